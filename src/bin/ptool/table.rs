@@ -1,0 +1,120 @@
+//! Counts and scores as aligned text.
+
+use ptool_studio::dataset::{Dataset, Facet, Filter};
+use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
+use ptool_studio::score::{ErrorKind, Metric, Scorer};
+use ptool_studio::wording::percentage;
+
+pub fn counts(dataset: &Dataset) -> String {
+    let groups = |facet| Filter::default().counts(dataset, facet);
+    let row = |name: &str, count: usize| vec![name.to_owned(), count.to_string()];
+    let mut rows = vec![row("Records loaded", dataset.samples.len())];
+    if dataset.splits.len() > 1 {
+        let splits = groups(Facet::Split).into_iter();
+        rows.extend(splits.map(|(name, count)| row(&format!("  {name}"), count)));
+    }
+    rows.extend([
+        row(
+            "Need the profile",
+            dataset
+                .samples
+                .iter()
+                .filter(|it| it.needs_profile())
+                .count(),
+        ),
+        row("Users", dataset.users.len()),
+        row("Scenarios", dataset.scenarios.len()),
+        row("Platforms in answers", groups(Facet::Platform).len()),
+        row("Functions in answers", groups(Facet::Function).len()),
+        row("Bad records", dataset.bad_records.len()),
+    ]);
+    let summary = &dataset.summary;
+    format!(
+        "{} ({})\n{}",
+        summary.name,
+        summary.origin.label(),
+        aligned(&rows)
+    )
+}
+
+pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
+    let mut columns = vec![("all", &report.overall)];
+    if dataset.splits.len() > 1 {
+        columns.extend(
+            dataset
+                .splits
+                .iter()
+                .map(String::as_str)
+                .zip(&report.splits),
+        );
+    }
+    let row = |name: &str, cell: &dyn Fn(&Totals) -> String| -> Vec<String> {
+        let cells = columns.iter().map(|(_, totals)| cell(totals));
+        [name.to_owned()].into_iter().chain(cells).collect()
+    };
+    let names = columns.iter().map(|(name, _)| (*name).to_owned());
+    let heading = [format!("{} scorer", scorer.label())]
+        .into_iter()
+        .chain(names);
+
+    let mut rows = vec![
+        heading.collect(),
+        row("Samples scored", &Totals::coverage),
+        Vec::new(),
+    ];
+    rows.extend(Metric::ALL.map(|metric| row(metric.label(), &|it| accuracy(it, scorer, metric))));
+    rows.push(Vec::new());
+    for (_, kind) in ErrorKind::columns(scorer) {
+        rows.push(row(kind.label(), &|it| {
+            it.tally(scorer).errors(kind).to_string()
+        }));
+    }
+    if scorer == Scorer::Corrected {
+        rows.push(row("Recovered", &|it| {
+            it.tally(scorer).recovered.to_string()
+        }));
+    }
+    rows.push(Vec::new());
+    for kind in [
+        OutcomeKind::CutOff,
+        OutcomeKind::EndpointError,
+        OutcomeKind::NotRun,
+    ] {
+        rows.push(row(kind.label(), &|it| it.count(kind).to_string()));
+    }
+    let mut table = aligned(&rows);
+    if report.overall.tally(scorer).is_weighted() {
+        table.push_str("\nAs in the official scorer, “all” weighs the two splits 609 to 474.\n");
+    }
+    table
+}
+
+fn accuracy(totals: &Totals, scorer: Scorer, metric: Metric) -> String {
+    let tally = totals.tally(scorer);
+    let ratio = tally.ratio(metric);
+    match tally.accuracy(metric) {
+        Some(fraction) => format!(
+            "{:>7}  {}/{}",
+            percentage(fraction),
+            ratio.hits,
+            ratio.total
+        ),
+        None if totals.count(OutcomeKind::NotRun) == totals.samples() => "not run".to_owned(),
+        None => "not applicable".to_owned(),
+    }
+}
+
+fn aligned(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate();
+        let cells: String = cells
+            .map(|(column, it)| format!("{it:0$}   ", width(column)))
+            .collect();
+        format!("{}\n", cells.trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,200 @@
+//! Syntax trees into values and calls.
+
+use std::cell::Cell;
+
+use indexmap::IndexMap;
+
+use super::syntax::{self, Argument, Dialect, Expression, Kind, Parser};
+use super::{Call, SyntaxError, Value, arithmetic};
+
+/// The name that stands for `**mapping`. No real parameter can have it.
+const UNPACKED: &str = "**";
+/// How much all the operators of one reply may produce together.
+const ARITHMETIC_BUDGET: usize = 1 << 20;
+
+type Evaluated<T = Value> = Result<T, SyntaxError>;
+
+/// Reads Python-literal text, such as a profile printed by `str()`. A full stop may follow it.
+pub fn read_literal(text: &str) -> Evaluated {
+    let text = text.trim_end().trim_end_matches('.');
+    let mut parser = Parser::new(text, 0, Dialect::Tolerant);
+    let literal = parser.atom()?;
+    parser.expect_end()?;
+    Evaluator::new(text, Dialect::Tolerant).value(&literal)
+}
+
+/// Reads the Python string that starts `source`, in parentheses or not, and ignores the rest.
+pub fn read_string_prefix(source: &str) -> Option<String> {
+    match Parser::new(source, 0, Dialect::Python).atom().ok()?.kind {
+        Kind::Constant(Value::Text(text)) => Some(text),
+        _ => None,
+    }
+}
+
+pub(super) struct Evaluator<'a> {
+    source: &'a str,
+    dialect: Dialect,
+    budget: Cell<usize>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(source: &'a str, dialect: Dialect) -> Self {
+        Self {
+            source,
+            dialect,
+            budget: Cell::new(ARITHMETIC_BUDGET),
+        }
+    }
+
+    /// One bare call, or calls in brackets of any kind.
+    pub fn calls(&self, expression: &Expression) -> Evaluated<Vec<Call>> {
+        match &expression.kind {
+            Kind::List(items) | Kind::Tuple(items) | Kind::Set(items) => {
+                items.iter().map(|item| self.call(item)).collect()
+            }
+            _ => Ok(vec![self.call(expression)?]),
+        }
+    }
+
+    fn call(&self, expression: &Expression) -> Evaluated<Call> {
+        let Kind::Call(function, arguments) = &expression.kind else {
+            return Err(expression.error("this is not a function call"));
+        };
+        let is_tolerant = self.dialect == Dialect::Tolerant;
+        let mut values = IndexMap::new();
+        for argument in arguments {
+            let (name, value) = match argument {
+                Argument::Named(name, value) => (name.as_str(), value),
+                _ if is_tolerant => {
+                    return Err(argument.value().error("this argument has no name"));
+                }
+                Argument::Unpacked(value) => (UNPACKED, value),
+                Argument::Positional(_) => continue,
+            };
+            if values.insert(name.to_owned(), self.value(value)?).is_some() && is_tolerant {
+                return Err(value.error(format!("“{name}” is given twice")));
+            }
+        }
+        Ok(Call {
+            function: dotted_name(function),
+            arguments: values,
+        })
+    }
+
+    pub fn value(&self, expression: &Expression) -> Evaluated {
+        let is_tolerant = self.dialect == Dialect::Tolerant;
+        Ok(match &expression.kind {
+            Kind::Ellipsis => "...".into(),
+            Kind::Name(name) => match name.as_str() {
+                "true" if is_tolerant => Value::Bool(true),
+                "false" if is_tolerant => Value::Bool(false),
+                "null" if is_tolerant => Value::None,
+                name => name.into(),
+            },
+            // The official scorer negates the literal, whichever operator stands before it.
+            Kind::Unary(_, operand) if !is_tolerant => match &operand.kind {
+                Kind::Constant(literal) => arithmetic::unary("-", literal).ok(),
+                _ => None,
+            }
+            .ok_or_else(|| expression.error("a sign can only stand before a number"))?,
+            Kind::Unary(..) | Kind::Binary(..) => self.compute(expression)?,
+            Kind::Call(_, arguments) if arguments.iter().any(is_keyword) => {
+                let call = self.call(expression)?;
+                let arguments = call.arguments.into_iter();
+                let arguments = arguments.map(|(name, value)| (Value::Text(name), value));
+                Value::Dict(vec![(
+                    Value::Text(call.function),
+                    Value::Dict(arguments.collect()),
+                )])
+            }
+            Kind::Call(..) | Kind::Subscript(..) => {
+                Value::Text(syntax::reprint(expression, self.source))
+            }
+            _ => self.literal(expression, Self::value)?,
+        })
+    }
+
+    /// Arithmetic on literals. Anything else inside an operator would be code to run.
+    fn compute(&self, expression: &Expression) -> Evaluated {
+        let computed = match &expression.kind {
+            Kind::Unary(operator, operand) => arithmetic::unary(operator, &self.compute(operand)?),
+            Kind::Binary(operator, left, right) => {
+                arithmetic::binary(operator, &self.compute(left)?, &self.compute(right)?)
+            }
+            _ => return self.literal(expression, Self::compute),
+        };
+        let value = computed.map_err(|cause| expression.error(cause))?;
+        let left_over = self.budget.get().checked_sub(arithmetic::size(&value));
+        self.budget
+            .set(left_over.ok_or_else(|| expression.error("the result is too large"))?);
+        Ok(value)
+    }
+
+    /// A constant, or a container whose items `read` reads.
+    fn literal(
+        &self,
+        expression: &Expression,
+        read: fn(&Self, &Expression) -> Evaluated,
+    ) -> Evaluated {
+        let read_all = |items: &[Expression]| -> Evaluated<Vec<Value>> {
+            items.iter().map(|item| read(self, item)).collect()
+        };
+        let cause = match &expression.kind {
+            Kind::Constant(Value::Text(text)) if self.dialect == Dialect::Tolerant => {
+                return Ok(Value::Text(syntax::join_surrogates(text)));
+            }
+            Kind::Constant(value) => return Ok(value.clone()),
+            Kind::List(items) => return read_all(items).map(Value::List),
+            Kind::Tuple(items) => return read_all(items).map(Value::Tuple),
+            Kind::Dict(entries) => return self.dict(entries, read),
+            Kind::Set(_) => "a set is not a value".to_owned(),
+            Kind::Unreadable(description) => format!("{description} is not a value"),
+            Kind::Name(_) | Kind::Attribute(..) => "this text needs quotes".to_owned(),
+            _ => "this is code, which is never run".to_owned(),
+        };
+        Err(expression.error(cause))
+    }
+
+    fn dict(
+        &self,
+        entries: &[(Option<Expression>, Expression)],
+        read: fn(&Self, &Expression) -> Evaluated,
+    ) -> Evaluated {
+        let mut dict: IndexMap<String, (Value, Value)> = IndexMap::new();
+        for (key, value) in entries {
+            let written_key = key.as_ref().ok_or_else(|| value.error("this has no key"))?;
+            let (key, value) = (read(self, written_key)?, read(self, value)?);
+            if !is_hashable(&key) {
+                return Err(written_key.error(format!("{} cannot be a key", key.kind())));
+            }
+            dict.insert(key.to_string(), (key, value));
+        }
+        Ok(Value::Dict(dict.into_values().collect()))
+    }
+}
+
+fn is_keyword(argument: &Argument) -> bool {
+    !matches!(argument, Argument::Positional(_))
+}
+
+fn is_hashable(value: &Value) -> bool {
+    match value {
+        Value::List(_) | Value::Dict(_) => false,
+        Value::Tuple(items) => items.iter().all(is_hashable),
+        _ => true,
+    }
+}
+
+/// The names at the end of a callee: `a.b` for `a.b`, `g` for `f(x).g`, nothing for `"f"`.
+fn dotted_name(mut callee: &Expression) -> String {
+    let mut parts = Vec::new();
+    while let Kind::Attribute(owner, name) = &callee.kind {
+        parts.push(name.as_str());
+        callee = owner;
+    }
+    if let Kind::Name(name) = &callee.kind {
+        parts.push(name);
+    }
+    parts.reverse();
+    parts.join(".")
+}

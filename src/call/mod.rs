@@ -1,0 +1,37 @@
+//! Tool calls written as `Platform:[function(argument=value), ...]`.
+//!
+//! The notation is a Python expression, so this module holds a parser for those and two ways of
+//! reading a reply with it. Nothing here executes text.
+
+mod arithmetic;
+mod evaluate;
+mod json;
+mod print;
+mod strict;
+mod syntax;
+mod tolerant;
+mod value;
+
+use indexmap::IndexMap;
+
+pub use evaluate::{read_literal, read_string_prefix};
+pub use json::JsonError;
+pub use strict::read_strictly;
+pub use syntax::SyntaxError;
+pub use tolerant::{Reading, read_tolerantly};
+pub use value::Value;
+
+/// One function call with named arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub function: String,
+    pub arguments: IndexMap<String, Value>,
+}
+
+/// A platform and the calls made on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invocation {
+    /// Text in any sensible reply, but the notation allows any literal.
+    pub platform: Value,
+    pub calls: Vec<Call>,
+}

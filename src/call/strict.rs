@@ -1,0 +1,43 @@
+//! A reply as the official scorer reads it: the inside of a Python dict display.
+
+use super::evaluate::Evaluator;
+use super::syntax::{Dialect, Kind, Parser};
+use super::{Invocation, SyntaxError, Value};
+
+/// Reads the first `platform: calls` entry. Later entries need only be valid Python.
+pub fn read_strictly(reply: &str) -> Result<Invocation, SyntaxError> {
+    if let Some(at) = reply.find('\0') {
+        return Err(SyntaxError::new("Python forbids a null byte", at..at + 1));
+    }
+    read_display(&format!("{{{reply}}}")).map_err(|error| {
+        let in_reply = |offset: usize| offset.saturating_sub(1).min(reply.len());
+        let span = in_reply(error.span.start)..in_reply(error.span.end);
+        if span.start == reply.len() {
+            // The parser tripped over the added brace, which the reader of the message cannot see.
+            SyntaxError::new("the reply ends before the answer is complete", span)
+        } else {
+            SyntaxError { span, ..error }
+        }
+    })
+}
+
+fn read_display(source: &str) -> Result<Invocation, SyntaxError> {
+    let mut parser = Parser::new(source, 0, Dialect::Python);
+    let display = parser.atom()?;
+    parser.expect_end()?;
+    let first_entry = match &display.kind {
+        Kind::Dict(entries) => entries.first(),
+        _ => None,
+    };
+    let Some((Some(label), calls)) = first_entry else {
+        return Err(display.error("the reply does not have the form Platform:[calls]"));
+    };
+    let platform = match &label.kind {
+        Kind::Name(name) => Value::Text(name.clone()),
+        Kind::Constant(literal) => literal.clone(),
+        Kind::Ellipsis => "...".into(),
+        _ => return Err(label.error("a platform that is not one word needs quotes")),
+    };
+    let calls = Evaluator::new(source, Dialect::Python).calls(calls)?;
+    Ok(Invocation { platform, calls })
+}

@@ -1,0 +1,137 @@
+//! Text into tokens, one at a time, so that prose after an expression is never looked at.
+
+use std::ops::Range;
+
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
+
+use super::string::StringLiteral;
+use super::{Dialect, SyntaxError, number, string};
+use crate::call::Value;
+
+const KEYWORDS: [&str; 35] = [
+    "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
+    "def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import",
+    "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while",
+    "with", "yield",
+];
+
+/// Longest first, so that the first match is the right one.
+const PUNCTUATION: [&str; 33] = [
+    "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "(", ")", "[", "]", "{", "}", ",",
+    ":", "=", ".", "+", "-", "*", "/", "%", "@", "&", "|", "^", "~", "<", ">", ";",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Name(String),
+    /// A keyword or punctuation.
+    Symbol(&'static str),
+    Number(Value),
+    String(StringLiteral),
+    /// Only an error if the parser goes on to need this token.
+    Invalid(SyntaxError),
+    End,
+}
+
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    source: &'a str,
+    position: usize,
+    dialect: Dialect,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a str, position: usize, dialect: Dialect) -> Self {
+        Self {
+            source,
+            position,
+            dialect,
+        }
+    }
+
+    pub fn next_token(&mut self) -> (Token, Range<usize>) {
+        self.skip_blanks();
+        let start = self.position;
+        let (token, length) = self.read_token().unwrap_or_else(|error| {
+            let span = start + error.span.start..start + error.span.end;
+            (Token::Invalid(SyntaxError { span, ..error }), 0)
+        });
+        self.position += length;
+        (token, start..self.position)
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.source[self.position..]
+    }
+
+    fn skip_blanks(&mut self) {
+        loop {
+            let rest = self.rest();
+            self.position += match rest.as_bytes() {
+                [b' ' | b'\t' | b'\x0c' | b'\n' | b'\r', ..] => 1,
+                [b'\\', b'\n' | b'\r', ..] => 2,
+                [b'#', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                _ => return,
+            };
+        }
+    }
+
+    /// The next token and its length. An error's span is relative to the token.
+    fn read_token(&self) -> Result<(Token, usize), SyntaxError> {
+        let rest = self.rest();
+        let Some(first) = rest.chars().next() else {
+            return Ok((Token::End, 0));
+        };
+        if let Some(result) = string::read(rest) {
+            return result.map(|(literal, length)| (Token::String(literal), length));
+        }
+        if self.dialect == Dialect::Tolerant
+            && let Some(length) = number::date_length(rest)
+        {
+            let text = StringLiteral::Text(rest[..length].to_owned());
+            return Ok((Token::String(text), length));
+        }
+        if let Some(result) = number::read(rest) {
+            return result.map(|(value, length)| (Token::Number(value), length));
+        }
+        if starts_name(first) {
+            return Ok(self.read_word());
+        }
+        match PUNCTUATION.iter().find(|it| rest.starts_with(**it)) {
+            Some(symbol) => Ok((Token::Symbol(symbol), symbol.len())),
+            None => Err(SyntaxError::new(
+                format!("the character {first:?} is not allowed outside quotes"),
+                0..first.len_utf8(),
+            )),
+        }
+    }
+
+    fn read_word(&self) -> (Token, usize) {
+        let rest = self.rest();
+        let length = rest
+            .find(|character| !unicode_ident::is_xid_continue(character))
+            .unwrap_or(rest.len());
+        let (word, after) = rest.split_at(length);
+        let is_used_as_name = self.dialect == Dialect::Tolerant
+            && (after.trim_start().starts_with('=')
+                || after.starts_with(['(', '.'])
+                || self.source[..self.position].ends_with('.'));
+        let token = match KEYWORDS.iter().find(|keyword| **keyword == word) {
+            Some(keyword) if !is_used_as_name => Token::Symbol(keyword),
+            _ => Token::Name(word.nfkc().collect()),
+        };
+        (token, length)
+    }
+}
+
+fn starts_name(character: char) -> bool {
+    character == '_' || unicode_ident::is_xid_start(character)
+}
+
+/// Whether `text` reads back as itself without quotes.
+pub fn is_plain_name(text: &str) -> bool {
+    text.starts_with(starts_name)
+        && text.chars().all(unicode_ident::is_xid_continue)
+        && is_nfkc(text)
+        && !KEYWORDS.contains(&text)
+}

@@ -1,0 +1,81 @@
+//! The syntax tree of an expression.
+
+use std::ops::Range;
+
+use super::SyntaxError;
+use crate::call::Value;
+
+#[derive(Debug)]
+pub struct Expression {
+    pub kind: Kind,
+    pub span: Range<usize>,
+    /// Levels below this node. The parser bounds it, so walking a tree cannot exhaust the stack.
+    pub(super) height: usize,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Constant(Value),
+    Ellipsis,
+    Name(String),
+    Unary(&'static str, Box<Expression>),
+    Binary(&'static str, Box<Expression>, Box<Expression>),
+    List(Vec<Expression>),
+    Tuple(Vec<Expression>),
+    Set(Vec<Expression>),
+    /// An entry with no key is `**mapping`.
+    Dict(Vec<(Option<Expression>, Expression)>),
+    Attribute(Box<Expression>, String),
+    Subscript(Box<Expression>, Box<Expression>),
+    Call(Box<Expression>, Vec<Argument>),
+    /// Valid Python that no scorer gives a value, with a description such as "a comparison".
+    Unreadable(&'static str),
+}
+
+#[derive(Debug)]
+pub enum Argument {
+    Positional(Expression),
+    Named(String, Expression),
+    /// `**mapping`
+    Unpacked(Expression),
+}
+
+impl Expression {
+    pub fn error(&self, cause: impl Into<String>) -> SyntaxError {
+        SyntaxError::new(cause, self.span.clone())
+    }
+}
+
+impl Argument {
+    pub fn value(&self) -> &Expression {
+        match self {
+            Self::Positional(value) | Self::Named(_, value) | Self::Unpacked(value) => value,
+        }
+    }
+}
+
+impl Kind {
+    pub(super) fn height(&self) -> usize {
+        let tallest_child = match self {
+            Self::Constant(_) | Self::Ellipsis | Self::Name(_) | Self::Unreadable(_) => None,
+            Self::Unary(_, child) | Self::Attribute(child, _) => Some(child.height),
+            Self::Binary(_, left, right) | Self::Subscript(left, right) => {
+                Some(left.height.max(right.height))
+            }
+            Self::List(items) | Self::Tuple(items) | Self::Set(items) => {
+                items.iter().map(|item| item.height).max()
+            }
+            Self::Dict(entries) => entries
+                .iter()
+                .flat_map(|(key, value)| key.iter().chain([value]))
+                .map(|child| child.height)
+                .max(),
+            Self::Call(function, arguments) => arguments
+                .iter()
+                .map(|argument| argument.value().height)
+                .chain([function.height])
+                .max(),
+        };
+        tallest_child.map_or(0, |height| height + 1)
+    }
+}

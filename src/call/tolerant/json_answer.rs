@@ -1,0 +1,42 @@
+//! Answers given as `{"platform": …, "functions": [{"name": …, "parameters": {…}}]}`.
+
+use crate::call::syntax::{Dialect, Parser};
+use crate::call::{Call, Invocation, Value, evaluate::Evaluator};
+
+/// Reads the first object in `text` as an answer, if it is one.
+pub fn read(text: &str) -> Option<Invocation> {
+    let (before, _) = text.split_once('{')?;
+    // An object inside a call is an argument, whatever its keys are.
+    if before.matches('(').count() > before.matches(')').count() {
+        return None;
+    }
+    let object = first_object(&text[before.len()..])?;
+    let calls = object.get("functions")?.as_items()?;
+    Some(Invocation {
+        platform: object.get("platform")?.as_text()?.into(),
+        calls: calls.iter().map(call).collect::<Option<_>>()?,
+    })
+}
+
+fn first_object(text: &str) -> Option<Value> {
+    let object = Parser::new(text, 0, Dialect::Tolerant).atom().ok()?;
+    // JSON comes first because its escapes differ from Python's: `\/` is a slash.
+    Value::from_json(&text[object.span.clone()])
+        .ok()
+        .or_else(|| Evaluator::new(text, Dialect::Tolerant).value(&object).ok())
+}
+
+fn call(function: &Value) -> Option<Call> {
+    let arguments = match function.get("parameters").or(function.get("arguments")) {
+        Some(object @ Value::Dict(_)) => object,
+        Some(_) => return None,
+        None => &Value::None,
+    };
+    Some(Call {
+        function: function.get("name")?.as_text()?.to_owned(),
+        arguments: arguments
+            .fields()
+            .map(|(name, value)| (name.to_owned(), value.clone()))
+            .collect(),
+    })
+}

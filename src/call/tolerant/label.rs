@@ -1,0 +1,70 @@
+//! Finding the platform's name at the end of the text before a colon.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{is_decoration, is_separator};
+
+/// More words than this are a sentence, not a name.
+const MAX_WORDS: usize = 4;
+/// Only the end of the text can be the name, and looking at no more keeps reading linear.
+const WINDOW: usize = 256;
+
+pub struct Label {
+    pub name: String,
+    /// Whether it is one of the platforms on offer.
+    pub is_known: bool,
+    /// Whether anything but space and commas stands before it.
+    pub follows_prose: bool,
+}
+
+impl Label {
+    pub fn ending(text: &str, platforms: &[&str]) -> Option<Self> {
+        let undecorated = text.trim_end_matches(is_decoration);
+        let window_start = undecorated.ceil_char_boundary(undecorated.len().saturating_sub(WINDOW));
+        let window = &undecorated[window_start..];
+        let (start, name) = quoted(window).or_else(|| bare(window, platforms))?;
+        let before = &text[..window_start + start];
+        Some(Self {
+            is_known: is_known(name, platforms),
+            follows_prose: !before.trim_end_matches(is_separator).is_empty(),
+            name: name.to_owned(),
+        })
+    }
+}
+
+fn quoted(text: &str) -> Option<(usize, &str)> {
+    let quote = text
+        .chars()
+        .next_back()
+        .filter(|it| matches!(it, '"' | '\''))?;
+    let (before, name) = text.strip_suffix(quote)?.rsplit_once(quote)?;
+    Some((before.len(), name))
+}
+
+fn bare<'a>(text: &'a str, platforms: &[&str]) -> Option<(usize, &'a str)> {
+    let suffixes = || text.char_indices().map(|(at, _)| (at, &text[at..]));
+    let starts_word = |at: usize| !text[..at].ends_with(is_word_character);
+    let known = suffixes().find(|(at, name)| starts_word(*at) && is_known(name, platforms));
+    known.or_else(|| {
+        let phrase_start = text
+            .trim_end_matches(|it| it == ' ' || is_word_character(it))
+            .len();
+        let phrase = text[phrase_start..].trim_start();
+        let name = match phrase.split(' ').count() {
+            ..=MAX_WORDS => phrase,
+            _ => phrase.rsplit(' ').next()?,
+        };
+        (!name.is_empty()).then_some((text.len() - name.len(), name))
+    })
+}
+
+fn is_known(name: &str, platforms: &[&str]) -> bool {
+    fn folded(text: &str) -> impl Iterator<Item = char> {
+        text.nfkc().flat_map(char::to_lowercase)
+    }
+    platforms.iter().any(|it| folded(it).eq(folded(name)))
+}
+
+fn is_word_character(character: char) -> bool {
+    unicode_ident::is_xid_continue(character) || matches!(character, '.' | '-' | '&' | '+' | '\'')
+}

@@ -1,0 +1,206 @@
+//! A reply as its writer meant it. Wrapping is dropped, but nothing is ever completed or guessed.
+
+mod json_answer;
+mod label;
+
+use super::evaluate::Evaluator;
+use super::syntax::{Dialect, Parser};
+use super::{Call, Invocation, SyntaxError, Value};
+use label::Label;
+
+const REASONING_TAGS: [(&str, &str); 3] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<reasoning>", "</reasoning>"),
+];
+
+/// What a reply says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub invocation: Invocation,
+    /// Calls that the reply also made, on other platforms than the first.
+    pub stray_calls: Vec<Call>,
+    /// Whether reasoning, fences, braces or prose had to be dropped, or the answer was JSON.
+    pub recovered: bool,
+}
+
+/// Reads a reply. `platforms` are the names on offer, which tell a name with spaces from prose.
+pub fn read_tolerantly(reply: &str, platforms: &[&str]) -> Result<Reading, SyntaxError> {
+    // Tags inside the arguments of a clean answer are just text.
+    let whole = read_from(reply, 0, platforms);
+    if whole.as_ref().is_ok_and(|reading| !reading.recovered) {
+        return whole;
+    }
+    match answer_start(reply)? {
+        0 => whole,
+        start => read_from(reply, start, platforms).map(|reading| Reading {
+            recovered: true,
+            ..reading
+        }),
+    }
+}
+
+/// The offset past any reasoning. Some servers send only its closing tag.
+fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
+    let closed = REASONING_TAGS
+        .iter()
+        .filter_map(|(_, close)| Some(reply.rfind(close)? + close.len()));
+    let start = closed.max().unwrap_or(0);
+    let unclosed = REASONING_TAGS
+        .iter()
+        .find_map(|(open, _)| Some((start + reply[start..].find(open)?, open.len())));
+    match unclosed {
+        Some((at, length)) => Err(SyntaxError::new(
+            "the reasoning never ends",
+            at..at + length,
+        )),
+        None => Ok(start),
+    }
+}
+
+fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, SyntaxError> {
+    if let Some(invocation) = json_answer::read(&reply[start..]) {
+        return Ok(Reading {
+            invocation,
+            stray_calls: Vec::new(),
+            recovered: true,
+        });
+    }
+    let evaluator = Evaluator::new(reply, Dialect::Tolerant);
+    let mut entries: Vec<(String, Vec<Call>)> = Vec::new();
+    let mut recovered = false;
+    let (mut entry_end, mut search_start) = (start, start);
+    while let Some(colon) = reply[search_start..].find(':').map(|at| search_start + at) {
+        search_start = colon + 1;
+        let body = reply[search_start..].trim_start_matches(is_decoration);
+        let Some(opening) = Opening::of(body) else {
+            continue;
+        };
+        let Some(label) = Label::ending(&reply[entry_end..colon], platforms) else {
+            continue;
+        };
+        // Prose is full of things like "Note: item(s)" and "Missing: []".
+        if opening != Opening::Bracketed && label.follows_prose && !label.is_known {
+            continue;
+        }
+        let body_start = reply.len() - body.len();
+        let is_decorated = !reply[search_start..body_start].trim().is_empty();
+        let (calls, end) = read_calls(reply, body_start, &evaluator)?;
+        let entry = (label.name, calls);
+        recovered |= label.follows_prose || is_decorated;
+        // A reply that explains itself often shows its answer twice.
+        if !(label.follows_prose && entries.contains(&entry)) {
+            entries.push(entry);
+        }
+        (entry_end, search_start) = (end, end);
+    }
+    recovered |= !reply[entry_end..].trim_matches(is_separator).is_empty();
+    merge(entries, recovered).ok_or_else(|| {
+        let cause = if reply[start..].trim().is_empty() {
+            "the reply holds no answer"
+        } else {
+            "nothing in the reply has the form Platform:[function(argument=value)]"
+        };
+        SyntaxError::new(cause, start..start)
+    })
+}
+
+/// How the text after a colon begins, if it can be calls at all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opening {
+    Bracketed,
+    Bare,
+    /// Brackets with nothing in them yet.
+    Empty,
+}
+
+impl Opening {
+    fn of(body: &str) -> Option<Self> {
+        let Some(inside) = body.strip_prefix(['[', '(', '{']) else {
+            return starts_with_call(body).then_some(Self::Bare);
+        };
+        let mut inside = inside.trim_start();
+        while let Some(comment) = inside.strip_prefix('#') {
+            inside = comment.trim_start_matches(|it| it != '\n').trim_start();
+        }
+        if starts_with_call(inside) {
+            return Some(Self::Bracketed);
+        }
+        let is_cut = inside.trim_start_matches(is_name_character).is_empty();
+        (is_cut || inside.starts_with([']', ')'])).then_some(Self::Empty)
+    }
+}
+
+/// Reads the calls at `start` and gives the offset past them.
+fn read_calls(
+    reply: &str,
+    mut start: usize,
+    evaluator: &Evaluator<'_>,
+) -> Result<(Vec<Call>, usize), SyntaxError> {
+    let mut calls = Vec::new();
+    loop {
+        let mut parser = Parser::new(reply, start, Dialect::Tolerant);
+        let expression = if starts_with_call(&reply[start..]) {
+            parser.simple_call()?
+        } else {
+            parser.atom()?
+        };
+        calls.extend(evaluator.calls(&expression)?);
+        // More calls right after these are part of the answer: dropping them as prose would
+        // turn a wrong reply into a right one.
+        let rest = reply[parser.consumed()..].trim_start_matches(is_separator);
+        match Opening::of(rest) {
+            Some(Opening::Bracketed | Opening::Bare) => start = reply.len() - rest.len(),
+            _ => return Ok((calls, parser.consumed())),
+        }
+    }
+}
+
+fn merge(entries: Vec<(String, Vec<Call>)>, recovered: bool) -> Option<Reading> {
+    let mut entries = entries.into_iter();
+    let (platform, mut calls) = entries.next()?;
+    let mut stray_calls = Vec::new();
+    for (other_platform, more) in entries {
+        if other_platform.to_lowercase() == platform.to_lowercase() {
+            calls.extend(more);
+        } else {
+            stray_calls.extend(more);
+        }
+    }
+    let platform = Value::Text(platform);
+    Some(Reading {
+        invocation: Invocation { platform, calls },
+        stray_calls,
+        recovered,
+    })
+}
+
+fn starts_with_call(text: &str) -> bool {
+    text.starts_with(|it: char| it == '_' || it.is_alphabetic())
+        && text
+            .trim_start_matches(is_name_character)
+            .trim_start_matches(' ')
+            .strip_prefix('(')
+            .is_some_and(|arguments| !is_aside(text, arguments))
+}
+
+/// Whether this is prose such as "Done (probably)": a space, then no named argument.
+fn is_aside(text: &str, arguments: &str) -> bool {
+    let after_name = arguments.trim_start().trim_start_matches(is_name_character);
+    text[..text.len() - arguments.len()].ends_with(" (")
+        && !after_name.trim_start().starts_with('=')
+        && !arguments.trim_start().starts_with(')')
+}
+
+fn is_name_character(character: char) -> bool {
+    character == '.' || unicode_ident::is_xid_continue(character)
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
+}
+
+/// Space and Markdown emphasis.
+fn is_decoration(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '*' | '`')
+}

@@ -1,0 +1,107 @@
+//! The reference answer: `[platform, [{function: {parameter: [accepted value, ...]}}, ...]]`.
+
+use indexmap::IndexMap;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::call::{Call, Invocation, JsonError, Value};
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub platform: String,
+    pub calls: Vec<ExpectedCall>,
+    json: Box<RawValue>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExpectedCall {
+    pub function: String,
+    /// The accepted values of each parameter.
+    pub parameters: IndexMap<String, Vec<Value>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum AnswerError {
+    #[error("its answer cannot be read: {0}")]
+    Json(#[from] JsonError),
+    #[error("its answer is not a list of a platform name and a list of calls")]
+    NotAPair,
+    #[error("call {0} of its answer is not of the form {{function: {{parameter: [values]}}}}")]
+    NotACall(usize),
+    #[error("its answer gives “{0}” a bare value, not a list of accepted values")]
+    BareValue(String),
+}
+
+impl Answer {
+    pub fn read(json: &RawValue) -> Result<Self, AnswerError> {
+        let value = Value::from_json(json.get())?;
+        let Some([Value::Text(platform), Value::List(calls)]) = value.as_items() else {
+            return Err(AnswerError::NotAPair);
+        };
+        Ok(Self {
+            platform: platform.clone(),
+            calls: (1..)
+                .zip(calls)
+                .map(|(number, call)| ExpectedCall::read(call, number))
+                .collect::<Result<_, _>>()?,
+            json: json.to_owned(),
+        })
+    }
+
+    pub fn json(&self) -> &str {
+        self.json.get()
+    }
+
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        self.platform == other.platform && self.calls == other.calls
+    }
+
+    /// The answer as a model would write it, with the first real value of each parameter.
+    pub fn invocation(&self) -> Invocation {
+        let call = |expected: &ExpectedCall| Call {
+            function: expected.function.clone(),
+            arguments: (expected.parameters.iter())
+                .filter_map(|(name, accepted)| {
+                    let real = accepted.iter().find(|it| it.as_text() != Some(""));
+                    Some((name.clone(), real.or(accepted.first())?.clone()))
+                })
+                .collect(),
+        };
+        Invocation {
+            platform: self.platform.as_str().into(),
+            calls: self.calls.iter().map(call).collect(),
+        }
+    }
+}
+
+impl ExpectedCall {
+    fn read(call: &Value, number: usize) -> Result<Self, AnswerError> {
+        let mut entries = call.fields();
+        let (Some((function, parameters @ Value::Dict(_))), None) =
+            (entries.next(), entries.next())
+        else {
+            return Err(AnswerError::NotACall(number));
+        };
+        let parameters = parameters.fields().map(|(name, accepted)| match accepted {
+            Value::List(accepted) => Ok((name.to_owned(), accepted.clone())),
+            _ => Err(AnswerError::BareValue(name.to_owned())),
+        });
+        Ok(Self {
+            function: function.to_owned(),
+            parameters: parameters.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Answer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(&Box::<RawValue>::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

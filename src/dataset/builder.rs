@@ -1,0 +1,240 @@
+//! Records into a [`Dataset`]: sharing repeated parts, and telling users and scenarios apart.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{Hash, Hasher};
+
+use indexmap::{Equivalent, IndexMap, IndexSet};
+use serde_json::value::RawValue;
+
+use super::{
+    BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
+    official, part,
+};
+
+const ID_LENGTH: usize = 12;
+
+#[derive(Default)]
+pub struct Builder {
+    parts: IndexSet<RawPart>,
+    /// Keyed by what identifies each, and holding its name.
+    users: IndexMap<String, Option<String>>,
+    scenarios: IndexMap<String, String>,
+    /// Saves parsing a part again for every record that repeats it.
+    user_of_profile: HashMap<PartId, usize>,
+    scenario_of_platforms: HashMap<PartId, usize>,
+    splits: IndexSet<String>,
+    samples: Vec<Sample>,
+    bad_records: Vec<BadRecord>,
+    /// Records of the open file. Its split is known only once all of it has been hashed.
+    open_file: Vec<Pending>,
+    fingerprint: String,
+}
+
+enum Pending {
+    Good(Box<Sample>, Option<String>),
+    Bad { place: String, reason: String },
+}
+
+impl Builder {
+    pub fn add(&mut self, record: Record<'_>) {
+        let profile = self.share(record.profile);
+        let platforms = self.share(record.platforms);
+        let sample = Sample {
+            position: self.samples.len() + self.bad_records.len() + self.open_file.len(),
+            split: 0,
+            scenario: self.scenario(record.scenario, platforms, profile),
+            user: self.user(record.user_id, profile),
+            profile,
+            platforms,
+            tools: self.share(record.tools),
+            query: record.query,
+            answer: record.answer,
+            query_params: record.query_params,
+            profile_params: record.profile_params,
+        };
+        self.open_file
+            .push(Pending::Good(Box::new(sample), record.split));
+    }
+
+    pub fn add_bad(&mut self, place: String, reason: String) {
+        self.open_file.push(Pending::Bad { place, reason });
+    }
+
+    /// Keeps the records added since the last file. Those that name no split join `split`.
+    pub fn keep_file(&mut self, file: &str, split: &str, blob_id: &str) {
+        self.fingerprint.push_str(blob_id);
+        let file_split = unique(split, |name| self.splits.contains(name));
+        let first_named = self.open_file.iter().find_map(|record| match record {
+            Pending::Good(_, named) => Some(named.clone()),
+            Pending::Bad { .. } => None,
+        });
+        // A bad record joins the split of its neighbour.
+        let mut named = first_named.flatten();
+        for record in std::mem::take(&mut self.open_file) {
+            if let Pending::Good(_, own) = &record {
+                named.clone_from(own);
+            }
+            let name = named.as_ref().unwrap_or(&file_split);
+            let (split, _) = self.splits.insert_full(name.clone());
+            match record {
+                Pending::Good(sample, _) => self.samples.push(Sample { split, ..*sample }),
+                Pending::Bad { place, reason } => self.bad_records.push(BadRecord {
+                    position: self.samples.len() + self.bad_records.len(),
+                    split,
+                    file: file.to_owned(),
+                    place,
+                    reason,
+                }),
+            }
+        }
+    }
+
+    /// Forgets a file in which no record was good.
+    pub fn drop_file(&mut self) {
+        self.open_file.clear();
+    }
+
+    /// `None` if no record was good.
+    pub fn finish(self, name: String, origin: Origin) -> Option<Dataset> {
+        let mut id = official::blob_id(self.fingerprint.as_bytes());
+        id.truncate(ID_LENGTH);
+        let user_names = (1..).zip(self.users.into_values());
+        let user_names = user_names.map(|(number, it)| it.unwrap_or(format!("User {number}")));
+        let user = |name| User {
+            name,
+            implicit_features: None,
+        };
+        let dataset = Dataset {
+            summary: Summary {
+                id,
+                name,
+                origin,
+                samples: self.samples.len(),
+            },
+            splits: self.splits.into_iter().collect(),
+            scenarios: made_unique(self.scenarios.into_values()).collect(),
+            users: made_unique(user_names).map(user).collect(),
+            samples: self.samples,
+            bad_records: self.bad_records,
+            parts: self.parts.into_iter().map(|it| Part::new(it.0)).collect(),
+        };
+        (!dataset.samples.is_empty()).then_some(dataset)
+    }
+
+    pub(super) fn share(&mut self, json: &RawValue) -> PartId {
+        let known = self.parts.get_index_of(json.get());
+        PartId(known.unwrap_or_else(|| self.parts.insert_full(RawPart(json.to_owned())).0))
+    }
+
+    /// A user is their basic features, since a record may hold only part of their history.
+    fn user(&mut self, id: Option<String>, part: PartId) -> usize {
+        let known = match &id {
+            Some(id) => self.users.get_index_of(id),
+            None => self.user_of_profile.get(&part).copied(),
+        };
+        known.unwrap_or_else(|| {
+            let json = &self.parts[part.0].0;
+            let profile = Profile::read(&part::parse(json));
+            let name = profile.as_ref().and_then(Profile::name).map(str::to_owned);
+            let key = id.clone().unwrap_or_else(|| match profile {
+                Some(profile) => {
+                    sorted_key(profile.basic_features.iter().map(|it| format!("{it:?}")))
+                }
+                None => json.get().to_owned(),
+            });
+            let user = index_in(&mut self.users, key, name.or(id));
+            self.user_of_profile.insert(part, user);
+            user
+        })
+    }
+
+    /// A scenario with no name is its set of platforms.
+    fn scenario(&mut self, name: Option<String>, part: PartId, profile: PartId) -> usize {
+        if let Some(name) = name {
+            return index_in(&mut self.scenarios, name.clone(), name);
+        }
+        if let Some(scenario) = self.scenario_of_platforms.get(&part) {
+            return *scenario;
+        }
+        let value = |id: PartId| part::parse(&self.parts[id.0].0);
+        let platforms = Platform::read_all(&value(part)).unwrap_or_default();
+        let names: Vec<&str> = platforms.iter().map(|it| it.name.as_str()).collect();
+        let name = scenario_name(&names, Profile::read(&value(profile)).unwrap_or_default());
+        let key = sorted_key(names.iter().map(|it| format!("{it:?}")));
+        let scenario = index_in(&mut self.scenarios, key, name);
+        self.scenario_of_platforms.insert(part, scenario);
+        scenario
+    }
+}
+
+/// What the history calls the scenario of these platforms, or else their names.
+fn scenario_name(platforms: &[&str], profile: Profile) -> String {
+    let from_history = profile.history.into_iter().find_map(|item| {
+        let platform = item.platform?;
+        item.scenario
+            .filter(|_| platforms.contains(&platform.as_str()))
+    });
+    from_history.unwrap_or_else(|| match platforms {
+        [] => "Unnamed scenario".to_owned(),
+        [first, second, rest @ ..] if rest.len() > 1 => {
+            format!("{first}, {second} and {} more", rest.len())
+        }
+        few => few.join(", "),
+    })
+}
+
+fn sorted_key(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.collect();
+    items.sort_unstable();
+    items.concat()
+}
+
+fn index_in<V>(map: &mut IndexMap<String, V>, key: String, value: V) -> usize {
+    let entry = map.entry(key);
+    let index = entry.index();
+    entry.or_insert(value);
+    index
+}
+
+/// Names go into links and filters, so two people called Sam become "Sam" and "Sam (2)".
+fn made_unique(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut taken = HashSet::new();
+    names.map(move |name| {
+        let name = unique(&name, |it| taken.contains(it));
+        taken.insert(name.clone());
+        name
+    })
+}
+
+fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name} ({number})");
+    }
+    candidate
+}
+
+/// JSON that hashes and compares as its text.
+struct RawPart(Box<RawValue>);
+
+impl Hash for RawPart {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.get().hash(hasher);
+    }
+}
+
+impl PartialEq for RawPart {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+impl Eq for RawPart {}
+
+impl Equivalent<RawPart> for str {
+    fn equivalent(&self, part: &RawPart) -> bool {
+        self == part.0.get()
+    }
+}

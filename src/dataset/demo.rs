@@ -1,0 +1,83 @@
+//! The built-in demo data, whose file writes each person and scenario once.
+
+use serde::Deserialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value as Json, json};
+
+use super::record::RecordError;
+use super::{Builder, Dataset, Fields, Origin, Record, official};
+
+#[derive(Debug, thiserror::Error)]
+pub enum DemoError {
+    #[error("the demo data cannot be read: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("a demo sample is bad: {0}")]
+    Record(#[from] RecordError),
+    #[error("a demo sample names a person or a scenario that the demo data lacks")]
+    UnknownName,
+    #[error("the demo data has no samples")]
+    Empty,
+}
+
+#[derive(Deserialize)]
+struct Bundle<'a> {
+    scenarios: Vec<Scenario>,
+    people: Vec<Person>,
+    #[serde(borrow)]
+    samples: Vec<Fields<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Scenario {
+    name: String,
+    platforms: Box<RawValue>,
+    tools: Box<RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Person {
+    name: String,
+    split: Box<RawValue>,
+    basic_features: Json,
+    implicit_features: Box<RawValue>,
+    user_history: Json,
+}
+
+pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
+    let bundle: Bundle<'_> = serde_json::from_str(text)?;
+    let mut builder = Builder::default();
+    for sample in &bundle.samples {
+        let named = |key: &str| -> Result<String, DemoError> {
+            let name = sample.get(key).ok_or(DemoError::UnknownName)?;
+            Ok(serde_json::from_str(name.get())?)
+        };
+        let (person, scenario) = (named("person")?, named("scenario")?);
+        let person = bundle.people.iter().find(|it| it.name == person);
+        let scenario = bundle.scenarios.iter().find(|it| it.name == scenario);
+        let (person, scenario) = person.zip(scenario).ok_or(DemoError::UnknownName)?;
+        let profile = to_raw_value(&json!({
+            "basic_features": person.basic_features,
+            "user_history": { &scenario.name: person.user_history.get(&scenario.name) },
+        }))?;
+        let shared = [
+            ("user_profile", &profile),
+            ("platforms", &scenario.platforms),
+            ("tools", &scenario.tools),
+            ("split", &person.split),
+        ];
+        let mut fields = sample.clone();
+        fields.extend(shared.map(|(key, json)| (key.to_owned(), json.as_ref())));
+        builder.add(Record::read(&fields)?);
+    }
+    builder.keep_file("demo.json", "demo", &official::blob_id(text.as_bytes()));
+
+    let hidden = |person: &Person| builder.share(&person.implicit_features);
+    let implicit_features: Vec<_> = bundle.people.iter().map(hidden).collect();
+    let dataset = builder.finish("Demo data".to_owned(), Origin::Demo);
+    let mut dataset = dataset.ok_or(DemoError::Empty)?;
+    for user in &mut dataset.users {
+        let person = bundle.people.iter().position(|it| it.name == user.name);
+        user.implicit_features = person.map(|index| implicit_features[index]);
+    }
+    Ok(dataset)
+}

@@ -1,0 +1,137 @@
+//! Choosing samples by text and by facet.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+
+use super::{Dataset, Sample};
+
+/// A property that divides samples into named groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Facet {
+    Split,
+    Scenario,
+    Platform,
+    Function,
+    User,
+    NeedsProfile,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    /// Every word of it must occur in the query, the answer or the user's name.
+    pub search: String,
+    pub chosen: BTreeMap<Facet, String>,
+}
+
+impl Facet {
+    pub const ALL: [Self; 6] = [
+        Self::Split,
+        Self::Scenario,
+        Self::Platform,
+        Self::Function,
+        Self::User,
+        Self::NeedsProfile,
+    ];
+
+    /// Its name in links.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Split => "split",
+            Self::Scenario => "scenario",
+            Self::Platform => "platform",
+            Self::Function => "function",
+            Self::User => "user",
+            Self::NeedsProfile => "needs-profile",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Split => "Split",
+            Self::Scenario => "Scenario",
+            Self::Platform => "Platform",
+            Self::Function => "Function",
+            Self::User => "User",
+            Self::NeedsProfile => "Needs the profile",
+        }
+    }
+
+    /// The groups that a sample is in: one, except for the functions of its answer.
+    fn groups<'a>(self, dataset: &'a Dataset, sample: &'a Sample) -> Vec<&'a str> {
+        match self {
+            Self::Split => vec![&dataset.splits[sample.split]],
+            Self::Scenario => vec![&dataset.scenarios[sample.scenario]],
+            Self::Platform => vec![&sample.answer.platform],
+            Self::User => vec![&dataset.users[sample.user].name],
+            Self::NeedsProfile => vec![if sample.needs_profile() { "yes" } else { "no" }],
+            Self::Function => {
+                let calls = sample.answer.calls.iter();
+                let mut functions: Vec<&str> = calls.map(|it| it.function.as_str()).collect();
+                functions.sort_unstable();
+                functions.dedup();
+                functions
+            }
+        }
+    }
+}
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        self.search.trim().is_empty() && self.chosen.is_empty()
+    }
+
+    /// Chooses `group`, or every group again if it is `None`.
+    pub fn choose(&mut self, facet: Facet, group: Option<String>) {
+        match group {
+            Some(group) => self.chosen.insert(facet, group),
+            None => self.chosen.remove(&facet),
+        };
+    }
+
+    /// The indices of the samples that pass.
+    pub fn apply(&self, dataset: &Dataset) -> Vec<usize> {
+        let search = self.search.to_lowercase();
+        let words: Vec<&str> = search.split_whitespace().collect();
+        let passes = |sample: &Sample| {
+            let mut chosen = self.chosen.iter();
+            chosen.all(|(facet, group)| facet.groups(dataset, sample).contains(&group.as_str()))
+                && (words.is_empty() || {
+                    let text = searchable_text(dataset, sample);
+                    words.iter().all(|word| text.contains(word))
+                })
+        };
+        let samples = dataset.samples.iter().enumerate();
+        samples
+            .filter(|(_, it)| passes(it))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// How many samples each group of `facet` would give with the other choices kept, most first.
+    pub fn counts(&self, dataset: &Dataset, facet: Facet) -> Vec<(String, usize)> {
+        let mut others = self.clone();
+        let mut counts: IndexMap<&str, usize> = IndexMap::new();
+        if let Some(group) = self.chosen.get(&facet) {
+            counts.insert(group, 0);
+            others.choose(facet, None);
+        }
+        for index in others.apply(dataset) {
+            for group in facet.groups(dataset, &dataset.samples[index]) {
+                *counts.entry(group).or_default() += 1;
+            }
+        }
+        let mut counts: Vec<_> = counts
+            .into_iter()
+            .map(|(it, n)| (it.to_owned(), n))
+            .collect();
+        counts.sort_by_key(|(_, count)| Reverse(*count));
+        counts
+    }
+}
+
+fn searchable_text(dataset: &Dataset, sample: &Sample) -> String {
+    let user = &dataset.users[sample.user].name;
+    format!("{} {} {user}", sample.query, sample.answer.invocation()).to_lowercase()
+}

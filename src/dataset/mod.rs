@@ -1,0 +1,158 @@
+//! Benchmarks in PTBench's layout, with repeated profiles, platforms and tools held once.
+
+mod answer;
+mod builder;
+mod demo;
+mod filter;
+pub mod official;
+mod part;
+mod platform;
+mod profile;
+mod record;
+mod tool;
+
+use serde::{Deserialize, Serialize};
+
+pub use answer::{Answer, ExpectedCall};
+pub use builder::Builder;
+pub use demo::{DemoError, read_demo};
+pub use filter::{Facet, Filter};
+pub use part::{Part, PartId};
+pub use platform::{Platform, characteristic_names};
+pub use profile::{HistoryItem, Profile};
+pub use record::{Fields, Record};
+pub use tool::{Parameter, Tool};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Dataset {
+    pub summary: Summary,
+    pub splits: Vec<String>,
+    pub scenarios: Vec<String>,
+    pub users: Vec<User>,
+    pub samples: Vec<Sample>,
+    pub bad_records: Vec<BadRecord>,
+    parts: Vec<Part>,
+}
+
+/// What a list of datasets shows of each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// A hash of the files, so a link names the same dataset in every browser.
+    pub id: String,
+    pub name: String,
+    pub origin: Origin,
+    pub samples: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Demo,
+    /// Every file has the blob id of an official PTBench split.
+    Official,
+    Unrecognised,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct User {
+    /// Unique within the dataset.
+    pub name: String,
+    /// What produced the history. Known only for demo people, and never shown to a model.
+    pub implicit_features: Option<PartId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sample {
+    /// The record's index among all records of all files, bad ones included.
+    pub position: usize,
+    pub split: usize,
+    pub scenario: usize,
+    pub user: usize,
+    pub profile: PartId,
+    pub platforms: PartId,
+    pub tools: PartId,
+    pub query: String,
+    pub answer: Answer,
+    pub query_params: Vec<String>,
+    pub profile_params: Vec<String>,
+}
+
+/// A record that could not be loaded. It keeps its position, since replies pair by position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BadRecord {
+    pub position: usize,
+    pub split: usize,
+    pub file: String,
+    pub place: String,
+    pub reason: String,
+}
+
+/// Where the dataset says that an argument comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Query,
+    Profile,
+    Both,
+    Untagged,
+}
+
+impl Dataset {
+    pub fn part(&self, id: PartId) -> &Part {
+        &self.parts[id.0]
+    }
+
+    pub fn profile(&self, sample: &Sample) -> Option<Profile> {
+        Profile::read(self.part(sample.profile).value())
+    }
+
+    pub fn platforms(&self, sample: &Sample) -> Option<Vec<Platform>> {
+        Platform::read_all(self.part(sample.platforms).value())
+    }
+
+    pub fn tools(&self, sample: &Sample) -> Option<Vec<Tool>> {
+        Tool::read_all(self.part(sample.tools).value())
+    }
+
+    /// The records of one split or of all, in file order: a sample's index, or `None` for a bad
+    /// record.
+    pub fn records(&self, split: Option<usize>) -> Vec<Option<usize>> {
+        let good = self.samples.iter().enumerate();
+        let good = good.map(|(index, it)| (it.position, it.split, Some(index)));
+        let bad = self
+            .bad_records
+            .iter()
+            .map(|it| (it.position, it.split, None));
+        let mut records: Vec<_> = good
+            .chain(bad)
+            .filter(|(_, own_split, _)| split.is_none_or(|it| it == *own_split))
+            .collect();
+        records.sort_unstable();
+        records.into_iter().map(|(.., sample)| sample).collect()
+    }
+}
+
+impl Sample {
+    pub fn tag(&self, parameter: &str) -> Tag {
+        let is_in = |names: &[String]| names.iter().any(|name| name == parameter);
+        match (is_in(&self.query_params), is_in(&self.profile_params)) {
+            (true, true) => Tag::Both,
+            (true, false) => Tag::Query,
+            (false, true) => Tag::Profile,
+            (false, false) => Tag::Untagged,
+        }
+    }
+
+    pub fn needs_profile(&self) -> bool {
+        !self.profile_params.is_empty()
+    }
+}
+
+impl Origin {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Demo => "Model-written demo data with fictional people, not PTBench",
+            Self::Official => "Official PTBench files, recognised by blob id",
+            Self::Unrecognised => "Unrecognised dataset: not the official PTBench files",
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A profile, platform list or tool list, kept exactly as it came.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::call::{Value, read_literal};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PartId(pub(super) usize);
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Part {
+    json: Box<RawValue>,
+    /// Parsed on first use: most parts of a large dataset are never opened.
+    #[serde(skip)]
+    value: OnceLock<Value>,
+    #[serde(skip)]
+    printed_length: OnceLock<usize>,
+}
+
+impl Part {
+    pub(super) fn new(json: Box<RawValue>) -> Self {
+        Self {
+            json,
+            value: OnceLock::new(),
+            printed_length: OnceLock::new(),
+        }
+    }
+
+    pub fn json(&self) -> &str {
+        self.json.get()
+    }
+
+    pub fn value(&self) -> &Value {
+        self.value.get_or_init(|| parse(&self.json))
+    }
+
+    /// How many characters it takes up in a prompt.
+    pub fn printed_length(&self) -> usize {
+        let measure = || parse(&self.json).to_plain_text().chars().count();
+        *self.printed_length.get_or_init(measure)
+    }
+}
+
+/// JSON that `Value` cannot hold (too deep, or with half a surrogate pair) stays text, so that
+/// its record still loads and runs.
+pub(super) fn parse(json: &RawValue) -> Value {
+    Value::from_json(json.get()).unwrap_or_else(|_| json.get().into())
+}
+
+/// The structure that a value holds as JSON text or Python-literal text, or else the value.
+pub(super) fn unwrap_text(value: &Value) -> Cow<'_, Value> {
+    value
+        .as_text()
+        .filter(|text| text.trim_start().starts_with(['{', '[']))
+        .and_then(|text| {
+            Value::from_json(text)
+                .ok()
+                .or_else(|| read_literal(text).ok())
+        })
+        .map_or(Cow::Borrowed(value), Cow::Owned)
+}
+
+/// The text under the first of `keys` that has some.
+pub(super) fn text_under(object: &Value, keys: &[&str]) -> Option<String> {
+    keys.iter()
+        .find_map(|key| object.get(key)?.as_text())
+        .map(str::to_owned)
+}

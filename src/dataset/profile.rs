@@ -1,0 +1,100 @@
+//! A tolerant view of `user_profile`.
+
+use super::part::{text_under, unwrap_text};
+use crate::call::Value;
+use crate::wording::words;
+
+const PLATFORM_KEYS: [&str; 2] = ["platform", "app"];
+const ACTION_KEYS: [&str; 4] = ["action", "behavior", "behaviour", "description"];
+const NAME_KEYS: [&str; 3] = ["name", "fullname", "username"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Profile {
+    pub basic_features: Vec<(String, Value)>,
+    pub history: Vec<HistoryItem>,
+    /// Whatever stands beside an explicit section of basic features.
+    pub other_sections: Vec<(String, Value)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HistoryItem {
+    pub scenario: Option<String>,
+    pub platform: Option<String>,
+    pub action: String,
+}
+
+impl Profile {
+    /// `None` if the value is not an object in any form.
+    pub fn read(value: &Value) -> Option<Self> {
+        let value = unwrap_text(value);
+        let Value::Dict(entries) = value.as_ref() else {
+            return None;
+        };
+        let mut profile = Self::default();
+        let mut has_basic_section = false;
+        for (key, written) in entries {
+            let (key, section) = (key.to_plain_text(), unwrap_text(written));
+            let is_about = |word: &str| words(&key).iter().any(|it| it == word);
+            match section.as_ref() {
+                Value::Dict(features) if is_about("basic") => {
+                    has_basic_section = true;
+                    let features = features.iter();
+                    let features = features.map(|(name, it)| (name.to_plain_text(), it.clone()));
+                    profile.basic_features.extend(features);
+                }
+                Value::Dict(_) | Value::List(_) if is_about("history") => {
+                    read_history(&section, None, &mut profile.history);
+                }
+                _ => profile.other_sections.push((key, written.clone())),
+            }
+        }
+        if !has_basic_section {
+            profile.basic_features.append(&mut profile.other_sections);
+        }
+        Some(profile)
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        NAME_KEYS.iter().find_map(|wanted| {
+            let mut features = self.basic_features.iter();
+            let (_, value) = features.find(|(key, _)| words(key).concat() == *wanted)?;
+            value.as_text().filter(|name| !name.trim().is_empty())
+        })
+    }
+}
+
+fn read_history(value: &Value, scenario: Option<&str>, history: &mut Vec<HistoryItem>) {
+    let value = unwrap_text(value);
+    let groups_items = |(_, inner): (&str, &Value)| unwrap_text(inner).as_items().is_some();
+    let mut keys = PLATFORM_KEYS.iter().chain(&ACTION_KEYS);
+    match value.as_ref() {
+        Value::List(items) => items
+            .iter()
+            .for_each(|it| read_history(it, scenario, history)),
+        Value::Dict(_) if keys.any(|key| value.get(key).is_some()) => {
+            history.push(read_item(&value, scenario));
+        }
+        Value::Dict(_) if value.fields().all(groups_items) => {
+            for (name, items) in value.fields() {
+                read_history(items, Some(name), history);
+            }
+        }
+        _ => history.push(read_item(&value, scenario)),
+    }
+}
+
+fn read_item(item: &Value, scenario: Option<&str>) -> HistoryItem {
+    let details = item.fields().filter_map(|(key, value)| match value {
+        Value::Text(_) if PLATFORM_KEYS.contains(&key) || key == "scenario" => None,
+        Value::Text(action) if ACTION_KEYS.contains(&key) => Some(action.clone()),
+        _ => Some(format!("{key}: {}", value.to_plain_text())),
+    });
+    HistoryItem {
+        scenario: text_under(item, &["scenario"]).or(scenario.map(str::to_owned)),
+        platform: text_under(item, &PLATFORM_KEYS),
+        action: match item {
+            Value::Dict(_) => details.collect::<Vec<_>>().join(" · "),
+            sentence => sentence.to_plain_text(),
+        },
+    }
+}

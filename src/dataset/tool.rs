@@ -1,0 +1,112 @@
+//! A tolerant view of `tools`.
+
+use super::part::{text_under, unwrap_text};
+use crate::call::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// `None` if every platform of the scenario offers it.
+    pub platform: Option<String>,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub description: String,
+    /// The JSON Schema type as written, or empty.
+    pub kind: String,
+    /// The type of an array's items, or empty.
+    pub item_kind: String,
+    /// The values of an `enum`, on the parameter or on its items.
+    pub choices: Vec<Value>,
+    pub required: bool,
+}
+
+impl Tool {
+    /// `None` if the shape is not recognised.
+    pub fn read_all(value: &Value) -> Option<Vec<Self>> {
+        let mut tools = Vec::new();
+        collect(value, None, &mut tools)?;
+        Some(tools)
+    }
+
+    pub fn is_offered_by(&self, platform: &str) -> bool {
+        self.platform.as_ref().is_none_or(|own| own == platform)
+    }
+
+    fn read(item: &Value, platform: Option<&str>) -> Option<Self> {
+        let function = unwrap_text(item.get("function").unwrap_or(item));
+        let name = text_under(&function, &["name"])?;
+        let schema = ["parameters", "input_schema", "inputSchema"]
+            .iter()
+            .find_map(|key| function.get(key));
+        Some(Self {
+            name,
+            description: text_under(&function, &["description"]).unwrap_or_default(),
+            platform: text_under(item, &["platform"])
+                .or_else(|| text_under(&function, &["platform"]))
+                .or(platform.map(str::to_owned)),
+            parameters: schema.map_or_else(Vec::new, |it| Parameter::read_all(&unwrap_text(it))),
+        })
+    }
+}
+
+fn collect(value: &Value, platform: Option<&str>, tools: &mut Vec<Tool>) -> Option<()> {
+    let value = unwrap_text(value);
+    if let Some(items) = value.as_items() {
+        return items.iter().try_for_each(|it| collect(it, platform, tools));
+    }
+    if let Some(inner) = value.get("tools") {
+        let named = text_under(&value, &["platform", "name"]);
+        return collect(inner, named.as_deref().or(platform), tools);
+    }
+    if let Some(tool) = Tool::read(&value, platform) {
+        tools.push(tool);
+        return Some(());
+    }
+    match value.as_ref() {
+        Value::Dict(_) if platform.is_none() => value
+            .fields()
+            .try_for_each(|(name, inner)| collect(inner, Some(name), tools)),
+        _ => None,
+    }
+}
+
+impl Parameter {
+    fn read_all(schema: &Value) -> Vec<Self> {
+        let required = schema.get("required").and_then(Value::as_items);
+        let is_listed = |name: &str| required.is_some_and(|it| it.contains(&name.into()));
+        // Some datasets list the parameters directly, with no object schema around them.
+        let properties = schema.get("properties").unwrap_or(schema).fields();
+        properties
+            .filter(|(_, about)| matches!(about, Value::Dict(_)))
+            .map(|(name, about)| {
+                let items = about.get("items").unwrap_or(&Value::None);
+                let choices = about.get("enum").or(items.get("enum"));
+                Self {
+                    name: name.to_owned(),
+                    description: text_under(about, &["description"]).unwrap_or_default(),
+                    kind: text_under(about, &["type"]).unwrap_or_default(),
+                    item_kind: text_under(items, &["type"]).unwrap_or_default(),
+                    choices: choices
+                        .and_then(Value::as_items)
+                        .unwrap_or_default()
+                        .to_vec(),
+                    required: is_listed(name) || about.get("required") == Some(&Value::Bool(true)),
+                }
+            })
+            .collect()
+    }
+
+    /// Such as `integer` or `array of string`.
+    pub fn type_label(&self) -> String {
+        match (self.kind.as_str(), self.item_kind.as_str()) {
+            ("", _) => "any".to_owned(),
+            (kind, "") => kind.to_owned(),
+            (kind, item_kind) => format!("{kind} of {item_kind}"),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Where datasets, runs and replies live in a store.
+//!
+//! Every key ends in a slash, so that no key is a prefix of another's.
+
+use serde::de::DeserializeOwned;
+
+use super::{Replies, Reply, Run};
+use crate::dataset::{Dataset, Summary};
+use crate::store::{Change, Store, StoreError, decode};
+
+type Stored<T = ()> = Result<T, StoreError>;
+
+pub struct Archive<S>(pub S);
+
+impl<S: Store> Archive<S> {
+    /// A record that cannot be read is an error of its own, and hides no other.
+    pub async fn datasets(&self) -> Stored<Vec<Stored<Summary>>> {
+        self.read_each("summary/").await
+    }
+
+    pub async fn dataset(&self, id: &str) -> Stored<Option<Dataset>> {
+        self.read_each(&format!("dataset/{id}/"))
+            .await?
+            .pop()
+            .transpose()
+    }
+
+    /// Leaves a stored dataset of the same id alone, since runs point into it.
+    pub async fn save_dataset(&self, dataset: &Dataset) -> Stored {
+        let id = &dataset.summary.id;
+        let summary_key = format!("summary/{id}/");
+        if !self.0.scan(&summary_key).await?.is_empty() {
+            return Ok(());
+        }
+        let content = Change::put(format!("dataset/{id}/"), dataset)?;
+        self.0
+            .commit(vec![content, Change::put(summary_key, &dataset.summary)?])
+            .await
+    }
+
+    /// Deletes its runs too.
+    pub async fn delete_dataset(&self, id: &str) -> Stored {
+        self.delete(&["summary", "dataset", "run", "reply"], id)
+            .await
+    }
+
+    pub async fn runs(&self, dataset_id: &str) -> Stored<Vec<Stored<Run>>> {
+        self.read_each(&format!("run/{dataset_id}/")).await
+    }
+
+    /// Saves the run's settings and any replies, all or nothing.
+    pub async fn save_run(&self, run: &Run, replies: &Replies) -> Stored {
+        let settings = Change::put(format!("run/{}/", path(run)), run);
+        let replies = replies
+            .iter()
+            .map(|(sample, reply)| put_reply(run, *sample, reply));
+        self.0
+            .commit(replies.chain([settings]).collect::<Stored<_>>()?)
+            .await
+    }
+
+    pub async fn delete_run(&self, run: &Run) -> Stored {
+        self.delete(&["run", "reply"], &path(run)).await
+    }
+
+    pub async fn replies(&self, run: &Run) -> Stored<Replies> {
+        self.read_each(&format!("reply/{}/", path(run)))
+            .await?
+            .into_iter()
+            .collect()
+    }
+
+    pub async fn save_reply(&self, run: &Run, sample: usize, reply: &Reply) -> Stored {
+        self.0.commit(vec![put_reply(run, sample, reply)?]).await
+    }
+
+    async fn read_each<T: DeserializeOwned>(&self, prefix: &str) -> Stored<Vec<Stored<T>>> {
+        Ok(self
+            .0
+            .scan(prefix)
+            .await?
+            .iter()
+            .map(|text| decode(text))
+            .collect())
+    }
+
+    async fn delete(&self, tables: &[&str], path: &str) -> Stored {
+        let prefixes = tables.iter().map(|table| format!("{table}/{path}/"));
+        self.0
+            .commit(prefixes.map(Change::DeletePrefix).collect())
+            .await
+    }
+}
+
+fn path(run: &Run) -> String {
+    format!("{}/{}", run.dataset_id, run.id)
+}
+
+fn put_reply(run: &Run, sample: usize, reply: &Reply) -> Stored<Change> {
+    Change::put(format!("reply/{}/{sample}/", path(run)), &(sample, reply))
+}

@@ -1,0 +1,93 @@
+//! The samples behind a number of the report.
+
+use super::{Outcome, OutcomeKind};
+use crate::score::{ErrorKind, Metric, Scorer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Outcome(OutcomeKind),
+    Metric(Scorer, Metric, Share),
+    Error(Scorer, ErrorKind),
+    Recovered,
+}
+
+/// A part of a metric's fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    /// Samples that add to the numerator.
+    Hits,
+    /// Samples that keep it below the denominator.
+    Misses,
+    /// Samples that add to the denominator.
+    Counted,
+}
+
+impl Focus {
+    pub fn admits(self, outcome: &Outcome) -> bool {
+        match self {
+            Self::Outcome(kind) => outcome.kind() == kind,
+            Self::Recovered => outcome
+                .verdict(Scorer::Corrected)
+                .is_some_and(|it| it.recovered),
+            Self::Error(scorer, kind) => outcome
+                .verdict(scorer)
+                .is_some_and(|it| it.errors.contains(&kind)),
+            Self::Metric(scorer, metric, share) => outcome.verdict(scorer).is_some_and(|verdict| {
+                let ratio = verdict.ratio(metric);
+                match share {
+                    Share::Hits => ratio.hits > 0,
+                    Share::Misses => ratio.hits < ratio.total,
+                    Share::Counted => ratio.total > 0,
+                }
+            }),
+        }
+    }
+
+    /// Its name in links.
+    pub fn key(self) -> String {
+        match self {
+            Self::Outcome(kind) => kind.key().to_owned(),
+            Self::Recovered => "recovered".to_owned(),
+            Self::Error(scorer, kind) => format!("{}.{}", scorer.key(), kind.key()),
+            Self::Metric(scorer, metric, share) => {
+                format!("{}.{}.{}", scorer.key(), metric.key(), share.word())
+            }
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let shares = [Share::Hits, Share::Misses, Share::Counted];
+        let per_scorer = Scorer::ALL.into_iter().flat_map(|scorer| {
+            let metrics =
+                Metric::ALL.map(|metric| shares.map(|it| Self::Metric(scorer, metric, it)));
+            let errors = ErrorKind::ALL.map(|kind| Self::Error(scorer, kind));
+            metrics.into_iter().flatten().chain(errors)
+        });
+        let general = OutcomeKind::ALL
+            .map(Self::Outcome)
+            .into_iter()
+            .chain([Self::Recovered]);
+        general.chain(per_scorer).find(|focus| focus.key() == key)
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::Outcome(kind) => kind.label().to_owned(),
+            Self::Recovered => "Recovered".to_owned(),
+            Self::Error(scorer, kind) => format!("{} ({})", kind.label(), scorer.key()),
+            Self::Metric(scorer, metric, share) => {
+                format!("{}: {} ({})", metric.label(), share.word(), scorer.key())
+            }
+        }
+    }
+}
+
+impl Share {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Hits => "right",
+            Self::Misses => "wrong",
+            Self::Counted => "counted",
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Running a model on a dataset, and reporting on its replies.
+//!
+//! A run is its settings and its raw replies. Scores are derived, never stored.
+
+mod archive;
+mod execution;
+mod focus;
+mod pairing;
+mod reply_file;
+mod report;
+mod run;
+mod template;
+
+pub use archive::Archive;
+pub use execution::{Event, Execution, Halt};
+pub use focus::{Focus, Share};
+pub use pairing::{Pairing, pair};
+pub use reply_file::{ReplyFile, ReplyLine};
+pub use report::{Outcome, OutcomeKind, Report, Scoresheet, Totals};
+pub use run::{Replies, Reply, Run, Scope, Source};
+pub use template::{Estimate, Template, TemplateOrigin};

@@ -1,0 +1,63 @@
+//! The lines of a `generation.jsonl`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{OutcomeKind, Reply};
+use crate::dataset::{Answer, Fields};
+use crate::llm::Completion;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReplyFile {
+    pub path: String,
+    pub lines: Vec<ReplyLine>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReplyLine {
+    pub(super) query: Option<String>,
+    pub(super) label: Option<Answer>,
+    /// `None` for a line that only keeps the place of a sample that was not run.
+    pub(super) reply: Result<Option<Reply>, String>,
+}
+
+impl ReplyLine {
+    /// `None` if there is no `predict`. Our own exports add `outcome` and `error` to the official
+    /// keys, so that an endpoint error does not come back as a wrong answer.
+    pub fn read(fields: &Fields<'_>) -> Option<Self> {
+        let text = |key: &str| serde_json::from_str::<String>(fields.get(key)?.get()).ok();
+        let predict = fields.get("predict")?;
+        let outcome = text("outcome").and_then(|key| OutcomeKind::from_key(&key));
+        let reply = match (outcome, text("predict")) {
+            (Some(OutcomeKind::NotRun), _) => None,
+            (Some(OutcomeKind::EndpointError), None) => {
+                Some(Reply::Failed(text("error").unwrap_or_default()))
+            }
+            (_, None) => Some(Reply::NotText(predict.get().to_owned())),
+            (_, Some(text)) => {
+                let completion = Completion {
+                    text,
+                    is_cut_off: outcome == Some(OutcomeKind::CutOff),
+                    ..Completion::default()
+                };
+                Some(match outcome {
+                    Some(OutcomeKind::EndpointError) => Reply::ToCutPrompt(completion),
+                    _ => Reply::Received(completion),
+                })
+            }
+        };
+        Some(Self {
+            query: text("query"),
+            label: fields.get("label").and_then(|json| Answer::read(json).ok()),
+            reply: Ok(reply),
+        })
+    }
+
+    /// A line that keeps its position, so that those after it still pair.
+    pub fn unreadable(reason: String) -> Self {
+        Self {
+            query: None,
+            label: None,
+            reply: Err(reason),
+        }
+    }
+}

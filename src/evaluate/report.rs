@@ -1,0 +1,201 @@
+//! From replies to outcomes, and from outcomes to totals.
+
+use super::{Replies, Reply};
+use crate::dataset::{Dataset, official};
+use crate::score::{Scorer, Tally, Verdict};
+
+/// What became of a sample. Only an answer can be right or wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// With a verdict for each of `Scorer::ALL`.
+    Answered(Box<[Verdict; 2]>),
+    CutOff,
+    EndpointError,
+    NotRun,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutcomeKind {
+    Answered,
+    CutOff,
+    EndpointError,
+    NotRun,
+}
+
+/// A run's replies, and the outcome of every sample of its dataset.
+#[derive(Clone, Debug)]
+pub struct Scoresheet {
+    replies: Replies,
+    outcomes: Vec<Outcome>,
+    accepts_cut_prompts: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Totals {
+    outcomes: [usize; OutcomeKind::ALL.len()],
+    tallies: [Tally; Scorer::ALL.len()],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub overall: Totals,
+    /// One for each split of the dataset.
+    pub splits: Vec<Totals>,
+}
+
+impl Outcome {
+    pub fn kind(&self) -> OutcomeKind {
+        match self {
+            Self::Answered(_) => OutcomeKind::Answered,
+            Self::CutOff => OutcomeKind::CutOff,
+            Self::EndpointError => OutcomeKind::EndpointError,
+            Self::NotRun => OutcomeKind::NotRun,
+        }
+    }
+
+    pub fn verdict(&self, scorer: Scorer) -> Option<&Verdict> {
+        match self {
+            Self::Answered(verdicts) => Some(&verdicts[scorer as usize]),
+            _ => None,
+        }
+    }
+}
+
+impl OutcomeKind {
+    pub const ALL: [Self; 4] = [
+        Self::Answered,
+        Self::CutOff,
+        Self::EndpointError,
+        Self::NotRun,
+    ];
+
+    /// Its name in links and exports.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Answered => "answered",
+            Self::CutOff => "cut_off",
+            Self::EndpointError => "endpoint_error",
+            Self::NotRun => "not_run",
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.key() == key)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Answered => "Answered",
+            Self::CutOff => "Cut off",
+            Self::EndpointError => "Endpoint error",
+            Self::NotRun => "Not run",
+        }
+    }
+}
+
+impl Scoresheet {
+    pub fn new(dataset: &Dataset, replies: Replies, accepts_cut_prompts: bool) -> Self {
+        let mut sheet = Self {
+            replies: Replies::new(),
+            outcomes: vec![Outcome::NotRun; dataset.samples.len()],
+            accepts_cut_prompts,
+        };
+        for (sample, reply) in replies {
+            sheet.record(dataset, sample, reply);
+        }
+        sheet
+    }
+
+    pub fn record(&mut self, dataset: &Dataset, index: usize, reply: Reply) {
+        let Some(sample) = dataset.samples.get(index) else {
+            return;
+        };
+        let judged = |text: &str| {
+            let verdicts = Scorer::ALL.map(|scorer| scorer.judge(dataset, sample, text));
+            Outcome::Answered(Box::new(verdicts))
+        };
+        self.outcomes[index] = match &reply {
+            Reply::Failed(_) => Outcome::EndpointError,
+            Reply::ToCutPrompt(_) if !self.accepts_cut_prompts => Outcome::EndpointError,
+            Reply::Received(it) | Reply::ToCutPrompt(it) if it.is_cut_off => Outcome::CutOff,
+            Reply::Received(it) | Reply::ToCutPrompt(it) => judged(&it.text),
+            // No text is malformed for both scorers, as the official one has it.
+            Reply::NotText(_) => judged(""),
+        };
+        self.replies.insert(index, reply);
+    }
+
+    pub fn replies(&self) -> &Replies {
+        &self.replies
+    }
+
+    pub fn outcome(&self, sample: usize) -> &Outcome {
+        self.outcomes.get(sample).unwrap_or(&Outcome::NotRun)
+    }
+
+    pub fn full_report(&self, dataset: &Dataset) -> Report {
+        self.report(dataset, 0..dataset.samples.len())
+    }
+
+    pub fn report(&self, dataset: &Dataset, samples: impl IntoIterator<Item = usize>) -> Report {
+        let mut overall = Totals::default();
+        let mut splits = vec![Totals::default(); dataset.splits.len()];
+        for index in samples {
+            overall.add(self.outcome(index));
+            splits[dataset.samples[index].split].add(self.outcome(index));
+        }
+        // The official weights are the sizes of PTBench's splits, and mean nothing for others.
+        let of_size = |size| {
+            splits
+                .iter()
+                .find(|it| it.count(OutcomeKind::Answered) == size)
+        };
+        if let [Some(untrained), Some(trained)] = official::SPLITS.map(|it| of_size(it.records))
+            && splits.len() == 2
+            && !overall.is_partial()
+        {
+            let parts = [untrained, trained].map(|it| it.tally(Scorer::Official));
+            overall.tallies[Scorer::Official as usize].weigh_by_records(&parts);
+        }
+        Report { overall, splits }
+    }
+}
+
+impl Totals {
+    fn add(&mut self, outcome: &Outcome) {
+        self.outcomes[outcome.kind() as usize] += 1;
+        if let Outcome::Answered(verdicts) = outcome {
+            for (tally, verdict) in self.tallies.iter_mut().zip(verdicts.iter()) {
+                tally.add(verdict);
+            }
+        }
+    }
+
+    pub fn samples(&self) -> usize {
+        self.outcomes.iter().sum()
+    }
+
+    pub fn count(&self, kind: OutcomeKind) -> usize {
+        self.outcomes[kind as usize]
+    }
+
+    pub fn tally(&self, scorer: Scorer) -> &Tally {
+        &self.tallies[scorer as usize]
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.count(OutcomeKind::Answered) < self.samples()
+    }
+
+    /// What the accuracies rest on: "20 of 20", "10 of 20, partial" or "not run".
+    pub fn coverage(&self) -> String {
+        let (answered, samples) = (self.count(OutcomeKind::Answered), self.samples());
+        if self.count(OutcomeKind::NotRun) == samples {
+            "not run".to_owned()
+        } else if self.is_partial() {
+            format!("{answered} of {samples}, partial")
+        } else {
+            format!("{answered} of {samples}")
+        }
+    }
+}

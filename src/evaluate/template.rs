@@ -1,0 +1,160 @@
+//! The prompt: a system message filled from a template, then the query.
+
+use serde::{Deserialize, Serialize};
+
+use crate::call::{Value, read_string_prefix};
+use crate::dataset::{Dataset, Sample};
+use crate::llm::{Prompt, estimate_tokens};
+
+const DATA_FIELDS: [&str; 3] = ["{profile}", "{platforms}", "{tools}"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Template {
+    pub origin: TemplateOrigin,
+    /// With the fields `{profile}`, `{platforms}`, `{tools}` and `{format}`.
+    pub text: String,
+    /// What `{format}` stands for.
+    pub format: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TemplateOrigin {
+    Studio,
+    /// Read from the file that has the official blob id.
+    Official,
+    /// Read from some other Python file.
+    Unrecognised,
+    Edited,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum TemplateError {
+    #[error(
+        "it assigns no string with the fields {{profile}}, {{platforms}} and {{tools}} to “prompt”"
+    )]
+    NoPrompt,
+    #[error("it assigns no string to “format”")]
+    NoFormat,
+}
+
+/// What a run will cost, before it starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Estimate {
+    pub requests: usize,
+    pub prompt_tokens: u64,
+    pub longest_prompt_tokens: usize,
+    /// If the replies are as long as the reference answers.
+    pub reply_tokens: u64,
+}
+
+impl Default for Template {
+    /// What samples share comes first, so that providers can cache it.
+    fn default() -> Self {
+        Self {
+            origin: TemplateOrigin::Studio,
+            text: include_str!("default_prompt.txt").trim_end().to_owned(),
+            format: include_str!("default_format.txt").trim_end().to_owned(),
+        }
+    }
+}
+
+impl Template {
+    /// Reads the two strings out of the official harness's source, without running it.
+    pub fn from_python(source: &str) -> Result<Self, TemplateError> {
+        let has_fields = |text: &String| DATA_FIELDS.iter().all(|field| text.contains(field));
+        let text = assigned_strings(source, "prompt").find(has_fields);
+        Ok(Self {
+            origin: TemplateOrigin::Unrecognised,
+            text: text.ok_or(TemplateError::NoPrompt)?,
+            format: (assigned_strings(source, "format").next()).ok_or(TemplateError::NoFormat)?,
+        })
+    }
+
+    /// The data that the template never shows to the model.
+    pub fn unused_fields(&self) -> Vec<&'static str> {
+        DATA_FIELDS
+            .into_iter()
+            .filter(|it| !self.text.contains(it))
+            .collect()
+    }
+
+    pub fn prompt_for(&self, dataset: &Dataset, sample: &Sample) -> Prompt {
+        let parts = [sample.profile, sample.platforms, sample.tools];
+        self.fill(parts.map(|id| dataset.part(id).value()), &sample.query)
+    }
+
+    /// Fills the fields as Python's `str.format` does, but leaves unknown ones alone.
+    pub fn fill(&self, profile_platforms_tools: [&Value; 3], query: &str) -> Prompt {
+        let data = DATA_FIELDS
+            .into_iter()
+            .zip(profile_platforms_tools.map(Value::to_plain_text));
+        let fixed = [("{format}", self.format.as_str()), ("{{", "{"), ("}}", "}")];
+        let replacements: Vec<_> = data
+            .chain(fixed.map(|(from, to)| (from, to.to_owned())))
+            .collect();
+
+        let mut system = String::new();
+        let mut rest = self.text.as_str();
+        while let Some(brace) = rest.find(['{', '}']) {
+            let (before, from_brace) = rest.split_at(brace);
+            let known = replacements
+                .iter()
+                .find(|(field, _)| from_brace.starts_with(field));
+            let (field, text) =
+                known.map_or((&from_brace[..1], &from_brace[..1]), |it| (it.0, &it.1));
+            system.extend([before, text]);
+            rest = &from_brace[field.len()..];
+        }
+        Prompt {
+            system: system + rest,
+            user: query.to_owned(),
+        }
+    }
+
+    pub fn estimate(&self, dataset: &Dataset, samples: &[usize]) -> Estimate {
+        let fixed = self.fill([&Value::from(""); 3], "").system.len();
+        let uses = DATA_FIELDS.map(|field| self.text.matches(field).count());
+        let mut estimate = Estimate::default();
+        for sample in samples.iter().map(|index| &dataset.samples[*index]) {
+            let parts = [sample.profile, sample.platforms, sample.tools]
+                .into_iter()
+                .zip(uses);
+            let data: usize = parts
+                .map(|(id, uses)| dataset.part(id).printed_length() * uses)
+                .sum();
+            let tokens = estimate_tokens(fixed + data + sample.query.len());
+            estimate.requests += 1;
+            estimate.prompt_tokens += tokens as u64;
+            estimate.longest_prompt_tokens = estimate.longest_prompt_tokens.max(tokens);
+            estimate.reply_tokens += estimate_tokens(sample.answer.json().len()) as u64;
+        }
+        estimate
+    }
+}
+
+impl TemplateOrigin {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Studio => "PTool Studio’s prompt",
+            Self::Official => "the official prompt",
+            Self::Unrecognised => "a prompt from an unrecognised file",
+            Self::Edited => "an edited prompt",
+        }
+    }
+}
+
+/// The string literals that lines of the form `name = "…"` assign.
+fn assigned_strings<'a>(source: &'a str, name: &'a str) -> impl Iterator<Item = String> {
+    source.match_indices(name).filter_map(|(at, _)| {
+        let before = source[..at].trim_end_matches([' ', '\t']);
+        let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
+        let value = source[at + name.len()..]
+            .trim_start()
+            .strip_prefix('=')?
+            .trim_start();
+        // An f-string has the same fields as a template for `str.format`.
+        let value = value.strip_prefix('f').unwrap_or(value);
+        read_string_prefix(value).filter(|_| starts_line)
+    })
+}

@@ -1,0 +1,109 @@
+//! A run as a zip, in the official folder layout.
+
+use std::io::{Cursor, Write};
+
+use zip::result::ZipResult;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::generation::generation_lines;
+use super::{File, report_csvs};
+use crate::dataset::Dataset;
+use crate::evaluate::{OutcomeKind, Report, Run, Scoresheet, Source};
+use crate::score::Scorer;
+
+const LAYOUT: &str = include_str!("layout.txt");
+const MAX_NAME_CHARACTERS: usize = 60;
+
+pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Vec<u8>> {
+    let report = sheet.full_report(dataset);
+    let mut files: Vec<File> = vec![("README.txt".to_owned(), readme(dataset, run, &report))];
+    if let Source::Live { template, .. } = &run.source {
+        files.push((
+            "prompt.txt".to_owned(),
+            template.text.replace("{format}", &template.format),
+        ));
+    }
+    for (split, folder) in split_folders(dataset).into_iter().enumerate() {
+        let totals = &report.splits[split];
+        if totals.count(OutcomeKind::NotRun) < totals.samples() {
+            let lines = generation_lines(dataset, sheet, split);
+            files.push((format!("predict/{folder}/generation.jsonl"), lines));
+        }
+    }
+    for (root, scorer) in [
+        ("predict", Scorer::Official),
+        ("corrected", Scorer::Corrected),
+    ] {
+        let csvs = report_csvs(dataset, &report, scorer).into_iter();
+        files.extend(csvs.map(|(path, text)| (format!("{root}/{path}"), text)));
+    }
+
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, text) in files {
+        zip.start_file(path, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Text from outside as one harmless part of a path.
+pub fn file_name(text: &str) -> String {
+    let safe = |it: char| {
+        if it.is_alphanumeric() || "-_.".contains(it) {
+            it
+        } else {
+            '_'
+        }
+    };
+    let name: String = text.chars().take(MAX_NAME_CHARACTERS).map(safe).collect();
+    match name.trim_matches('.') {
+        "" => "unnamed".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+/// A folder for each split, distinct even on a file system that ignores case.
+pub(super) fn split_folders(dataset: &Dataset) -> Vec<String> {
+    let mut folders: Vec<String> = Vec::new();
+    for split in &dataset.splits {
+        let mut name = file_name(split);
+        let is_taken = |name: &str| {
+            let mut taken = folders.iter().map(String::as_str).chain(["overall"]);
+            taken.any(|it| it.to_lowercase() == name.to_lowercase())
+        };
+        while is_taken(&name) {
+            name.push('_');
+        }
+        folders.push(name);
+    }
+    folders
+}
+
+fn readme(dataset: &Dataset, run: &Run, report: &Report) -> String {
+    let splits = dataset
+        .splits
+        .iter()
+        .map(String::as_str)
+        .zip(&report.splits);
+    let coverage: String = splits
+        .chain([("overall", &report.overall)])
+        .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
+        .collect();
+    let warnings = match &run.source {
+        Source::Imported { warnings, .. } => {
+            warnings.iter().map(|it| format!("Note: {it}\n")).collect()
+        }
+        Source::Live { .. } if run.accepts_cut_prompts => {
+            "Note: the server seemed to cut prompts, and the run was continued anyway.\n".to_owned()
+        }
+        Source::Live { .. } => String::new(),
+    };
+    format!(
+        "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\
+         Samples scored:\n{coverage}{warnings}\n{LAYOUT}",
+        run.label(),
+        run.description(),
+        dataset.summary.name,
+        dataset.summary.origin.label(),
+    )
+}

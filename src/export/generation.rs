@@ -1,0 +1,62 @@
+//! `generation.jsonl`, spaced and escaped as Python's `json.dumps` writes it.
+
+use serde_json::Value as Json;
+
+use crate::dataset::Dataset;
+use crate::evaluate::{OutcomeKind, Reply, Scoresheet};
+
+/// One line for every record of the split, answered or not, because lines pair by position.
+pub fn generation_lines(dataset: &Dataset, sheet: &Scoresheet, split: usize) -> String {
+    let lines = dataset.records(Some(split)).into_iter();
+    lines
+        .map(|record| python_style(&line(dataset, sheet, record)) + "\n")
+        .collect()
+}
+
+fn line(dataset: &Dataset, sheet: &Scoresheet, record: Option<usize>) -> String {
+    let quoted = |text: &str| Json::from(text).to_string();
+    let sample = record.map(|index| &dataset.samples[index]);
+    let reply = record.and_then(|index| sheet.replies().get(&index));
+    let outcome = record.map_or(OutcomeKind::NotRun, |index| sheet.outcome(index).kind());
+    let (predict, error) = match reply {
+        Some(Reply::Received(it) | Reply::ToCutPrompt(it)) => (quoted(&it.text), None),
+        Some(Reply::NotText(json)) => (json.clone(), None),
+        Some(Reply::Failed(message)) => ("null".to_owned(), Some(quoted(message))),
+        None => ("null".to_owned(), None),
+    };
+    let members = [
+        ("query", sample.map(|it| quoted(&it.query))),
+        ("label", sample.map(|it| it.answer.json().to_owned())),
+        ("predict", Some(predict)),
+        (
+            "outcome",
+            (outcome != OutcomeKind::Answered).then(|| quoted(outcome.key())),
+        ),
+        ("error", error),
+    ];
+    let members = members
+        .into_iter()
+        .filter_map(|(key, json)| Some(format!("\"{key}\":{}", json?)));
+    format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+}
+
+/// Respaces valid JSON and escapes all but ASCII. Working on the text keeps numbers as written.
+fn python_style(json: &str) -> String {
+    let mut styled = String::with_capacity(json.len());
+    let (mut in_string, mut is_escaped) = (false, false);
+    for character in json.chars() {
+        match character {
+            ',' | ':' if !in_string => styled.extend([character, ' ']),
+            _ if !in_string && character.is_ascii_whitespace() => {}
+            ..='~' => styled.push(character),
+            _ => {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    styled.push_str(&format!("\\u{unit:04x}"));
+                }
+            }
+        }
+        in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    styled
+}

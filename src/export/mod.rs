@@ -1,0 +1,13 @@
+//! Results in the files that the official harness writes.
+
+mod bundle;
+mod csv;
+mod generation;
+mod per_sample;
+
+pub use bundle::{file_name, run_zip};
+pub use csv::{report_csvs, totals_csvs};
+pub use per_sample::per_sample_lines;
+
+/// A relative path with forward slashes, and what goes there.
+pub type File = (String, String);

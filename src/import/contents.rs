@@ -1,0 +1,151 @@
+//! The records of one file into samples or replies.
+
+use std::io::Read;
+
+use serde::de::IgnoredAny;
+
+use super::records::{Place, Records};
+use super::{ImportError, Wanted, decode};
+use crate::dataset::{Builder, Fields, Record};
+use crate::evaluate::{ReplyFile, ReplyLine, Template};
+
+pub enum Contents {
+    /// At least one good record, now in the builder.
+    Records,
+    Replies(ReplyFile),
+    Prompt(Template),
+    /// Nothing in the file was of use.
+    Unusable(ImportError),
+}
+
+/// Fails if the file breaks after a good record: it is then the right file, but damaged.
+pub fn read(
+    path: &str,
+    bytes: impl Read,
+    wanted: Wanted,
+    builder: &mut Builder,
+) -> Result<Contents, ImportError> {
+    let mut file = File {
+        path,
+        builder,
+        holds_replies: (wanted == Wanted::Replies).then_some(true),
+        lines: Vec::new(),
+        has_good_record: false,
+        first_fault: None,
+    };
+    let outcome = file.read_records(bytes);
+    if !file.has_good_record {
+        let error = file.first_fault.or(outcome.err());
+        let error = error.unwrap_or_else(|| ImportError::new(path, "the list of records is empty"));
+        return Ok(Contents::Unusable(error));
+    }
+    outcome?;
+    if file.holds_replies != Some(true) {
+        return Ok(Contents::Records);
+    }
+    file.builder.drop_file();
+    Ok(Contents::Replies(ReplyFile {
+        path: path.to_owned(),
+        lines: file.lines,
+    }))
+}
+
+struct File<'a> {
+    path: &'a str,
+    builder: &'a mut Builder,
+    /// Unknown until a record shows it.
+    holds_replies: Option<bool>,
+    lines: Vec<ReplyLine>,
+    has_good_record: bool,
+    first_fault: Option<ImportError>,
+}
+
+impl File<'_> {
+    fn read_records(&mut self, bytes: impl Read) -> Result<(), ImportError> {
+        let text = decode::text(bytes).map_err(|it| ImportError::new(self.path, it))?;
+        let mut records = Records::new(text);
+        for number in 1.. {
+            let start = match records.advance() {
+                Ok(Some(start)) => start,
+                Ok(None) => break,
+                Err(error) => return Err(self.error(records.place().to_string(), error)),
+            };
+            let (place, outcome) = match parse(records.record(), start) {
+                Ok(fields) => (format!("line {}", start.line), self.add(fields)),
+                Err((place, cause)) if records.are_lines() => (place.to_string(), Err(cause)),
+                Err((place, cause)) => {
+                    return Err(self.error(format!("record {number}, {place}"), cause));
+                }
+            };
+            match outcome {
+                Ok(()) => self.has_good_record = true,
+                Err(reason) => self.add_bad(format!("record {number}, {place}"), reason),
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, fields: Option<Fields<'_>>) -> Result<(), String> {
+        let fields = fields.ok_or("it is not an object")?;
+        let has = |key: &str| fields.contains_key(key);
+        if self.holds_replies.is_none() && (has("answer") || has("predict")) {
+            self.holds_replies = Some(!has("answer"));
+        }
+        if self.holds_replies == Some(true) {
+            self.lines
+                .push(ReplyLine::read(&fields).ok_or("it has no “predict” key")?);
+        } else {
+            self.builder
+                .add(Record::read(&fields).map_err(|it| it.to_string())?);
+        }
+        Ok(())
+    }
+
+    fn add_bad(&mut self, place: String, reason: String) {
+        if self.first_fault.is_none() {
+            let cause = format!("{reason}, and no other record is usable");
+            self.first_fault = Some(self.error(place.clone(), cause));
+        }
+        if self.holds_replies != Some(false) {
+            self.lines
+                .push(ReplyLine::unreadable(format!("{place}: {reason}")));
+        }
+        if self.holds_replies != Some(true) {
+            self.builder.add_bad(place, reason);
+        }
+    }
+
+    fn error(&self, place: String, cause: impl ToString) -> ImportError {
+        ImportError {
+            place: Some(place),
+            ..ImportError::new(self.path, cause)
+        }
+    }
+}
+
+/// The record's members, or `None` if it is valid JSON but no object.
+fn parse(record: &[u8], start: Place) -> Result<Option<Fields<'_>>, (Place, String)> {
+    let text = str::from_utf8(record).map_err(|error| {
+        let cause = "the text is not UTF-8; save the file as UTF-8".to_owned();
+        (start.after(&record[..error.valid_up_to()]), cause)
+    })?;
+    let parsed = if text.starts_with('{') {
+        serde_json::from_str(text).map(Some)
+    } else {
+        serde_json::from_str(text).map(|IgnoredAny| None)
+    };
+    parsed.map_err(|error| {
+        if error.is_eof() {
+            let cause = "the record stops in the middle, so it was probably cut short";
+            return (start.after(record), cause.to_owned());
+        }
+        let earlier_lines = text
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1));
+        let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let (cause, _) = message.rsplit_once(" at line ").unwrap_or((&message, ""));
+        let before = record.get(..offset).unwrap_or(record);
+        (start.after(before), format!("invalid JSON ({cause})"))
+    })
+}

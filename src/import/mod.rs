@@ -1,0 +1,213 @@
+//! Files as people have them into a dataset, replies and the official prompt.
+//!
+//! Everything is read as a stream, a record at a time, and recognised by content. Nothing is
+//! stored here, so a file that turns out to be broken harms nothing.
+
+mod contents;
+mod decode;
+mod naming;
+mod records;
+
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
+use serde::{Deserialize, Serialize};
+
+use crate::dataset::official::{self, BlobHasher, Split};
+use crate::dataset::{Builder, Dataset, Origin};
+use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
+use contents::Contents;
+
+pub use naming::run_name;
+
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const MAX_PROMPT_SOURCE_BYTES: u64 = 1 << 20;
+
+/// What the caller wants from the files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wanted {
+    /// Whatever each file turns out to hold.
+    Anything,
+    Replies,
+}
+
+/// How a file came to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Picked {
+    /// It must be usable.
+    ByName,
+    /// It was in a folder or a zip, and may be something else altogether.
+    WithOthers,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Import {
+    pub dataset: Option<Dataset>,
+    pub replies: Vec<ReplyFile>,
+    pub official_prompt: Option<Template>,
+    /// Files of a folder or zip that looked like data and were not.
+    pub skipped: Vec<ImportError>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{file}{}: {cause}", place.as_ref().map(|it| format!(", {it}")).unwrap_or_default())]
+pub struct ImportError {
+    pub file: String,
+    pub place: Option<String>,
+    pub cause: String,
+}
+
+impl ImportError {
+    pub fn new(file: &str, cause: impl ToString) -> Self {
+        Self {
+            file: file.to_owned(),
+            place: None,
+            cause: cause.to_string(),
+        }
+    }
+}
+
+pub struct Importer<'a> {
+    wanted: Wanted,
+    official_splits: &'a [Split<'a>],
+    builder: Builder,
+    /// The path of each data file, and its split if it is an official one.
+    data_files: Vec<(String, Option<&'a str>)>,
+    found: Import,
+}
+
+impl<'a> Importer<'a> {
+    pub fn new(wanted: Wanted, official_splits: &'a [Split<'a>]) -> Self {
+        Self {
+            wanted,
+            official_splits,
+            builder: Builder::default(),
+            data_files: Vec::new(),
+            found: Import::default(),
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        path: &str,
+        mut file: impl Read + Seek,
+        picked: Picked,
+    ) -> Result<(), ImportError> {
+        if picked == Picked::WithOthers && !naming::may_be_wanted(path) {
+            return Ok(());
+        }
+        let (length, is_zip) = inspect(&mut file).map_err(|it| ImportError::new(path, it))?;
+        if is_zip {
+            self.add_zip(path, file)
+        } else {
+            self.add_stream(path, file, length, picked)
+        }
+    }
+
+    /// Fails if none of the files held anything of use.
+    pub fn finish(mut self, source: &str) -> Result<Import, ImportError> {
+        let official: Option<Vec<&str>> = self.data_files.iter().map(|(_, it)| *it).collect();
+        let (name, origin) = match official.as_deref() {
+            Some([only]) => (format!("PTBench ({only})"), Origin::Official),
+            Some([_, ..]) => ("PTBench".to_owned(), Origin::Official),
+            _ => {
+                let paths: Vec<&str> = self.data_files.iter().map(|it| it.0.as_str()).collect();
+                (naming::dataset_name(&paths), Origin::Unrecognised)
+            }
+        };
+        self.found.dataset = self.builder.finish(name, origin);
+        match self.found {
+            Import {
+                dataset: None,
+                official_prompt: None,
+                ref replies,
+                skipped,
+            } if replies.is_empty() => Err(skipped.into_iter().next().unwrap_or_else(|| {
+                ImportError::new(source, "there is no JSON or JSON Lines file in it")
+            })),
+            found => Ok(found),
+        }
+    }
+
+    fn add_zip(&mut self, path: &str, file: impl Read + Seek) -> Result<(), ImportError> {
+        let damaged = |error| ImportError::new(path, format!("the zip cannot be read: {error}"));
+        let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+        let names = archive.file_names().filter(|it| naming::may_be_wanted(it));
+        let mut names: Vec<String> = names.map(str::to_owned).collect();
+        names.sort_unstable();
+        for name in names {
+            let entry = archive.by_name(&name).map_err(damaged)?;
+            let (path, length) = (format!("{path}/{}", name.replace('\\', "/")), entry.size());
+            self.add_stream(&path, entry, length, Picked::WithOthers)?;
+        }
+        Ok(())
+    }
+
+    fn add_stream(
+        &mut self,
+        path: &str,
+        bytes: impl Read,
+        length: u64,
+        picked: Picked,
+    ) -> Result<(), ImportError> {
+        let mut hashing = Hashing(bytes, BlobHasher::new(length));
+        let contents = if naming::is_python(path) {
+            read_prompt(path, &mut hashing)
+        } else {
+            contents::read(path, &mut hashing, self.wanted, &mut self.builder)?
+        };
+        let blob_id = hashing.1.finish();
+        match contents {
+            Contents::Records => {
+                let mut official = self.official_splits.iter();
+                let official = official.find(|it| it.blob_id == blob_id).map(|it| it.name);
+                let split = official.map_or_else(|| naming::split_name(path), str::to_owned);
+                self.builder.keep_file(path, &split, &blob_id);
+                self.data_files.push((path.to_owned(), official));
+            }
+            Contents::Replies(file) => self.found.replies.push(file),
+            Contents::Prompt(mut template) => {
+                if blob_id == official::PROMPT_BLOB_ID {
+                    template.origin = TemplateOrigin::Official;
+                }
+                self.found.official_prompt = Some(template);
+            }
+            // Skipping a split in silence would shrink the benchmark.
+            Contents::Unusable(error) if picked == Picked::ByName || naming::is_split(path) => {
+                return Err(error);
+            }
+            Contents::Unusable(error) => {
+                self.builder.drop_file();
+                self.found.skipped.push(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A file's length, and whether it is a zip.
+fn inspect(file: &mut (impl Read + Seek)) -> io::Result<(u64, bool)> {
+    let mut head = Vec::new();
+    file.take(ZIP_MAGIC.len() as u64).read_to_end(&mut head)?;
+    let length = file.seek(SeekFrom::End(0))?;
+    file.rewind()?;
+    Ok((length, head == ZIP_MAGIC))
+}
+
+fn read_prompt(path: &str, bytes: impl Read) -> Contents {
+    let source = decode::text(bytes)
+        .and_then(|text| io::read_to_string(text.take(MAX_PROMPT_SOURCE_BYTES)))
+        .map_err(|error| ImportError::new(path, error));
+    source
+        .and_then(|it| Template::from_python(&it).map_err(|error| ImportError::new(path, error)))
+        .map_or_else(Contents::Unusable, Contents::Prompt)
+}
+
+struct Hashing<R>(R, BlobHasher);
+
+impl<R: Read> Read for Hashing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1.update(&buffer[..length]);
+        Ok(length)
+    }
+}

@@ -1,0 +1,232 @@
+//! Finding where each record of a JSON array or of JSON Lines ends, without parsing it.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufRead};
+
+const MAX_RECORD_BYTES: usize = 32 << 20;
+const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub line: usize,
+    column: usize,
+}
+
+impl Place {
+    pub fn after(self, bytes: &[u8]) -> Self {
+        let characters = |bytes: &[u8]| bytes.iter().filter(|it| **it & 0xc0 != 0x80).count();
+        match memchr::memrchr(b'\n', bytes) {
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', bytes).count(),
+                column: 1 + characters(&bytes[last + 1..]),
+            },
+            None => Self {
+                column: self.column + characters(bytes),
+                ..self
+            },
+        }
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}, column {}", self.line, self.column)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SplitError {
+    #[error(transparent)]
+    Read(#[from] io::Error),
+    #[error("the file is empty")]
+    Empty,
+    #[error("this is a web page or XML, not JSON; a link must lead to the raw file")]
+    Markup,
+    #[error("this is not JSON or JSON Lines, which start with “[” or “{{”")]
+    NotJson,
+    #[error("the file ends before its closing “]”, so it was probably cut short")]
+    CutShort,
+    #[error("expected “,” or “]” after a record")]
+    NoComma,
+    #[error("expected a record")]
+    NoRecord,
+    #[error("more text follows the closing “]”")]
+    TrailingText,
+    #[error("a record is over the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
+    RecordTooLarge,
+    #[error("the file is over the limit of {} GiB, unpacked", MAX_FILE_BYTES >> 30)]
+    FileTooLarge,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Unknown,
+    Array,
+    Lines,
+    /// Objects that each take several lines, one after another.
+    Objects,
+}
+
+pub struct Records<R> {
+    text: R,
+    layout: Layout,
+    place: Place,
+    bytes_read: u64,
+    record: Vec<u8>,
+}
+
+impl<R: BufRead> Records<R> {
+    pub fn new(text: R) -> Self {
+        Self {
+            text,
+            layout: Layout::Unknown,
+            place: Place { line: 1, column: 1 },
+            bytes_read: 0,
+            record: Vec::new(),
+        }
+    }
+
+    /// How far reading has come.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// The text of the record that `advance` found.
+    pub fn record(&self) -> &[u8] {
+        &self.record
+    }
+
+    /// Whether a syntax error leaves the following records intact.
+    pub fn are_lines(&self) -> bool {
+        self.layout == Layout::Lines
+    }
+
+    /// Moves to the next record and says where it starts.
+    pub fn advance(&mut self) -> Result<Option<Place>, SplitError> {
+        let is_first = self.layout == Layout::Unknown;
+        match (self.layout, self.skip_space()?) {
+            (Layout::Unknown, Some(b'[')) | (Layout::Array, Some(b',')) => {
+                self.layout = Layout::Array;
+                self.skip_byte()?;
+                match self.skip_space()? {
+                    Some(b']') if is_first => return self.advance(),
+                    Some(b']' | b',') => return Err(SplitError::NoRecord),
+                    None => return Err(SplitError::CutShort),
+                    Some(_) => {}
+                }
+            }
+            (Layout::Unknown, Some(b'{')) => self.layout = Layout::Lines,
+            (Layout::Unknown, Some(b'<')) => return Err(SplitError::Markup),
+            (Layout::Unknown, Some(_)) => return Err(SplitError::NotJson),
+            (Layout::Unknown, None) => return Err(SplitError::Empty),
+            (Layout::Array, Some(b']')) => {
+                self.skip_byte()?;
+                return self
+                    .skip_space()?
+                    .map_or(Ok(None), |_| Err(SplitError::TrailingText));
+            }
+            (Layout::Array, Some(_)) => return Err(SplitError::NoComma),
+            (Layout::Array, None) => return Err(SplitError::CutShort),
+            (Layout::Lines | Layout::Objects, None) => return Ok(None),
+            (Layout::Lines | Layout::Objects, Some(_)) => {}
+        }
+
+        let start = self.place;
+        self.record.clear();
+        if self.are_lines() {
+            self.take_until(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
+            if is_first && self.record.trim_ascii() == b"{" {
+                self.layout = Layout::Objects;
+                self.take_value(1)?;
+            }
+        } else {
+            self.take_value(0)?;
+        }
+        Ok(Some(start))
+    }
+
+    fn take_value(&mut self, depth: usize) -> Result<(), SplitError> {
+        let mut scanner = ValueScanner {
+            depth,
+            in_string: false,
+            skip: 0,
+        };
+        self.take_until(|bytes| scanner.find_end(bytes))
+    }
+
+    /// Adds to the record until `find_end` gives a length or the text ends.
+    fn take_until(
+        &mut self,
+        mut find_end: impl FnMut(&[u8]) -> Option<usize>,
+    ) -> Result<(), SplitError> {
+        loop {
+            let bytes = self.text.fill_buf()?;
+            let end = find_end(bytes);
+            let length = end.unwrap_or(bytes.len());
+            self.record.extend_from_slice(&bytes[..length]);
+            self.consume(length)?;
+            if self.record.len() > MAX_RECORD_BYTES {
+                return Err(SplitError::RecordTooLarge);
+            }
+            if end.is_some() || length == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The next byte that is not white space, left unread.
+    fn skip_space(&mut self) -> Result<Option<u8>, SplitError> {
+        loop {
+            let bytes = self.text.fill_buf()?;
+            let rest = bytes.trim_ascii_start();
+            let (next, length) = (rest.first().copied(), bytes.len() - rest.len());
+            self.consume(length)?;
+            if next.is_some() || length == 0 {
+                return Ok(next);
+            }
+        }
+    }
+
+    fn skip_byte(&mut self) -> Result<(), SplitError> {
+        self.consume(1)
+    }
+
+    fn consume(&mut self, length: usize) -> Result<(), SplitError> {
+        self.place = self.place.after(&self.text.fill_buf()?[..length]);
+        self.text.consume(length);
+        self.bytes_read += length as u64;
+        if self.bytes_read > MAX_FILE_BYTES {
+            return Err(SplitError::FileTooLarge);
+        }
+        Ok(())
+    }
+}
+
+/// Counts brackets outside strings, across any number of buffers.
+struct ValueScanner {
+    depth: usize,
+    in_string: bool,
+    /// One if the last buffer ended between a backslash and the byte that it escapes.
+    skip: usize,
+}
+
+impl ValueScanner {
+    fn find_end(&mut self, bytes: &[u8]) -> Option<usize> {
+        let mut at = self.skip;
+        while let Some(&byte) = bytes.get(at) {
+            match (self.in_string, byte) {
+                (true, b'\\') => at += 1,
+                (_, b'"') => self.in_string = !self.in_string,
+                (false, b'[' | b'{') => self.depth += 1,
+                (false, b']' | b'}' | b',') if self.depth == 0 => return Some(at),
+                (false, b']' | b'}') if self.depth == 1 => return Some(at + 1),
+                (false, b']' | b'}') => self.depth -= 1,
+                _ => {}
+            }
+            at += 1;
+        }
+        self.skip = at - bytes.len();
+        None
+    }
+}

@@ -1,0 +1,20 @@
+//! The core of PTool Studio, shared by the app, its worker and the `ptool` command.
+//!
+//! The modules are `pub` only so that those binaries and the tests can reach them. They are not
+//! an interface for other crates, and may change in any release. `docs/architecture.md` is the map.
+
+#![doc(hidden)]
+
+pub mod call;
+pub mod dataset;
+pub mod evaluate;
+pub mod export;
+pub mod import;
+pub mod job;
+pub mod llm;
+pub mod route;
+pub mod score;
+pub mod store;
+#[cfg(feature = "web")]
+pub mod web;
+pub mod wording;

@@ -1,0 +1,141 @@
+//! "Test connection": telling apart the ways in which an endpoint can fail.
+
+use super::{Clock, Endpoint, Failure, FailureKind, LiveModel, Model, Prompt, Transport};
+
+/// Keeps the test's cost near nothing.
+const TEST_TOKEN_LIMIT: u32 = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub is_working: bool,
+    pub finding: &'static str,
+    pub advice: String,
+    /// What the server said, if anything.
+    pub detail: Option<String>,
+    pub models: Vec<String>,
+}
+
+impl<H: Transport + Clock + Clone> LiveModel<H> {
+    /// Lists the models and, if one is chosen, asks it a tiny question. The list alone proves
+    /// little, since some servers give it to any key.
+    pub async fn test_connection(&self) -> Diagnosis {
+        let listed = self.list_models().await;
+        let models = listed.clone().unwrap_or_default();
+        let outcome = match listed {
+            // OpenAI's 401 is readable on the list, but hidden by CORS on a chat request.
+            Err(failure) if failure.kind == FailureKind::Unauthorised => {
+                self.ask_briefly().await.or(Err(failure))
+            }
+            listed if self.endpoint.model.is_empty() => listed.map(drop),
+            _ => self.ask_briefly().await,
+        };
+        let (finding, advice) = match &outcome {
+            Ok(()) if self.endpoint.model.is_empty() => (
+                "The server answers",
+                "Now choose a model, and test again.".to_owned(),
+            ),
+            Ok(()) => ("Connected", format!("{} answered.", self.endpoint.model)),
+            Err(failure) => self.explain(failure, &models).await,
+        };
+        Diagnosis {
+            is_working: outcome.is_ok(),
+            finding,
+            advice,
+            detail: (outcome.err())
+                .filter(|failure| failure.kind != FailureKind::Network)
+                .map(|failure| failure.message),
+            models,
+        }
+    }
+
+    async fn ask_briefly(&self) -> Result<(), Failure> {
+        let brief = Self {
+            endpoint: Endpoint {
+                token_limit: Some(TEST_TOKEN_LIMIT),
+                ..self.endpoint.clone()
+            },
+            key: self.key.clone(),
+            host: self.host.clone(),
+        };
+        let prompt = Prompt {
+            system: "This is a connection test.".to_owned(),
+            user: "Say OK.".to_owned(),
+        };
+        brief.complete(&prompt, |_| {}).await.map(drop)
+    }
+
+    async fn explain(&self, failure: &Failure, models: &[String]) -> (&'static str, String) {
+        let is_unlisted = !models.is_empty() && !models.contains(&self.endpoint.model);
+        let names_model = failure.message.to_lowercase().contains("model");
+        let (finding, advice) = match failure.kind {
+            FailureKind::Network => return self.explain_silence().await,
+            FailureKind::Unauthorised if self.key.is_none() => (
+                "The server wants a key",
+                "Enter your key for this provider.",
+            ),
+            FailureKind::Unauthorised => (
+                "Wrong key",
+                "Check that the key is whole, still valid and for this provider.",
+            ),
+            FailureKind::NotFound | FailureKind::Rejected
+                if is_unlisted
+                    || (names_model
+                        && failure.kind == FailureKind::NotFound
+                        && !self.endpoint.model.is_empty()) =>
+            {
+                (
+                    "Wrong model",
+                    "The server has no model of that name. Pick one from its list.",
+                )
+            }
+            FailureKind::NotFound => (
+                "No OpenAI-compatible API at this URL",
+                "Check the base URL. It usually ends in /v1.",
+            ),
+            FailureKind::OutOfCredit => {
+                ("Out of credit", "Add credit or raise the spending limit.")
+            }
+            FailureKind::RateLimited => ("Rate limited", "Wait a minute, then test again."),
+            FailureKind::Rejected => (
+                "The server refused the request",
+                "If it names a setting, such as the temperature, leave that setting empty.",
+            ),
+            FailureKind::Transient => (
+                "The server failed to answer",
+                "Try again. A local model may need a longer timeout while it loads.",
+            ),
+        };
+        (finding, advice.to_owned())
+    }
+
+    async fn explain_silence(&self) -> (&'static str, String) {
+        let (base_url, origin) = (&self.endpoint.base_url, self.host.origin());
+        let is_secure_page = origin.starts_with("https:");
+        if self
+            .in_time(self.host.is_reachable(&base_url.join("models")))
+            .await
+            == Ok(true)
+        {
+            let advice = base_url.cors_advice(&origin);
+            return (
+                "Blocked by CORS",
+                format!("The server is up, but not open to this page. {advice}"),
+            );
+        }
+        if is_secure_page && base_url.is_plain_http() && !base_url.is_loopback() {
+            let advice = "An https page may not call a plain http address. Use https, or reach \
+                          the server through localhost.";
+            return ("Blocked as mixed content", advice.to_owned());
+        }
+        let mut advice = format!(
+            "Nothing answers at {}. Check that the server is running, and the address and port.",
+            base_url.host()
+        );
+        if is_secure_page && base_url.is_loopback() {
+            advice.push_str(
+                " Allow local network access if the browser asks; Safari never allows it.",
+            );
+        }
+        ("The server is unreachable", advice)
+    }
+}

@@ -1,0 +1,108 @@
+//! What went wrong with a request, and whether trying again can help.
+
+use std::time::Duration;
+
+use serde_json::Value as Json;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+    /// How long the server asked us to wait.
+    pub retry_after: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// No response: the server is down, or CORS hides it.
+    Network,
+    /// A timeout, a broken stream or a server error.
+    Transient,
+    RateLimited,
+    /// The server refuses this request, and would again.
+    Rejected,
+    Unauthorised,
+    /// No such model or path.
+    NotFound,
+    OutOfCredit,
+}
+
+const CREDIT_SIGNS: [&str; 5] = [
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "credit balance",
+    "spend limit",
+    "usage limits",
+];
+const KEY_SIGNS: [&str; 3] = ["api_key_invalid", "valid api key", "api key not valid"];
+const MODEL_SIGNS: [&str; 4] = [
+    "model_not_found",
+    "not a valid model",
+    "model not exist",
+    "invalid model",
+];
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            retry_after: None,
+        }
+    }
+
+    /// Reads an error response, or an error that came inside a 200.
+    pub(super) fn from_response(status: u16, body: &str) -> Self {
+        let json: Json = serde_json::from_str(body).unwrap_or_default();
+        // Gemini wraps its error in an array, and LM Studio's is a bare string.
+        let json = json.get(0).unwrap_or(&json);
+        let error = json.get("error").unwrap_or(json);
+        let said = [&error["message"], error, &error["detail"]];
+        let said = said
+            .into_iter()
+            .find_map(Json::as_str)
+            .unwrap_or(body)
+            .trim();
+        let inner_code = error["code"].as_u64().and_then(|it| u16::try_from(it).ok());
+        let code = match status {
+            200..300 => inner_code.filter(|it| (400..600).contains(it)),
+            _ => Some(status),
+        };
+
+        let lower_body = body.to_lowercase();
+        let shows = |signs: &[&str]| signs.iter().any(|sign| lower_body.contains(sign));
+        let kind = match code {
+            Some(402) => FailureKind::OutOfCredit,
+            None | Some(400 | 403 | 429) if shows(&CREDIT_SIGNS) => FailureKind::OutOfCredit,
+            Some(401 | 403) => FailureKind::Unauthorised,
+            Some(400) if shows(&KEY_SIGNS) => FailureKind::Unauthorised,
+            Some(404 | 405) => FailureKind::NotFound,
+            Some(400) if shows(&MODEL_SIGNS) => FailureKind::NotFound,
+            Some(429) => FailureKind::RateLimited,
+            None | Some(408 | 409 | 500..) => FailureKind::Transient,
+            Some(_) => FailureKind::Rejected,
+        };
+        let mut details = error["details"].as_array().into_iter().flatten();
+        Self {
+            kind,
+            message: match code {
+                Some(code) if said.is_empty() => format!("HTTP {code}"),
+                Some(code) => format!("HTTP {code}: {said}"),
+                None => format!("The server reported an error: {said}"),
+            },
+            retry_after: details.find_map(|it| seconds(it["retryDelay"].as_str()?)),
+        }
+    }
+
+    /// Whether every other request would fail the same way until the user acts.
+    pub fn stops_everything(&self) -> bool {
+        use FailureKind::{NotFound, OutOfCredit, Unauthorised};
+        matches!(self.kind, Unauthorised | NotFound | OutOfCredit)
+    }
+}
+
+/// Reads `12` or `12.5s`.
+pub(super) fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.trim().trim_end_matches('s').parse().ok()?).ok()
+}

@@ -1,0 +1,117 @@
+//! A model behind an OpenAI-compatible endpoint.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::future::{Either, select};
+
+use super::{
+    ApiKey, Clock, Completion, Endpoint, Failure, FailureKind, HttpRequest, HttpResponse, Model,
+    Prompt, ReplyDecoder, Transport, failure, wire,
+};
+use crate::wording::shortened;
+
+const MAX_BODY_BYTES: usize = 8 << 20;
+const MAX_MESSAGE_CHARACTERS: usize = 400;
+
+pub struct LiveModel<H> {
+    pub endpoint: Endpoint,
+    pub key: Option<ApiKey>,
+    pub host: H,
+}
+
+impl<H: Transport + Clock> Model for LiveModel<H> {
+    async fn complete(
+        &self,
+        prompt: &Prompt,
+        on_progress: impl FnMut(&Completion),
+    ) -> Result<Completion, Failure> {
+        let outcome = self.stream(prompt, on_progress).await;
+        let mut completion = outcome.map_err(|failure| self.made_safe(failure))?;
+        if let Some(key) = &self.key {
+            key.hide_in_reply(&mut completion.text);
+            key.hide_in_reply(&mut completion.reasoning);
+        }
+        Ok(completion)
+    }
+}
+
+impl<H: Transport + Clock> LiveModel<H> {
+    pub async fn list_models(&self) -> Result<Vec<String>, Failure> {
+        let request = wire::models_request(&self.endpoint.base_url, self.key.as_ref());
+        let response = self.send(request).await.map_err(|it| self.made_safe(it))?;
+        wire::model_names(&self.read_body(response).await).ok_or_else(|| {
+            Failure::new(FailureKind::NotFound, "The reply is not a list of models.")
+        })
+    }
+
+    async fn stream(
+        &self,
+        prompt: &Prompt,
+        mut on_progress: impl FnMut(&Completion),
+    ) -> Result<Completion, Failure> {
+        let request = wire::chat_request(&self.endpoint, self.key.as_ref(), prompt);
+        let mut response = self.send(request).await?;
+        let mut decoder = ReplyDecoder::default();
+        while !decoder.is_done() {
+            match self.in_time(response.body.next()).await {
+                Ok(Some(Ok(bytes))) => decoder.feed(&bytes)?,
+                Err(timeout) if !decoder.has_finish_reason() => return Err(timeout),
+                // Whatever ended the stream, the decoder knows if the reply is whole.
+                _ => break,
+            }
+            on_progress(decoder.so_far());
+        }
+        decoder.finish()
+    }
+
+    /// Fails unless the status is a success.
+    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, Failure> {
+        let response = self.in_time(self.host.send(request)).await?.map_err(|_| {
+            let host = self.endpoint.base_url.host();
+            let message = format!("No response from {host}: it is unreachable, or CORS blocks it.");
+            Failure::new(FailureKind::Network, message)
+        })?;
+        let status = response.status;
+        if (200..300).contains(&status) {
+            return Ok(response);
+        }
+        let asked_wait = response.retry_after.as_deref().and_then(failure::seconds);
+        let mut failure = Failure::from_response(status, &self.read_body(response).await);
+        failure.retry_after = asked_wait.or(failure.retry_after);
+        Err(failure)
+    }
+
+    /// As much of the body as arrives.
+    async fn read_body(&self, mut response: HttpResponse) -> String {
+        let mut body = Vec::new();
+        while body.len() < MAX_BODY_BYTES
+            && let Ok(Some(Ok(bytes))) = self.in_time(response.body.next()).await
+        {
+            body.extend(bytes);
+        }
+        String::from_utf8_lossy(&body).into_owned()
+    }
+
+    pub(super) async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
+        let seconds = self.endpoint.timeout_seconds;
+        let timer = self.host.sleep(Duration::from_secs(seconds.into()));
+        match select(pin!(work), pin!(timer)).await {
+            Either::Left((output, _)) => Ok(output),
+            Either::Right(_) => Err(Failure::new(
+                FailureKind::Transient,
+                format!("Timed out: the server was silent for {seconds} s."),
+            )),
+        }
+    }
+
+    /// Hides the key before shortening, which could otherwise leave half of it.
+    fn made_safe(&self, mut failure: Failure) -> Failure {
+        if let Some(key) = &self.key {
+            failure.message = key.hide_in_error(&failure.message);
+        }
+        failure.message = shortened(&failure.message, MAX_MESSAGE_CHARACTERS);
+        failure
+    }
+}

@@ -1,0 +1,121 @@
+//! Known providers and local servers.
+
+use super::BaseUrl;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Preset {
+    pub name: &'static str,
+    pub base_url: &'static str,
+    pub concurrency: usize,
+    /// What a user must know before connecting.
+    pub hint: &'static str,
+    /// How to let a page call it, with `<origin>` for the page's origin.
+    cors_advice: Option<&'static str>,
+    /// How to give it a larger context window.
+    context_advice: Option<&'static str>,
+}
+
+const fn hosted(name: &'static str, base_url: &'static str, hint: &'static str) -> Preset {
+    Preset {
+        name,
+        base_url,
+        concurrency: 4,
+        hint,
+        cors_advice: None,
+        context_advice: None,
+    }
+}
+
+pub const PRESETS: [Preset; 10] = [
+    hosted(
+        "OpenAI",
+        "https://api.openai.com/v1",
+        "Reasoning models refuse a temperature, so leave it empty for them.",
+    ),
+    hosted(
+        "Anthropic",
+        "https://api.anthropic.com/v1",
+        "Uses Anthropic’s OpenAI-compatible interface. Recent models refuse a temperature.",
+    ),
+    hosted(
+        "Gemini",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        "Uses Google’s OpenAI-compatible interface.",
+    ),
+    hosted(
+        "OpenRouter",
+        "https://openrouter.ai/api/v1",
+        "Free models allow 20 requests a minute.",
+    ),
+    hosted(
+        "DeepSeek",
+        "https://api.deepseek.com",
+        "It ignores the temperature while thinking.",
+    ),
+    hosted(
+        "Azure",
+        "https://NAME.openai.azure.com/openai/v1",
+        "Put your resource’s name for NAME, and type your deployment’s name as the model.",
+    ),
+    Preset {
+        name: "Ollama",
+        base_url: "http://localhost:11434/v1",
+        concurrency: 1,
+        hint: "No key. Set OLLAMA_CONTEXT_LENGTH to 16384 or more, or it cuts long prompts.",
+        cors_advice: Some("Restart Ollama with OLLAMA_ORIGINS=<origin>."),
+        context_advice: Some("Restart Ollama with a higher OLLAMA_CONTEXT_LENGTH."),
+    },
+    Preset {
+        name: "llama.cpp",
+        base_url: "http://localhost:8080/v1",
+        concurrency: 1,
+        hint: "No key, unless llama-server was started with --api-key.",
+        cors_advice: Some("Restart llama-server with --cors-origins <origin>."),
+        context_advice: Some("Restart llama-server with a higher --ctx-size."),
+    },
+    Preset {
+        name: "vLLM",
+        base_url: "http://localhost:8000/v1",
+        concurrency: 4,
+        hint: "No key, unless vLLM was started with --api-key.",
+        cors_advice: Some("Restart vLLM with --allowed-origins '[\"<origin>\"]'."),
+        context_advice: Some("Restart vLLM with a higher --max-model-len."),
+    },
+    Preset {
+        name: "LM Studio",
+        base_url: "http://localhost:1234/v1",
+        concurrency: 4,
+        hint: "No key. Switch on “Enable CORS” in its server settings first.",
+        cors_advice: Some("Switch on “Enable CORS” in LM Studio, or run lms server start --cors."),
+        context_advice: Some("Load the model in LM Studio with a higher context length."),
+    },
+];
+
+impl Preset {
+    pub fn of(base_url: &BaseUrl) -> Option<&'static Self> {
+        let host = base_url.host().replace("127.0.0.1", "localhost");
+        PRESETS.iter().find(|preset| {
+            let own = preset.base_url.split('/').nth(2).unwrap_or_default();
+            own.strip_prefix("NAME")
+                .map_or(own == host, |domain| host.ends_with(domain))
+        })
+    }
+}
+
+impl BaseUrl {
+    pub(super) fn cors_advice(&self, origin: &str) -> String {
+        let general = "Allow the origin <origin> in the server’s CORS settings (OLLAMA_ORIGINS for \
+                       Ollama, “Enable CORS” in LM Studio). Some providers also answer a wrong \
+                       key this way.";
+        let advice = Preset::of(self).and_then(|it| it.cors_advice);
+        advice.unwrap_or(general).replace("<origin>", origin)
+    }
+
+    pub fn context_advice(&self) -> &'static str {
+        let general = "Raise the server’s context length (OLLAMA_CONTEXT_LENGTH for Ollama, \
+                       --ctx-size for llama.cpp).";
+        Preset::of(self)
+            .and_then(|it| it.context_advice)
+            .unwrap_or(general)
+    }
+}

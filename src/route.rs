@@ -1,0 +1,126 @@
+//! The state that lives in the URL's hash. Its names are public: links must keep working.
+
+use crate::dataset::{Facet, Filter};
+use crate::evaluate::Focus;
+use crate::score::Scorer;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Samples,
+    Runs,
+    NewRun,
+    /// Loads the files that the link names, then moves on.
+    Open,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub page: Page,
+    pub dataset: Option<String>,
+    pub run: Option<String>,
+    /// The scorer whose verdicts the list of samples and the error chart show.
+    pub scorer: Scorer,
+    pub filter: Filter,
+    pub focus: Vec<Focus>,
+    /// An index. Links count from 1, as the page does.
+    pub sample: Option<usize>,
+    pub data_urls: Vec<String>,
+    pub prediction_urls: Vec<String>,
+}
+
+impl Page {
+    const ALL: [Self; 4] = [Self::Samples, Self::Runs, Self::NewRun, Self::Open];
+
+    fn path(self) -> &'static str {
+        match self {
+            Self::Samples => "samples",
+            Self::Runs => "runs",
+            Self::NewRun => "runs/new",
+            Self::Open => "open",
+        }
+    }
+}
+
+impl Route {
+    /// Never fails: what is not understood is left out.
+    pub fn parse(hash: &str) -> Self {
+        let hash = hash.trim_start_matches('#');
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let page = Page::ALL
+            .into_iter()
+            .find(|it| it.path() == path.trim_matches('/'));
+        let mut route = Self {
+            page: page.unwrap_or_default(),
+            ..Self::default()
+        };
+        for (key, value) in form_urlencoded::parse(query.as_bytes()) {
+            route.set(&key, value.into_owned());
+        }
+        route
+    }
+
+    fn set(&mut self, key: &str, value: String) {
+        match key {
+            "dataset" => self.dataset = Some(value),
+            "run" => self.run = Some(value),
+            "scorer" if value == Scorer::Corrected.key() => self.scorer = Scorer::Corrected,
+            "q" => self.filter.search = value,
+            "only" => self.focus.extend(Focus::from_key(&value)),
+            "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
+            "data" => self.data_urls.push(value),
+            "predictions" => self.prediction_urls.push(value),
+            _ => {
+                if let Some(facet) = Facet::ALL.into_iter().find(|it| it.key() == key) {
+                    self.filter.choose(facet, Some(value));
+                }
+            }
+        }
+    }
+
+    pub fn to_hash(&self) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query
+            .extend_pairs(self.dataset.iter().map(|id| ("dataset", id)))
+            .extend_pairs(self.run.iter().map(|id| ("run", id)))
+            .extend_pairs((self.scorer != Scorer::default()).then(|| ("scorer", self.scorer.key())))
+            .extend_pairs((!self.filter.search.is_empty()).then_some(("q", &self.filter.search)))
+            .extend_pairs(
+                self.filter
+                    .chosen
+                    .iter()
+                    .map(|(facet, group)| (facet.key(), group)),
+            )
+            .extend_pairs(self.focus.iter().map(|focus| ("only", focus.key())))
+            .extend_pairs(self.sample.map(|index| ("sample", (index + 1).to_string())))
+            .extend_pairs(self.data_urls.iter().map(|url| ("data", url)))
+            .extend_pairs(self.prediction_urls.iter().map(|url| ("predictions", url)));
+        match query.finish().as_str() {
+            "" => format!("#/{}", self.page.path()),
+            query => format!("#/{}?{query}", self.page.path()),
+        }
+    }
+
+    /// Another page of the same dataset, with nothing selected.
+    pub fn to_page(&self, page: Page) -> Self {
+        Self {
+            page,
+            dataset: self.dataset.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn to_run(&self, id: &str) -> Self {
+        Self {
+            run: Some(id.to_owned()),
+            ..self.to_page(Page::Runs)
+        }
+    }
+
+    pub fn narrow(&mut self, focus: Focus) {
+        if !self.focus.contains(&focus) {
+            self.focus.push(focus);
+        }
+        self.sample = None;
+    }
+}

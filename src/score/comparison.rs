@@ -1,0 +1,188 @@
+//! A reply laid beside its reference answer, call by call and argument by argument.
+
+use indexmap::IndexSet;
+use pathfinding::kuhn_munkres::kuhn_munkres;
+use pathfinding::matrix::Matrix;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::call::{Call, Reading, Value};
+use crate::dataset::{Answer, ExpectedCall};
+
+/// Enough to absorb the rounding of `0.1 + 0.2`, and no more.
+const RELATIVE_TOLERANCE: f64 = 1e-12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub expected_platform: String,
+    pub actual_platform: String,
+    pub calls: Vec<CallComparison>,
+    pub recovered: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CallComparison {
+    pub function: String,
+    /// `Missing` or `Extra` if the call has no partner.
+    pub difference: Option<Difference>,
+    pub arguments: Vec<ArgumentComparison>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArgumentComparison {
+    pub name: String,
+    pub accepted: Option<Vec<Value>>,
+    pub actual: Option<Value>,
+    pub difference: Option<Difference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    Missing,
+    Extra,
+    Type,
+    Value,
+}
+
+impl Comparison {
+    pub fn new(answer: &Answer, reading: Reading) -> Self {
+        let actual = &reading.invocation.calls;
+        let partners = best_pairing(&answer.calls, actual);
+        let paired = answer
+            .calls
+            .iter()
+            .zip(&partners)
+            .map(|(expected, partner)| {
+                CallComparison::new(Some(expected), partner.map(|index| &actual[index]))
+            });
+        let unpaired = (0..actual.len()).filter(|index| !partners.contains(&Some(*index)));
+        let extra = unpaired
+            .map(|index| &actual[index])
+            .chain(&reading.stray_calls);
+        Self {
+            expected_platform: answer.platform.clone(),
+            actual_platform: reading.invocation.platform.to_plain_text(),
+            calls: paired
+                .chain(extra.map(|call| CallComparison::new(None, Some(call))))
+                .collect(),
+            recovered: reading.recovered,
+        }
+    }
+
+    pub fn is_platform_right(&self) -> bool {
+        let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
+        folded(&self.expected_platform) == folded(&self.actual_platform)
+    }
+}
+
+impl CallComparison {
+    fn new(expected: Option<&ExpectedCall>, actual: Option<&Call>) -> Self {
+        let expected_names = expected.into_iter().flat_map(|it| it.parameters.keys());
+        let actual_names = actual.into_iter().flat_map(|it| it.arguments.keys());
+        let names: IndexSet<&String> = expected_names.chain(actual_names).collect();
+        let compare = |name: &String| {
+            let accepted = expected.and_then(|it| it.parameters.get(name));
+            let value = actual.and_then(|it| it.arguments.get(name));
+            ArgumentComparison {
+                name: name.clone(),
+                accepted: accepted.cloned(),
+                actual: value.cloned(),
+                difference: match (accepted, value) {
+                    (None, _) => Some(Difference::Extra),
+                    (Some(accepted), Some(value)) => difference(value, accepted),
+                    (Some(accepted), None) if actual.is_some() && is_optional(accepted) => None,
+                    (Some(_), None) => Some(Difference::Missing),
+                },
+            }
+        };
+        let function = expected.map(|it| &it.function);
+        Self {
+            function: function
+                .or(actual.map(|it| &it.function))
+                .cloned()
+                .unwrap_or_default(),
+            difference: match (expected, actual) {
+                (None, _) => Some(Difference::Extra),
+                (_, None) => Some(Difference::Missing),
+                _ => None,
+            },
+            arguments: names.into_iter().map(compare).collect(),
+        }
+    }
+
+    /// Higher for a better pair: first a flawless one, then more right values, then fewer faults.
+    fn merit(&self) -> i64 {
+        let right = self.arguments.iter().filter(|it| it.difference.is_none());
+        let right = right.count() as i64;
+        let wrong = self.arguments.len() as i64 - right;
+        (i64::from(wrong == 0) << 32) + (right << 16) - wrong
+    }
+}
+
+/// For each reference call, the predicted call of the same name that it is scored against.
+fn best_pairing(expected: &[ExpectedCall], actual: &[Call]) -> Vec<Option<usize>> {
+    // Outweighs any merit, so that no two calls of one name stay apart.
+    const PAIRED: i64 = 1 << 40;
+    let partner = |row: usize, column: usize| {
+        actual
+            .get(column)
+            .filter(|call| call.function == expected[row].function)
+    };
+    if expected.is_empty() {
+        return Vec::new();
+    }
+    // The algorithm needs a column for every row, so missing calls get empty ones.
+    let columns = actual.len().max(expected.len());
+    let merits = Matrix::from_fn(expected.len(), columns, |(row, column)| {
+        partner(row, column).map_or(0, |call| {
+            PAIRED + CallComparison::new(Some(&expected[row]), Some(call)).merit()
+        })
+    });
+    let (_, assignment) = kuhn_munkres(&merits);
+    let assigned = assignment.into_iter().enumerate();
+    assigned
+        .map(|(row, column)| partner(row, column).map(|_| column))
+        .collect()
+}
+
+fn is_optional(accepted: &[Value]) -> bool {
+    accepted.iter().any(|it| it.as_text() == Some(""))
+}
+
+fn difference(value: &Value, accepted: &[Value]) -> Option<Difference> {
+    if accepted.iter().any(|it| is_same(it, value)) {
+        None
+    } else if accepted.is_empty() || accepted.iter().any(|it| it.kind() == value.kind()) {
+        Some(Difference::Value)
+    } else {
+        Some(Difference::Type)
+    }
+}
+
+fn is_same(left: &Value, right: &Value) -> bool {
+    use Value::{Dict, Float, Int, List, Text, Tuple};
+    let folded = |text: &str| text.to_lowercase().nfc().collect::<String>();
+    match (left, right) {
+        (Text(left), Text(right)) => folded(left) == folded(right),
+        (Float(_), Float(_) | Int(_)) | (Int(_), Float(_)) => left
+            .as_double()
+            .zip(right.as_double())
+            .is_some_and(|(a, b)| {
+                a == b || (a - b).abs() <= RELATIVE_TOLERANCE * a.abs().min(b.abs())
+            }),
+        (List(left) | Tuple(left), List(right) | Tuple(right)) => is_same_bag(left, right, is_same),
+        (Dict(left), Dict(right)) => {
+            is_same_bag(left, right, |a, b| a.0 == b.0 && is_same(&a.1, &b.1))
+        }
+        _ => left == right,
+    }
+}
+
+/// Equality without order but with counts.
+fn is_same_bag<T>(left: &[T], right: &[T], is_same: impl Fn(&T, &T) -> bool) -> bool {
+    let mut unmatched: Vec<&T> = right.iter().collect();
+    left.len() == right.len()
+        && left.iter().all(|item| {
+            let partner = unmatched.iter().position(|other| is_same(item, other));
+            partner.map(|index| unmatched.swap_remove(index)).is_some()
+        })
+}

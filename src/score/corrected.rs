@@ -1,0 +1,68 @@
+//! The corrected scorer: a verdict read off a [`Comparison`].
+
+use super::{Comparison, Difference, ErrorKind, Ratio, Verdict};
+use crate::call::SyntaxError;
+use crate::dataset::{Sample, Tag};
+
+pub fn judge(sample: &Sample, comparison: &Result<Comparison, SyntaxError>) -> Verdict {
+    let mut verdict = Verdict::default();
+    for name in sample
+        .answer
+        .calls
+        .iter()
+        .flat_map(|it| it.parameters.keys())
+    {
+        count(&mut verdict, sample.tag(name), Ratio::new(0, 1));
+    }
+    match comparison {
+        Ok(comparison) => judge_calls(sample, comparison, &mut verdict),
+        Err(error) => {
+            verdict.malformed = Some(error.clone().into());
+            verdict.errors.push(ErrorKind::Malformed);
+        }
+    }
+    verdict
+}
+
+fn judge_calls(sample: &Sample, comparison: &Comparison, verdict: &mut Verdict) {
+    let calls = &comparison.calls;
+    let (mut has_missing, mut has_extra) = (false, false);
+    let paired = calls.iter().filter(|call| call.difference.is_none());
+    for argument in paired.flat_map(|call| &call.arguments) {
+        match argument.difference {
+            None => count(verdict, sample.tag(&argument.name), Ratio::new(1, 0)),
+            Some(Difference::Missing) => has_missing = true,
+            Some(Difference::Extra) => has_extra = true,
+            Some(_) => verdict.wrong_values.push(argument.name.clone()),
+        }
+    }
+    let has_call = |difference| calls.iter().any(|it| it.difference == Some(difference));
+    let function_error =
+        ErrorKind::of_functions(has_call(Difference::Missing), has_call(Difference::Extra));
+
+    verdict.recovered = comparison.recovered;
+    verdict.platform = comparison.is_platform_right();
+    verdict.function_names = function_error.is_none();
+    verdict.parameter_names = verdict.function_names && !has_missing && !has_extra;
+    verdict.parameter_values = verdict.parameter_names && verdict.wrong_values.is_empty();
+    verdict.errors.extend(
+        [
+            function_error,
+            has_missing.then_some(ErrorKind::MissingParameter),
+            has_extra.then_some(ErrorKind::ExtraParameter),
+            (!verdict.wrong_values.is_empty()).then_some(ErrorKind::WrongValue),
+            (!verdict.platform).then_some(ErrorKind::WrongPlatform),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+}
+
+fn count(verdict: &mut Verdict, tag: Tag, amount: Ratio) {
+    if matches!(tag, Tag::Query | Tag::Both) {
+        verdict.query_parameters += amount;
+    }
+    if matches!(tag, Tag::Profile | Tag::Both) {
+        verdict.profile_parameters += amount;
+    }
+}

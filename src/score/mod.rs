@@ -1,0 +1,58 @@
+//! Judging one reply against its reference answer, and adding verdicts up.
+//!
+//! The official scorer keeps the faults of the authors' code, because published numbers rest on
+//! it. The corrected one mends them. `docs/scoring.md` lists the differences.
+
+mod comparison;
+mod corrected;
+mod explanation;
+mod official;
+mod tally;
+mod verdict;
+
+pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
+pub use tally::{Ratio, Tally};
+pub use verdict::{ErrorKind, Metric, Verdict};
+
+use crate::call::{SyntaxError, read_strictly, read_tolerantly};
+use crate::dataset::{Dataset, Sample};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scorer {
+    #[default]
+    Official,
+    Corrected,
+}
+
+impl Scorer {
+    pub const ALL: [Self; 2] = [Self::Official, Self::Corrected];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Official => "official",
+            Self::Corrected => "corrected",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Official => "Official",
+            Self::Corrected => "Corrected",
+        }
+    }
+
+    pub fn judge(self, dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
+        match self {
+            Self::Official => official::judge(sample, read_strictly(reply)),
+            Self::Corrected => corrected::judge(sample, &compare(dataset, sample, reply)),
+        }
+    }
+}
+
+/// Aligns a reply with the reference answer, under the corrected scorer's rules.
+pub fn compare(dataset: &Dataset, sample: &Sample, reply: &str) -> Result<Comparison, SyntaxError> {
+    let platforms = dataset.platforms(sample).unwrap_or_default();
+    let names = platforms.iter().map(|it| it.name.as_str());
+    let names: Vec<&str> = names.chain([sample.answer.platform.as_str()]).collect();
+    read_tolerantly(reply, &names).map(|reading| Comparison::new(&sample.answer, reading))
+}

@@ -1,0 +1,174 @@
+//! The official scorer, faults included.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+
+use super::verdict::Malformed;
+use super::{ErrorKind, Ratio, Verdict};
+use crate::call::{Call, Invocation, SyntaxError, Value};
+use crate::dataset::{ExpectedCall, Sample, Tag};
+
+const INTEGER_TOLERANCE: f64 = 0.01;
+
+pub fn judge(sample: &Sample, reply: Result<Invocation, SyntaxError>) -> Verdict {
+    let no_hits = Verdict {
+        query_parameters: Ratio::new(0, sample.query_params.len()),
+        profile_parameters: Ratio::new(0, sample.profile_params.len()),
+        ..Verdict::default()
+    };
+    reply
+        .map_err(Malformed::from)
+        .and_then(|reply| judge_calls(sample, &reply, no_hits.clone()))
+        .unwrap_or_else(|abort| Verdict {
+            malformed: Some(abort),
+            ..no_hits
+        })
+}
+
+fn judge_calls(
+    sample: &Sample,
+    reply: &Invocation,
+    mut verdict: Verdict,
+) -> Result<Verdict, Malformed> {
+    let expected_calls = &sample.answer.calls;
+
+    // Each predicted call against the first reference call of its name.
+    let mut predicted_pass = Pass::default();
+    for call in &reply.calls {
+        let Some(expected) = expected_calls
+            .iter()
+            .find(|it| it.function == call.function)
+        else {
+            predicted_pass.has_lone_call = true;
+            continue;
+        };
+        for name in call.arguments.keys() {
+            if predicted_pass.check(name, call, expected)? {
+                match sample.tag(name) {
+                    Tag::Query | Tag::Both => verdict.query_parameters.hits += 1,
+                    Tag::Profile => verdict.profile_parameters.hits += 1,
+                    Tag::Untagged => {}
+                }
+            }
+        }
+    }
+
+    // Each reference call against the first predicted call of its name.
+    let mut expected_pass = Pass::default();
+    for expected in expected_calls {
+        let Some(call) = reply
+            .calls
+            .iter()
+            .find(|it| it.function == expected.function)
+        else {
+            expected_pass.has_lone_call = true;
+            continue;
+        };
+        for name in expected.parameters.keys() {
+            expected_pass.check(name, call, expected)?;
+        }
+    }
+
+    let (missing, extra) = (expected_pass, predicted_pass);
+    let function_error = ErrorKind::of_functions(missing.has_lone_call, extra.has_lone_call);
+    verdict.platform = reply.platform.as_text() == Some(&sample.answer.platform);
+    verdict.function_names = function_error.is_none();
+    verdict.parameter_names =
+        verdict.function_names && !missing.has_lone_parameter && !extra.has_lone_parameter;
+    verdict.errors = match function_error {
+        Some(error) => vec![error],
+        None => [
+            (extra.has_lone_parameter, ErrorKind::ExtraParameter),
+            (missing.has_lone_parameter, ErrorKind::MissingParameter),
+            (
+                verdict.parameter_names && !missing.wrong_values.is_empty(),
+                ErrorKind::WrongValue,
+            ),
+        ]
+        .into_iter()
+        .filter_map(|(applies, error)| applies.then_some(error))
+        .collect(),
+    };
+    verdict.wrong_values = [extra.wrong_values, missing.wrong_values].concat();
+    verdict.wrong_values.sort_unstable();
+    verdict.wrong_values.dedup();
+    verdict.parameter_values = verdict.parameter_names && verdict.wrong_values.is_empty();
+    Ok(verdict)
+}
+
+/// What one direction of the comparison found. "Lone" means with no partner on the other side.
+#[derive(Default)]
+struct Pass {
+    has_lone_call: bool,
+    has_lone_parameter: bool,
+    wrong_values: Vec<String>,
+}
+
+impl Pass {
+    /// Whether both calls have the parameter and its value matches.
+    fn check(
+        &mut self,
+        name: &str,
+        call: &Call,
+        expected: &ExpectedCall,
+    ) -> Result<bool, Malformed> {
+        let Some((value, accepted)) = call.arguments.get(name).zip(expected.parameters.get(name))
+        else {
+            self.has_lone_parameter = true;
+            return Ok(false);
+        };
+        let is_match = matches(value, accepted).ok_or_else(|| Malformed {
+            cause: format!(
+                "it cannot compare “{name}”, which is {}, with the accepted values",
+                value.kind()
+            ),
+            span: None,
+        })?;
+        if !is_match {
+            self.wrong_values.push(name.to_owned());
+        }
+        Ok(is_match)
+    }
+}
+
+/// The predicted type picks the rule. `None` is where the authors' code raises an exception.
+fn matches(value: &Value, accepted: &[Value]) -> Option<bool> {
+    let equals_any = |value: &Value| Some(accepted.iter().any(|it| it.python_equals(value)));
+    match value {
+        Value::Text(text) if text == "true" || text == "false" => {
+            equals_any(&Value::Bool(text == "true"))
+        }
+        Value::Text(text) => Some(lower_cased(accepted)?.contains(&text.to_lowercase())),
+        Value::Int(_) => {
+            let first = accepted.first()?.as_double()?;
+            let against = |bound: f64| value.compare_numbers(&Value::Float(bound));
+            Some(
+                against(first - INTEGER_TOLERANCE).is_some_and(Ordering::is_ge)
+                    && against(first + INTEGER_TOLERANCE).is_some_and(Ordering::is_le),
+            )
+        }
+        Value::List(items) => {
+            let items = lower_cased(items)?;
+            let accepted: Vec<_> = accepted.iter().map(iterated).collect::<Option<_>>()?;
+            Some(accepted.contains(&items))
+        }
+        _ => equals_any(value),
+    }
+}
+
+fn lower_cased(items: &[Value]) -> Option<HashSet<String>> {
+    items
+        .iter()
+        .map(|it| it.as_text().map(str::to_lowercase))
+        .collect()
+}
+
+/// What Python's `for` yields from a value, lower-cased.
+fn iterated(value: &Value) -> Option<HashSet<String>> {
+    match value {
+        Value::List(items) => lower_cased(items),
+        Value::Text(text) => Some(text.chars().map(|it| it.to_lowercase().collect()).collect()),
+        Value::Dict(_) => Some(value.fields().map(|(key, _)| key.to_lowercase()).collect()),
+        _ => None,
+    }
+}

@@ -1,0 +1,84 @@
+//! Verdicts added up.
+
+use std::ops::AddAssign;
+
+use super::{ErrorKind, Metric, Verdict};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ratio {
+    pub hits: usize,
+    pub total: usize,
+}
+
+impl Ratio {
+    pub fn new(hits: usize, total: usize) -> Self {
+        Self { hits, total }
+    }
+
+    /// `None` when there is nothing to count.
+    pub fn fraction(self) -> Option<f64> {
+        (self.total > 0).then(|| self.hits as f64 / self.total as f64)
+    }
+}
+
+impl AddAssign for Ratio {
+    fn add_assign(&mut self, other: Self) {
+        self.hits += other.hits;
+        self.total += other.total;
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    ratios: [Ratio; Metric::ALL.len()],
+    errors: [usize; ErrorKind::ALL.len()],
+    /// Accuracies that replace the pooled ones.
+    weighted: Option<[Option<f64>; Metric::ALL.len()]>,
+    pub recovered: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, verdict: &Verdict) {
+        for metric in Metric::ALL {
+            self.ratios[metric as usize] += verdict.ratio(metric);
+        }
+        for error in &verdict.errors {
+            self.errors[*error as usize] += 1;
+        }
+        self.recovered += usize::from(verdict.recovered);
+    }
+
+    /// Takes each accuracy as the mean of the splits' accuracies, weighted by their records. The
+    /// official scorer does so even for parameters, where pooled counts would differ.
+    pub fn weigh_by_records(&mut self, splits: &[&Self]) {
+        let records = self.scored() as f64;
+        self.weighted = Some(Metric::ALL.map(|metric| {
+            let parts = splits
+                .iter()
+                .map(|it| Some(it.accuracy(metric)? * it.scored() as f64));
+            Some(parts.sum::<Option<f64>>()? / records)
+        }));
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        self.weighted.is_some()
+    }
+
+    pub fn scored(&self) -> usize {
+        self.ratio(Metric::Overall).total
+    }
+
+    pub fn ratio(&self, metric: Metric) -> Ratio {
+        self.ratios[metric as usize]
+    }
+
+    /// `None` when the metric does not apply.
+    pub fn accuracy(&self, metric: Metric) -> Option<f64> {
+        let weighted = self.weighted.and_then(|it| it[metric as usize]);
+        weighted.or(self.ratio(metric).fraction())
+    }
+
+    pub fn errors(&self, kind: ErrorKind) -> usize {
+        self.errors[kind as usize]
+    }
+}

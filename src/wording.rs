@@ -1,0 +1,98 @@
+//! Numbers and names as people read them.
+
+use std::time::Duration;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 sample`, `2 samples`, `2 replies`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{} {stem}ies", grouped(count)),
+        (_, None) => format!("{} {noun}s", grouped(count)),
+    }
+}
+
+pub fn percentage(fraction: f64) -> String {
+    format!("{:.2}%", fraction * 100.0)
+}
+
+pub fn byte_size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} KB", bytes.div_ceil(1_000)),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+pub fn rough_duration(duration: Duration) -> String {
+    match duration.as_secs() {
+        seconds @ ..90 => format!("{} s", seconds.max(1)),
+        seconds @ ..5_400 => format!("{} min", (seconds + 30) / 60),
+        seconds => format!("{:.1} h", seconds as f64 / 3_600.0),
+    }
+}
+
+/// At most `limit` characters, with an ellipsis where the text was cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The lower-case words of a name or a sentence, with `camelCase` and `snake_case` divided.
+pub fn words(text: &str) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    let mut spaced = String::new();
+    for (index, &character) in characters.iter().enumerate() {
+        let previous = index.checked_sub(1).map(|at| characters[at]);
+        let ends_acronym = previous.is_some_and(char::is_uppercase)
+            && characters
+                .get(index + 1)
+                .is_some_and(|it| it.is_lowercase());
+        if character.is_uppercase() && (previous.is_some_and(char::is_lowercase) || ends_acronym) {
+            spaced.push(' ');
+        }
+        spaced.extend(character.to_lowercase());
+    }
+    spaced
+        .split(|it: char| !it.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_naturally() {
+        assert_eq!(counted(1, "reply"), "1 reply");
+        assert_eq!(counted(1_083, "reply"), "1,083 replies");
+        assert_eq!(counted(0, "sample"), "0 samples");
+    }
+
+    #[test]
+    fn names_divide_into_words() {
+        assert_eq!(words("UserHomeURLPath"), ["user", "home", "url", "path"]);
+        assert_eq!(words("work_address (2)"), ["work", "address", "2"]);
+    }
+
+    #[test]
+    fn shortening_respects_characters() {
+        assert_eq!(shortened("抹茶🍵です", 3), "抹茶🍵…");
+        assert_eq!(shortened("tea", 3), "tea");
+    }
+}

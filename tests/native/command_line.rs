@@ -1,0 +1,163 @@
+//! The `ptool` binary, on small files and on real data where that is at hand.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+
+use crate::support::*;
+
+struct Finished {
+    code: i32,
+    out: String,
+    errors: String,
+}
+
+fn ptool(folder: &Path, arguments: &str) -> Finished {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ptool"));
+    let output = command
+        .current_dir(folder)
+        .args(arguments.split('|'))
+        .output()
+        .unwrap();
+    Finished {
+        code: output.status.code().unwrap(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        errors: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+fn folder_with(files: &[(&str, String)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Real data that cannot be committed. `docs/development.md` says where it goes.
+fn real_data(name: &str) -> Option<PathBuf> {
+    let folder = Some(repository("../shared/data").join(name)).filter(|it| it.is_dir());
+    if folder.is_none() {
+        // Written past the test harness, which hides what a passing test prints.
+        _ = writeln!(io::stderr(), "skipped: the {name} data is not present");
+    }
+    folder
+}
+
+#[test]
+fn check_exits_with_0_only_when_every_record_loads() {
+    let folder = folder_with(&[
+        ("good.json", array([record(0)])),
+        ("mixed.json", array([record(0), json!({})])),
+        ("broken.json", "[{".to_owned()),
+    ]);
+    let [good, mixed, broken, absent] = ["good", "mixed", "broken", "absent"]
+        .map(|it| ptool(folder.path(), &format!("check|{it}.json")));
+    assert_eq!(
+        [good.code, mixed.code, broken.code, absent.code],
+        [0, 1, 2, 2]
+    );
+    assert_contains(mixed.out, "mixed.json, record 2, line 1: it has no query");
+    assert_contains(broken.errors, "broken.json, record 1, line 1, column 3");
+    assert_contains(absent.errors, "absent.json");
+}
+
+#[test]
+fn score_prints_a_table_or_lines_and_warns_on_standard_error() {
+    let folder = folder_with(&[
+        ("data.json", array((0..3).map(record))),
+        (
+            "generation.jsonl",
+            lines(["P:[f(a=0)]", "{P:[f(a=1)]}"].map(|it| json!({ "predict": it }))),
+        ),
+    ]);
+    let score = |flags: &str| {
+        ptool(
+            folder.path(),
+            &format!("score|data.json|generation.jsonl{flags}"),
+        )
+    };
+    let official = score("");
+    assert_eq!(official.code, 0);
+    for text in ["2 of 3, partial", "50.00%  1/2", "not applicable"] {
+        assert_contains(&official.out, text);
+    }
+    assert_contains(official.errors, "missing for 1 of 3 samples");
+
+    let lines = score("|--scorer|corrected|--per-sample").out;
+    let lines: Vec<Json> = lines.lines().map(|it| it.parse().unwrap()).collect();
+    let found = lines
+        .iter()
+        .map(|it| json!([it["outcome"], it["overall"], it["recovered"]]));
+    assert_eq!(
+        Json::from_iter(found),
+        json!([
+            ["answered", 1, 0],
+            ["answered", 1, 1],
+            ["not_run", null, null]
+        ])
+    );
+}
+
+#[test]
+fn folders_of_splits_are_scored_into_the_official_layout() {
+    let reply = lines([json!({ "predict": "P:[f(a=0)]" })]);
+    let folder = folder_with(&[
+        ("set/test_trained_user/data.json", array([record(0)])),
+        ("set/test_untrained_user/data.json", array([record(1)])),
+        ("predict/test_trained_user/generation.jsonl", reply.clone()),
+        ("predict/test_untrained_user/generation.jsonl", reply),
+    ]);
+    assert_eq!(ptool(folder.path(), "score|set|predict|--out|out").code, 0);
+    for (split, overall) in [
+        ("test_trained_user", "1.0"),
+        ("test_untrained_user", "0.0"),
+        ("overall", "0.5"),
+    ] {
+        let csv =
+            fs::read_to_string(folder.path().join(format!("out/{split}/acc_results.csv"))).unwrap();
+        assert!(csv.ends_with(&format!(",{overall}\r\n")), "{split}: {csv}");
+    }
+}
+
+#[test]
+fn the_csvs_of_four_real_models_are_reproduced_byte_for_byte() {
+    let Some(acebench) = real_data("acebench") else {
+        return;
+    };
+    for model in ["deepseek-chat", "gpt-4.1", "gpt-4o", "gpt-5"] {
+        let out = TempDir::new().unwrap();
+        let arguments = format!(
+            "score|data.json|{model}/generation.jsonl|--out|{}",
+            out.path().display()
+        );
+        assert_eq!(ptool(&acebench, &arguments).code, 0);
+        for name in ["acc_results.csv", "error_results.csv"] {
+            let read = |folder: &Path| fs::read_to_string(folder.join(name)).unwrap();
+            assert_eq!(read(out.path()), read(&acebench.join(model)), "{model}");
+        }
+    }
+}
+
+#[test]
+fn every_real_record_loads_and_is_understood() {
+    for (name, records) in [("acebench", 50), ("toolspectrum", 416)] {
+        let Some(folder) = real_data(name) else {
+            continue;
+        };
+        assert_eq!(ptool(&folder, "check|data.json").code, 0);
+        let dataset = dataset_from(&[(name, fs::read(folder.join("data.json")).unwrap())]);
+        let understood = dataset.samples.iter().filter(|it| {
+            dataset.profile(it).is_some()
+                && dataset.platforms(it).is_some()
+                && dataset.tools(it).is_some()
+        });
+        assert_eq!(understood.count(), records, "{name}");
+    }
+}

@@ -1,0 +1,26 @@
+//! Every native test, in one binary so that the library is linked once.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "a test fails by panicking"
+)]
+
+mod calls;
+#[cfg(feature = "cli")]
+mod command_line;
+mod conformance;
+mod datasets;
+mod demo;
+mod endpoints;
+mod exports;
+mod importing;
+mod pairing;
+mod prompts;
+mod routes;
+mod runs;
+mod scoring;
+mod scripted;
+mod storage;
+mod streams;
+mod support;

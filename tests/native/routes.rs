@@ -1,0 +1,46 @@
+//! Links. These spellings are public and must keep working.
+
+use proptest::prelude::*;
+use ptool_studio::dataset::Facet;
+use ptool_studio::evaluate::{Focus, OutcomeKind, Share};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::score::{Metric, Scorer};
+
+use crate::support::seeded;
+
+#[test]
+fn a_report_link_restores_its_whole_state() {
+    let hash = "#/runs?dataset=d&run=r&scorer=corrected&q=green+tea&user=Sam+%26+Jo&needs-profile=yes\
+                &only=official.overall.wrong&only=answered&sample=3";
+    let route = Route::parse(hash);
+    assert_eq!(
+        (route.page, route.scorer, route.sample),
+        (Page::Runs, Scorer::Corrected, Some(2))
+    );
+    assert_eq!(route.filter.chosen[&Facet::User], "Sam & Jo");
+    let wrong = Focus::Metric(Scorer::Official, Metric::Overall, Share::Misses);
+    assert_eq!(route.focus, [wrong, Focus::Outcome(OutcomeKind::Answered)]);
+    assert_eq!(route.to_hash(), hash);
+}
+
+#[test]
+fn an_open_link_names_data_and_predictions_and_nothing_else() {
+    let route =
+        Route::parse("#/open?data=a%2Fdata.json&predictions=a&predictions=b&endpoint=x&key=k");
+    assert_eq!(
+        route.to_hash(),
+        "#/open?data=a%2Fdata.json&predictions=a&predictions=b"
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_hash_settles_after_one_reading(
+        hash in "#/(samples|runs|open|.{0,4})\\?((q|user|only|sample|data)=.{0,6}&){0,4}",
+    ) {
+        let route = Route::parse(&hash);
+        prop_assert_eq!(Route::parse(&route.to_hash()), route);
+    }
+}

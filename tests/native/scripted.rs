@@ -1,0 +1,133 @@
+//! An in-process stand-in for the network and the clock. The browser tests repeat the main cases
+//! over real HTTP.
+
+use std::cell::RefCell;
+use std::future::pending;
+use std::rc::Rc;
+use std::task::Poll;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::future::poll_fn;
+use ptool_studio::llm::{
+    ApiKey, Clock, EndpointForm, HttpRequest, HttpResponse, LiveModel, NetworkError, Transport,
+};
+use serde_json::{Value as Json, json};
+
+pub const KEY: &str = "canary-plum-0042";
+
+pub enum Scripted {
+    Responds(u16, String),
+    /// With a `Retry-After` of this many seconds.
+    RateLimits(u32),
+    Drops,
+    Stalls,
+}
+
+/// Gets each request with its number, from 0.
+type Script = dyn Fn(usize, &HttpRequest) -> Scripted;
+
+#[derive(Clone)]
+pub struct Server {
+    script: Rc<Script>,
+    pub requests: Rc<RefCell<Vec<HttpRequest>>>,
+    /// Sleeps that ran to their end.
+    pub waits: Rc<RefCell<Vec<Duration>>>,
+    pub is_up: bool,
+}
+
+impl Server {
+    pub fn new(script: impl Fn(usize, &HttpRequest) -> Scripted + 'static) -> Self {
+        Self {
+            script: Rc::new(script),
+            requests: Rc::default(),
+            waits: Rc::default(),
+            is_up: true,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.requests.borrow().len()
+    }
+
+    pub fn model_at(&self, base_url: &str) -> LiveModel<Self> {
+        let form = EndpointForm {
+            base_url: base_url.to_owned(),
+            model: "small".to_owned(),
+            ..EndpointForm::default()
+        };
+        let endpoint = form.read().unwrap();
+        LiveModel {
+            key: ApiKey::new(KEY, &endpoint.base_url).unwrap(),
+            endpoint,
+            host: self.clone(),
+        }
+    }
+
+    pub fn model(&self) -> LiveModel<Self> {
+        self.model_at("http://localhost:11434/v1")
+    }
+}
+
+pub fn says(text: &str) -> Scripted {
+    says_with_usage(text, Json::Null)
+}
+
+pub fn says_with_usage(text: &str, usage: Json) -> Scripted {
+    let choice = json!({ "message": { "content": text }, "finish_reason": "stop" });
+    Scripted::Responds(
+        200,
+        json!({ "choices": [choice], "usage": usage }).to_string(),
+    )
+}
+
+pub fn fails(status: u16, error: Json) -> Scripted {
+    Scripted::Responds(status, json!({ "error": error }).to_string())
+}
+
+/// Lets other requests make progress, as a real wait would.
+async fn yield_turns(mut turns: usize) {
+    poll_fn(|context| {
+        if turns == 0 {
+            return Poll::Ready(());
+        }
+        turns -= 1;
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}
+
+impl Transport for Server {
+    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, NetworkError> {
+        let scripted = (self.script)(self.count(), &request);
+        self.requests.borrow_mut().push(request);
+        yield_turns(1).await;
+        let (status, body, retry_after) = match scripted {
+            Scripted::Responds(status, body) => (status, body, None),
+            Scripted::RateLimits(seconds) => (429, String::new(), Some(seconds.to_string())),
+            Scripted::Drops => return Err(NetworkError),
+            Scripted::Stalls => pending().await,
+        };
+        Ok(HttpResponse {
+            status,
+            retry_after,
+            body: futures::stream::iter([Ok(body.into_bytes())]).boxed_local(),
+        })
+    }
+
+    async fn is_reachable(&self, _: &str) -> bool {
+        self.is_up
+    }
+
+    fn origin(&self) -> String {
+        "https://studio.example".to_owned()
+    }
+}
+
+impl Clock for Server {
+    async fn sleep(&self, duration: Duration) {
+        yield_turns(5).await;
+        self.waits.borrow_mut().push(duration);
+    }
+}

@@ -1,0 +1,96 @@
+//! What is stored, and that every released format still opens.
+
+use std::collections::BTreeMap;
+
+use futures::executor::block_on;
+use ptool_studio::evaluate::{Archive, OutcomeKind, Reply, Scoresheet};
+use ptool_studio::score::{Metric, Ratio, Scorer};
+use ptool_studio::store::{Change, MemoryStore, Store, StoreError};
+
+use crate::support::{dataset, record, run_on};
+
+fn archive_of(entries: impl IntoIterator<Item = (String, String)>) -> Archive<MemoryStore> {
+    let store = MemoryStore::default();
+    let changes = entries
+        .into_iter()
+        .map(|(key, text)| Change::Put { key, text });
+    block_on(store.commit(changes.collect())).unwrap();
+    Archive(store)
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let entries: BTreeMap<String, serde_json::Value> =
+        serde_json::from_str(include_str!("../fixtures/store/format-1.json")).unwrap();
+    let archive = archive_of(
+        entries
+            .into_iter()
+            .map(|(key, json)| (key, json.to_string())),
+    );
+    block_on(async {
+        let summary = archive.datasets().await.unwrap().remove(0).unwrap();
+        let dataset = archive.dataset(&summary.id).await.unwrap().unwrap();
+        assert_eq!((dataset.samples.len(), dataset.bad_records.len()), (5, 1));
+        assert_eq!(
+            dataset.profile(&dataset.samples[0]).unwrap().name(),
+            Some("Ada")
+        );
+
+        let runs: Vec<_> = archive
+            .runs(&summary.id)
+            .await
+            .unwrap()
+            .into_iter()
+            .flatten()
+            .collect();
+        assert_eq!(
+            Vec::from_iter(runs.iter().map(|run| run.description())),
+            [
+                "Imported from generation.jsonl",
+                "http://localhost:11434/v1 with an edited prompt, temperature 0.5, at most 64 tokens a reply",
+            ]
+        );
+        let replies = archive.replies(&runs[1]).await.unwrap();
+        let totals = Scoresheet::new(&dataset, replies, false)
+            .full_report(&dataset)
+            .overall;
+        assert_eq!(
+            OutcomeKind::ALL.map(|kind| totals.count(kind)),
+            [2, 1, 2, 0]
+        );
+        assert_eq!(
+            totals.tally(Scorer::Official).ratio(Metric::Overall),
+            Ratio::new(1, 2)
+        );
+    });
+}
+
+#[test]
+fn a_newer_format_is_refused_and_hides_nothing_else() {
+    let archive = archive_of([(
+        "summary/zz/".to_owned(),
+        r#"{"version":99,"data":0}"#.to_owned(),
+    )]);
+    let dataset = dataset([record(0)]);
+    block_on(archive.save_dataset(&dataset)).unwrap();
+    let listed = block_on(archive.datasets()).unwrap();
+    assert_eq!(listed, [Ok(dataset.summary), Err(StoreError::Newer(99))]);
+}
+
+#[test]
+fn deleting_a_dataset_takes_its_runs_and_nothing_else() {
+    let archive = archive_of([]);
+    let [doomed, kept] = [0, 1].map(|number| dataset([record(number)]));
+    block_on(async {
+        for dataset in [&doomed, &kept] {
+            archive.save_dataset(dataset).await.unwrap();
+            archive
+                .save_run(&run_on(dataset), &[(0, Reply::from_text("x"))].into())
+                .await
+                .unwrap();
+        }
+        archive.delete_dataset(&doomed.summary.id).await.unwrap();
+        assert_eq!(archive.0.scan("").await.unwrap().len(), 4);
+        assert_eq!(archive.replies(&run_on(&kept)).await.unwrap().len(), 1);
+    });
+}
