@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::future::ready;
 use std::ops::ControlFlow;
 use std::pin::pin;
+use std::time::Duration;
 
 use futures::channel::oneshot;
 use futures::future::{Either, FutureExt, Shared, select};
@@ -89,6 +90,40 @@ impl Control {
             on_retry(retry);
             self.paused.unless_set(clock.sleep(wait)).await?;
         }
+    }
+}
+
+/// How far a job has come. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    started: u64,
+    latest: u64,
+}
+
+impl Progress {
+    pub fn start(total: usize, now: u64) -> Self {
+        Self {
+            done: 0,
+            total,
+            started: now,
+            latest: now,
+        }
+    }
+
+    pub fn advance(&mut self, now: u64) {
+        self.done += 1;
+        self.latest = now;
+    }
+
+    /// At the pace so far. Unknown until a unit is done.
+    pub fn time_left(&self) -> Option<Duration> {
+        let left = self.total.saturating_sub(self.done) as u64;
+        let elapsed = self.latest.saturating_sub(self.started);
+        (elapsed * left)
+            .checked_div(self.done as u64)
+            .map(Duration::from_millis)
     }
 }
 

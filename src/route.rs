@@ -32,6 +32,14 @@ pub struct Route {
 impl Page {
     const ALL: [Self; 4] = [Self::Samples, Self::Runs, Self::NewRun, Self::Open];
 
+    /// The page of the navigation that this one belongs to.
+    pub fn section(self) -> Self {
+        match self {
+            Self::NewRun => Self::Runs,
+            other => other,
+        }
+    }
+
     fn path(self) -> &'static str {
         match self {
             Self::Samples => "samples",
@@ -101,6 +109,14 @@ impl Route {
         }
     }
 
+    pub fn to_dataset(id: &str, page: Page) -> Self {
+        Self {
+            page,
+            dataset: Some(id.to_owned()),
+            ..Self::default()
+        }
+    }
+
     /// Another page of the same dataset, with nothing selected.
     pub fn to_page(&self, page: Page) -> Self {
         Self {
@@ -115,6 +131,15 @@ impl Route {
             run: Some(id.to_owned()),
             ..self.to_page(Page::Runs)
         }
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        !self.filter.is_empty() || !self.focus.is_empty()
+    }
+
+    pub fn choose(&mut self, facet: Facet, group: Option<String>) {
+        self.filter.choose(facet, group);
+        self.sample = None;
     }
 
     pub fn narrow(&mut self, focus: Focus) {

@@ -1,1 +1,6 @@
-fn main() {}
+//! The web worker that reads files.
+
+fn main() {
+    console_error_panic_hook::set_once();
+    ptool_studio::web::worker::serve();
+}

@@ -8,10 +8,8 @@ use serde_json::value::RawValue;
 
 use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
-    official, part,
+    part, short_id,
 };
-
-const ID_LENGTH: usize = 12;
 
 #[derive(Default)]
 pub struct Builder {
@@ -96,8 +94,7 @@ impl Builder {
 
     /// `None` if no record was good.
     pub fn finish(self, name: String, origin: Origin) -> Option<Dataset> {
-        let mut id = official::blob_id(self.fingerprint.as_bytes());
-        id.truncate(ID_LENGTH);
+        let id = short_id(&self.fingerprint);
         let user_names = (1..).zip(self.users.into_values());
         let user_names = user_names.map(|(number, it)| it.unwrap_or(format!("User {number}")));
         let user = |name| User {

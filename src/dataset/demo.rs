@@ -7,6 +7,9 @@ use serde_json::{Value as Json, json};
 use super::record::RecordError;
 use super::{Builder, Dataset, Fields, Origin, Record, official};
 
+/// How the id of every version of the demo data begins.
+pub const DEMO_ID: &str = "demo";
+
 #[derive(Debug, thiserror::Error)]
 pub enum DemoError {
     #[error("the demo data cannot be read: {0}")]
@@ -75,6 +78,7 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
     let implicit_features: Vec<_> = bundle.people.iter().map(hidden).collect();
     let dataset = builder.finish("Demo data".to_owned(), Origin::Demo);
     let mut dataset = dataset.ok_or(DemoError::Empty)?;
+    dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id);
     for user in &mut dataset.users {
         let person = bundle.people.iter().position(|it| it.name == user.name);
         user.implicit_features = person.map(|index| implicit_features[index]);

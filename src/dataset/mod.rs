@@ -12,10 +12,11 @@ mod record;
 mod tool;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 pub use answer::{Answer, ExpectedCall};
 pub use builder::Builder;
-pub use demo::{DemoError, read_demo};
+pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use filter::{Facet, Filter};
 pub use part::{Part, PartId};
 pub use platform::{Platform, characteristic_names};
@@ -78,7 +79,8 @@ pub struct Sample {
 }
 
 /// A record that could not be loaded. It keeps its position, since replies pair by position.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{file}, {place}: {reason}")]
 pub struct BadRecord {
     pub position: usize,
     pub split: usize,
@@ -96,6 +98,14 @@ pub enum Tag {
     Untagged,
 }
 
+/// A name for some content that is short enough for a link.
+pub(crate) fn short_id(content: &str) -> String {
+    official::blob_id(content.as_bytes())
+        .chars()
+        .take(12)
+        .collect()
+}
+
 impl Dataset {
     pub fn part(&self, id: PartId) -> &Part {
         &self.parts[id.0]
@@ -111,6 +121,21 @@ impl Dataset {
 
     pub fn tools(&self, sample: &Sample) -> Option<Vec<Tool>> {
         Tool::read_all(self.part(sample.tools).value())
+    }
+
+    /// The sample as a record in PTBench's layout, with its three large parts as they came.
+    pub fn record_json(&self, sample: &Sample) -> String {
+        let part = |id| self.part(id).json();
+        format!(
+            r#"{{"user_profile":{},"platforms":{},"tools":{},"query":{},"answer":{},"query_params":{},"profile_params":{}}}"#,
+            part(sample.profile),
+            part(sample.platforms),
+            part(sample.tools),
+            json!(sample.query),
+            sample.answer.json(),
+            json!(sample.query_params),
+            json!(sample.profile_params),
+        )
     }
 
     /// The records of one split or of all, in file order: a sample's index, or `None` for a bad
@@ -144,6 +169,17 @@ impl Sample {
 
     pub fn needs_profile(&self) -> bool {
         !self.profile_params.is_empty()
+    }
+}
+
+impl Tag {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Query => "query",
+            Self::Profile => "profile",
+            Self::Both => "query and profile",
+            Self::Untagged => "untagged",
+        }
     }
 }
 

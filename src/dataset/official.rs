@@ -4,7 +4,7 @@
 
 use sha1::{Digest, Sha1};
 
-const REPOSITORY: &str = "hyfshadow/PTBench";
+pub const REPOSITORY: &str = "hyfshadow/PTBench";
 const COMMIT: &str = "9678ecc80b3b39fa9694f25662c44bf4245f0486";
 
 pub const PROMPT_PATH: &str = "src/predict_api.py";

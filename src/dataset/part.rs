@@ -39,6 +39,11 @@ impl Part {
         self.value.get_or_init(|| parse(&self.json))
     }
 
+    /// The value, with any structure that it holds as text brought out.
+    pub fn structure(&self) -> Cow<'_, Value> {
+        unwrap_text(self.value())
+    }
+
     /// How many characters it takes up in a prompt.
     pub fn printed_length(&self) -> usize {
         let measure = || parse(&self.json).to_plain_text().chars().count();

@@ -48,8 +48,9 @@ impl<S: Store> Archive<S> {
         self.read_each(&format!("run/{dataset_id}/")).await
     }
 
-    /// Saves the run's settings and any replies, all or nothing.
-    pub async fn save_run(&self, run: &Run, replies: &Replies) -> Stored {
+    /// Saves the run's settings and any replies, all or nothing, and its dataset if need be.
+    pub async fn save_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> Stored {
+        self.save_dataset(dataset).await?;
         let settings = Change::put(format!("run/{}/", path(run)), run);
         let replies = replies
             .iter()

@@ -86,7 +86,9 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
 
     async fn catch_up(&self) -> Result<Replies, StoreError> {
         let unsaved = self.unsaved.borrow().clone();
-        self.archive.save_run(self.run, &unsaved).await?;
+        self.archive
+            .save_run(self.dataset, self.run, &unsaved)
+            .await?;
         self.unsaved.borrow_mut().clear();
         self.archive.replies(self.run).await
     }

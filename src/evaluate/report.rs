@@ -2,7 +2,8 @@
 
 use super::{Replies, Reply};
 use crate::dataset::{Dataset, official};
-use crate::score::{Scorer, Tally, Verdict};
+use crate::score::{Metric, Scorer, Tally, Verdict};
+use crate::wording::percentage;
 
 /// What became of a sample. Only an answer can be right or wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +52,12 @@ impl Outcome {
             Self::EndpointError => OutcomeKind::EndpointError,
             Self::NotRun => OutcomeKind::NotRun,
         }
+    }
+
+    /// One word for it, and whether that is a verdict of right or wrong.
+    pub fn mark(&self, scorer: Scorer) -> (&'static str, Option<bool>) {
+        self.verdict(scorer)
+            .map_or((self.kind().label(), None), Verdict::mark)
     }
 
     pub fn verdict(&self, scorer: Scorer) -> Option<&Verdict> {
@@ -183,14 +190,27 @@ impl Totals {
         &self.tallies[scorer as usize]
     }
 
+    pub fn was_run(&self) -> bool {
+        self.count(OutcomeKind::NotRun) < self.samples()
+    }
+
     pub fn is_partial(&self) -> bool {
         self.count(OutcomeKind::Answered) < self.samples()
+    }
+
+    /// An accuracy as a percentage, or why there is none.
+    pub fn accuracy_text(&self, scorer: Scorer, metric: Metric) -> String {
+        match self.tally(scorer).accuracy(metric) {
+            Some(fraction) => percentage(fraction),
+            None if !self.was_run() => "not run".to_owned(),
+            None => "not applicable".to_owned(),
+        }
     }
 
     /// What the accuracies rest on: "20 of 20", "10 of 20, partial" or "not run".
     pub fn coverage(&self) -> String {
         let (answered, samples) = (self.count(OutcomeKind::Answered), self.samples());
-        if self.count(OutcomeKind::NotRun) == samples {
+        if !self.was_run() {
             "not run".to_owned()
         } else if self.is_partial() {
             format!("{answered} of {samples}, partial")

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Template;
+use super::{ReplyFile, Template, pair};
+use crate::dataset::{Dataset, short_id};
 use crate::llm::{Completion, Endpoint};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +53,8 @@ pub enum Reply {
 }
 
 /// Which samples to ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Scope {
     /// Those with no reply, or with a reply to a cut prompt.
     Remaining,
@@ -60,6 +62,30 @@ pub enum Scope {
 }
 
 impl Run {
+    /// Its id comes from its content, so that opening a link twice does not make two runs.
+    pub fn imported(
+        dataset: &Dataset,
+        name: String,
+        files: &[&ReplyFile],
+        created: u64,
+    ) -> (Self, Replies) {
+        let pairing = pair(dataset, files);
+        let content = serde_json::to_string(&(&name, &pairing.replies, &pairing.warnings));
+        let run = Self {
+            id: short_id(&content.unwrap_or_default()),
+            dataset_id: dataset.summary.id.clone(),
+            name,
+            created,
+            samples: (0..dataset.samples.len()).collect(),
+            source: Source::Imported {
+                files: files.iter().map(|file| file.path.clone()).collect(),
+                warnings: pairing.warnings,
+            },
+            accepts_cut_prompts: false,
+        };
+        (run, pairing.replies)
+    }
+
     pub fn pending(&self, replies: &Replies, scope: Scope) -> Vec<usize> {
         let is_pending = |sample: &usize| match replies.get(sample) {
             None => scope == Scope::Remaining,
@@ -72,10 +98,7 @@ impl Run {
 
     /// The label that goes with each of its answers.
     pub fn label(&self) -> String {
-        match self.source {
-            Source::Live { .. } => format!("live · {}", self.name),
-            Source::Imported { .. } => format!("recorded · {}", self.name),
-        }
+        format!("{} · {}", self.source.label(), self.name)
     }
 
     /// How the replies were made.
@@ -97,6 +120,15 @@ impl Run {
                     limit.unwrap_or_default()
                 )
             }
+        }
+    }
+}
+
+impl Source {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Live { .. } => "live",
+            Self::Imported { .. } => "recorded",
         }
     }
 }

@@ -8,7 +8,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::generation::generation_lines;
 use super::{File, report_csvs};
 use crate::dataset::Dataset;
-use crate::evaluate::{OutcomeKind, Report, Run, Scoresheet, Source};
+use crate::evaluate::{Report, Run, Scoresheet, Source};
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");
@@ -24,8 +24,7 @@ pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Ve
         ));
     }
     for (split, folder) in split_folders(dataset).into_iter().enumerate() {
-        let totals = &report.splits[split];
-        if totals.count(OutcomeKind::NotRun) < totals.samples() {
+        if report.splits[split].was_run() {
             let lines = generation_lines(dataset, sheet, split);
             files.push((format!("predict/{folder}/generation.jsonl"), lines));
         }

@@ -5,7 +5,7 @@ use super::File;
 use super::bundle::split_folders;
 use crate::call::Value;
 use crate::dataset::Dataset;
-use crate::evaluate::{OutcomeKind, Report, Totals};
+use crate::evaluate::{Report, Totals};
 use crate::score::{ErrorKind, Metric, Scorer};
 
 const NOT_APPLICABLE: &str = "n/a";
@@ -30,7 +30,7 @@ pub fn totals_csvs(totals: &Totals, scorer: Scorer) -> [File; 2] {
 pub fn report_csvs(dataset: &Dataset, report: &Report, scorer: Scorer) -> Vec<File> {
     let splits = split_folders(dataset).into_iter().zip(&report.splits);
     splits
-        .filter(|(_, totals)| totals.count(OutcomeKind::NotRun) < totals.samples())
+        .filter(|(_, totals)| totals.was_run())
         .chain([("overall".to_owned(), &report.overall)])
         .flat_map(|(folder, totals)| {
             totals_csvs(totals, scorer).map(|(name, text)| (format!("{folder}/{name}"), text))

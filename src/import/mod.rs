@@ -17,7 +17,7 @@ use crate::dataset::{Builder, Dataset, Origin};
 use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
 use contents::Contents;
 
-pub use naming::run_name;
+pub use naming::group_into_runs;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const MAX_PROMPT_SOURCE_BYTES: u64 = 1 << 20;

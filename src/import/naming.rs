@@ -1,6 +1,9 @@
 //! What a file's path suggests.
 
+use indexmap::IndexMap;
+
 use crate::dataset::official;
+use crate::evaluate::ReplyFile;
 
 const EXTENSIONS: [&str; 5] = [".json", ".jsonl", ".ndjson", ".gz", ".zip"];
 /// File names that say nothing, so that the folder's name serves instead.
@@ -54,12 +57,19 @@ pub fn dataset_name(paths: &[&str]) -> String {
     }
 }
 
-/// The name that the reply files of one run share: the path without its split.
-pub fn run_name(path: &str, splits: &[String]) -> String {
-    telling_part(path, |part| {
-        is_split_name(part) || splits.iter().any(|it| it == part)
-    })
-    .to_owned()
+/// Reply files whose paths differ only in their split are one run, named after the rest.
+pub fn group_into_runs<'a>(
+    files: &'a [ReplyFile],
+    splits: &[String],
+) -> IndexMap<String, Vec<&'a ReplyFile>> {
+    let is_split = |part: &str| is_split_name(part) || splits.iter().any(|it| it == part);
+    let mut runs: IndexMap<String, Vec<&ReplyFile>> = IndexMap::new();
+    for file in files {
+        runs.entry(telling_part(&file.path, is_split).to_owned())
+            .or_default()
+            .push(file);
+    }
+    runs
 }
 
 /// The last part of the path that says something.

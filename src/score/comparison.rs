@@ -109,6 +109,14 @@ impl CallComparison {
         }
     }
 
+    pub fn is_expected(&self) -> bool {
+        self.difference != Some(Difference::Extra)
+    }
+
+    pub fn is_made(&self) -> bool {
+        self.difference != Some(Difference::Missing)
+    }
+
     /// Higher for a better pair: first a flawless one, then more right values, then fewer faults.
     fn merit(&self) -> i64 {
         let right = self.arguments.iter().filter(|it| it.difference.is_none());

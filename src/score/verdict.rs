@@ -43,6 +43,16 @@ impl Verdict {
         self.platform && self.parameter_values
     }
 
+    /// One word for it, and whether the reply is right.
+    pub fn mark(&self) -> (&'static str, Option<bool>) {
+        let word = match self.malformed {
+            Some(_) => "Malformed",
+            None if self.is_right() => "Right",
+            None => "Wrong",
+        };
+        (word, Some(self.is_right()))
+    }
+
     /// What this reply adds to a metric's numerator and denominator.
     pub fn ratio(&self, metric: Metric) -> Ratio {
         let passes = match metric {

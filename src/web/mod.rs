@@ -1,1 +1,33 @@
+//! The browser's side of the core's traits. No `JsValue` leaves this module.
 
+mod blob_reader;
+mod database;
+mod download;
+mod files;
+mod http;
+mod lock;
+mod page;
+mod settings;
+pub mod worker;
+
+use js_sys::Reflect;
+use wasm_bindgen::JsValue;
+
+pub use database::BrowserStore;
+pub use download::{Downloaded, download, fetch_own_file, foreign_host};
+pub use files::{PickedFile, dropped_files, picked_files, save_file};
+pub use http::Browser;
+pub use lock::TabLock;
+pub use page::{local_time, now, request_persistent_storage, unique_id};
+pub use settings::Settings;
+
+/// The name and message of a JavaScript error.
+fn describe(error: &JsValue) -> String {
+    let text = |key: &str| Reflect::get(error, &key.into()).ok()?.as_string();
+    match (text("name"), text("message")) {
+        (Some(name), Some(message)) => format!("{name}: {message}"),
+        (_, message) => message
+            .or(error.as_string())
+            .unwrap_or("an unknown error".to_owned()),
+    }
+}

@@ -212,7 +212,7 @@ fn an_echoed_key_is_neither_shown_nor_stored() {
 #[test]
 fn a_failed_write_pauses_and_its_reply_is_saved_on_resuming() {
     let (mut bench, server) = (Bench::new((0..6).map(record)), healthy());
-    bench.archive.0.full_at_commit = Some(5);
+    bench.archive.0.full_at_commit = Some(6); // After the dataset, the run and three replies.
     assert_contains(bench.halt(&server), "storage is full");
     assert_eq!(
         (bench.saved(), bench.unsaved.borrow().len()),

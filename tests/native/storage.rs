@@ -83,9 +83,12 @@ fn deleting_a_dataset_takes_its_runs_and_nothing_else() {
     let [doomed, kept] = [0, 1].map(|number| dataset([record(number)]));
     block_on(async {
         for dataset in [&doomed, &kept] {
-            archive.save_dataset(dataset).await.unwrap();
             archive
-                .save_run(&run_on(dataset), &[(0, Reply::from_text("x"))].into())
+                .save_run(
+                    dataset,
+                    &run_on(dataset),
+                    &[(0, Reply::from_text("x"))].into(),
+                )
                 .await
                 .unwrap();
         }

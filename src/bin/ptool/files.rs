@@ -1,14 +1,13 @@
 //! Reading and writing paths.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Cursor};
 use std::path::Path;
 
 use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::ReplyFile;
+use ptool_studio::evaluate::{Pairing, pair};
 use ptool_studio::export::File;
-use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted, run_name};
+use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted, group_into_runs};
 use walkdir::WalkDir;
 
 use crate::Outcome;
@@ -22,22 +21,16 @@ pub fn read_dataset(path: &Path) -> Outcome<Dataset> {
     Ok(import.dataset.ok_or_else(|| error(path, cause))?)
 }
 
-pub fn read_replies(path: &Path, dataset: &Dataset) -> Outcome<Vec<ReplyFile>> {
+pub fn read_replies(path: &Path, dataset: &Dataset) -> Outcome<Pairing> {
     let import = read(path, Wanted::Replies)?;
-    let names = import
-        .replies
-        .iter()
-        .map(|file| run_name(&file.path, &dataset.splits));
-    let runs = Vec::from_iter(names.collect::<BTreeSet<_>>());
-    match runs.len() {
-        0 => Err(error(path, "it holds no replies").into()),
-        1 => Ok(import.replies),
-        _ => Err(error(
-            path,
-            format!("it holds several runs; name one of {}", runs.join(", ")),
-        )
-        .into()),
-    }
+    let runs = group_into_runs(&import.replies, &dataset.splits);
+    let names: Vec<&str> = runs.keys().map(String::as_str).collect();
+    let cause = match names.as_slice() {
+        [only] => return Ok(pair(dataset, &runs[*only])),
+        [] => "it holds no replies".to_owned(),
+        several => format!("it holds several runs; name one of {}", several.join(", ")),
+    };
+    Err(error(path, cause).into())
 }
 
 pub fn write(folder: &Path, files: impl IntoIterator<Item = File>) -> Outcome<()> {

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use ptool_studio::dataset::BadRecord;
-use ptool_studio::evaluate::{Scoresheet, pair};
+use ptool_studio::evaluate::Scoresheet;
 use ptool_studio::export::{per_sample_lines, report_csvs, totals_csvs};
 use ptool_studio::score::Scorer;
 
@@ -84,7 +84,7 @@ fn check(data: &Path) -> Outcome<ExitCode> {
     let problems: String = dataset
         .bad_records
         .iter()
-        .map(|it| describe(it) + "\n")
+        .map(|it| format!("{it}\n"))
         .collect();
     print(&(table::counts(&dataset) + &problems))?;
     Ok(ExitCode::from(u8::from(!problems.is_empty())))
@@ -98,12 +98,11 @@ fn score(
     per_sample: bool,
 ) -> Outcome<ExitCode> {
     let dataset = files::read_dataset(data)?;
-    let reply_files = files::read_replies(predictions, &dataset)?;
-    let pairing = pair(&dataset, &Vec::from_iter(&reply_files));
+    let pairing = files::read_replies(predictions, &dataset)?;
     for warning in dataset
         .bad_records
         .iter()
-        .map(describe)
+        .map(BadRecord::to_string)
         .chain(pairing.warnings)
     {
         eprintln!("warning: {warning}");
@@ -125,10 +124,6 @@ fn score(
         table::scores(&dataset, &report, scorer)
     })?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn describe(record: &BadRecord) -> String {
-    format!("{}, {}: {}", record.file, record.place, record.reason)
 }
 
 /// A closed pipe, as in `ptool … | head`, is no error.

@@ -2,8 +2,7 @@
 
 use ptool_studio::dataset::{Dataset, Facet, Filter};
 use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
-use ptool_studio::score::{ErrorKind, Metric, Scorer};
-use ptool_studio::wording::percentage;
+use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
 
 pub fn counts(dataset: &Dataset) -> String {
     let groups = |facet| Filter::default().counts(dataset, facet);
@@ -90,17 +89,10 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
 }
 
 fn accuracy(totals: &Totals, scorer: Scorer, metric: Metric) -> String {
-    let tally = totals.tally(scorer);
-    let ratio = tally.ratio(metric);
-    match tally.accuracy(metric) {
-        Some(fraction) => format!(
-            "{:>7}  {}/{}",
-            percentage(fraction),
-            ratio.hits,
-            ratio.total
-        ),
-        None if totals.count(OutcomeKind::NotRun) == totals.samples() => "not run".to_owned(),
-        None => "not applicable".to_owned(),
+    let text = totals.accuracy_text(scorer, metric);
+    match totals.tally(scorer).ratio(metric) {
+        Ratio { total: 0, .. } => text,
+        Ratio { hits, total } => format!("{text:>7}  {hits}/{total}"),
     }
 }
 

@@ -1,0 +1,42 @@
+//! A list of samples beside the selected one.
+
+use leptos::prelude::*;
+
+use super::EmptyState;
+use super::sample_list::SampleList;
+use crate::state::{Data, studio};
+
+#[component]
+pub fn SampleBrowser(
+    data: Data,
+    samples: Memo<Vec<usize>>,
+    /// What a row shows at its end.
+    badge: Callback<usize, AnyView>,
+    detail: Callback<usize, AnyView>,
+) -> impl IntoView {
+    let in_route = studio().navigation.watch(|route| route.sample);
+    let selected = Memo::new(move |_| {
+        let samples = samples.read();
+        in_route
+            .get()
+            .filter(|it| samples.contains(it))
+            .or(samples.first().copied())
+    });
+    let nothing = || {
+        view! {
+            <EmptyState title="No sample matches">
+                <p>"Remove a filter, or search for other words."</p>
+            </EmptyState>
+        }
+    };
+    view! {
+        <Show when=move || selected.get().is_some() fallback=nothing>
+            <div class="browser">
+                <SampleList data samples selected badge />
+                <article class="sample" aria-label="Selected sample">
+                    {move || selected.get().map(|index| detail.run(index))}
+                </article>
+            </div>
+        </Show>
+    }
+}

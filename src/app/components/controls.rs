@@ -1,0 +1,105 @@
+//! Small controls.
+
+use leptos::html;
+use leptos::prelude::*;
+use ptool_studio::import::Wanted;
+use ptool_studio::web::picked_files;
+
+use crate::state::{Load, studio};
+
+#[component]
+pub fn TextField(
+    label: &'static str,
+    #[prop(into)] value: Signal<String>,
+    #[prop(into)] on_input: Callback<(String,)>,
+    #[prop(optional)] placeholder: &'static str,
+    #[prop(default = "text")] kind: &'static str,
+) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input
+                type=kind
+                placeholder=placeholder
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                prop:value=value
+                on:input=move |event| on_input.run((event_target_value(&event),))
+            />
+        </label>
+    }
+}
+
+/// A button that picks files, or a folder, and loads them.
+#[component]
+pub fn FilePicker(
+    label: &'static str,
+    wanted: Wanted,
+    #[prop(optional)] folder: bool,
+) -> impl IntoView {
+    let studio = studio();
+    let input = NodeRef::<html::Input>::new();
+    input.on_load(move |input| input.set_webkitdirectory(folder));
+    let load = move |event| {
+        let files = picked_files(&event_target(&event));
+        if !files.is_empty() {
+            studio.load(vec![Load::files(files, wanted)]);
+        }
+    };
+    view! {
+        <label class="button">
+            {label}
+            <input class="visually-hidden" type="file" multiple node_ref=input on:change=load />
+        </label>
+    }
+}
+
+/// Asks once more, in place, before it deletes.
+#[component]
+pub fn DeleteButton(
+    name: String,
+    question: &'static str,
+    #[prop(into)] on_delete: Callback<()>,
+) -> impl IntoView {
+    let is_asking = RwSignal::new(false);
+    let label = move || {
+        if is_asking.get() {
+            format!("{question} {name}")
+        } else {
+            format!("Delete {name}")
+        }
+    };
+    view! {
+        <button
+            class="quiet"
+            class:asking=is_asking
+            aria-label=label
+            on:click=move |_| if is_asking.get() { on_delete.run(()) } else { is_asking.set(true) }
+            on:blur=move |_| _ = is_asking.try_set(false)
+        >
+            {move || if is_asking.get() { question } else { "Delete" }}
+        </button>
+    }
+}
+
+/// A word for an outcome. Red and green come with a shape, and only for verdicts.
+#[component]
+pub fn Mark(mark: (&'static str, Option<bool>)) -> impl IntoView {
+    let (word, is_right) = mark;
+    view! {
+        <span class="mark" class:right=is_right == Some(true) class:wrong=is_right == Some(false)>
+            {word}
+        </span>
+    }
+}
+
+#[component]
+pub fn EmptyState(title: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <div class="empty">
+            <h2>{title}</h2>
+            {children()}
+        </div>
+    }
+}

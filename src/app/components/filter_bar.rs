@@ -1,0 +1,77 @@
+//! Search, a menu for each facet, and chips for the report's own filters.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::{Facet, Filter};
+use ptool_studio::evaluate::Focus;
+use ptool_studio::route::Route;
+
+use crate::state::{Data, studio};
+
+#[component]
+pub fn FilterBar(data: Data) -> impl IntoView {
+    let navigation = studio().navigation;
+    let search = navigation.watch(|route| route.filter.search.clone());
+    let focus = navigation.watch(|route| route.focus.clone());
+    let is_filtered = navigation.watch(Route::is_filtered);
+    let type_search = move |event| {
+        navigation.adjust(|route| {
+            route.filter.search = event_target_value(&event);
+            route.sample = None;
+        });
+    };
+    let chip = move |focus: Focus| {
+        view! {
+            <a
+                class="filter-chip"
+                aria-label=format!("Remove the filter {}", focus.label())
+                href=move || navigation.link(|route| route.focus.retain(|it| *it != focus))
+            >
+                {focus.label()}
+            </a>
+        }
+    };
+    let clear = move || {
+        navigation.link(|route| (route.filter, route.focus) = (Filter::default(), Vec::new()))
+    };
+    view! {
+        <div class="filter-bar" role="search">
+            <input
+                type="search"
+                aria-label="Search"
+                placeholder="Search queries and calls"
+                prop:value=search
+                on:input=type_search
+            />
+            {Facet::ALL.map(|facet| view! { <FacetMenu data facet /> })}
+            {move || focus.get().into_iter().map(chip).collect_view()}
+            <Show when=move || is_filtered.get()>
+                <a class="button quiet" href=clear>"Clear filters"</a>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
+    let navigation = studio().navigation;
+    let chosen = navigation.watch(move |route| route.filter.chosen.get(&facet).cloned());
+    let groups = Filter::default()
+        .counts(&data.read_value(), facet)
+        .into_iter();
+    let mut groups: Vec<String> = groups.map(|(group, _)| group).collect();
+    groups.sort_by_key(|group| group.to_lowercase());
+    let option = move |group: String| {
+        let (value, text) = (group.clone(), group.clone());
+        view! { <option value=value prop:selected=move || chosen.read().as_ref() == Some(&group)>{text}</option> }
+    };
+    let choose = move |event| {
+        let group = Some(event_target_value(&event)).filter(|it| !it.is_empty());
+        navigation.go(|route| route.choose(facet, group));
+    };
+    view! {
+        <select aria-label=facet.label() class:chosen=move || chosen.read().is_some() on:change=choose>
+            <option value="" prop:selected=move || chosen.read().is_none()>{facet.label()}</option>
+            {groups.into_iter().map(option).collect_view()}
+        </select>
+    }
+}

@@ -1,0 +1,132 @@
+//! A reply scored: both verdicts, then expected against actual by argument.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+use ptool_studio::call::Value;
+use ptool_studio::dataset::Sample;
+use ptool_studio::score::{ArgumentComparison, CallComparison, Comparison, Scorer, compare};
+
+use super::Mark;
+use super::reference_call::{ReferenceArguments, TagChip};
+use crate::state::Data;
+
+#[component]
+pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
+    let dataset = data.read_value();
+    let sample = &dataset.samples[index];
+    let verdicts = Scorer::ALL.map(|scorer| (scorer, scorer.judge(&dataset, sample, &reply)));
+    let fault = verdicts
+        .iter()
+        .rev()
+        .find_map(|(_, it)| it.malformed.as_ref()?.span.clone());
+    let lines = verdicts.map(|(scorer, verdict)| {
+        view! {
+            <div>
+                <dt>{scorer.label()}</dt>
+                <dd><Mark mark=verdict.mark() />" "{verdict.sentence(&reply)}</dd>
+            </div>
+        }
+    });
+    let comparison = match compare(&dataset, sample, &reply) {
+        Ok(comparison) => table(sample, &comparison).into_any(),
+        Err(_) => {
+            view! { <h4>"Expected (reference)"</h4><ReferenceArguments data index /> }.into_any()
+        }
+    };
+    view! {
+        <RawReply text=reply.clone() fault />
+        <dl class="verdicts">{lines}</dl>
+        {comparison}
+    }
+}
+
+/// The reply as it came, with the place of a syntax error marked.
+#[component]
+pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
+    let pieces = fault.and_then(|it| {
+        Some([
+            text.get(..it.start)?,
+            text.get(it.clone())?,
+            text.get(it.end..)?,
+        ])
+    });
+    let content = match pieces.map(|pieces| pieces.map(str::to_owned)) {
+        Some([before, marked, after]) => view! { {before}<mark>{marked}</mark>{after} }.into_any(),
+        None => text.into_any(),
+    };
+    view! { <pre class="reply" tabindex="0" role="group" aria-label="Raw reply">{content}</pre> }
+}
+
+fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
+    let platform =
+        |name: &String| view! { <span class="chip platform">{name.clone()}</span> }.into_any();
+    let platform_row = row(
+        "platform".into_any(),
+        [&comparison.expected_platform, &comparison.actual_platform].map(platform),
+        comparison.platform_sentence(),
+    );
+    view! {
+        <table class="comparison">
+            <thead>
+                <tr><td></td><th scope="col">"Expected (reference)"</th><th scope="col">"Actual"</th><td></td></tr>
+            </thead>
+            <tbody>{platform_row}</tbody>
+            {comparison.calls.iter().map(|it| call_rows(sample, it)).collect_view()}
+        </table>
+    }
+}
+
+fn call_rows(sample: &Sample, call: &CallComparison) -> impl IntoView + use<> {
+    let function = |is_there: bool| code(is_there.then(|| call.function.clone()), "function");
+    let argument = |it: &ArgumentComparison| {
+        let accepted = it.accepted.as_ref().map(|values| {
+            values
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(" or ")
+        });
+        let tag = it
+            .accepted
+            .is_some()
+            .then(|| view! { " "<TagChip tag=sample.tag(&it.name) /> });
+        let name = view! { <code>{it.name.clone()}</code>{tag} }.into_any();
+        let cells = [
+            code(accepted, ""),
+            code(it.actual.as_ref().map(Value::to_string), ""),
+        ];
+        row(name, cells, it.sentence())
+    };
+    view! {
+        <tbody>
+            {row("function".into_any(), [call.is_expected(), call.is_made()].map(function), call.sentence())}
+            {call.arguments.iter().map(argument).collect_view()}
+        </tbody>
+    }
+}
+
+fn code(text: Option<String>, class: &'static str) -> AnyView {
+    match text {
+        Some(text) => view! { <code class=class>{text}</code> }.into_any(),
+        None => view! { <span class="muted">"none"</span> }.into_any(),
+    }
+}
+
+fn row(
+    name: AnyView,
+    [expected, actual]: [AnyView; 2],
+    difference: Option<String>,
+) -> impl IntoView {
+    let differs = difference.is_some();
+    let mark = (if differs { "Differs" } else { "Same" }, Some(!differs));
+    view! {
+        <tr class:differs=differs>
+            <th scope="row">{name}</th>
+            <td>{expected}</td>
+            <td>{actual}</td>
+            <td><Mark mark /></td>
+        </tr>
+        {difference.map(|sentence| view! { <tr class="differs sentence"><td></td><td colspan="3">{sentence}</td></tr> })}
+    }
+}

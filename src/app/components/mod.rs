@@ -1,0 +1,24 @@
+//! Pieces that several pages show.
+
+mod bars;
+mod browser;
+mod controls;
+mod filter_bar;
+mod judgement;
+mod load_status;
+mod outline;
+mod platform_table;
+mod profile_view;
+mod reference_call;
+mod sample_detail;
+mod sample_list;
+mod tool_list;
+
+pub use bars::{Bar, Bars};
+pub use browser::SampleBrowser;
+pub use controls::{DeleteButton, EmptyState, FilePicker, Mark, TextField};
+pub use filter_bar::FilterBar;
+pub use judgement::{Judgement, RawReply};
+pub use load_status::LoadStatus;
+pub use reference_call::ReferenceCall;
+pub use sample_detail::{SampleContext, SampleHeading};

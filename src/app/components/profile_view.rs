@@ -1,0 +1,56 @@
+//! A profile as fields and a history.
+
+use leptos::prelude::*;
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{HistoryItem, Profile};
+
+use super::outline::fields;
+
+#[component]
+pub fn ProfileView(profile: Profile) -> impl IntoView {
+    let section =
+        |entries: &[(String, Value)]| fields(entries.iter().map(|(name, it)| (name.clone(), it)));
+    let groups = profile
+        .history
+        .chunk_by(|a, b| a.scenario == b.scenario)
+        .map(|items| {
+            let scenario = items.first().and_then(|item| item.scenario.clone());
+            view! {
+                {scenario.map(|name| view! { <h4>{name}</h4> })}
+                <ul class="history-items">{items.iter().map(history_item).collect_view()}</ul>
+            }
+        });
+    let history = (!profile.history.is_empty()).then(|| {
+        view! {
+            <section class="card">
+                <h3 class="hued history">"History"</h3>
+                {groups.collect_view()}
+            </section>
+        }
+    });
+    let has_no_history = history.is_none();
+    view! {
+        <div class="profile">
+            <section class="card">
+                <h3 class="hued basic">"Basic features"</h3>
+                {section(&profile.basic_features)}
+                {(!profile.other_sections.is_empty()).then(|| view! {
+                    <h4>"Other sections"</h4>
+                    {section(&profile.other_sections)}
+                })}
+                {has_no_history.then(|| view! { <p class="muted">"This profile has no history."</p> })}
+            </section>
+            {history}
+        </div>
+    }
+}
+
+fn history_item(item: &HistoryItem) -> impl IntoView + use<> {
+    let platform = item.platform.clone();
+    view! {
+        <li>
+            {platform.map(|name| view! { <span class="chip platform">{name}</span>" " })}
+            {item.action.clone()}
+        </li>
+    }
+}

@@ -1,0 +1,60 @@
+//! The reference answer, with each argument marked by where it comes from.
+
+use leptos::prelude::*;
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{ExpectedCall, Sample, Tag};
+
+use crate::state::Data;
+
+#[component]
+pub fn ReferenceCall(data: Data, index: usize) -> impl IntoView {
+    view! {
+        <section class="card" aria-label="Reference call">
+            <h3>"Tool call "<span class="source">"reference"</span></h3>
+            <ReferenceArguments data index />
+        </section>
+    }
+}
+
+#[component]
+pub fn ReferenceArguments(data: Data, index: usize) -> impl IntoView {
+    let dataset = data.read_value();
+    let sample = &dataset.samples[index];
+    let calls = &sample.answer.calls;
+    view! {
+        <div class="call">
+            <div><span class="chip platform">{sample.answer.platform.clone()}</span></div>
+            {calls.iter().map(|it| call(sample, it)).collect_view()}
+            {calls.is_empty().then(|| view! { <p class="muted">"No call is expected."</p> })}
+        </div>
+    }
+}
+
+fn call(sample: &Sample, call: &ExpectedCall) -> impl IntoView + use<> {
+    let arguments = call.parameters.iter().map(|(name, accepted)| {
+        let mut accepted = accepted.iter().map(Value::to_string);
+        let first = accepted.next();
+        let others: String = accepted.map(|it| format!(" or {it}")).collect();
+        view! {
+            <div class="argument">
+                <code class="argument-name">{name.clone()}</code>
+                <code>{first}<span class="muted">{others}</span></code>
+                <TagChip tag=sample.tag(name) />
+            </div>
+        }
+    });
+    view! {
+        <code class="function">{call.function.clone()}</code>
+        {arguments.collect_view()}
+    }
+}
+
+/// Where the dataset says that an argument comes from.
+#[component]
+pub fn TagChip(tag: Tag) -> impl IntoView {
+    view! {
+        <span class="chip" class:query=tag == Tag::Query class:basic=matches!(tag, Tag::Profile | Tag::Both)>
+            {tag.label()}
+        </span>
+    }
+}

@@ -1,0 +1,76 @@
+//! A sample as a person reads it.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::PartId;
+
+use super::outline::outline;
+use super::platform_table::PlatformTable;
+use super::profile_view::ProfileView;
+use super::tool_list::ToolList;
+use crate::state::Data;
+
+#[component]
+pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
+    let dataset = data.read_value();
+    let sample = &dataset.samples[index];
+    let about = format!(
+        "Sample {} · {} · {} · {}",
+        index + 1,
+        dataset.users[sample.user].name,
+        dataset.scenarios[sample.scenario],
+        dataset.splits[sample.split]
+    );
+    view! {
+        <header class="sample-heading">
+            <p class="muted">{about}</p>
+            <h2 class="query" class:long={sample.query.len() > 140}>{sample.query.clone()}</h2>
+        </header>
+    }
+}
+
+/// Everything that a model is shown besides the query.
+#[component]
+pub fn SampleContext(data: Data, index: usize) -> impl IntoView {
+    let dataset = data.get_value();
+    let sample = &dataset.samples[index];
+    let unrecognised = |title: &'static str, part: PartId| {
+        view! {
+            <section class="card">
+                <h3>{title}</h3>
+                <p class="muted">"Its shape is not one that we know, so it is shown as it came."</p>
+                {outline(&dataset.part(part).structure())}
+            </section>
+        }
+        .into_any()
+    };
+    let chosen = sample.answer.platform.clone();
+    let profile = match dataset.profile(sample) {
+        Some(profile) => view! { <ProfileView profile /> }.into_any(),
+        None => unrecognised("Profile", sample.profile),
+    };
+    let platforms = match dataset.platforms(sample) {
+        Some(platforms) => view! { <PlatformTable platforms chosen /> }.into_any(),
+        None => unrecognised("Platforms", sample.platforms),
+    };
+    let tools = match dataset.tools(sample) {
+        Some(tools) => view! { <ToolList tools answer=sample.answer.clone() /> }.into_any(),
+        None => unrecognised("Tools", sample.tools),
+    };
+
+    let is_raw_open = RwSignal::new(false);
+    let raw = move || {
+        let dataset = data.read_value();
+        let json = dataset.record_json(&dataset.samples[index]);
+        json.parse::<serde_json::Value>()
+            .map_or(json, |value| format!("{value:#}"))
+    };
+    view! {
+        {profile}
+        {platforms}
+        {tools}
+        <details class="card" prop:open=is_raw_open.get_untracked() on:toggle=move |_| is_raw_open.set(true)>
+            <summary>"Raw JSON"</summary>
+            <pre tabindex="0">{move || is_raw_open.get().then(raw)}</pre>
+        </details>
+    }
+}

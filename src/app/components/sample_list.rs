@@ -1,0 +1,136 @@
+//! A list box that renders only the rows in view.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::wording::{counted, grouped};
+
+use crate::state::{Data, studio};
+
+/// Fills the tallest screen, with some to spare on both sides.
+const RENDERED_ROWS: usize = 48;
+const ROWS_ABOVE: usize = 8;
+const ROWS_IN_A_PAGE: usize = 8;
+
+#[component]
+pub fn SampleList(
+    data: Data,
+    samples: Memo<Vec<usize>>,
+    selected: Memo<Option<usize>>,
+    badge: Callback<usize, AnyView>,
+) -> impl IntoView {
+    let navigation = studio().navigation;
+    let (viewport, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+    let count = Memo::new(move |_| samples.read().len());
+    let place = Memo::new(move |_| {
+        samples
+            .read()
+            .iter()
+            .position(|it| Some(*it) == selected.get())
+    });
+    let first_row = RwSignal::new(0_usize);
+    // Rows are sized in the style sheet, so that they grow with the user's text size.
+    let row_height = move || {
+        let height = content.get_untracked().map_or(0, |it| it.offset_height());
+        (f64::from(height) / count.get_untracked().max(1) as f64).max(1.0)
+    };
+    let follow_scroll = move |_| {
+        if let Some(viewport) = viewport.get_untracked() {
+            let top_row = (f64::from(viewport.scroll_top()) / row_height()) as usize;
+            first_row.set(top_row.saturating_sub(ROWS_ABOVE));
+        }
+    };
+    Effect::new(move || {
+        if let Some((viewport, place)) = viewport.get().zip(place.get()) {
+            let top = (place as f64 * row_height()) as i32;
+            let lowest = top + row_height().ceil() as i32 - viewport.client_height();
+            viewport.set_scroll_top(viewport.scroll_top().max(lowest).min(top));
+        }
+    });
+
+    let select = move |index: usize| navigation.adjust(|route| route.sample = Some(index));
+    let move_by_key = move |event: ev::KeyboardEvent| {
+        let target = row_after_key(&event.key(), place.get().unwrap_or(0), count.get());
+        if let Some(index) = target.and_then(|row| samples.read().get(row).copied()) {
+            event.prevent_default();
+            select(index);
+        }
+    };
+    let rows = move || {
+        let first = first_row
+            .get()
+            .min(count.get().saturating_sub(RENDERED_ROWS));
+        samples
+            .read()
+            .iter()
+            .copied()
+            .enumerate()
+            .skip(first)
+            .take(RENDERED_ROWS)
+            .collect::<Vec<_>>()
+    };
+    let row = move |(place, index): (usize, usize)| {
+        let dataset = data.read_value();
+        let sample = &dataset.samples[index];
+        let about = format!(
+            "{} · {}",
+            dataset.users[sample.user].name, sample.answer.platform
+        );
+        view! {
+            <div
+                role="option"
+                id=format!("sample-{index}")
+                aria-selected=move || (selected.get() == Some(index)).to_string()
+                aria-posinset=place + 1
+                aria-setsize=count
+                style=("--place", place.to_string())
+                on:click=move |_| select(index)
+            >
+                <span class="row-query">{sample.query.clone()}</span>
+                <span class="row-about">
+                    <span class="row-number">{index + 1}</span>
+                    <span class="row-who">{about}</span>
+                    {badge.run(index)}
+                </span>
+            </div>
+        }
+    };
+    let total = data.read_value().samples.len();
+    let heading = move || match count.get() {
+        all if all == total => counted(all, "sample"),
+        some => format!("{} of {}", grouped(some), counted(total, "sample")),
+    };
+    view! {
+        <div class="sample-list card">
+            <p class="list-heading">
+                <span role="status">{heading}</span>
+                <span class="key-hint" aria-hidden="true"><kbd>"↑"</kbd><kbd>"↓"</kbd>" to move"</span>
+            </p>
+            <div
+                role="listbox"
+                aria-label="Samples"
+                tabindex="0"
+                aria-activedescendant=move || selected.get().map(|index| format!("sample-{index}"))
+                node_ref=viewport
+                on:scroll=follow_scroll
+                on:keydown=move_by_key
+            >
+                <div class="rows" node_ref=content style=("--rows", move || count.get().to_string())>
+                    <For each=rows key=|row| *row children=row />
+                </div>
+            </div>
+        </div>
+    }
+}
+
+fn row_after_key(key: &str, row: usize, rows: usize) -> Option<usize> {
+    let target = match key {
+        "ArrowDown" | "j" => row + 1,
+        "ArrowUp" | "k" => row.saturating_sub(1),
+        "PageDown" => row + ROWS_IN_A_PAGE,
+        "PageUp" => row.saturating_sub(ROWS_IN_A_PAGE),
+        "Home" => 0,
+        "End" => rows,
+        _ => return None,
+    };
+    Some(target.min(rows.checked_sub(1)?))
+}

@@ -1,0 +1,58 @@
+//! Tool signatures, each of which opens to its parameters.
+
+use leptos::prelude::*;
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{Answer, Parameter, Tool};
+
+#[component]
+pub fn ToolList(mut tools: Vec<Tool>, answer: Answer) -> impl IntoView {
+    let is_called = |tool: &Tool| {
+        tool.is_offered_by(&answer.platform)
+            && answer.calls.iter().any(|it| it.function == tool.name)
+    };
+    tools.sort_by_key(|tool| (!is_called(tool), !tool.is_offered_by(&answer.platform)));
+    view! {
+        <section class="card">
+            <h3>"Tools "<span class="muted">{tools.len()}</span></h3>
+            {tools.iter().map(|it| signature(it, is_called(it))).collect_view()}
+        </section>
+    }
+}
+
+fn signature(tool: &Tool, is_called: bool) -> impl IntoView + use<> {
+    let names = tool
+        .parameters
+        .iter()
+        .map(|it| format!("{}{}", it.name, if it.required { "" } else { "?" }));
+    let names = names.collect::<Vec<_>>().join(", ");
+    view! {
+        <details class="tool" prop:open=is_called>
+            <summary>
+                {tool.platform.clone().map(|name| view! { <span class="chip platform">{name}</span>" " })}
+                <code><strong>{tool.name.clone()}</strong><span class="muted">"("{names}")"</span></code>
+            </summary>
+            <p>{tool.description.clone()}</p>
+            <dl class="fields">{tool.parameters.iter().map(parameter).collect_view()}</dl>
+        </details>
+    }
+}
+
+fn parameter(parameter: &Parameter) -> impl IntoView + use<> {
+    let choices: Vec<String> = parameter.choices.iter().map(Value::to_plain_text).collect();
+    let need = if parameter.required {
+        "required"
+    } else {
+        "optional"
+    };
+    view! {
+        <div>
+            <dt><code>{parameter.name.clone()}</code></dt>
+            <dd>
+                {parameter.description.clone()}
+                {(!choices.is_empty()).then(|| format!(" One of: {}.", choices.join(", ")))}
+                " "
+                <span class="muted">{format!("{}, {need}", parameter.type_label())}</span>
+            </dd>
+        </div>
+    }
+}

@@ -1,0 +1,91 @@
+//! Switching, deleting and loading datasets.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::Summary;
+use ptool_studio::import::Wanted;
+use ptool_studio::route::{Page, Route};
+use ptool_studio::wording::counted;
+
+use crate::components::{DeleteButton, FilePicker, LoadStatus, TextField};
+use crate::state::{Load, studio};
+
+#[component]
+pub fn Datasets() -> impl IntoView {
+    let studio = studio();
+    let library = studio.library;
+    let url = RwSignal::new(String::new());
+    let load_url = move |event: SubmitEvent| {
+        event.prevent_default();
+        studio.load(vec![Load::urls([url.get()], Wanted::Anything)]);
+    };
+    let demo = move || {
+        library
+            .demo
+            .get()
+            .map(|it| view! { <Row summary=it.summary.clone() is_built_in=true /> })
+    };
+    view! {
+        <ul class="dataset-list">
+            {demo}
+            <For each=move || library.stored.get() key=|it| it.id.clone() let:summary>
+                <Row summary is_built_in=false />
+            </For>
+        </ul>
+        <h3>"Load a dataset"</h3>
+        <LoadStatus />
+        <div class="load-official">
+            <button class="primary" on:click=move |_| studio.load(vec![Load::ptbench()])>"Load PTBench"</button>
+            <p class="muted">"Fetches both test splits from the authors’ GitHub repository and keeps them in this browser."</p>
+        </div>
+        <div class="drop-zone">
+            <p><strong>"Drop files, a folder or a zip here"</strong></p>
+            <p class="muted">"JSON or JSON Lines in PTBench’s layout, gzipped or not. Nothing is uploaded."</p>
+            <div class="actions">
+                <FilePicker label="Choose files" wanted=Wanted::Anything />
+                <FilePicker label="Choose a folder" wanted=Wanted::Anything folder=true />
+            </div>
+        </div>
+        <form class="inline-form" on:submit=load_url>
+            <TextField
+                label="Dataset URL"
+                placeholder="https://example.com/data.json"
+                value=url
+                on_input=move |text| url.set(text)
+            />
+            <button disabled=move || url.read().trim().is_empty()>"Load URL"</button>
+        </form>
+    }
+}
+
+#[component]
+fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
+    let studio = studio();
+    let id = StoredValue::new(summary.id);
+    let is_current = move || {
+        studio
+            .library
+            .dataset()
+            .is_some_and(|it| it.summary.id == *id.read_value())
+    };
+    let switch = move |_| {
+        let id = id.get_value();
+        studio.dialog.set(None);
+        studio.navigation.go(|route| {
+            let page = Some(route.page.section()).filter(|page| *page != Page::Open);
+            *route = Route::to_dataset(&id, page.unwrap_or_default());
+        });
+    };
+    let name = summary.name.clone();
+    let delete = move || spawn_local(studio.delete_dataset(id.get_value()));
+    view! {
+        <li>
+            <button class="dataset" aria-current=move || is_current().then_some("true") on:click=switch>
+                <strong>{summary.name}</strong>
+                <span class="muted">{counted(summary.samples, "sample")}" · "{summary.origin.label()}</span>
+            </button>
+            {(!is_built_in).then(|| view! { <DeleteButton name question="Delete with its runs?" on_delete=delete /> })}
+        </li>
+    }
+}

@@ -1,0 +1,248 @@
+//! Endpoint settings and "Test connection".
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::llm::{
+    ApiKey, BaseUrl, Diagnosis, Endpoint, EndpointForm, LiveModel, PRESETS, Preset, SettingError,
+};
+use ptool_studio::web::Browser;
+use ptool_studio::wording::counted;
+
+use crate::components::TextField;
+use crate::state::{Connection, studio};
+
+#[derive(Clone, PartialEq)]
+enum Check {
+    None,
+    Invalid(SettingError),
+    Testing,
+    Tested(Diagnosis),
+}
+
+/// The settings while they are being edited.
+#[derive(Clone, Copy)]
+struct Draft {
+    form: RwSignal<EndpointForm>,
+    key: RwSignal<String>,
+    /// The origin that the key was saved for or sent to. It must not follow the URL elsewhere.
+    key_origin: StoredValue<Option<String>>,
+    models: RwSignal<Vec<String>>,
+    check: RwSignal<Check>,
+}
+
+impl Draft {
+    fn new(connection: Connection) -> Self {
+        let endpoint = connection.endpoint.get_untracked();
+        let base_url = endpoint.as_ref().map(|it| &it.base_url);
+        let key = connection.key.get_untracked();
+        let key = base_url.and_then(|url| key.as_ref()?.reveal_to(url));
+        Self {
+            form: RwSignal::new(
+                endpoint
+                    .as_ref()
+                    .map(EndpointForm::from)
+                    .unwrap_or_default(),
+            ),
+            key_origin: StoredValue::new(key.and(base_url).map(BaseUrl::origin)),
+            key: RwSignal::new(key.unwrap_or_default().to_owned()),
+            models: RwSignal::default(),
+            check: RwSignal::new(Check::None),
+        }
+    }
+
+    fn edit(self, change: impl FnOnce(&mut EndpointForm)) {
+        self.form.update(change);
+        self.check.set(Check::None);
+        let origin = BaseUrl::parse(&self.form.read().base_url)
+            .ok()
+            .map(|it| it.origin());
+        if self
+            .key_origin
+            .with_value(|bound| bound.is_some() && *bound != origin)
+        {
+            self.forget_server();
+        }
+    }
+
+    fn forget_server(self) {
+        self.key.set(String::new());
+        self.key_origin.set_value(None);
+        self.models.set(Vec::new());
+    }
+
+    fn choose_preset(self, preset: &Preset) {
+        if !self.form.read().base_url.is_empty() {
+            self.forget_server();
+        }
+        self.edit(|form| {
+            form.base_url = preset.base_url.to_owned();
+            form.model.clear();
+            form.concurrency = preset.concurrency.to_string();
+        });
+    }
+
+    /// The settings and the key, or `None` after showing what is wrong with them.
+    fn validated(
+        self,
+        endpoint: Result<Endpoint, SettingError>,
+    ) -> Option<(Endpoint, Option<ApiKey>)> {
+        endpoint
+            .and_then(|it| ApiKey::new(&self.key.read(), &it.base_url).map(|key| (it, key)))
+            .map_err(|error| self.check.set(Check::Invalid(error)))
+            .ok()
+    }
+
+    fn test(self, asks_model: bool) {
+        let tested = self.form.get();
+        let Some((mut endpoint, key)) = self.validated(tested.read_without_model()) else {
+            return;
+        };
+        if !asks_model {
+            endpoint.model.clear();
+        }
+        self.key_origin
+            .set_value(key.as_ref().map(|_| endpoint.base_url.origin()));
+        self.check.set(Check::Testing);
+        spawn_local(async move {
+            let host = Browser;
+            let diagnosis = LiveModel {
+                endpoint,
+                key,
+                host,
+            }
+            .test_connection()
+            .await;
+            if self.form.try_get_untracked() == Some(tested) {
+                self.models.set(diagnosis.models.clone());
+                self.check.set(Check::Tested(diagnosis));
+            }
+        });
+    }
+}
+
+#[component]
+pub fn EndpointSettings() -> impl IntoView {
+    let studio = studio();
+    let connection = studio.connection;
+    let draft = Draft::new(connection);
+    let remembers_key = RwSignal::new(Connection::is_key_remembered());
+    let field = move |label, placeholder, part: fn(&mut EndpointForm) -> &mut String| {
+        let value = Signal::derive(move || part(&mut draft.form.get()).clone());
+        view! { <TextField label placeholder value on_input=move |text| draft.edit(|form| *part(form) = text) /> }
+    };
+    let save = move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Some((endpoint, key)) = draft.validated(draft.form.get().read()) {
+            connection.set(Some(endpoint), key, remembers_key.get());
+            studio.dialog.set(None);
+        }
+    };
+    let forget = move |_| {
+        connection.set(None, None, false);
+        studio.dialog.set(None);
+    };
+    view! {
+        <form class="endpoint-form" on:submit=save>
+            <ProviderMenu draft />
+            {field("Base URL", "https://example.com/v1", |form| &mut form.base_url)}
+            <TextField
+                label="API key"
+                kind="password"
+                placeholder="Leave empty for a local server"
+                value=draft.key
+                on_input=move |text| draft.key.set(text)
+            />
+            <label class="check">
+                <input type="checkbox" bind:checked=remembers_key />
+                <span>
+                    "Remember the key in this browser. "
+                    <span class="muted">"Otherwise it stays in memory. It goes only to this server."</span>
+                </span>
+            </label>
+            <div class="inline-form">
+                {field("Model", "Type a name, or list them", |form| &mut form.model)}
+                <ModelMenu draft />
+            </div>
+            <div class="field-row">
+                {field("Temperature", "Not set", |form| &mut form.temperature)}
+                {field("Token limit", "Not set", |form| &mut form.token_limit)}
+                {field("Concurrency", "", |form| &mut form.concurrency)}
+                {field("Timeout (s)", "", |form| &mut form.timeout_seconds)}
+            </div>
+            <div role="status">{move || check_view(draft.check.get())}</div>
+            <div class="actions">
+                <button class="primary">"Save"</button>
+                <button type="button" on:click=move |_| draft.test(true)>"Test connection"</button>
+                <Show when=move || connection.endpoint.read().is_some()>
+                    <button type="button" class="quiet" on:click=forget>"Forget endpoint"</button>
+                </Show>
+            </div>
+        </form>
+    }
+}
+
+#[component]
+fn ProviderMenu(draft: Draft) -> impl IntoView {
+    let current =
+        Memo::new(move |_| Preset::of(&BaseUrl::parse(&draft.form.read().base_url).ok()?));
+    let choose = move |event| match PRESETS
+        .iter()
+        .find(|it| it.name == event_target_value(&event))
+    {
+        Some(preset) => draft.choose_preset(preset),
+        None => draft.edit(|form| form.base_url.clear()),
+    };
+    let option = move |preset: &'static Preset| {
+        view! { <option prop:selected=move || current.get() == Some(preset)>{preset.name}</option> }
+    };
+    view! {
+        <label class="field">
+            <span>"Provider"</span>
+            <select on:change=choose>
+                <option prop:selected=move || current.get().is_none()>"Any OpenAI-compatible server"</option>
+                {PRESETS.iter().map(option).collect_view()}
+            </select>
+        </label>
+        {move || current.get().map(|preset| view! { <p class="muted">{preset.hint}</p> })}
+    }
+}
+
+#[component]
+fn ModelMenu(draft: Draft) -> impl IntoView {
+    move || {
+        let models = draft.models.get();
+        if models.is_empty() {
+            return view! { <button type="button" on:click=move |_| draft.test(false)>"List models"</button> }.into_any();
+        }
+        let prompt = format!("Pick from {}", counted(models.len(), "model"));
+        let options = models
+            .into_iter()
+            .map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
+        let pick = move |event| draft.edit(|form| form.model = event_target_value(&event));
+        view! {
+            <select aria-label="Listed models" on:change=pick>
+                <option value="">{prompt}</option>
+                {options.collect_view()}
+            </select>
+        }
+        .into_any()
+    }
+}
+
+fn check_view(check: Check) -> AnyView {
+    match check {
+        Check::None => ().into_any(),
+        Check::Testing => view! { <p class="callout">"Testing…"</p> }.into_any(),
+        Check::Invalid(error) => {
+            view! { <p class="callout warning">{error.to_string()}</p> }.into_any()
+        }
+        Check::Tested(diagnosis) => view! {
+            <div class="callout" class:warning=!diagnosis.is_working>
+                <p><strong>{diagnosis.finding}". "</strong>{diagnosis.advice}</p>
+                {diagnosis.detail.map(|detail| view! { <p class="muted">{detail}</p> })}
+            </div>
+        }
+        .into_any(),
+    }
+}

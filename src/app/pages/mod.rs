@@ -1,0 +1,46 @@
+//! One module for each route.
+
+mod open_link;
+mod runs;
+mod samples;
+
+use leptos::prelude::*;
+use ptool_studio::dataset::Origin;
+use ptool_studio::route::Page;
+
+use crate::components::EmptyState;
+use crate::state::{Data, Dialog, studio};
+
+#[component]
+pub fn CurrentPage() -> impl IntoView {
+    let studio = studio();
+    let page = studio.navigation.watch(|route| route.page);
+    let with_dataset = move |show: fn(Data) -> AnyView| match studio.library.current.get() {
+        Some(Ok(dataset)) => show(StoredValue::new(dataset)),
+        Some(Err(message)) => view! {
+            <EmptyState title="No dataset is open">
+                <p>{message}</p>
+                <button class="primary" on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))>
+                    "Choose or load a dataset"
+                </button>
+            </EmptyState>
+        }
+        .into_any(),
+        None => view! { <p class="empty" role="status">"Opening…"</p> }.into_any(),
+    };
+    move || match page.get() {
+        Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
+        Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
+        Page::NewRun => with_dataset(|data| view! { <runs::NewRun data /> }.into_any()),
+        Page::Open => view! { <open_link::OpenLink /> }.into_any(),
+    }
+}
+
+/// The dataset's name, and what it is.
+fn dataset_line(data: Data) -> String {
+    let summary = &data.read_value().summary;
+    match summary.origin {
+        Origin::Demo => summary.origin.label().to_owned(),
+        origin => format!("{} · {}", summary.name, origin.label()),
+    }
+}

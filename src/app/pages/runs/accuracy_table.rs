@@ -1,0 +1,135 @@
+//! The eight accuracies under both scorers. Every number links to its samples.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::Facet;
+use ptool_studio::evaluate::{Focus, Report, Share, Totals};
+use ptool_studio::route::Route;
+use ptool_studio::score::{Metric, Scorer};
+use ptool_studio::wording::grouped;
+
+use crate::state::{Data, studio};
+
+/// A pair of columns: all samples, or one split.
+#[derive(Clone, Copy)]
+struct Group {
+    split: StoredValue<Option<String>>,
+    totals: Memo<Totals>,
+}
+
+#[component]
+pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
+    let is_filtered = studio().navigation.watch(Route::is_filtered);
+    let mut groups = vec![Group {
+        split: StoredValue::new(None),
+        totals: Memo::new(move |_| report.read().overall.clone()),
+    }];
+    let splits = data.read_value().splits.clone();
+    if splits.len() > 1 {
+        groups.extend(splits.into_iter().enumerate().map(|(index, name)| Group {
+            split: StoredValue::new(Some(name)),
+            totals: Memo::new(move |_| report.read().splits[index].clone()),
+        }));
+    }
+    let group_heads = groups.iter().copied().map(|Group { split, totals }| {
+        let name = move || {
+            split.get_value().unwrap_or(
+                if is_filtered.get() {
+                    "Filtered samples"
+                } else {
+                    "All samples"
+                }
+                .to_owned(),
+            )
+        };
+        let coverage = move || {
+            totals.with(|it| {
+                if it.samples() == 0 {
+                    "no samples".to_owned()
+                } else {
+                    it.coverage()
+                }
+            })
+        };
+        view! { <th scope="colgroup" colspan="2">{name}<p class="muted">{coverage}</p></th> }
+    });
+    let scorer_heads = groups
+        .iter()
+        .map(|_| Scorer::ALL.map(|it| view! { <th scope="col">{it.label()}</th> }));
+    let row = |metric: Metric| {
+        let cells = groups
+            .iter()
+            .map(|&group| Scorer::ALL.map(|scorer| view! { <Cell group scorer metric /> }));
+        view! {
+            <tr class:overall=metric == Metric::Overall>
+                <th scope="row">{metric.label()}<p class="muted">{metric.meaning()}</p></th>
+                {cells.collect_view()}
+            </tr>
+        }
+    };
+    let is_weighted = move || report.read().overall.tally(Scorer::Official).is_weighted();
+    view! {
+        <section class="card">
+            <div class="scrolls">
+                <table class="accuracies" aria-label="Accuracies">
+                    <thead>
+                        <tr><td rowspan="2"></td>{group_heads.collect_view()}</tr>
+                        <tr>{scorer_heads.collect_view()}</tr>
+                    </thead>
+                    <tbody>{Metric::ALL.map(row)}</tbody>
+                </table>
+            </div>
+            <p class="muted">
+                "Official reproduces the authors’ scorer, faults included; corrected mends them. "
+                "A percentage leads to the samples that miss it, a numerator to those that meet it."
+                <Show when=is_weighted>" As in the official scorer, its figures for all samples weigh the splits 609 to 474."</Show>
+            </p>
+        </section>
+    }
+}
+
+#[component]
+fn Cell(group: Group, scorer: Scorer, metric: Metric) -> impl IntoView {
+    let navigation = studio().navigation;
+    let ratio = Memo::new(move |_| group.totals.read().tally(scorer).ratio(metric));
+    let text = move || {
+        group.totals.with(|it| {
+            if it.samples() == 0 {
+                "–".to_owned()
+            } else {
+                it.accuracy_text(scorer, metric)
+            }
+        })
+    };
+    let link = move |share| {
+        navigation.link(|route| {
+            if let Some(split) = group.split.get_value() {
+                route.choose(Facet::Split, Some(split));
+            }
+            route.scorer = scorer;
+            route.narrow(Focus::Metric(scorer, metric, share));
+        })
+    };
+    // With no miss to show, a percentage leads to the samples that it counts.
+    let behind_percentage = move || {
+        ratio.with(|it| {
+            if it.hits < it.total {
+                Share::Misses
+            } else {
+                Share::Counted
+            }
+        })
+    };
+    view! {
+        <td>
+            <Show when=move || { ratio.get().total > 0 } fallback=move || view! { <span class="muted">{text}</span> }>
+                <a class="accuracy" title="Show the samples that miss this" href=move || link(behind_percentage())>{text}</a>
+                " "
+                <span class="fraction">
+                    <a title="Show the samples that meet this" href=move || link(Share::Hits)>{move || grouped(ratio.get().hits)}</a>
+                    "/"
+                    <a title="Show the samples that count" href=move || link(Share::Counted)>{move || grouped(ratio.get().total)}</a>
+                </span>
+            </Show>
+        </td>
+    }
+}

@@ -1,0 +1,119 @@
+//! Choosing, editing and previewing the prompt.
+
+use leptos::prelude::*;
+use ptool_studio::evaluate::{Template, TemplateOrigin};
+use ptool_studio::import::Wanted;
+use ptool_studio::web::Settings;
+
+use crate::components::{FilePicker, LoadStatus};
+use crate::state::{Data, Load, studio};
+
+const EDITED_PROMPT: &str = "edited-prompt";
+
+/// Keeps `template` equal to the choice: `None` while the official prompt is not loaded.
+#[component]
+pub fn PromptChoice(
+    data: Data,
+    samples: Memo<Vec<usize>>,
+    template: RwSignal<Option<Template>>,
+) -> impl IntoView {
+    let studio = studio();
+    let official = studio.loader.official_prompt;
+    let origin = RwSignal::new(TemplateOrigin::Studio);
+    let edited = RwSignal::new(Settings::Lasting.read::<Template>(EDITED_PROMPT));
+    Effect::new(move || {
+        template.set(match origin.get() {
+            TemplateOrigin::Studio => Some(Template::default()),
+            TemplateOrigin::Official | TemplateOrigin::Unrecognised => official.get(),
+            TemplateOrigin::Edited => edited
+                .get()
+                .or_else(|| template.get_untracked())
+                .or(Some(Template::default())),
+        });
+    });
+    let edit = move |part: fn(&mut Template) -> &mut String, text: String| {
+        let mut changed = template.get().unwrap_or_default();
+        *part(&mut changed) = text;
+        changed.origin = TemplateOrigin::Edited;
+        Settings::Lasting.write(EDITED_PROMPT, Some(&changed));
+        edited.set(Some(changed));
+    };
+    let editor = move |label: &'static str, rows: u8, part: fn(&mut Template) -> &mut String| {
+        view! {
+            <label class="field">
+                <span>{label}</span>
+                <textarea
+                    rows=rows
+                    spellcheck="false"
+                    prop:value=move || part(&mut template.get().unwrap_or_default()).clone()
+                    on:input=move |event| edit(part, event_target_value(&event))
+                ></textarea>
+            </label>
+        }
+    };
+    let choice = move |value: TemplateOrigin, label: &'static str| {
+        view! {
+            <label class="check">
+                <input type="radio" name="prompt" prop:checked=move || origin.get() == value on:change=move |_| origin.set(value) />
+                {label}
+            </label>
+        }
+    };
+    let warning = move || {
+        let template = template.get()?;
+        let text = match template.unused_fields().as_slice() {
+            [] if template.origin == TemplateOrigin::Unrecognised => {
+                "This is not the official file at the pinned commit. The run will record that."
+                    .to_owned()
+            }
+            [] => return None,
+            unused => format!("This prompt leaves out {}.", unused.join(" and ")),
+        };
+        Some(view! { <p class="callout warning">{text}</p> })
+    };
+    let preview = move || {
+        let (dataset, index) = (data.read_value(), *samples.read().first()?);
+        let prompt = template
+            .read()
+            .as_ref()?
+            .prompt_for(&dataset, &dataset.samples[index]);
+        Some(view! {
+            <h3>"Preview of sample "{index + 1}</h3>
+            <h4>"System message"</h4>
+            <pre tabindex="0" role="group" aria-label="System message">{prompt.system}</pre>
+            <h4>"User message"</h4>
+            <pre>{prompt.user}</pre>
+        })
+    };
+    let lacks_official = move || {
+        origin.get() == TemplateOrigin::Official
+            && official
+                .read()
+                .as_ref()
+                .is_none_or(|it| it.origin != TemplateOrigin::Official)
+    };
+    view! {
+        <section class="card">
+            <h2>"Prompt"</h2>
+            <div class="choices" role="radiogroup" aria-label="Prompt">
+                {choice(TemplateOrigin::Studio, "PTool Studio’s")}
+                {choice(TemplateOrigin::Official, "Official prompt")}
+                {choice(TemplateOrigin::Edited, "My own edit")}
+            </div>
+            <Show when=lacks_official>
+                <p class="muted">"Published figures rest on the authors’ prompt. It has no licence, so your browser fetches it from their repository."</p>
+                <div class="actions">
+                    <button on:click=move |_| studio.load(vec![Load::official_prompt()])>"Fetch from GitHub"</button>
+                    <FilePicker label="Choose predict_api.py" wanted=Wanted::Anything />
+                </div>
+                <LoadStatus />
+            </Show>
+            <Show when=move || origin.get() == TemplateOrigin::Edited>
+                {editor("Template, with {profile}, {platforms}, {tools} and {format}", 12, |it| &mut it.text)}
+                {editor("Answer format", 4, |it| &mut it.format)}
+            </Show>
+            {warning}
+            {preview}
+        </section>
+    }
+}

@@ -1,0 +1,56 @@
+//! What a run replied to one sample, and why that is right or wrong.
+
+use leptos::prelude::*;
+use ptool_studio::evaluate::{Outcome, Reply};
+
+use crate::components::{Judgement, RawReply, ReferenceCall};
+use crate::state::OpenRun;
+
+#[component]
+pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
+    let data = open.data;
+    let state = Memo::new(move |_| {
+        let sheet = open.sheet.read();
+        (
+            sheet.replies().get(&index).cloned(),
+            sheet.outcome(index).clone(),
+        )
+    });
+    move || {
+        let (reply, outcome) = state.get();
+        let completion = reply.as_ref().and_then(Reply::completion).cloned();
+        let reasoning = completion
+            .as_ref()
+            .map(|it| it.reasoning.clone())
+            .filter(|it| !it.is_empty());
+        let text = completion.map(|it| it.text);
+        let note = match (&reply, &outcome) {
+            (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
+            (Some(Reply::Failed(message)), _) => {
+                Some(format!("Endpoint error, so not scored. {message}"))
+            }
+            (Some(Reply::NotText(json)), _) => {
+                Some(format!("The imported reply is not text: {json}"))
+            }
+            (_, Outcome::EndpointError) => {
+                Some("The server cut the prompt, so this reply is not scored.".to_owned())
+            }
+            (_, Outcome::CutOff) => Some("Cut off by the token limit, so not scored.".to_owned()),
+            _ => None,
+        };
+        let is_answered = matches!(outcome, Outcome::Answered(_));
+        view! {
+            <section class="card" aria-label="Result">
+                <h3>"Reply "<span class="source">{open.run.read().label()}</span></h3>
+                {note.map(|note| view! { <p class="callout">{note}</p> })}
+                {reasoning.map(|it| view! { <details><summary>"Reasoning"</summary><pre>{it}</pre></details> })}
+                {if is_answered {
+                    view! { <Judgement data index reply=text.unwrap_or_default() /> }.into_any()
+                } else {
+                    text.map(|text| view! { <RawReply text fault=None /> }).into_any()
+                }}
+            </section>
+            {(!is_answered).then(|| view! { <ReferenceCall data index /> })}
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! `#/samples`: exploring a dataset.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::{BadRecord, Facet, Filter};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::wording::counted;
+
+use super::dataset_line;
+use crate::components::{
+    Bar, Bars, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
+};
+use crate::state::{Data, studio};
+
+const BARS_IN_A_CHART: usize = 5;
+const LISTED_BAD_RECORDS: usize = 1_000;
+
+#[component]
+pub fn Samples(data: Data) -> impl IntoView {
+    let navigation = studio().navigation;
+    let filter = navigation.watch(|route| route.filter.clone());
+    let samples = Memo::new(move |_| filter.read().apply(&data.read_value()));
+    let badge = Callback::new(move |index: usize| {
+        let needs_profile = data.read_value().samples[index].needs_profile();
+        needs_profile
+            .then(|| view! { <span class="chip basic">"profile"</span> })
+            .into_any()
+    });
+    let detail = Callback::new(move |index| {
+        view! {
+            <SampleHeading data index />
+            <ReferenceCall data index />
+            <SampleContext data index />
+        }
+        .into_any()
+    });
+    let run_these = move || {
+        navigation.link(|route| {
+            *route = Route {
+                filter: route.filter.clone(),
+                ..route.to_page(Page::NewRun)
+            };
+        })
+    };
+    view! {
+        <header class="page-heading">
+            <div>
+                <h1>"Samples"</h1>
+                <p class="muted">{dataset_line(data)}</p>
+            </div>
+            <a class="button" href=run_these>"Run a model on these"</a>
+        </header>
+        {bad_records(&data.read_value().bad_records)}
+        <FilterBar data />
+        <div class="explore">
+            <aside class="make-up" aria-label="Make-up of the dataset">
+                {Facet::ALL.map(|facet| view! { <Chart data facet filter /> })}
+            </aside>
+            <SampleBrowser data samples badge detail />
+        </div>
+    }
+}
+
+#[component]
+fn Chart(data: Data, facet: Facet, filter: Memo<Filter>) -> impl IntoView {
+    let navigation = studio().navigation;
+    let counts = Memo::new(move |_| filter.read().counts(&data.read_value(), facet));
+    let bars = move || {
+        let chosen = filter.read().chosen.get(&facet).cloned();
+        let bar = |(rank, (label, count)): (usize, (String, usize))| {
+            let is_chosen = chosen.as_ref() == Some(&label);
+            let group = (!is_chosen).then(|| label.clone());
+            (rank < BARS_IN_A_CHART || is_chosen).then(|| Bar {
+                label,
+                count,
+                is_chosen,
+                href: Signal::derive(move || {
+                    navigation.link(|route| route.choose(facet, group.clone()))
+                }),
+            })
+        };
+        let bars = counts
+            .get()
+            .into_iter()
+            .enumerate()
+            .filter_map(bar)
+            .collect();
+        view! { <Bars bars /> }
+    };
+    let more = move || {
+        let groups = counts.read().len();
+        (groups > BARS_IN_A_CHART).then(|| format!("top {BARS_IN_A_CHART} of {groups}"))
+    };
+    view! {
+        <section class="chart" class:platform=facet == Facet::Platform class:basic=facet == Facet::NeedsProfile>
+            <h2>{facet.label()}" "<span class="muted">{more}</span></h2>
+            {bars}
+        </section>
+    }
+}
+
+fn bad_records(records: &[BadRecord]) -> impl IntoView + use<> {
+    let items = records
+        .iter()
+        .take(LISTED_BAD_RECORDS)
+        .map(|it| view! { <li>{it.to_string()}</li> });
+    let unlisted = records.len().saturating_sub(LISTED_BAD_RECORDS);
+    (!records.is_empty()).then(|| {
+        view! {
+            <details class="callout warning" open=records.len() <= 5>
+                <summary>{counted(records.len(), "record")}" could not be loaded. The others are below."</summary>
+                <ul class="problems" tabindex="0">
+                    {items.collect_view()}
+                    {(unlisted > 0).then(|| view! { <li>"…and "{unlisted}" more, which ptool check lists."</li> })}
+                </ul>
+            </details>
+        }
+    })
+}

@@ -1,0 +1,192 @@
+//! The datasets that this browser has, and the one that the route names.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::{DEMO_ID, Dataset, Origin, Summary, read_demo};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::web::{Settings, fetch_own_file};
+
+use super::Studio;
+
+const LAST_DATASET: &str = "last-dataset";
+
+#[derive(Clone, Copy, Default)]
+pub struct Library {
+    /// All but the built-in demo.
+    pub stored: RwSignal<Vec<Summary>>,
+    /// `None` while a dataset opens.
+    pub current: RwSignal<Option<Result<Arc<Dataset>, String>>>,
+    pub demo: RwSignal<Option<Arc<Dataset>>>,
+    /// Also the only home of a dataset that the store did not take.
+    opened: StoredValue<HashMap<String, Arc<Dataset>>>,
+}
+
+impl Library {
+    pub fn dataset(self) -> Option<Arc<Dataset>> {
+        self.current.get()?.ok()
+    }
+}
+
+impl Studio {
+    pub(super) async fn list_datasets(self) {
+        let demo = fetch_own_file("demo.json")
+            .await
+            .map_err(|it| it.to_string());
+        match demo.and_then(|text| read_demo(&text).map_err(|it| it.to_string())) {
+            Ok(demo) => self.library.demo.set(Some(Arc::new(demo))),
+            Err(error) => self
+                .notices
+                .warn(format!("The demo data did not load: {error}.")),
+        }
+        let demo_id = self
+            .library
+            .demo
+            .get_untracked()
+            .map(|it| it.summary.id.clone());
+        let listed = self
+            .archive()
+            .datasets()
+            .await
+            .unwrap_or_else(|error| vec![Err(error)]);
+        for summary in listed {
+            match summary {
+                Ok(summary) if Some(&summary.id) == demo_id.as_ref() => {}
+                Ok(mut summary) => {
+                    // A demo is stored with its first run, and outlives the app's next demo.
+                    if summary.origin == Origin::Demo {
+                        summary.name.push_str(" (earlier version)");
+                    }
+                    self.library.stored.write().push(summary);
+                }
+                Err(error) => self
+                    .notices
+                    .warn(format!("A dataset cannot be listed: {error}.")),
+            }
+        }
+    }
+
+    pub(super) fn follow_dataset_in_route(self) {
+        let wanted = self
+            .navigation
+            .watch(|route| (route.dataset.clone(), route.page == Page::Open));
+        Effect::new(move || {
+            let (id, is_opening_link) = wanted.get();
+            let Some(id) = id.or_else(|| is_opening_link.then(|| self.default_dataset())) else {
+                // Writing the id into the URL makes every link specific, and runs this again.
+                return self
+                    .navigation
+                    .adjust(|route| route.dataset = Some(self.default_dataset()));
+            };
+            let shown = untrack(|| self.library.dataset());
+            if shown.is_none_or(|dataset| dataset.summary.id != id) {
+                self.library.current.set(None);
+                spawn_local(async move {
+                    let asked = wanted.get_untracked();
+                    let opened = self.open_dataset(&id).await;
+                    if wanted.get_untracked() == asked {
+                        Settings::Lasting.write(LAST_DATASET, opened.is_ok().then_some(&id));
+                        self.library.current.set(Some(opened));
+                    }
+                });
+            }
+        });
+    }
+
+    fn default_dataset(self) -> String {
+        let stored = self.library.stored.read_untracked();
+        let shown = untrack(|| self.library.dataset()).map(|it| it.summary.id.clone());
+        let demo = self
+            .library
+            .demo
+            .get_untracked()
+            .map(|it| it.summary.id.clone());
+        let last = Settings::Lasting.read::<String>(LAST_DATASET);
+        let last = last.filter(|id| stored.iter().any(|it| it.id == *id));
+        shown.or(last).or(demo).unwrap_or(DEMO_ID.to_owned())
+    }
+
+    async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {
+        let mut dataset = self.library.opened.read_value().get(id).cloned();
+        if dataset.is_none() {
+            let stored = self.archive().dataset(id).await;
+            dataset = stored
+                .map_err(|it| format!("This dataset cannot be opened: {it}."))?
+                .map(Arc::new);
+        }
+        // A link to any version of the demo data opens the one at hand.
+        let demo = self
+            .library
+            .demo
+            .get_untracked()
+            .filter(|_| id.starts_with(DEMO_ID));
+        let dataset = dataset.or(demo).ok_or(
+            "This link is for a dataset that is not in this browser. Load the same files, and \
+             the link will work.",
+        )?;
+        self.keep_open(&dataset).await;
+        Ok(dataset)
+    }
+
+    async fn keep_open(self, dataset: &Arc<Dataset>) {
+        let id = dataset.summary.id.clone();
+        let is_new = self
+            .library
+            .opened
+            .write_value()
+            .insert(id, Arc::clone(dataset))
+            .is_none();
+        if is_new {
+            self.open_runs(dataset).await;
+        }
+    }
+
+    /// Stores a dataset, or finds the stored one that has the same files.
+    pub(super) async fn add_dataset(self, dataset: Dataset) -> Arc<Dataset> {
+        if let Ok(known) = self.open_dataset(&dataset.summary.id).await {
+            self.list(&known);
+            return known;
+        }
+        if let Err(error) = self.archive().save_dataset(&dataset).await {
+            let name = &dataset.summary.name;
+            self.notices.warn(format!(
+                "{name} lasts only until the page closes, because {error}."
+            ));
+        }
+        let dataset = Arc::new(dataset);
+        self.list(&dataset);
+        self.keep_open(&dataset).await;
+        dataset
+    }
+
+    fn list(self, dataset: &Dataset) {
+        let mut stored = self.library.stored.write();
+        if stored.iter().all(|it| it.id != dataset.summary.id) {
+            stored.push(dataset.summary.clone());
+        }
+    }
+
+    pub async fn delete_dataset(self, id: String) {
+        self.runs
+            .of_dataset(&id)
+            .into_iter()
+            .for_each(super::OpenRun::cancel);
+        if let Err(error) = self.archive().delete_dataset(&id).await {
+            return self
+                .notices
+                .warn(format!("The dataset was not deleted, because {error}."));
+        }
+        self.runs.forget_dataset(&id);
+        self.library.opened.write_value().remove(&id);
+        self.library
+            .stored
+            .write()
+            .retain(|summary| summary.id != id);
+        if self.navigation.current().dataset == Some(id) {
+            self.library.current.set(None);
+            self.navigation.adjust(|route| *route = Route::default());
+        }
+    }
+}

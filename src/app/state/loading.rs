@@ -1,0 +1,203 @@
+//! Bringing files in: downloading, reading in the worker, and filing what they held.
+
+use std::sync::Arc;
+
+use futures::future::{AbortHandle, LocalBoxFuture, abortable};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::{Dataset, official};
+use ptool_studio::evaluate::{ReplyFile, Template};
+use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::web::{PickedFile, Settings, download, worker};
+use ptool_studio::wording::byte_size;
+
+use super::Studio;
+
+const OFFICIAL_PROMPT: &str = "official-prompt";
+
+pub enum Origin {
+    Files(LocalBoxFuture<'static, Result<Vec<PickedFile>, ImportError>>),
+    Urls(Vec<String>),
+}
+
+/// The files of one step, and what they should hold.
+pub struct Load(pub Origin, pub Wanted);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Loading {
+    #[default]
+    Idle,
+    Busy {
+        step: String,
+        fraction: Option<f64>,
+    },
+    Failed {
+        error: ImportError,
+        /// A failed download can be made up for with a dropped file.
+        was_download: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Loader {
+    pub status: RwSignal<Loading>,
+    pub official_prompt: RwSignal<Option<Template>>,
+    task: StoredValue<Option<AbortHandle>>,
+}
+
+impl Load {
+    pub fn files(files: Vec<PickedFile>, wanted: Wanted) -> Self {
+        Self(Origin::Files(Box::pin(async { Ok(files) })), wanted)
+    }
+
+    pub fn urls(urls: impl IntoIterator<Item = String>, wanted: Wanted) -> Self {
+        Self(Origin::Urls(urls.into_iter().collect()), wanted)
+    }
+
+    pub fn ptbench() -> Self {
+        Self::urls(
+            official::SPLITS.map(|it| official::url(&it.path())),
+            Wanted::Anything,
+        )
+    }
+
+    pub fn official_prompt() -> Self {
+        Self::urls([official::url(official::PROMPT_PATH)], Wanted::Anything)
+    }
+}
+
+impl Loader {
+    pub fn restore() -> Self {
+        Self {
+            status: RwSignal::default(),
+            official_prompt: RwSignal::new(Settings::Lasting.read(OFFICIAL_PROMPT)),
+            task: StoredValue::new(None),
+        }
+    }
+
+    pub fn cancel(self) {
+        if let Some(task) = self.task.write_value().take() {
+            task.abort();
+        }
+        self.status.set(Loading::Idle);
+    }
+
+    fn report(self, step: impl Into<String>, fraction: Option<f64>) {
+        let step = step.into();
+        self.status.set(Loading::Busy { step, fraction });
+    }
+
+    async fn read(self, Load(origin, wanted): Load) -> Result<Import, Loading> {
+        let failed = |was_download| {
+            move |error| Loading::Failed {
+                error,
+                was_download,
+            }
+        };
+        let files = match origin {
+            Origin::Files(files) => files.await.map_err(failed(false))?,
+            Origin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
+        };
+        self.report("Reading", None);
+        let read = worker::import(files, wanted, |fraction| {
+            self.report("Reading", Some(fraction))
+        });
+        read.await.map_err(failed(false))
+    }
+
+    async fn download_all(self, urls: &[String]) -> Result<Vec<PickedFile>, ImportError> {
+        let mut files = Vec::new();
+        for (number, url) in (1..).zip(urls) {
+            let step = format!("Downloading file {number} of {}", urls.len());
+            self.report(&step, None);
+            let file = download(url, |progress| {
+                let fraction = progress
+                    .total
+                    .map(|total| progress.bytes as f64 / total as f64);
+                self.report(format!("{step}: {}", byte_size(progress.bytes)), fraction);
+            });
+            files.push(file.await?);
+        }
+        Ok(files)
+    }
+}
+
+impl Studio {
+    /// Reads every step before it stores any, so that a failure or a cancel leaves no trace.
+    pub fn load(self, steps: Vec<Load>) {
+        let loader = self.loader;
+        loader.cancel();
+        loader.report("Starting", None);
+        let (reading, task) = abortable(async move {
+            let mut imports = Vec::new();
+            for step in steps {
+                imports.push(loader.read(step).await?);
+            }
+            Ok(imports)
+        });
+        loader.task.set_value(Some(task));
+        spawn_local(async move {
+            match reading.await {
+                Ok(Ok(imports)) => self.file_away(imports).await,
+                Ok(Err(failure)) => loader.status.set(failure),
+                Err(_cancelled) => {}
+            }
+        });
+    }
+
+    /// Stores what was read, and shows the first run or else the dataset.
+    async fn file_away(self, imports: Vec<Import>) {
+        self.loader.report("Saving", None);
+        let mut dataset = untrack(|| self.library.dataset());
+        let mut destination: Option<Route> = None;
+        for import in imports {
+            for skipped in &import.skipped {
+                self.notices.warn(format!("Skipped {skipped}."));
+            }
+            if let Some(template) = import.official_prompt {
+                Settings::Lasting.write(OFFICIAL_PROMPT, Some(&template));
+                self.loader.official_prompt.set(Some(template));
+            }
+            if let Some(loaded) = import.dataset {
+                let loaded = dataset.insert(self.add_dataset(loaded).await);
+                destination = Some(Route::to_dataset(&loaded.summary.id, Page::Samples));
+            }
+            let run = self.file_replies(dataset.as_ref(), &import.replies).await;
+            if destination.as_ref().is_none_or(|route| route.run.is_none()) {
+                destination = run.or(destination);
+            }
+        }
+        self.loader.status.set(Loading::Idle);
+        self.dialog.set(None);
+        match destination {
+            // Going back to a link that loads files would only come forward again.
+            Some(to) if self.navigation.current().page == Page::Open => {
+                self.navigation.adjust(|route| *route = to);
+            }
+            Some(to) => self.navigation.go(|route| *route = to),
+            None => {}
+        }
+    }
+
+    /// The route to the first of the runs that the files hold.
+    async fn file_replies(
+        self,
+        dataset: Option<&Arc<Dataset>>,
+        files: &[ReplyFile],
+    ) -> Option<Route> {
+        let Some(dataset) = dataset else {
+            if !files.is_empty() {
+                self.notices
+                    .warn("Replies need their dataset. Load it first.");
+            }
+            return None;
+        };
+        let mut first = None;
+        for (name, files) in group_into_runs(files, &dataset.splits) {
+            let id = self.import_run(dataset, name, &files).await;
+            first.get_or_insert(Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&id));
+        }
+        first
+    }
+}

@@ -1,0 +1,88 @@
+//! State that outlives any page. All of it belongs to the root owner, so a job can go on writing
+//! to it after the user has moved elsewhere.
+
+mod connection;
+mod library;
+mod loading;
+mod navigation;
+mod notices;
+mod open_run;
+mod runs;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use ptool_studio::dataset::Dataset;
+use ptool_studio::evaluate::Archive;
+use ptool_studio::store::MemoryStore;
+use ptool_studio::web::BrowserStore;
+
+pub use connection::Connection;
+pub use loading::{Load, Loading, Origin};
+pub use open_run::{Activity, OpenRun};
+
+/// A cheap handle on the dataset that a page shows.
+pub type Data = StoredValue<Arc<Dataset>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialog {
+    Datasets,
+    Endpoint,
+}
+
+#[derive(Clone, Copy)]
+pub struct Studio {
+    pub navigation: navigation::Navigation,
+    pub notices: notices::Notices,
+    pub connection: Connection,
+    pub library: library::Library,
+    pub loader: loading::Loader,
+    pub runs: runs::Runs,
+    pub dialog: RwSignal<Option<Dialog>>,
+    archive: StoredValue<Rc<Archive<BrowserStore>>, LocalStorage>,
+    root: StoredValue<Owner>,
+}
+
+pub fn studio() -> Studio {
+    expect_context()
+}
+
+impl Studio {
+    pub fn new() -> Self {
+        let until_opened = BrowserStore::Temporary(MemoryStore::default());
+        Self {
+            navigation: navigation::Navigation::new(),
+            notices: notices::Notices::default(),
+            connection: Connection::restore(),
+            library: library::Library::default(),
+            loader: loading::Loader::restore(),
+            runs: runs::Runs::default(),
+            dialog: RwSignal::new(None),
+            archive: StoredValue::new_local(Rc::new(Archive(until_opened))),
+            root: StoredValue::new(Owner::current().unwrap_or_default()),
+        }
+    }
+
+    pub async fn start(self) {
+        let store = BrowserStore::open().await;
+        if let BrowserStore::Temporary(_) = store {
+            self.notices.warn(
+                "This browser denies storage, so datasets and runs last only until the page \
+                 closes. Export what you want to keep.",
+            );
+        }
+        self.archive.set_value(Rc::new(Archive(store)));
+        self.list_datasets().await;
+        self.in_root(|| self.follow_dataset_in_route());
+    }
+
+    fn archive(self) -> Rc<Archive<BrowserStore>> {
+        self.archive.get_value()
+    }
+
+    /// Creates signals or effects that last as long as the app.
+    fn in_root<T>(self, create: impl FnOnce() -> T) -> T {
+        self.root.get_value().with(create)
+    }
+}

@@ -1,0 +1,90 @@
+//! The store in IndexedDB, or in memory where the browser denies that.
+
+use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
+use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
+
+use crate::store::{Change, MemoryStore, Store, StoreError};
+
+const DATABASE: &str = "ptool-studio";
+const TABLE: &str = "records";
+
+pub enum BrowserStore {
+    Lasting(Database),
+    Temporary(MemoryStore),
+}
+
+impl BrowserStore {
+    pub async fn open() -> Self {
+        let builder = DatabaseBuilder::new(DATABASE).version(1);
+        match builder
+            .add_object_store(ObjectStoreBuilder::new(TABLE))
+            .build()
+            .await
+        {
+            Ok(database) => Self::Lasting(database),
+            Err(_) => Self::Temporary(MemoryStore::default()),
+        }
+    }
+}
+
+impl Store for BrowserStore {
+    async fn commit(&self, changes: Vec<Change>) -> Result<(), StoreError> {
+        let database = match self {
+            Self::Lasting(database) => database,
+            Self::Temporary(memory) => return memory.commit(changes).await,
+        };
+        let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
+        let queued = changes.into_iter().try_for_each(|change| match change {
+            Change::Put { key, text } => table.put(&text.into(), Some(&key.into())).map(drop),
+            Change::DeletePrefix(prefix) => table.delete(starting_with(&prefix)?).map(drop),
+        });
+        if let Err(error) = queued {
+            _ = transaction.abort();
+            return Err(error.into());
+        }
+        // An abort comes back as `Ok`, and lack of space is its one usual cause.
+        transaction
+            .await?
+            .is_committed()
+            .then_some(())
+            .ok_or(StoreError::Full)
+    }
+
+    async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
+        let database = match self {
+            Self::Lasting(database) => database,
+            Self::Temporary(memory) => return memory.scan(prefix).await,
+        };
+        let (_, table) = begin(database, TransactionMode::ReadOnly)?;
+        let values = table.get_all(Some(starting_with(prefix)?), None)?.await?;
+        Ok(values
+            .iter()
+            .map(|it| it.as_string().unwrap_or_default())
+            .collect())
+    }
+}
+
+fn begin(
+    database: &Database,
+    mode: TransactionMode,
+) -> Result<(Transaction, ObjectStore), idb::Error> {
+    let transaction = database.transaction(&[TABLE], mode)?;
+    let table = transaction.object_store(TABLE)?;
+    Ok((transaction, table))
+}
+
+fn starting_with(prefix: &str) -> Result<Query, idb::Error> {
+    let last = format!("{prefix}\u{ffff}");
+    KeyRange::bound(&prefix.into(), &last.into(), None, None).map(Query::KeyRange)
+}
+
+impl From<idb::Error> for StoreError {
+    fn from(error: idb::Error) -> Self {
+        // The exception can sit inside any of some thirty variants.
+        if format!("{error:?}").contains("QuotaExceeded") {
+            Self::Full
+        } else {
+            Self::Failed(error.to_string())
+        }
+    }
+}

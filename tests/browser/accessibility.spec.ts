@@ -1,0 +1,41 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { upload } from "./support/data";
+import { expect, test } from "./support/studio";
+
+async function expectUsable(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter((it) => it.impact === "serious" || it.impact === "critical");
+  expect(serious.map((it) => `${it.id}: ${it.nodes[0].html}`)).toEqual([]);
+  expect(
+    await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+  ).toBeLessThanOrEqual(0);
+}
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+] as const) {
+  test(`every page fits and has no serious finding, ${colorScheme} at ${width} px`, async ({
+    studio,
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 900 });
+    await studio.open();
+    await expect(studio.rows.first()).toBeVisible();
+    await expectUsable(page);
+    for (const openDialog of [() => studio.openDatasets(), () => studio.fillEndpoint({})]) {
+      await openDialog();
+      await expectUsable(page);
+      await page.keyboard.press("Escape");
+    }
+    await studio.newRun();
+    await expectUsable(page);
+    await studio.importReplies(upload("g.jsonl", '{"predict": "DashDish:[place_order(item=2)]"}'));
+    await expect(studio.region("Result")).toBeVisible();
+    await expectUsable(page);
+    await studio.goTo("Runs");
+    await expectUsable(page);
+  });
+}

@@ -1,0 +1,45 @@
+// Needs the server that `./dev test-live` starts. A model this small proves the protocol only.
+import { record, records } from "../support/data";
+import { expect, test } from "../support/studio";
+
+const BASE_URL = `http://${process.env.OLLAMA_HOST}/v1`;
+const SETTINGS = {
+  Model: "smollm2-135m",
+  Temperature: "0",
+  "Token limit": "300",
+  "Timeout (s)": "400",
+};
+const PATIENCE = { timeout: 500_000 };
+
+test.describe.configure({ mode: "default" });
+
+test("three samples are evaluated by a real model", async ({ studio, page }) => {
+  await studio.load(records(3));
+  await studio.fillEndpoint({ "Base URL": BASE_URL, Model: "no-such-model" });
+  await studio.button("Test connection").click();
+  await expect(studio.dialog).toContainText("Wrong model");
+  await page.getByLabel("Listed models").selectOption("smollm2-135m:latest");
+  await studio.button("Test connection").click();
+  await expect(studio.dialog).toContainText("Connected", PATIENCE);
+  await studio.button("Close").click();
+
+  await studio.connect(BASE_URL, SETTINGS);
+  await studio.startRun();
+  await expect(studio.status).toContainText("Finished. Every reply is saved", PATIENCE);
+  const files = await studio.exported();
+  const lines = files["predict/part1/generation.jsonl"]
+    .trim()
+    .split("\n")
+    .map((it) => JSON.parse(it));
+  expect(lines.filter((line) => line.predict.length > 0)).toHaveLength(3);
+  expect(await studio.stored()).toContain("prompt_tokens");
+  console.log(lines, files["predict/overall/acc_results.csv"]);
+});
+
+test("Ollama's silent cut of a long prompt is noticed", async ({ studio }) => {
+  await studio.load([record(1, { tools: "A tool that finds the next stop. ".repeat(500) })]);
+  await studio.connect(BASE_URL, { ...SETTINGS, "Token limit": "4" });
+  await studio.startRun();
+  await expect(studio.status).toContainText("The server cut the prompt", PATIENCE);
+  console.log(await studio.status.innerText());
+});
