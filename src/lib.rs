@@ -12,6 +12,8 @@ pub mod export;
 pub mod import;
 pub mod job;
 pub mod llm;
+pub mod playground;
+pub mod resolve;
 pub mod route;
 pub mod score;
 pub mod store;

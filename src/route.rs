@@ -7,6 +7,7 @@ use crate::score::Scorer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
     #[default]
+    Playground,
     Samples,
     Runs,
     NewRun,
@@ -25,12 +26,25 @@ pub struct Route {
     pub focus: Vec<Focus>,
     /// An index. Links count from 1, as the page does.
     pub sample: Option<usize>,
+    /// In the playground, who asks and what, where that differs from the sample.
+    pub person: Option<String>,
+    pub query: Option<String>,
+    /// A packed profile, which takes the place of the person's own.
+    pub edits: Option<String>,
+    /// A packed record, for a browser that lacks the dataset.
+    pub record: Option<String>,
     pub data_urls: Vec<String>,
     pub prediction_urls: Vec<String>,
 }
 
 impl Page {
-    const ALL: [Self; 4] = [Self::Samples, Self::Runs, Self::NewRun, Self::Open];
+    const ALL: [Self; 5] = [
+        Self::Playground,
+        Self::Samples,
+        Self::Runs,
+        Self::NewRun,
+        Self::Open,
+    ];
 
     /// The page of the navigation that this one belongs to.
     pub fn section(self) -> Self {
@@ -42,6 +56,7 @@ impl Page {
 
     fn path(self) -> &'static str {
         match self {
+            Self::Playground => "playground",
             Self::Samples => "samples",
             Self::Runs => "runs",
             Self::NewRun => "runs/new",
@@ -76,6 +91,10 @@ impl Route {
             "q" => self.filter.search = value,
             "only" => self.focus.extend(Focus::from_key(&value)),
             "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
+            "person" => self.person = Some(value),
+            "query" => self.query = Some(value),
+            "edits" => self.edits = Some(value),
+            "record" => self.record = Some(value),
             "data" => self.data_urls.push(value),
             "predictions" => self.prediction_urls.push(value),
             _ => {
@@ -101,6 +120,10 @@ impl Route {
             )
             .extend_pairs(self.focus.iter().map(|focus| ("only", focus.key())))
             .extend_pairs(self.sample.map(|index| ("sample", (index + 1).to_string())))
+            .extend_pairs(self.person.iter().map(|name| ("person", name)))
+            .extend_pairs(self.query.iter().map(|text| ("query", text)))
+            .extend_pairs(self.edits.iter().map(|packed| ("edits", packed)))
+            .extend_pairs(self.record.iter().map(|packed| ("record", packed)))
             .extend_pairs(self.data_urls.iter().map(|url| ("data", url)))
             .extend_pairs(self.prediction_urls.iter().map(|url| ("predictions", url)));
         match query.finish().as_str() {

@@ -51,6 +51,17 @@ pub fn shortened(text: &str, limit: usize) -> String {
     }
 }
 
+/// The name, numbered if it is taken: `Sam`, `Sam (2)`.
+pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name} ({number})");
+    }
+    candidate
+}
+
 /// The lower-case words of a name or a sentence, with `camelCase` and `snake_case` divided.
 pub fn words(text: &str) -> Vec<String> {
     let characters: Vec<char> = text.chars().collect();

@@ -10,6 +10,11 @@ use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
 use crate::state::{Dialog, Load, Origin, Studio, studio};
 
+const PAGES: [(Page, &str); 3] = [
+    (Page::Playground, "Playground"),
+    (Page::Samples, "Samples"),
+    (Page::Runs, "Runs"),
+];
 const THEME: &str = "theme";
 
 #[component]
@@ -64,7 +69,7 @@ fn Header() -> impl IntoView {
     view! {
         <header class="top">
             <span class="brand"><img src="icon.svg" alt="" />"PTool Studio"</span>
-            <nav aria-label="Pages">{[(Page::Samples, "Samples"), (Page::Runs, "Runs")].map(link)}</nav>
+            <nav aria-label="Pages">{PAGES.map(link)}</nav>
             <div class="top-controls">
                 <button class="menu" aria-haspopup="dialog" on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))>
                     <span class="visually-hidden">"Dataset: "</span>

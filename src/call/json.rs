@@ -1,6 +1,7 @@
-//! JSON into [`Value`], keeping key order and integers of any size as Python does.
+//! Between JSON and [`Value`], keeping key order and integers of any size as Python does.
 
 use indexmap::IndexMap;
+use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::Value;
@@ -21,6 +22,24 @@ pub enum JsonError {
 impl Value {
     pub fn from_json(text: &str) -> Result<Self, JsonError> {
         convert(serde_json::from_str(text)?, 0)
+    }
+
+    /// What JSON cannot hold becomes text.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::None => Json::Null,
+            Self::Bool(flag) => (*flag).into(),
+            Self::Int(integer) => {
+                i64::try_from(integer).map_or_else(|_| self.to_string().into(), Json::from)
+            }
+            Self::Float(double) if double.is_finite() => (*double).into(),
+            Self::List(items) | Self::Tuple(items) => items.iter().map(Self::to_json).collect(),
+            Self::Dict(entries) => entries
+                .iter()
+                .map(|(key, it)| (key.to_plain_text(), it.to_json()))
+                .collect(),
+            _ => self.to_plain_text().into(),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
     part, short_id,
 };
+use crate::wording::unique;
 
 #[derive(Default)]
 pub struct Builder {
@@ -92,6 +93,14 @@ impl Builder {
         self.open_file.clear();
     }
 
+    /// A dataset of one record, such as a link carries.
+    pub fn single(json: &str) -> Option<Dataset> {
+        let mut builder = Self::default();
+        builder.add(Record::read(&serde_json::from_str(json).ok()?).ok()?);
+        builder.keep_file("link", "link", &short_id(json));
+        builder.finish("Sample from a link".to_owned(), Origin::Unrecognised)
+    }
+
     /// `None` if no record was good.
     pub fn finish(self, name: String, origin: Origin) -> Option<Dataset> {
         let id = short_id(&self.fingerprint);
@@ -100,6 +109,7 @@ impl Builder {
         let user = |name| User {
             name,
             implicit_features: None,
+            whole_profile: None,
         };
         let dataset = Dataset {
             summary: Summary {
@@ -201,16 +211,6 @@ fn made_unique(names: impl Iterator<Item = String>) -> impl Iterator<Item = Stri
         taken.insert(name.clone());
         name
     })
-}
-
-fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = 1;
-    while is_taken(&candidate) {
-        number += 1;
-        candidate = format!("{name} ({number})");
-    }
-    candidate
 }
 
 /// JSON that hashes and compares as its text.

@@ -1,5 +1,7 @@
 //! The built-in demo data, whose file writes each person and scenario once.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value as Json, json};
@@ -46,6 +48,12 @@ struct Person {
     user_history: Json,
 }
 
+impl Person {
+    fn profile(&self, history: &Json) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(&json!({ "basic_features": self.basic_features, "user_history": history }))
+    }
+}
+
 pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
     let bundle: Bundle<'_> = serde_json::from_str(text)?;
     let mut builder = Builder::default();
@@ -58,10 +66,8 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
         let person = bundle.people.iter().find(|it| it.name == person);
         let scenario = bundle.scenarios.iter().find(|it| it.name == scenario);
         let (person, scenario) = person.zip(scenario).ok_or(DemoError::UnknownName)?;
-        let profile = to_raw_value(&json!({
-            "basic_features": person.basic_features,
-            "user_history": { &scenario.name: person.user_history.get(&scenario.name) },
-        }))?;
+        let history = json!({ &scenario.name: person.user_history.get(&scenario.name) });
+        let profile = person.profile(&history)?;
         let shared = [
             ("user_profile", &profile),
             ("platforms", &scenario.platforms),
@@ -74,14 +80,20 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
     }
     builder.keep_file("demo.json", "demo", &official::blob_id(text.as_bytes()));
 
-    let hidden = |person: &Person| builder.share(&person.implicit_features);
-    let implicit_features: Vec<_> = bundle.people.iter().map(hidden).collect();
+    let mut parts_of_people = HashMap::new();
+    for person in &bundle.people {
+        let whole_profile = builder.share(&person.profile(&person.user_history)?);
+        parts_of_people.insert(
+            &person.name,
+            (builder.share(&person.implicit_features), whole_profile),
+        );
+    }
     let dataset = builder.finish("Demo data".to_owned(), Origin::Demo);
     let mut dataset = dataset.ok_or(DemoError::Empty)?;
     dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id);
     for user in &mut dataset.users {
-        let person = bundle.people.iter().position(|it| it.name == user.name);
-        user.implicit_features = person.map(|index| implicit_features[index]);
+        (user.implicit_features, user.whole_profile) =
+            parts_of_people.get(&user.name).copied().unzip();
     }
     Ok(dataset)
 }

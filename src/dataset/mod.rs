@@ -3,6 +3,7 @@
 mod answer;
 mod builder;
 mod demo;
+mod feature;
 mod filter;
 pub mod official;
 mod part;
@@ -17,6 +18,7 @@ use serde_json::json;
 pub use answer::{Answer, ExpectedCall};
 pub use builder::Builder;
 pub use demo::{DEMO_ID, DemoError, read_demo};
+pub use feature::{Feature, FeaturePath};
 pub use filter::{Facet, Filter};
 pub use part::{Part, PartId};
 pub use platform::{Platform, characteristic_names};
@@ -60,6 +62,8 @@ pub struct User {
     pub name: String,
     /// What produced the history. Known only for demo people, and never shown to a model.
     pub implicit_features: Option<PartId>,
+    /// The profile with every scenario's history, where the dataset gives one.
+    pub whole_profile: Option<PartId>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

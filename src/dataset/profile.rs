@@ -1,11 +1,14 @@
 //! A tolerant view of `user_profile`.
 
+use indexmap::IndexMap;
+
 use super::part::{text_under, unwrap_text};
 use crate::call::Value;
 use crate::wording::words;
 
 const PLATFORM_KEYS: [&str; 2] = ["platform", "app"];
 const ACTION_KEYS: [&str; 4] = ["action", "behavior", "behaviour", "description"];
+const OFF_KEY: &str = "switched_off";
 const NAME_KEYS: [&str; 3] = ["name", "fullname", "username"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +24,8 @@ pub struct HistoryItem {
     pub scenario: Option<String>,
     pub platform: Option<String>,
     pub action: String,
+    /// Switched off in the playground: kept, but hidden from whoever answers.
+    pub is_off: bool,
 }
 
 impl Profile {
@@ -54,12 +59,90 @@ impl Profile {
         Some(profile)
     }
 
+    /// The layout that PTBench most likely has, which `read` takes back unchanged.
+    pub fn to_value(&self) -> Value {
+        let mut groups: IndexMap<Option<&str>, Vec<&HistoryItem>> = IndexMap::new();
+        for item in &self.history {
+            groups
+                .entry(item.scenario.as_deref())
+                .or_default()
+                .push(item);
+        }
+        let history = if groups.contains_key(&None) {
+            Value::List(
+                self.history
+                    .iter()
+                    .map(|it| it.to_value(it.scenario.as_deref()))
+                    .collect(),
+            )
+        } else {
+            Value::object(groups.into_iter().map(|(scenario, items)| {
+                let items = items.into_iter().map(|it| it.to_value(None));
+                (scenario.unwrap_or_default(), Value::List(items.collect()))
+            }))
+        };
+        let basic = Value::object(
+            self.basic_features
+                .iter()
+                .map(|(name, it)| (name.as_str(), it.clone())),
+        );
+        let others = self
+            .other_sections
+            .iter()
+            .map(|(name, it)| (name.as_str(), it.clone()));
+        Value::object(
+            [("basic_features", basic), ("user_history", history)]
+                .into_iter()
+                .chain(others),
+        )
+    }
+
+    /// With any other sections counted among the basic features.
+    pub fn with_one_section(mut self) -> Self {
+        for (name, value) in self.other_sections.drain(..) {
+            let is_taken = self.basic_features.iter().any(|(taken, _)| *taken == name);
+            self.basic_features.push((
+                if is_taken {
+                    format!("other {name}")
+                } else {
+                    name
+                },
+                value,
+            ));
+        }
+        self
+    }
+
+    /// The history items that are switched on, with their indices.
+    pub fn active_history(&self) -> impl Iterator<Item = (usize, &HistoryItem)> {
+        self.history
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| !item.is_off)
+    }
+
     pub fn name(&self) -> Option<&str> {
         NAME_KEYS.iter().find_map(|wanted| {
             let mut features = self.basic_features.iter();
             let (_, value) = features.find(|(key, _)| words(key).concat() == *wanted)?;
             value.as_text().filter(|name| !name.trim().is_empty())
         })
+    }
+}
+
+impl HistoryItem {
+    fn to_value(&self, scenario: Option<&str>) -> Value {
+        let members = [
+            ("scenario", scenario.map(Value::from)),
+            ("platform", self.platform.as_deref().map(Value::from)),
+            ("action", Some(self.action.as_str().into())),
+            (OFF_KEY, self.is_off.then_some(Value::Bool(true))),
+        ];
+        Value::object(
+            members
+                .into_iter()
+                .filter_map(|(key, value)| Some((key, value?))),
+        )
     }
 }
 
@@ -86,12 +169,14 @@ fn read_history(value: &Value, scenario: Option<&str>, history: &mut Vec<History
 fn read_item(item: &Value, scenario: Option<&str>) -> HistoryItem {
     let details = item.fields().filter_map(|(key, value)| match value {
         Value::Text(_) if PLATFORM_KEYS.contains(&key) || key == "scenario" => None,
+        Value::Bool(_) if key == OFF_KEY => None,
         Value::Text(action) if ACTION_KEYS.contains(&key) => Some(action.clone()),
         _ => Some(format!("{key}: {}", value.to_plain_text())),
     });
     HistoryItem {
         scenario: text_under(item, &["scenario"]).or(scenario.map(str::to_owned)),
         platform: text_under(item, &PLATFORM_KEYS),
+        is_off: item.get(OFF_KEY) == Some(&Value::Bool(true)),
         action: match item {
             Value::Dict(_) => details.collect::<Vec<_>>().join(" · "),
             sentence => sentence.to_plain_text(),

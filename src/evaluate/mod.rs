@@ -3,6 +3,7 @@
 //! A run is its settings and its raw replies. Scores are derived, never stored.
 
 mod archive;
+mod baseline;
 mod execution;
 mod focus;
 mod pairing;
@@ -12,6 +13,7 @@ mod run;
 mod template;
 
 pub use archive::Archive;
+pub use baseline::Baseline;
 pub use execution::{Event, Execution, Halt};
 pub use focus::{Focus, Share};
 pub use pairing::{Pairing, pair};

@@ -18,7 +18,24 @@ pub struct Pairing {
 /// Pairs lines by position, unless their `query` and `label` show another order.
 pub fn pair(dataset: &Dataset, files: &[&ReplyFile]) -> Pairing {
     let mut pairing = Pairing::default();
+    let queries: HashSet<&str> = dataset.samples.iter().map(|it| it.query.trim()).collect();
+    let is_foreign = |file: &ReplyFile| {
+        let mut asked = file
+            .lines
+            .iter()
+            .filter_map(|it| it.query.as_deref())
+            .peekable();
+        asked.peek().is_some() && !asked.any(|query| queries.contains(query.trim()))
+    };
+    let has_own_file = !files.iter().all(|file| is_foreign(file));
     for file in files {
+        if has_own_file && is_foreign(file) {
+            pairing.warnings.push(format!(
+                "{}: not scored, as it answers no query of this dataset.",
+                file.path
+            ));
+            continue;
+        }
         let records = records_covered(dataset, file);
         let (targets, notes) = Matcher::new(dataset, &records).place(&file.lines);
         pairing
@@ -97,16 +114,25 @@ fn records_covered(dataset: &Dataset, file: &ReplyFile) -> Vec<Option<usize>> {
         return dataset.records(named);
     }
     let fit = |records: &Vec<Option<usize>>| {
-        let pairs = file.lines.iter().zip(records);
-        let agreeing = pairs.filter(|(line, record)| {
-            record.is_some_and(|it| line.query.as_ref() == Some(&dataset.samples[it].query))
-        });
-        (agreeing.count(), records.len() == file.lines.len())
+        let query = |record: &Option<usize>| record.map(|it| dataset.samples[it].query.as_str());
+        let queries: HashSet<&str> = records.iter().filter_map(query).collect();
+        let asked = file.lines.iter().map(|line| line.query.as_deref());
+        let known = asked.clone().flatten().filter(|it| queries.contains(it));
+        let in_place = asked
+            .zip(records)
+            .filter(|(it, record)| it.is_some() && *it == query(record));
+        (
+            known.count(),
+            in_place.count(),
+            records.len() == file.lines.len(),
+        )
     };
-    // The last of equals wins, so a tie goes to the whole dataset.
-    let scopes = (0..dataset.splits.len()).map(Some).chain([None]);
-    scopes
-        .map(|split| dataset.records(split))
+    let splits = (0..dataset.splits.len()).map(|split| dataset.records(Some(split)));
+    // Files of two splits get joined in either order.
+    let reversed = splits.clone().rev().flatten().collect();
+    // The last of equals wins, so a tie goes to the whole dataset in its own order.
+    splits
+        .chain([reversed, dataset.records(None)])
         .max_by_key(fit)
         .unwrap_or_default()
 }

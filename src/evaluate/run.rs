@@ -31,6 +31,7 @@ pub enum Source {
         /// So that resuming can ask for the key again, which is never stored with a run.
         needs_key: bool,
     },
+    RuleBased,
     Imported {
         files: Vec<String>,
         warnings: Vec<String>,
@@ -90,10 +91,24 @@ impl Run {
         let is_pending = |sample: &usize| match replies.get(sample) {
             None => scope == Scope::Remaining,
             Some(Reply::Failed(_)) => scope == Scope::Errors,
-            Some(Reply::ToCutPrompt(_)) => !self.accepts_cut_prompts,
+            Some(Reply::ToCutPrompt(_)) => scope == Scope::Remaining && !self.accepts_cut_prompts,
             Some(Reply::Received(_) | Reply::NotText(_)) => false,
         };
         self.samples.iter().copied().filter(is_pending).collect()
+    }
+
+    pub fn change_endpoint(&mut self, new: Endpoint, has_key: bool) {
+        if let Source::Live {
+            endpoint,
+            needs_key,
+            ..
+        } = &mut self.source
+        {
+            // The key may only have been forgotten in a reload.
+            *needs_key = has_key || (*needs_key && endpoint.base_url == new.base_url);
+            self.name.clone_from(&new.model);
+            *endpoint = new;
+        }
     }
 
     /// The label that goes with each of its answers.
@@ -104,6 +119,7 @@ impl Run {
     /// How the replies were made.
     pub fn description(&self) -> String {
         match &self.source {
+            Source::RuleBased => "Rules in this page, with no model".to_owned(),
             Source::Imported { files, .. } => format!("Imported from {}", files.join(", ")),
             Source::Live {
                 endpoint, template, ..
@@ -128,6 +144,7 @@ impl Source {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Live { .. } => "live",
+            Self::RuleBased => "rule-based",
             Self::Imported { .. } => "recorded",
         }
     }

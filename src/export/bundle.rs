@@ -95,7 +95,7 @@ fn readme(dataset: &Dataset, run: &Run, report: &Report) -> String {
         Source::Live { .. } if run.accepts_cut_prompts => {
             "Note: the server seemed to cut prompts, and the run was continued anyway.\n".to_owned()
         }
-        Source::Live { .. } => String::new(),
+        Source::Live { .. } | Source::RuleBased => String::new(),
     };
     format!(
         "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\

@@ -9,6 +9,9 @@ use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
 use crate::evaluate::{ReplyFile, ReplyLine, Template};
 
+/// Python writes these by default. They spoil one record, and leave the file's structure whole.
+const NOT_A_NUMBER: &str = "it holds NaN or Infinity, which JSON does not allow";
+
 pub enum Contents {
     /// At least one good record, now in the builder.
     Records,
@@ -72,7 +75,9 @@ impl File<'_> {
             };
             let (place, outcome) = match parse(records.record(), start) {
                 Ok(fields) => (format!("line {}", start.line), self.add(fields)),
-                Err((place, cause)) if records.are_lines() => (place.to_string(), Err(cause)),
+                Err((place, cause)) if records.are_lines() || cause == NOT_A_NUMBER => {
+                    (place.to_string(), Err(cause))
+                }
                 Err((place, cause)) => {
                     return Err(self.error(format!("record {number}, {place}"), cause));
                 }
@@ -145,7 +150,10 @@ fn parse(record: &[u8], start: Place) -> Result<Option<Fields<'_>>, (Place, Stri
         let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         let message = error.to_string();
         let (cause, _) = message.rsplit_once(" at line ").unwrap_or((&message, ""));
-        let before = record.get(..offset).unwrap_or(record);
+        let (before, after) = record.split_at(offset.min(record.len()));
+        if after.starts_with(b"NaN") || after.starts_with(b"Infinity") {
+            return (start.after(before), NOT_A_NUMBER.to_owned());
+        }
         (start.after(before), format!("invalid JSON ({cause})"))
     })
 }

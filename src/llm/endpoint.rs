@@ -21,6 +21,18 @@ pub struct Endpoint {
     pub timeout_seconds: u32,
 }
 
+impl Endpoint {
+    /// A browser opens six connections to a plain-http host. More requests would wait in its
+    /// queue, and time out there.
+    pub fn usable_concurrency(&self) -> usize {
+        if self.base_url.is_plain_http() {
+            self.concurrency.min(6)
+        } else {
+            self.concurrency
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SettingError {
     #[error("Enter the server’s base URL, such as http://localhost:11434/v1.")]
@@ -137,12 +149,23 @@ impl ApiKey {
 
     /// Servers echo keys in their errors.
     pub(super) fn hide_in_error(&self, message: &str) -> String {
+        if self.is_placeholder() {
+            let hide = |word: &str| match word.trim_matches(|it: char| !it.is_alphanumeric()) {
+                bare if bare == self.secret => word.replace(bare, HIDDEN_KEY),
+                _ => word.to_owned(),
+            };
+            return message.split_inclusive(' ').map(hide).collect();
+        }
         message.replace(&self.secret, HIDDEN_KEY)
     }
 
-    /// A placeholder key such as "none" is left alone: hiding it would change the answer.
+    /// A key such as "x" or "none", whose letters also occur in ordinary text.
+    fn is_placeholder(&self) -> bool {
+        self.secret.len() < 8 && self.secret.chars().all(char::is_alphanumeric)
+    }
+
     pub(super) fn hide_in_reply(&self, text: &mut String) {
-        if self.secret.len() >= 8 && text.contains(&self.secret) {
+        if !self.is_placeholder() && text.contains(&self.secret) {
             *text = self.hide_in_error(text);
         }
     }

@@ -35,6 +35,7 @@ const CREDIT_SIGNS: [&str; 5] = [
     "spend limit",
     "usage limits",
 ];
+const MODERATION_SIGNS: [&str; 4] = ["flagged", "moderation", "content policy", "guardrail"];
 const KEY_SIGNS: [&str; 3] = ["api_key_invalid", "valid api key", "api key not valid"];
 const MODEL_SIGNS: [&str; 4] = [
     "model_not_found",
@@ -75,6 +76,7 @@ impl Failure {
         let kind = match code {
             Some(402) => FailureKind::OutOfCredit,
             None | Some(400 | 403 | 429) if shows(&CREDIT_SIGNS) => FailureKind::OutOfCredit,
+            Some(403) if shows(&MODERATION_SIGNS) => FailureKind::Rejected,
             Some(401 | 403) => FailureKind::Unauthorised,
             Some(400) if shows(&KEY_SIGNS) => FailureKind::Unauthorised,
             Some(404 | 405) => FailureKind::NotFound,

@@ -63,7 +63,21 @@ impl<H: Transport + Clock> LiveModel<H> {
             }
             on_progress(decoder.so_far());
         }
-        decoder.finish()
+        let completion = decoder.finish()?;
+        let has_tokens = completion.usage.is_some_and(|it| it.completion_tokens > 0);
+        if completion.text.is_empty()
+            && completion.reasoning.is_empty()
+            && !has_tokens
+            && !completion.is_cut_off
+        {
+            // LM Studio answers so when the prompt does not fit.
+            let advice = self.endpoint.base_url.context_advice();
+            return Err(Failure::new(
+                FailureKind::Rejected,
+                format!("The reply is empty, perhaps because the prompt is too long. {advice}"),
+            ));
+        }
+        Ok(completion)
     }
 
     /// Fails unless the status is a success.

@@ -175,7 +175,8 @@ fn is_same(left: &Value, right: &Value) -> bool {
             .as_double()
             .zip(right.as_double())
             .is_some_and(|(a, b)| {
-                a == b || (a - b).abs() <= RELATIVE_TOLERANCE * a.abs().min(b.abs())
+                let are_whole = a.fract() == 0.0 && b.fract() == 0.0;
+                a == b || (!are_whole && (a - b).abs() <= RELATIVE_TOLERANCE * a.abs().min(b.abs()))
             }),
         (List(left) | Tuple(left), List(right) | Tuple(right)) => is_same_bag(left, right, is_same),
         (Dict(left), Dict(right)) => {

@@ -12,6 +12,7 @@ use web_sys::{
 use super::describe;
 use crate::import::{ImportError, Picked};
 
+const MAX_TEXT_BYTES: f64 = 1e6;
 const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
 
 pub struct PickedFile {
@@ -21,6 +22,19 @@ pub struct PickedFile {
 }
 
 impl PickedFile {
+    /// The text of a small file.
+    pub async fn text(&self) -> Result<String, ImportError> {
+        if self.blob.size() > MAX_TEXT_BYTES {
+            return Err(ImportError::new(
+                &self.path,
+                "it is too large for a profile",
+            ));
+        }
+        let text = JsFuture::from(self.blob.text()).await;
+        text.map(|it| it.as_string().unwrap_or_default())
+            .map_err(|it| ImportError::new(&self.path, describe(&it)))
+    }
+
     fn new(file: File, path_in_folder: Option<String>) -> Self {
         Self {
             picked: path_in_folder

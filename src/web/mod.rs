@@ -18,7 +18,7 @@ pub use download::{Downloaded, download, fetch_own_file, foreign_host};
 pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use lock::TabLock;
-pub use page::{local_time, now, request_persistent_storage, unique_id};
+pub use page::{copy_to_clipboard, local_time, now, request_persistent_storage, unique_id};
 pub use settings::Settings;
 
 /// The name and message of a JavaScript error.

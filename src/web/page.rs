@@ -1,6 +1,7 @@
 //! Small things that only the page knows.
 
 use js_sys::{Date, Math, Object, Reflect};
+use wasm_bindgen_futures::JsFuture;
 
 /// Milliseconds since 1970.
 pub fn now() -> u64 {
@@ -34,4 +35,14 @@ pub(super) fn origin() -> String {
     web_sys::window()
         .map(|window| window.origin())
         .unwrap_or_default()
+}
+
+/// Returns whether the browser allowed it.
+pub async fn copy_to_clipboard(text: &str) -> bool {
+    match web_sys::window().filter(web_sys::Window::is_secure_context) {
+        Some(window) => JsFuture::from(window.navigator().clipboard().write_text(text))
+            .await
+            .is_ok(),
+        None => false,
+    }
 }

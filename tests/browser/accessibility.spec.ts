@@ -22,7 +22,10 @@ for (const [colorScheme, width] of [
   }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
-    await studio.open();
+    await studio.open("");
+    await page.getByRole("textbox", { name: "work_address" }).fill("9 New Road");
+    await expectUsable(page);
+    await studio.goTo("Samples");
     await expect(studio.rows.first()).toBeVisible();
     await expectUsable(page);
     for (const openDialog of [() => studio.openDatasets(), () => studio.fillEndpoint({})]) {

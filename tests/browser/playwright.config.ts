@@ -20,7 +20,8 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: "app", testIgnore: "live/*" },
+    { name: "app", testIgnore: ["live/*", "bench/*"] },
+    { name: "bench", testDir: "bench", timeout: 600_000 },
     { name: "live", testDir: "live", timeout: 600_000 },
   ],
 });

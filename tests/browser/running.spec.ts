@@ -1,6 +1,6 @@
 import { records, upload } from "./support/data";
-import { answerRightly, type ScriptedLlm, stream } from "./support/llm";
-import { expect, test } from "./support/studio";
+import { answerRightly, fail, type ScriptedLlm, stream } from "./support/llm";
+import { expect, Studio, test } from "./support/studio";
 
 /** Answers rightly, but holds request `number` until the returned function is called. */
 function holdRequest(llm: ScriptedLlm, number: number): () => void {
@@ -142,4 +142,38 @@ test("a stalled or dropped request is retried, and a cut-off reply is counted ap
   await studio.startRun();
   await expect(studio.outcome("Cut off 1")).toBeVisible();
   await expect(studio.cells("Overall").first()).toHaveText("100.00% 1/1");
+});
+
+test("a run that failed from the start takes up corrected settings", async ({ studio, llm }) => {
+  llm.script = (asked, response) =>
+    asked.model === "scripted" ? answerRightly(asked, response) : fail(response, 404, {});
+  await studio.load(records(2));
+  await studio.connect(llm.baseUrl, { Model: "typo" });
+  await studio.startRun();
+  await expect(studio.status).toContainText("no such model");
+  await studio.connect(llm.baseUrl);
+  await studio.button("Resume").click();
+  await expect(studio.region("Result")).toContainText("live · scripted");
+  await expect(studio.outcome("Answered 2")).toBeVisible();
+});
+
+test("another tab sees that a run is under way, and cannot delete its dataset", async ({
+  studio,
+  llm,
+  page,
+  site,
+}) => {
+  holdRequest(llm, 1);
+  await studio.load(records(2));
+  await studio.connect(llm.baseUrl);
+  await studio.startRun();
+  await expect.poll(() => llm.asked.length).toBe(2);
+  const other = new Studio(await page.context().newPage(), site);
+  await other.page.goto(page.url());
+  await expect(other.status).toContainText("Running in another tab");
+  await other.openDatasets();
+  await other.button("Delete part1").click();
+  await other.page.getByRole("button", { name: "Delete with its runs?" }).click();
+  await expect(other.page.getByText("Stop it there first")).toBeVisible();
+  expect(await other.stored()).toContain("line 1 stop");
 });

@@ -279,3 +279,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn pythons_nan_spoils_only_its_own_record() {
+    let text = format!(r#"[{{"a": NaN}}, {{"a": -Infinity}}, {}]"#, record(1));
+    let dataset = dataset_from(&[("in.json", text)]);
+    assert_eq!(dataset.records(None), [None, None, Some(0)]);
+    assert_contains(&dataset.bad_records[1].reason, "NaN or Infinity");
+}

@@ -156,3 +156,32 @@ fn a_file_finds_its_split_by_folder_or_by_content() {
     );
     assert_eq!([pairs(&by_folder), pairs(&by_content)], ["1b", "1b"]);
 }
+
+#[test]
+fn one_file_may_cover_several_splits_in_part_or_in_another_order() {
+    let dataset = dataset_from(&[
+        ("one.json", array((0..2).map(record))),
+        ("two.json", array((2..4).map(record))),
+    ]);
+    let pairs_of = |numbers: &[usize]| {
+        let text = lines(
+            numbers
+                .iter()
+                .map(|it| line(&record(*it), &format!("={it}"))),
+        );
+        pairs(&paired(&dataset, &[("generation.jsonl", text)]))
+    };
+    assert_eq!(pairs_of(&[0, 2]), "0=0 2=2");
+    assert_eq!(pairs_of(&[2, 3, 0, 1]), "0=0 1=1 2=2 3=3");
+}
+
+#[test]
+fn a_file_for_a_split_that_is_not_loaded_is_left_out() {
+    let files = [
+        ("a/generation.jsonl", lines([line(&record(9), "x")])),
+        ("b/generation.jsonl", lines([line(&record(0), "a")])),
+    ];
+    let pairing = paired(&dataset([record(0)]), &files);
+    assert_eq!(pairs(&pairing), "0a");
+    assert_contains(&pairing.warnings[0], "a/generation.jsonl: not scored");
+}

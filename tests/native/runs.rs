@@ -253,3 +253,15 @@ fn pausing_keeps_the_replies_under_way_and_cancelling_does_not_wait() {
     );
     assert_eq!(bench.saved(), [5, 0, 0, 15]);
 }
+
+#[test]
+fn a_flagged_sample_or_an_empty_reply_is_that_samples_error_only() {
+    let server = Server::new(|number, _| match number {
+        0 => fails(403, json!({ "message": "Your input was flagged" })),
+        1 => says(""),
+        _ => says("P:[]"),
+    });
+    let bench = Bench::new((0..3).map(record));
+    assert_eq!(bench.execute(&server, Scope::Remaining), Ending::Finished);
+    assert_eq!((server.count(), bench.saved()), (3, [1, 0, 2, 0]));
+}

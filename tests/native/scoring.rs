@@ -60,6 +60,7 @@ fn values_are_marked_by_each_scorers_rules() {
         (r#"[0.3]"#, "0.1+0.2", Wrong, Right),
         (r#"[9007199254740993]"#, "9007199254740993", Wrong, Right),
         (r#"[9007199254740993]"#, "9007199254740992", Right, Wrong),
+        (r#"[1700000000000.0]"#, "1700000000001", Wrong, Wrong),
         (r#"["true"]"#, r#""true""#, Wrong, Right),
         (r#"[1]"#, "True", Right, Wrong),
         (r#"[true]"#, "1", Right, Wrong),
@@ -106,6 +107,25 @@ fn replies_are_marked_by_each_scorers_rules() {
         ("I will call P:[f(a=1)].\n\nP:[f(a=1)]", Abort, Recovered),
         ("Hmm, P:[f(a=2)]?</think>P:[f(a=1)]", Abort, Recovered),
         ("<think>P:[f(a=1)]", Abort, Abort),
+        ("P:[f(a=1)]\n\nNote: item(s) ship soon", Abort, Recovered),
+        ("Reason: price(low) matters.\nP:[f(a=1)]", Abort, Recovered),
+        (
+            "P:[f(a=1)]\n\nExplanation: f(a=1) does the job",
+            Abort,
+            Recovered,
+        ),
+        (
+            "Using the format Platform:[func(param=value)]:\nP:[f(a=1)]",
+            Abort,
+            Recovered,
+        ),
+        ("P: # why\n[f(a=1)]", Right, Recovered),
+        ("Z:[g()], P:[f(a=1)]. Done.", Abort, Wrong),
+        (
+            r#"For {x}: {"platform":"P","functions":[{"name":"f","parameters":{"a":1}}]}"#,
+            Abort,
+            Recovered,
+        ),
         (
             r#"{"platform":"P","functions":[{"name":"f","parameters":{"a":1}}]}"#,
             Abort,

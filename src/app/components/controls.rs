@@ -31,6 +31,29 @@ pub fn TextField(
     }
 }
 
+#[component]
+pub fn Radio<T>(
+    group: &'static str,
+    chosen: RwSignal<T>,
+    value: T,
+    children: Children,
+) -> impl IntoView
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    view! {
+        <label class="check">
+            <input
+                type="radio"
+                name=group
+                prop:checked=move || chosen.get() == value
+                on:change=move |_| chosen.set(value)
+            />
+            <span>{children()}</span>
+        </label>
+    }
+}
+
 /// A button that picks files, or a folder, and loads them.
 #[component]
 pub fn FilePicker(

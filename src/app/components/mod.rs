@@ -16,9 +16,12 @@ mod tool_list;
 
 pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
-pub use controls::{DeleteButton, EmptyState, FilePicker, Mark, TextField};
+pub use controls::{DeleteButton, EmptyState, FilePicker, Mark, Radio, TextField};
 pub use filter_bar::FilterBar;
 pub use judgement::{Judgement, RawReply};
 pub use load_status::LoadStatus;
-pub use reference_call::ReferenceCall;
+pub use outline::outline;
+pub use platform_table::PlatformTable;
+pub use reference_call::{ReferenceArguments, ReferenceCall};
 pub use sample_detail::{SampleContext, SampleHeading};
+pub use tool_list::ToolList;

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::dataset::{Platform, characteristic_names};
 
 #[component]
-pub fn PlatformTable(platforms: Vec<Platform>, chosen: String) -> impl IntoView {
+pub fn PlatformTable(platforms: Vec<Platform>, #[prop(optional)] chosen: String) -> impl IntoView {
     let characteristics = characteristic_names(&platforms);
     let name = |platform: &Platform| {
         view! {

@@ -22,7 +22,7 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
         });
     let history = (!profile.history.is_empty()).then(|| {
         view! {
-            <section class="card">
+            <section class="card" tabindex="0" aria-label="History">
                 <h3 class="hued history">"History"</h3>
                 {groups.collect_view()}
             </section>
@@ -31,7 +31,7 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
     let has_no_history = history.is_none();
     view! {
         <div class="profile">
-            <section class="card">
+            <section class="card" tabindex="0" aria-label="Basic features">
                 <h3 class="hued basic">"Basic features"</h3>
                 {section(&profile.basic_features)}
                 {(!profile.other_sections.is_empty()).then(|| view! {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::PartId;
+use ptool_studio::route::{Page, Route};
 
 use super::outline::outline;
 use super::platform_table::PlatformTable;
@@ -20,9 +21,16 @@ pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
         dataset.scenarios[sample.scenario],
         dataset.splits[sample.split]
     );
+    let playground = Route {
+        sample: Some(index),
+        ..Route::to_dataset(&dataset.summary.id, Page::Playground)
+    };
     view! {
         <header class="sample-heading">
-            <p class="muted">{about}</p>
+            <div class="spread">
+                <p class="muted">{about}</p>
+                <a class="muted" href=playground.to_hash()>"Open in the playground"</a>
+            </div>
             <h2 class="query" class:long={sample.query.len() > 140}>{sample.query.clone()}</h2>
         </header>
     }

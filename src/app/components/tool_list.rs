@@ -4,13 +4,22 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Answer, Parameter, Tool};
 
+/// The tools that `answer` calls come first, opened.
 #[component]
-pub fn ToolList(mut tools: Vec<Tool>, answer: Answer) -> impl IntoView {
-    let is_called = |tool: &Tool| {
-        tool.is_offered_by(&answer.platform)
-            && answer.calls.iter().any(|it| it.function == tool.name)
+pub fn ToolList(mut tools: Vec<Tool>, #[prop(optional)] answer: Option<Answer>) -> impl IntoView {
+    let is_offered = |tool: &Tool| {
+        answer
+            .as_ref()
+            .is_some_and(|it| tool.is_offered_by(&it.platform))
     };
-    tools.sort_by_key(|tool| (!is_called(tool), !tool.is_offered_by(&answer.platform)));
+    let is_called = |tool: &Tool| {
+        is_offered(tool)
+            && answer
+                .iter()
+                .flat_map(|it| &it.calls)
+                .any(|it| it.function == tool.name)
+    };
+    tools.sort_by_key(|tool| (!is_called(tool), !is_offered(tool)));
     view! {
         <section class="card">
             <h3>"Tools "<span class="muted">{tools.len()}</span></h3>

@@ -1,6 +1,7 @@
 //! One module for each route.
 
 mod open_link;
+mod playground;
 mod runs;
 mod samples;
 
@@ -29,6 +30,9 @@ pub fn CurrentPage() -> impl IntoView {
         None => view! { <p class="empty" role="status">"Opening…"</p> }.into_any(),
     };
     move || match page.get() {
+        Page::Playground => {
+            with_dataset(|data| view! { <playground::Playground data /> }.into_any())
+        }
         Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
         Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
         Page::NewRun => with_dataset(|data| view! { <runs::NewRun data /> }.into_any()),

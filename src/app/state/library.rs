@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::dataset::{DEMO_ID, Dataset, Origin, Summary, read_demo};
+use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_demo};
+use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{Settings, fetch_own_file};
+use ptool_studio::web::{Settings, TabLock, fetch_own_file};
 
 use super::Studio;
 
@@ -86,6 +87,9 @@ impl Studio {
                 spawn_local(async move {
                     let asked = wanted.get_untracked();
                     let opened = self.open_dataset(&id).await;
+                    if opened.is_err() && self.open_record_in_link().await {
+                        return;
+                    }
                     if wanted.get_untracked() == asked {
                         Settings::Lasting.write(LAST_DATASET, opened.is_ok().then_some(&id));
                         self.library.current.set(Some(opened));
@@ -93,6 +97,23 @@ impl Studio {
                 });
             }
         });
+    }
+
+    /// A playground link carries its own sample, in case its dataset is not here.
+    async fn open_record_in_link(self) -> bool {
+        let record = self
+            .navigation
+            .current()
+            .record
+            .and_then(|packed| unpack(&packed).ok());
+        let Some(dataset) = record.and_then(|json| Builder::single(&json)) else {
+            return false;
+        };
+        let id = self.add_dataset(dataset).await.summary.id.clone();
+        self.navigation.adjust(|route| {
+            (route.dataset, route.sample, route.record) = (Some(id), None, None);
+        });
+        true
     }
 
     fn default_dataset(self) -> String {
@@ -108,7 +129,7 @@ impl Studio {
         shown.or(last).or(demo).unwrap_or(DEMO_ID.to_owned())
     }
 
-    async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {
+    pub(super) async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {
         let mut dataset = self.library.opened.read_value().get(id).cloned();
         if dataset.is_none() {
             let stored = self.archive().dataset(id).await;
@@ -173,12 +194,31 @@ impl Studio {
             .of_dataset(&id)
             .into_iter()
             .for_each(super::OpenRun::cancel);
+        let mut locks = Vec::new();
+        for run in self
+            .archive()
+            .runs(&id)
+            .await
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            match TabLock::acquire(&run.id).await {
+                Some(lock) => locks.push(lock),
+                None => {
+                    return self.notices.warn(
+                        "Another tab is running a model on that dataset. Stop it there first.",
+                    );
+                }
+            }
+        }
         if let Err(error) = self.archive().delete_dataset(&id).await {
             return self
                 .notices
                 .warn(format!("The dataset was not deleted, because {error}."));
         }
         self.runs.forget_dataset(&id);
+        super::ProfileShelf::edits_to(&id).clear();
         self.library.opened.write_value().remove(&id);
         self.library
             .stored
@@ -186,7 +226,12 @@ impl Studio {
             .retain(|summary| summary.id != id);
         if self.navigation.current().dataset == Some(id) {
             self.library.current.set(None);
-            self.navigation.adjust(|route| *route = Route::default());
+            self.navigation.adjust(|route| {
+                *route = Route {
+                    page: route.page.section(),
+                    ..Route::default()
+                }
+            });
         }
     }
 }

@@ -10,7 +10,7 @@ use ptool_studio::evaluate::{ReplyFile, Template};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::web::{PickedFile, Settings, download, worker};
-use ptool_studio::wording::byte_size;
+use ptool_studio::wording::{byte_size, counted};
 
 use super::Studio;
 
@@ -152,8 +152,17 @@ impl Studio {
         let mut dataset = untrack(|| self.library.dataset());
         let mut destination: Option<Route> = None;
         for import in imports {
-            for skipped in &import.skipped {
-                self.notices.warn(format!("Skipped {skipped}."));
+            if !import.skipped.is_empty() {
+                let reasons: String = import
+                    .skipped
+                    .iter()
+                    .take(5)
+                    .map(|it| format!("\n{it}."))
+                    .collect();
+                self.notices.warn(format!(
+                    "Skipped {}:{reasons}",
+                    counted(import.skipped.len(), "file")
+                ));
             }
             if let Some(template) = import.official_prompt {
                 Settings::Lasting.write(OFFICIAL_PROMPT, Some(&template));

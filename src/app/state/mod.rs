@@ -7,7 +7,9 @@ mod loading;
 mod navigation;
 mod notices;
 mod open_run;
+mod profile_shelf;
 mod runs;
+mod unfinished;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,6 +23,7 @@ use ptool_studio::web::BrowserStore;
 pub use connection::Connection;
 pub use loading::{Load, Loading, Origin};
 pub use open_run::{Activity, OpenRun};
+pub use profile_shelf::ProfileShelf;
 
 /// A cheap handle on the dataset that a page shows.
 pub type Data = StoredValue<Arc<Dataset>>;
@@ -74,6 +77,7 @@ impl Studio {
         }
         self.archive.set_value(Rc::new(Archive(store)));
         self.list_datasets().await;
+        self.resume_after_reload().await;
         self.in_root(|| self.follow_dataset_in_route());
     }
 

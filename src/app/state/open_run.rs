@@ -1,18 +1,22 @@
 //! One run: its replies so far, and the job that is fetching the rest.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Event, Execution, Halt, Replies, Run, Scope, Scoresheet, Source};
+use ptool_studio::evaluate::{
+    Baseline, Event, Execution, Halt, Replies, Run, Scope, Scoresheet, Source,
+};
 use ptool_studio::export::{file_name, run_zip};
 use ptool_studio::job::{Control, Ending, Progress};
 use ptool_studio::llm::{Endpoint, LiveModel, Retry};
-use ptool_studio::web::{self, Browser, Settings, TabLock};
+use ptool_studio::web::{self, Browser, TabLock};
 
+use super::unfinished::Unfinished;
 use super::{Data, Studio};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,8 +74,8 @@ impl OpenRun {
     pub fn pending(self, scope: Scope) -> usize {
         let run = self.run.read();
         match run.source {
-            Source::Live { .. } => run.pending(self.sheet.read().replies(), scope).len(),
-            _ => 0,
+            Source::Imported { .. } => 0,
+            _ => run.pending(self.sheet.read().replies(), scope).len(),
         }
     }
 
@@ -82,20 +86,50 @@ impl OpenRun {
         self.control.set_value(Rc::default());
         self.progress.set(Progress::default());
         self.activity.set(Activity::Running);
-        Settings::OfTab.write(&self.marker(), Some(&scope));
+        Unfinished::note(&self.run.read_untracked(), Some(scope));
         spawn_local(async move {
             let activity = self.work(scope).await;
-            Settings::OfTab.write(&self.marker(), None::<&Scope>);
+            Unfinished::note(&self.run.read_untracked(), None);
             self.last_retry.set(None);
             self.activity.set(activity);
         });
     }
 
-    /// Goes on only if this very tab was running it, so that no link can start a request.
-    pub(super) fn resume_after_reload(self) {
-        if let Some(scope) = Settings::OfTab.read(&self.marker()) {
-            self.execute(scope);
+    /// Catches up with what another tab has done to a live run.
+    pub async fn refresh(self) {
+        let run = self.run.get_untracked();
+        let is_idle = || !self.activity.read_untracked().is_busy();
+        if !matches!(run.source, Source::Live { .. }) || !is_idle() {
+            return;
         }
+        let is_elsewhere = TabLock::acquire(&run.id).await.is_none();
+        let stored = self.studio.archive().replies(&run).await;
+        if let (true, Ok(mut replies)) = (is_idle(), stored) {
+            replies.extend(self.unsaved.read_value().borrow().clone());
+            if replies != *self.sheet.read_untracked().replies() {
+                self.sheet.set(Scoresheet::new(
+                    &self.data.read_value(),
+                    replies,
+                    run.accepts_cut_prompts,
+                ));
+            }
+            if is_elsewhere != (self.activity.get_untracked() == Activity::InAnotherTab) {
+                self.activity.set(if is_elsewhere {
+                    Activity::InAnotherTab
+                } else {
+                    Activity::Idle
+                });
+            }
+        }
+    }
+
+    /// Whether no model has answered yet. Until one has, the run may still change its endpoint.
+    pub fn is_unanswered(self) -> bool {
+        self.sheet
+            .read()
+            .replies()
+            .values()
+            .all(|reply| reply.completion().is_none())
     }
 
     pub fn accept_cut_prompts(self) {
@@ -104,7 +138,7 @@ impl OpenRun {
     }
 
     pub fn pause(self) {
-        Settings::OfTab.write(&self.marker(), None::<&Scope>);
+        Unfinished::note(&self.run.read_untracked(), None);
         self.control.read_value().pause();
         self.activity.set(Activity::Pausing);
     }
@@ -128,6 +162,10 @@ impl OpenRun {
     }
 
     async fn work(self, scope: Scope) -> Activity {
+        let Some(_lock) = TabLock::acquire(&self.run.get_untracked().id).await else {
+            return Activity::InAnotherTab;
+        };
+        self.adopt_current_endpoint().await;
         let (dataset, run) = (self.data.get_value(), self.run.get_untracked());
         let Source::Live {
             endpoint,
@@ -135,10 +173,7 @@ impl OpenRun {
             needs_key,
         } = &run.source
         else {
-            return Activity::Idle;
-        };
-        let Some(_lock) = TabLock::acquire(&run.id).await else {
-            return Activity::InAnotherTab;
+            return Activity::Stopped(self.resolve_by_rules(&dataset, &run).await);
         };
         let key = self.studio.connection.key_for(&endpoint.base_url);
         if *needs_key && key.is_none() {
@@ -153,7 +188,7 @@ impl OpenRun {
             dataset: &dataset,
             run: &run,
             template,
-            concurrency: model.endpoint.concurrency,
+            concurrency: model.endpoint.usable_concurrency(),
             model: &model,
             archive: &self.studio.archive(),
             clock: &Browser,
@@ -176,6 +211,33 @@ impl OpenRun {
         Activity::Stopped(ending.await)
     }
 
+    async fn resolve_by_rules(self, dataset: &Dataset, run: &Run) -> Ending<Halt> {
+        /// Small enough that the page stays responsive between batches.
+        const BATCH: usize = 20;
+        let pending = run.pending(self.sheet.read_untracked().replies(), Scope::Remaining);
+        self.progress
+            .set(Progress::start(pending.len(), web::now()));
+        let (archive, baseline) = (self.studio.archive(), RefCell::new(Baseline::default()));
+        let resolve = async |batch: &[usize]| {
+            let replies = batch
+                .iter()
+                .map(|it| (*it, baseline.borrow_mut().reply(dataset, *it)));
+            let replies: Replies = replies.collect();
+            if let Err(error) = archive.save_run(dataset, run, &replies).await {
+                return ControlFlow::Break(Halt::Storage(error));
+            }
+            for (sample, reply) in replies {
+                self.sheet.write().record(dataset, sample, reply);
+                self.progress.write().advance(web::now());
+            }
+            ControlFlow::Continue(())
+        };
+        self.control
+            .get_value()
+            .run(pending.chunks(BATCH), 1, resolve)
+            .await
+    }
+
     /// Concurrency and timeout do not change replies, so they may change within a run.
     fn with_current_pace(self, own: &Endpoint) -> Endpoint {
         let current = self.studio.connection.endpoint.get_untracked();
@@ -190,7 +252,23 @@ impl OpenRun {
         }
     }
 
-    fn marker(self) -> String {
-        format!("running/{}", self.run.read_untracked().id)
+    /// Lets a run that failed from the start be mended in the endpoint's settings.
+    async fn adopt_current_endpoint(self) {
+        let connection = self.studio.connection;
+        let stored = self
+            .studio
+            .archive()
+            .replies(&self.run.get_untracked())
+            .await;
+        let is_unanswered = untrack(|| self.is_unanswered())
+            && stored.is_ok_and(|it| it.values().all(|reply| reply.completion().is_none()));
+        if let Some(current) = connection
+            .endpoint
+            .get_untracked()
+            .filter(|_| is_unanswered)
+        {
+            let has_key = connection.key_for(&current.base_url).is_some();
+            self.run.write().change_endpoint(current, has_key);
+        }
     }
 }

@@ -8,6 +8,7 @@ use ptool_studio::evaluate::{Replies, ReplyFile, Run, Scope, Source};
 use ptool_studio::store::StoreError;
 use ptool_studio::web::{self, TabLock};
 
+use super::unfinished::Unfinished;
 use super::{OpenRun, Studio};
 
 #[derive(Clone, Copy, Default)]
@@ -43,10 +44,27 @@ impl Studio {
             let whole =
                 async { Ok::<_, StoreError>((archive.replies(&run.clone()?).await?, run?)) };
             match whole.await {
-                Ok((replies, run)) => self.add_run(dataset, run, replies).resume_after_reload(),
+                Ok((replies, run)) => _ = self.add_run(dataset, run, replies),
                 Err(error) => self
                     .notices
                     .warn(format!("A run cannot be opened: {error}.")),
+            }
+        }
+    }
+
+    /// Goes on with what this very tab was running. It happens at start-up only, so that no link
+    /// can start a request.
+    pub(super) async fn resume_after_reload(self) {
+        for Unfinished {
+            dataset_id,
+            run_id,
+            scope,
+        } in Unfinished::take_all()
+        {
+            if self.open_dataset(&dataset_id).await.is_ok()
+                && let Some(open) = untrack(|| self.runs.find(&dataset_id, &run_id))
+            {
+                open.execute(scope);
             }
         }
     }

@@ -3,14 +3,20 @@
 use crate::call::syntax::{Dialect, Parser};
 use crate::call::{Call, Invocation, Value, evaluate::Evaluator};
 
-/// Reads the first object in `text` as an answer, if it is one.
+const MAX_OBJECTS_TRIED: usize = 8;
+
+/// The first object in `text` that is an answer.
 pub fn read(text: &str) -> Option<Invocation> {
-    let (before, _) = text.split_once('{')?;
+    let mut starts = text.match_indices('{').take(MAX_OBJECTS_TRIED);
+    starts.find_map(|(at, _)| read_after(&text[..at], &text[at..]))
+}
+
+fn read_after(before: &str, text: &str) -> Option<Invocation> {
     // An object inside a call is an argument, whatever its keys are.
     if before.matches('(').count() > before.matches(')').count() {
         return None;
     }
-    let object = first_object(&text[before.len()..])?;
+    let object = first_object(text)?;
     let calls = object.get("functions")?.as_items()?;
     Some(Invocation {
         platform: object.get("platform")?.as_text()?.into(),

@@ -40,6 +40,11 @@ pub fn read_tolerantly(reply: &str, platforms: &[&str]) -> Result<Reading, Synta
     }
 }
 
+/// A reply's reasoning, and what follows it. Reasoning that has not ended takes up all of it.
+pub fn split_reasoning(reply: &str) -> (&str, &str) {
+    reply.split_at(answer_start(reply).unwrap_or(reply.len()))
+}
+
 /// The offset past any reasoning. Some servers send only its closing tag.
 fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
     let closed = REASONING_TAGS
@@ -66,21 +71,57 @@ fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, S
             recovered: true,
         });
     }
+    // Prose is full of things that look like entries, such as "Note: item(s)". So where there is
+    // prose, entries that name a platform on offer are the answer, if there are any.
+    match read_entries(reply, start, platforms, Labels::Any) {
+        Ok(Some(reading)) if !reading.recovered => Ok(reading),
+        any => read_entries(reply, start, platforms, Labels::OnOffer)
+            .transpose()
+            .or(any.transpose())
+            .unwrap_or_else(|| {
+                let cause = if reply[start..].trim().is_empty() {
+                    "the reply holds no answer"
+                } else {
+                    "nothing in the reply has the form Platform:[function(argument=value)]"
+                };
+                Err(SyntaxError::new(cause, start..start))
+            }),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labels {
+    Any,
+    OnOffer,
+}
+
+fn read_entries(
+    reply: &str,
+    start: usize,
+    platforms: &[&str],
+    labels: Labels,
+) -> Result<Option<Reading>, SyntaxError> {
     let evaluator = Evaluator::new(reply, Dialect::Tolerant);
     let mut entries: Vec<(String, Vec<Call>)> = Vec::new();
     let mut recovered = false;
     let (mut entry_end, mut search_start) = (start, start);
     while let Some(colon) = reply[search_start..].find(':').map(|at| search_start + at) {
         search_start = colon + 1;
-        let body = reply[search_start..].trim_start_matches(is_decoration);
+        let body = after_comments(&reply[search_start..]).trim_start_matches(is_decoration);
         let Some(opening) = Opening::of(body) else {
             continue;
         };
         let Some(label) = Label::ending(&reply[entry_end..colon], platforms) else {
             continue;
         };
-        // Prose is full of things like "Note: item(s)" and "Missing: []".
-        if opening != Opening::Bracketed && label.follows_prose && !label.is_known {
+        let is_entry = match labels {
+            _ if label.is_known => true,
+            Labels::Any => opening == Opening::Bracketed || !label.follows_prose,
+            Labels::OnOffer => {
+                opening != Opening::Bare && !label.follows_prose && !label.name.contains(' ')
+            }
+        };
+        if !is_entry {
             continue;
         }
         let body_start = reply.len() - body.len();
@@ -95,14 +136,7 @@ fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, S
         (entry_end, search_start) = (end, end);
     }
     recovered |= !reply[entry_end..].trim_matches(is_separator).is_empty();
-    merge(entries, recovered).ok_or_else(|| {
-        let cause = if reply[start..].trim().is_empty() {
-            "the reply holds no answer"
-        } else {
-            "nothing in the reply has the form Platform:[function(argument=value)]"
-        };
-        SyntaxError::new(cause, start..start)
-    })
+    Ok(merge(entries, recovered))
 }
 
 /// How the text after a colon begins, if it can be calls at all.
@@ -119,10 +153,7 @@ impl Opening {
         let Some(inside) = body.strip_prefix(['[', '(', '{']) else {
             return starts_with_call(body).then_some(Self::Bare);
         };
-        let mut inside = inside.trim_start();
-        while let Some(comment) = inside.strip_prefix('#') {
-            inside = comment.trim_start_matches(|it| it != '\n').trim_start();
-        }
+        let inside = after_comments(inside);
         if starts_with_call(inside) {
             return Some(Self::Bracketed);
         }
@@ -173,6 +204,14 @@ fn merge(entries: Vec<(String, Vec<Call>)>, recovered: bool) -> Option<Reading> 
         stray_calls,
         recovered,
     })
+}
+
+fn after_comments(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while let Some(comment) = rest.strip_prefix('#') {
+        rest = comment.trim_start_matches(|it| it != '\n').trim_start();
+    }
+    rest
 }
 
 fn starts_with_call(text: &str) -> bool {

@@ -6,7 +6,7 @@ use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
-use crate::components::FilterBar;
+use crate::components::{FilterBar, Radio};
 use crate::pages::dataset_line;
 use crate::state::{Data, Dialog, studio};
 
@@ -46,14 +46,21 @@ pub fn NewRun(data: Data) -> impl IntoView {
         )
     });
 
+    let by_rules = RwSignal::new(false);
+    Effect::new(move || by_rules.set(endpoint.read().is_none()));
+
     let obstacle = move || match () {
-        () if endpoint.read().is_none() => Some("Set up a model first."),
         () if samples.read().is_empty() => Some("Choose at least one sample."),
+        () if by_rules.get() => None,
+        () if endpoint.read().is_none() => Some("Set up a model first."),
         () if template.read().is_none() => Some("Load the official prompt, or choose another."),
         () => None,
     };
     let start = move |_| {
-        if let Some((endpoint, template)) = endpoint.get().zip(template.get()) {
+        if by_rules.get() {
+            let name = "Built-in resolver".to_owned();
+            studio.start_run(&data.get_value(), name, samples.get(), Source::RuleBased);
+        } else if let Some((endpoint, template)) = endpoint.get().zip(template.get()) {
             let name = endpoint.model.clone();
             let needs_key = studio.connection.key_for(&endpoint.base_url).is_some();
             let source = Source::Live {
@@ -62,14 +69,6 @@ pub fn NewRun(data: Data) -> impl IntoView {
                 needs_key,
             };
             studio.start_run(&data.get_value(), name, samples.get(), source);
-        }
-    };
-    let choice = move |value: Extent, label: String| {
-        view! {
-            <label class="check">
-                <input type="radio" name="extent" prop:checked=move || extent.get() == value on:change=move |_| extent.set(value) />
-                {label}
-            </label>
         }
     };
     view! {
@@ -82,14 +81,14 @@ pub fn NewRun(data: Data) -> impl IntoView {
         </header>
         <div class="new-run">
             <div class="stack">
-                <ModelChoice />
+                <ModelChoice by_rules />
                 <section class="card">
                     <h2>"Samples"</h2>
                     <div class="choices" role="radiogroup" aria-label="Samples">
-                        {choice(Extent::All, format!("All {}", grouped(total)))}
-                        {choice(Extent::Filtered, "The filtered ones".to_owned())}
+                        <Radio group="extent" chosen=extent value=Extent::All>"All "{grouped(total)}</Radio>
+                        <Radio group="extent" chosen=extent value=Extent::Filtered>"The filtered ones"</Radio>
                         <span class="actions">
-                            {choice(Extent::First, "The first".to_owned())}
+                            <Radio group="extent" chosen=extent value=Extent::First>"The first"</Radio>
                             <input
                                 type="number"
                                 min="1"
@@ -101,11 +100,14 @@ pub fn NewRun(data: Data) -> impl IntoView {
                     </div>
                     <Show when=move || extent.get() == Extent::Filtered><FilterBar data /></Show>
                 </section>
-                <PromptChoice data samples template />
+                <div hidden=by_rules><PromptChoice data samples template /></div>
             </div>
             <section class="card estimate" aria-label="Estimate">
                 <h2>"Before you start"</h2>
-                {move || estimate.get().map(estimate_view)}
+                <Show when=move || by_rules.get() fallback=move || estimate.get().map(estimate_view)>
+                    <p class="headline">"No requests"</p>
+                    <p>"The resolver answers "{move || counted(samples.read().len(), "sample")}" in this page."</p>
+                </Show>
                 <button class="primary" disabled=move || obstacle().is_some() on:click=start>"Start run"</button>
                 <p class="muted">{move || obstacle().unwrap_or("Each reply is saved as it arrives. You can pause at any time.")}</p>
             </section>
@@ -114,10 +116,11 @@ pub fn NewRun(data: Data) -> impl IntoView {
 }
 
 #[component]
-fn ModelChoice() -> impl IntoView {
+fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     let studio = studio();
     let endpoint = studio.connection.endpoint;
-    let description = move || match endpoint.get() {
+    let description = move || {
+        match endpoint.get() {
         Some(it) => {
             let key = if studio.connection.key.read().is_some() {
                 "with a key"
@@ -127,17 +130,22 @@ fn ModelChoice() -> impl IntoView {
             let about = format!(
                 " at {}, {key}, {} at a time",
                 it.base_url,
-                counted(it.concurrency, "request")
+                counted(it.usable_concurrency(), "request")
             );
             view! { <strong>{it.model}</strong><span class="muted">{about}</span> }.into_any()
         }
-        None => "Any OpenAI-compatible server will do, hosted or on this machine.".into_any(),
+        None => view! { <strong>"A language model"</strong><span class="muted">" on any OpenAI-compatible server."</span> }.into_any(),
+    }
     };
     view! {
         <section class="card">
             <h2>"Model"</h2>
+            <Radio group="model" chosen=by_rules value=true>
+                <strong>"The rule-based resolver"</strong>
+                <span class="muted">" is a baseline that needs no key."</span>
+            </Radio>
             <div class="spread">
-                <p>{description}</p>
+                <Radio group="model" chosen=by_rules value=false>{description}</Radio>
                 <button on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
                     {move || if endpoint.read().is_some() { "Change" } else { "Set up a model" }}
                 </button>

@@ -5,7 +5,7 @@ use ptool_studio::evaluate::{Template, TemplateOrigin};
 use ptool_studio::import::Wanted;
 use ptool_studio::web::Settings;
 
-use crate::components::{FilePicker, LoadStatus};
+use crate::components::{FilePicker, LoadStatus, Radio};
 use crate::state::{Data, Load, studio};
 
 const EDITED_PROMPT: &str = "edited-prompt";
@@ -51,14 +51,6 @@ pub fn PromptChoice(
             </label>
         }
     };
-    let choice = move |value: TemplateOrigin, label: &'static str| {
-        view! {
-            <label class="check">
-                <input type="radio" name="prompt" prop:checked=move || origin.get() == value on:change=move |_| origin.set(value) />
-                {label}
-            </label>
-        }
-    };
     let warning = move || {
         let template = template.get()?;
         let text = match template.unused_fields().as_slice() {
@@ -96,9 +88,9 @@ pub fn PromptChoice(
         <section class="card">
             <h2>"Prompt"</h2>
             <div class="choices" role="radiogroup" aria-label="Prompt">
-                {choice(TemplateOrigin::Studio, "PTool Studio’s")}
-                {choice(TemplateOrigin::Official, "Official prompt")}
-                {choice(TemplateOrigin::Edited, "My own edit")}
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Studio>"PTool Studio’s"</Radio>
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Official>"Official prompt"</Radio>
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Edited>"My own edit"</Radio>
             </div>
             <Show when=lacks_official>
                 <p class="muted">"Published figures rest on the authors’ prompt. It has no licence, so your browser fetches it from their repository."</p>

@@ -1,6 +1,8 @@
 //! One run: its figures, and the samples behind them.
 
+use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use ptool_studio::web::local_time;
 
 use super::accuracy_table::AccuracyTable;
@@ -16,6 +18,10 @@ use crate::state::{OpenRun, studio};
 pub fn RunReport(open: OpenRun) -> impl IntoView {
     let navigation = studio().navigation;
     let (data, run) = (open.data, open.run.get_untracked());
+    spawn_local(open.refresh());
+    let on_focus = window_event_listener(ev::focus, move |_| spawn_local(open.refresh()));
+    on_cleanup(move || on_focus.remove());
+
     let filter = navigation.watch(|route| route.filter.clone());
     let focus = navigation.watch(|route| route.focus.clone());
     let scorer = navigation.watch(|route| route.scorer);
@@ -44,9 +50,9 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         <header class="page-heading">
             <div>
                 <a class="back" href=all_runs_link()>"All runs"</a>
-                <h1>{run.name.clone()}" "<span class="source">{run.source.label()}</span></h1>
+                <h1>{move || open.run.get().name}" "<span class="source">{run.source.label()}</span></h1>
                 <p class="muted">{dataset_line(data)}</p>
-                <p class="muted">{local_time(run.created)}" · "{run.description()}</p>
+                <p class="muted">{local_time(run.created)}" · "{move || open.run.read().description()}</p>
             </div>
             <button on:click=move |_| open.export()>"Export zip"</button>
         </header>

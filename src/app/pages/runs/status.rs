@@ -1,8 +1,9 @@
 //! A run's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Halt, Scope, Source};
+use ptool_studio::evaluate::{Halt, OutcomeKind, Scope, Source};
 use ptool_studio::job::Ending;
+use ptool_studio::llm::BaseUrl;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, grouped, percentage, rough_duration};
 
@@ -89,15 +90,13 @@ fn Running(open: OpenRun) -> impl IntoView {
 fn Stopped(open: OpenRun) -> impl IntoView {
     let studio = studio();
     move || {
-        let (activity, remaining, errors) = (
-            open.activity.get(),
-            open.pending(Scope::Remaining),
-            open.pending(Scope::Errors),
-        );
-        let Source::Live { endpoint, .. } = open.run.get().source else {
-            return None;
+        let server = match open.run.get().source {
+            Source::Live { endpoint, .. } => Some(endpoint.base_url),
+            Source::RuleBased => None,
+            Source::Imported { .. } => return None,
         };
-        let left = format!("{} left.", counted(remaining, "sample"));
+        let activity = open.activity.get();
+        let (remaining, errors) = (open.pending(Scope::Remaining), open.pending(Scope::Errors));
         let halt = match &activity {
             Activity::Stopped(Ending::Halted(halt)) => Some(halt),
             _ => None,
@@ -106,35 +105,99 @@ fn Stopped(open: OpenRun) -> impl IntoView {
         let is_storage_full = matches!(halt, Some(Halt::Storage(_)));
         let blames_endpoint = activity == Activity::NeedsKey
             || matches!(halt, Some(Halt::Refused { .. } | Halt::KeepsFailing(_)));
-        let (state, detail) = match (&activity, halt) {
-            (_, Some(halt)) if is_prompt_cut => ("Paused.", format!("{halt} {}", endpoint.base_url.context_advice())),
-            (_, Some(halt)) => ("Paused.", halt.to_string()),
-            (Activity::InAnotherTab, _) => ("Running in another tab.", "Only one tab works on a run at a time. Follow it there, or close that tab and resume here.".to_owned()),
-            (Activity::NeedsKey, _) => ("Paused.", format!("The key is not kept across a reload unless you ask. Enter the key for {}, then resume.", endpoint.base_url.host())),
-            _ if remaining == 0 && errors == 0 => ("Finished.", "Every reply is saved.".to_owned()),
-            _ if remaining == 0 => ("Finished.", format!("{} met an endpoint error.", counted(errors, "sample"))),
-            (Activity::Stopped(Ending::Cancelled), _) => ("Cancelled.", format!("The replies so far are kept. {left}")),
-            _ => ("Paused.", left),
+        let (state, detail) = describe(open, &activity, server.as_ref());
+        let action = |applies: bool, label: String, act: Box<dyn Fn()>| {
+            applies.then(|| view! { <button on:click=move |_| act()>{label}</button> })
         };
         Some(view! {
-            <section class="callout spread" class:warning=halt.is_some() || blames_endpoint aria-label="Run status">
+            <section
+                class="callout spread"
+                class:warning=halt.is_some() || blames_endpoint
+                aria-label="Run status"
+            >
                 <p role="status"><strong>{state}</strong>" "{detail}</p>
                 <div class="actions">
-                    {blames_endpoint.then(|| view! {
-                        <button on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>"Endpoint settings"</button>
-                    })}
-                    {is_storage_full.then(|| view! { <button on:click=move |_| open.export()>"Export now"</button> })}
-                    {is_prompt_cut.then(|| view! {
-                        <button on:click=move |_| open.accept_cut_prompts()>"Continue anyway"</button>
-                    })}
-                    {(errors > 0).then(|| view! {
-                        <button on:click=move |_| open.execute(Scope::Errors)>"Retry "{counted(errors, "error")}</button>
-                    })}
+                    {action(
+                        blames_endpoint,
+                        "Endpoint settings".to_owned(),
+                        Box::new(move || studio.dialog.set(Some(Dialog::Endpoint))),
+                    )}
+                    {action(is_storage_full, "Export now".to_owned(), Box::new(move || open.export()))}
+                    {action(
+                        is_prompt_cut,
+                        "Continue anyway".to_owned(),
+                        Box::new(move || open.accept_cut_prompts()),
+                    )}
+                    {action(
+                        errors > 0,
+                        format!("Retry {}", counted(errors, "error")),
+                        Box::new(move || open.execute(Scope::Errors)),
+                    )}
                     {(remaining > 0 || is_storage_full).then(|| view! {
-                        <button class="primary" on:click=move |_| open.execute(Scope::Remaining)>"Resume"</button>
+                        <button class="primary" on:click=move |_| open.execute(Scope::Remaining)>
+                            "Resume"
+                        </button>
                     })}
                 </div>
             </section>
         })
+    }
+}
+
+/// The state of a run that is not running, and what the user should know about it.
+fn describe(
+    open: OpenRun,
+    activity: &Activity,
+    server: Option<&BaseUrl>,
+) -> (&'static str, String) {
+    let remaining = open.pending(Scope::Remaining);
+    let left = format!("{} left.", counted(remaining, "sample"));
+    match activity {
+        Activity::Stopped(Ending::Halted(halt)) => {
+            let advice = match halt {
+                Halt::PromptCut { .. } => server.map_or("", BaseUrl::context_advice),
+                Halt::Refused { .. } | Halt::KeepsFailing(_) if !open.is_unanswered() => {
+                    "This run keeps its server and model. For others, start a new run."
+                }
+                _ => "",
+            };
+            ("Paused.", format!("{halt} {advice}"))
+        }
+        Activity::InAnotherTab => (
+            "Running in another tab.",
+            "Follow it there, or close that tab and resume here.".to_owned(),
+        ),
+        Activity::NeedsKey => {
+            let why = "The key is not kept across a reload unless you ask.";
+            (
+                "Paused.",
+                format!(
+                    "{why} Enter the key for {}, then resume.",
+                    server.map_or("", BaseUrl::host)
+                ),
+            )
+        }
+        _ if remaining == 0 => {
+            let totals = open
+                .sheet
+                .read()
+                .full_report(&open.data.read_value())
+                .overall;
+            let detail = match [OutcomeKind::EndpointError, OutcomeKind::CutOff]
+                .map(|it| totals.count(it))
+            {
+                [0, 0] => "Every reply is saved.".to_owned(),
+                [errors, cut_off] => format!(
+                    "The scores and the exported CSVs leave out {} and {}.",
+                    counted(errors, "endpoint error"),
+                    counted(cut_off, "cut-off reply")
+                ),
+            };
+            ("Finished.", detail)
+        }
+        Activity::Stopped(Ending::Cancelled) => {
+            ("Cancelled.", format!("The replies so far are kept. {left}"))
+        }
+        _ => ("Paused.", left),
     }
 }

@@ -1,0 +1,214 @@
+//! Basic features as text boxes, nested ones and lists included.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{Feature, FeaturePath};
+use ptool_studio::playground::{Edit, NewFeature, editable_text};
+use ptool_studio::resolve::{Source, TracedAnswer};
+
+use super::call_card::shown_answer;
+use super::state::Play;
+
+/// What a row is, apart from its text. While this stays the same, its text box keeps the focus.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Row {
+    path: FeaturePath,
+    name: String,
+    key: Option<String>,
+    holds: Holds,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holds {
+    Text,
+    Items,
+    Fields,
+}
+
+impl From<Feature<'_>> for Row {
+    fn from(
+        Feature {
+            path,
+            name,
+            key,
+            value,
+        }: Feature<'_>,
+    ) -> Self {
+        let holds = match value {
+            Value::Dict(_) => Holds::Fields,
+            Value::List(_) | Value::Tuple(_) => Holds::Items,
+            _ => Holds::Text,
+        };
+        Self {
+            path,
+            name,
+            key,
+            holds,
+        }
+    }
+}
+
+#[component]
+pub fn FeatureEditor(play: Play) -> impl IntoView {
+    let rows = Memo::new(move |_| {
+        play.profile
+            .read()
+            .features()
+            .into_iter()
+            .map(Row::from)
+            .collect::<Vec<_>>()
+    });
+    let answer = shown_answer(play);
+    let adding_to = RwSignal::new(None::<FeaturePath>);
+    view! {
+        <div class="features basic">
+            <For each=move || rows.get() key=Row::clone let:row>
+                <FeatureRow play row answer adding_to />
+            </For>
+        </div>
+        <NewFeatureForm play parent=Vec::new() adding_to />
+        <button class="add" on:click=move |_| adding_to.set(Some(Vec::new()))>"+ Add a feature"</button>
+    }
+}
+
+#[component]
+fn FeatureRow(
+    play: Play,
+    row: Row,
+    answer: Memo<Option<TracedAnswer>>,
+    adding_to: RwSignal<Option<FeaturePath>>,
+) -> impl IntoView {
+    let Row {
+        path,
+        name,
+        key,
+        holds,
+    } = row;
+    let (source, depth) = (Source::Feature(path.clone()), path.len() - 1);
+    let tie = play.tie("data-source", Some(source.clone()));
+    let is_used = move || {
+        answer
+            .read()
+            .iter()
+            .flat_map(TracedAnswer::sources)
+            .any(|it| *it == source)
+    };
+    let path = StoredValue::new(path);
+    let text = Memo::new(move |_| {
+        play.profile
+            .read()
+            .feature(&path.read_value())
+            .map(editable_text)
+            .unwrap_or_default()
+    });
+    let is_edited = move || {
+        play.original
+            .read()
+            .feature(&path.read_value())
+            .map(editable_text)
+            != Some(text.get())
+    };
+    let add = move |_| match holds {
+        Holds::Items => play.edit(Edit::AddFeature(
+            path.get_value(),
+            String::new(),
+            NewFeature::Value,
+        )),
+        _ => adding_to.set(Some(path.get_value())),
+    };
+    let content = match holds {
+        Holds::Text => view! {
+            <GrowingText label=name.clone() text on_input=move |text| play.edit(Edit::SetFeature(path.get_value(), text)) play />
+        }
+        .into_any(),
+        _ => view! { <button class="add" aria-label=format!("Add to {name}") on:click=add>"+ Add"</button> }.into_any(),
+    };
+    view! {
+        <div
+            class="feature"
+            class:used=is_used
+            class:edited=move || holds == Holds::Text && is_edited()
+            class:item=key.is_none()
+            style=("--depth", depth.to_string())
+            {..tie}
+        >
+            <span class="feature-name">{key.clone()}</span>
+            {content}
+            <button class="remove" aria-label=format!("Remove {name}") on:click=move |_| play.edit(Edit::RemoveFeature(path.get_value()))></button>
+        </div>
+        {(holds == Holds::Fields).then(|| view! { <NewFeatureForm play parent=path.get_value() adding_to /> })}
+    }
+}
+
+/// A text box that wraps long text, and in which Enter asks the model.
+#[component]
+pub fn GrowingText(
+    play: Play,
+    label: String,
+    text: Memo<String>,
+    #[prop(into)] on_input: Callback<(String,)>,
+) -> impl IntoView {
+    let on_key = move |event: ev::KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() {
+            event.prevent_default();
+            play.live.ask(play.question.get());
+        }
+    };
+    view! {
+        <textarea
+            class="growing"
+            aria-label=label
+            placeholder="empty"
+            spellcheck="false"
+            // For browsers that cannot size a text area to its content.
+            rows=move || text.read().chars().count() / 32 + 1
+            prop:value=text
+            on:input=move |event| on_input.run((event_target_value(&event),))
+            on:keydown=on_key
+        ></textarea>
+    }
+}
+
+#[component]
+fn NewFeatureForm(
+    play: Play,
+    parent: FeaturePath,
+    adding_to: RwSignal<Option<FeaturePath>>,
+) -> impl IntoView {
+    move || {
+        let parent = adding_to.get().filter(|it| *it == parent)?;
+        let (name, kind, error) = (
+            RwSignal::new(String::new()),
+            RwSignal::new(NewFeature::Value),
+            RwSignal::new(None),
+        );
+        let input = NodeRef::<html::Input>::new();
+        Effect::new(move || input.get().into_iter().for_each(|it| _ = it.focus()));
+        let add = move |event: ev::SubmitEvent| {
+            event.prevent_default();
+            match play.try_edit(Edit::AddFeature(parent.clone(), name.get(), kind.get())) {
+                Ok(()) => adding_to.set(None),
+                Err(problem) => error.set(Some(problem.to_string())),
+            }
+        };
+        let choose_kind = move |event| {
+            kind.set(match event_target_value(&event).as_str() {
+                "List" => NewFeature::List,
+                "Group" => NewFeature::Group,
+                _ => NewFeature::Value,
+            });
+        };
+        Some(view! {
+            <form class="new-feature" on:submit=add>
+                <input aria-label="New feature" placeholder="Its name" node_ref=input bind:value=name />
+                <select aria-label="Kind of feature" on:change=choose_kind>
+                    <option>"Value"</option><option>"List"</option><option>"Group"</option>
+                </select>
+                <button>"Add"</button>
+                <button type="button" class="quiet" on:click=move |_| adding_to.set(None)>"Cancel"</button>
+                <p class="muted" role="alert">{error}</p>
+            </form>
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The history on this stage, and the hidden features behind it.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::HistoryItem;
+use ptool_studio::playground::{Edit, Question};
+use ptool_studio::resolve::Source;
+
+use super::feature_editor::GrowingText;
+use super::state::Play;
+use crate::components::outline;
+
+#[component]
+pub fn HistoryEditor(play: Play) -> impl IntoView {
+    let shown = Memo::new(move |_| {
+        Question::history_shown(
+            &play.data.read_value(),
+            play.stage.get(),
+            &play.profile.read(),
+        )
+    });
+    let is_any_on = move || {
+        play.question
+            .read()
+            .profile
+            .active_history()
+            .next()
+            .is_some()
+    };
+    let switch_all = move |_| {
+        play.edit(Edit::SwitchHistory {
+            items: shown.get(),
+            on: !is_any_on(),
+        })
+    };
+    let add = move |_| {
+        let dataset = play.data.read_value();
+        play.edit(Edit::AddHistory(HistoryItem {
+            scenario: Some(dataset.scenarios[dataset.samples[play.stage.get()].scenario].clone()),
+            platform: play
+                .resolver
+                .read()
+                .platforms
+                .first()
+                .map(|it| it.name.clone()),
+            action: String::new(),
+            is_off: false,
+        }));
+    };
+    let hidden = move || {
+        let dataset = play.data.read_value();
+        let features = dataset
+            .part(dataset.users[play.user.get()?].implicit_features?)
+            .value();
+        Some(view! {
+            <details>
+                <summary class="muted">"Reveal the implicit features"</summary>
+                <p class="muted">"These produced the history. Neither the rules nor a model ever sees them."</p>
+                {outline(features)}
+            </details>
+        })
+    };
+    view! {
+        <section class="card history-card" aria-label="History">
+            <div class="spread">
+                <h2 class="hued history">"History"</h2>
+                <div class="toolbar" hidden=move || shown.read().is_empty()>
+                    <button class="quiet" on:click=switch_all>{move || if is_any_on() { "Switch all off" } else { "Switch all on" }}</button>
+                </div>
+            </div>
+            <Show when=move || shown.read().is_empty()>
+                <p class="muted">"No history here. Add an item to give this person a habit."</p>
+            </Show>
+            <div class="history">
+                <For each=move || shown.get() key=|index| *index let:index><Item play index /></For>
+            </div>
+            <button class="add" on:click=add>"+ Add a history item"</button>
+            {hidden}
+        </section>
+    }
+}
+
+#[component]
+fn Item(play: Play, index: usize) -> impl IntoView {
+    let item = Memo::new(move |_| play.profile.read().history.get(index).cloned());
+    let action = Memo::new(move |_| item.get().map(|it| it.action).unwrap_or_default());
+    let platform = Memo::new(move |_| item.get().and_then(|it| it.platform).unwrap_or_default());
+    let is_on = move || item.get().is_some_and(|it| !it.is_off);
+    let options = move || {
+        let (chosen, resolver) = (platform.get(), play.resolver.read());
+        let mut names: Vec<&str> = resolver
+            .platforms
+            .iter()
+            .map(|it| it.name.as_str())
+            .chain([""])
+            .collect();
+        if !names.contains(&chosen.as_str()) {
+            names.push(&chosen);
+        }
+        let option = |name: &&str| {
+            let label = if name.is_empty() { "No platform" } else { name }.to_owned();
+            view! { <option value=name.to_string() prop:selected=*name == chosen>{label}</option> }
+        };
+        names.iter().map(option).collect_view()
+    };
+    let choose_platform = move |event| {
+        play.edit(Edit::SetPlatform(
+            index,
+            Some(event_target_value(&event)).filter(|it| !it.is_empty()),
+        ))
+    };
+    let number = index + 1;
+    view! {
+        <div class="history-item" class:off=move || !is_on() {..play.tie("data-source", Some(Source::History(index)))}>
+            <input
+                type="checkbox"
+                aria-label=move || format!("{} {}", platform.get(), action.get())
+                prop:checked=is_on
+                on:change=move |event| play.edit(Edit::SwitchHistory { items: vec![index], on: event_target_checked(&event) })
+            />
+            <select class="platform" class:unset=move || platform.read().is_empty() aria-label=format!("Platform of history item {number}") on:change=choose_platform>
+                {options}
+            </select>
+            <GrowingText play label=format!("History item {number}") text=action on_input=move |text| play.edit(Edit::SetAction(index, text)) />
+            <button class="remove" aria-label=format!("Remove history item {number}") on:click=move |_| play.edit(Edit::RemoveHistory(index))></button>
+        </div>
+    }
+}

@@ -1,0 +1,122 @@
+//! The row of people to choose from.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::web::copy_to_clipboard;
+
+use super::state::Play;
+use crate::pages::dataset_line;
+
+/// A larger dataset's other users go into a menu.
+const CHIPS: usize = 12;
+
+#[component]
+pub fn People(play: Play) -> impl IntoView {
+    let users: Vec<String> = play
+        .data
+        .read_value()
+        .users
+        .iter()
+        .map(|it| it.name.clone())
+        .collect();
+    let (first, rest) = users.split_at(users.len().min(CHIPS));
+    let first = first.to_vec();
+    let names = Memo::new(move |_| {
+        let mut names = first.clone();
+        for name in play.own_people.read().keys().chain([&play.person.get()]) {
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        names
+    });
+    let chip = move |name: String| {
+        let name = StoredValue::new(name);
+        view! {
+            <button
+                class="person"
+                class:edited=move || play.edits.read().contains_key(&*name.read_value())
+                title=name.get_value()
+                aria-pressed=move || (*play.person.read() == *name.read_value()).to_string()
+                on:click=move |_| play.choose_person(name.get_value())
+            >
+                {move || short_name(&name.read_value(), &names.read())}
+            </button>
+        }
+    };
+    let menu = (!rest.is_empty()).then(|| {
+        let options = rest.iter().map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
+        view! {
+            <select aria-label="More people" on:change=move |event| play.choose_person(event_target_value(&event))>
+                <option selected disabled>{rest.len()}" more"</option>
+                {options.collect_view()}
+            </select>
+        }
+    });
+    view! {
+        <header class="page-heading">
+            <div>
+                <h1>"One request, different people, different calls"</h1>
+                <p class="muted">"Pick a person or change a fact about them. "{dataset_line(play.data)}"."</p>
+            </div>
+            <CopyLink play />
+        </header>
+        <div class="people" role="group" aria-label="People">
+            <For each=move || names.get() key=String::clone children=chip />
+            {menu}
+            <button class="quiet" on:click=move |_| play.add_person("New person", play.original.read().blanked())>
+                "+ New person"
+            </button>
+        </div>
+    }
+}
+
+/// A first name, where it is enough to tell the person by.
+fn short_name(name: &str, all: &[String]) -> String {
+    let first = |name: &str| name.split(' ').next().unwrap_or_default().to_owned();
+    let is_personal = name
+        .split(' ')
+        .all(|word| word.starts_with(char::is_uppercase));
+    let is_unique = all
+        .iter()
+        .filter(|other| first(other) == first(name))
+        .count()
+        == 1;
+    if is_personal && is_unique {
+        first(name)
+    } else {
+        name.to_owned()
+    }
+}
+
+#[component]
+fn CopyLink(play: Play) -> impl IntoView {
+    let message = RwSignal::new("");
+    Effect::new(move || {
+        play.question.track();
+        message.set("");
+    });
+    let copy = move |_| {
+        let hash = play.link();
+        let page = window().location().href().unwrap_or_default();
+        let url = format!("{}{hash}", page.split('#').next().unwrap_or_default());
+        // The address bar shows it too, for browsers that keep the clipboard closed.
+        _ = window().history().and_then(|it| {
+            it.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&hash))
+        });
+        spawn_local(async move {
+            let is_copied = copy_to_clipboard(&url).await;
+            message.try_set(if is_copied {
+                "Copied"
+            } else {
+                "Copy it from the address bar"
+            });
+        });
+    };
+    view! {
+        <div class="actions">
+            <span class="muted" role="status">{message}</span>
+            <button on:click=copy>"Copy link"</button>
+        </div>
+    }
+}

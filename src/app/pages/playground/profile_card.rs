@@ -1,0 +1,116 @@
+//! The profile's card: its fields or its JSON, and what can be done with it as a whole.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::export::file_name;
+use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_text};
+use ptool_studio::web::{picked_files, save_file};
+
+use super::feature_editor::FeatureEditor;
+use super::state::Play;
+use crate::components::DeleteButton;
+
+#[component]
+pub fn ProfileCard(play: Play) -> impl IntoView {
+    let shows_json = RwSignal::new(false);
+    let cannot = move |ability: fn(&Timeline) -> bool| {
+        !play
+            .timelines
+            .read()
+            .get(&*play.person.read())
+            .is_some_and(ability)
+    };
+    let is_unedited = move || *play.profile.read() == *play.original.read();
+    view! {
+        <section class="card profile-card" aria-label="Profile">
+            <div class="spread">
+                <h2 class="hued basic">{play.person}</h2>
+                <div class="toolbar">
+                    <button class="quiet" disabled=move || cannot(Timeline::can_undo) on:click=move |_| play.step(Timeline::undo)>"Undo"</button>
+                    <button class="quiet" disabled=move || cannot(Timeline::can_redo) on:click=move |_| play.step(Timeline::redo)>"Redo"</button>
+                    <button class="quiet" disabled=is_unedited on:click=move |_| play.edit(Edit::Replace(play.original.get()))>"Reset"</button>
+                </div>
+            </div>
+            <Show when=move || shows_json.get() fallback=move || view! { <FeatureEditor play /> }>
+                <JsonEditor play />
+            </Show>
+            <div class="toolbar">
+                <button class="quiet" aria-pressed=move || shows_json.get().to_string() on:click=move |_| shows_json.set(!shows_json.get())>
+                    "Raw JSON"
+                </button>
+                <FileActions play />
+            </div>
+        </section>
+    }
+}
+
+#[component]
+fn JsonEditor(play: Play) -> impl IntoView {
+    let (text, error) = (RwSignal::new(String::new()), RwSignal::new(None));
+    // Undo, or another person, rewrites the text. The user's own typing must not.
+    Effect::new(move || {
+        let profile = play.profile.get();
+        if profile_from_text(&text.read_untracked()).ok().as_ref() != Some(&profile) {
+            text.set(profile_to_text(&profile));
+            error.set(None);
+        }
+    });
+    let edit = move |event| {
+        text.set(event_target_value(&event));
+        let read = profile_from_text(&text.read());
+        error.set(
+            read.map(|it| play.edit(Edit::Replace(it)))
+                .err()
+                .map(|it| it.to_string()),
+        );
+    };
+    view! {
+        <textarea
+            aria-label="Profile as JSON"
+            aria-invalid=move || error.read().is_some().to_string()
+            rows="26"
+            spellcheck="false"
+            prop:value=text
+            on:input=edit
+        ></textarea>
+        {move || error.get().map(|message| view! {
+            <p class="callout warning" role="alert">{message}" The last valid profile still applies."</p>
+        })}
+    }
+}
+
+#[component]
+fn FileActions(play: Play) -> impl IntoView {
+    let notices = play.studio.notices;
+    let export = move |_| {
+        let name = format!("{}.json", file_name(&play.person.read()));
+        if let Err(error) = save_file(&name, profile_to_text(&play.profile.read()).as_bytes()) {
+            notices.warn(format!("The export failed: {error}."));
+        }
+    };
+    let import = move |event| {
+        for file in picked_files(&event_target(&event)) {
+            spawn_local(async move {
+                let text = file.text().await.map_err(|it| it.to_string());
+                match text.and_then(|it| profile_from_text(&it).map_err(|it| it.to_string())) {
+                    Ok(_) if play.person.try_get_untracked().is_none() => {}
+                    Ok(profile) => play
+                        .add_person(profile.name().unwrap_or("Imported person"), profile.clone()),
+                    Err(error) => notices.warn(format!("The profile was not imported. {error}")),
+                }
+            });
+        }
+    };
+    let is_own = move || play.user.read().is_none();
+    view! {
+        <button class="quiet" on:click=move |_| play.save()>{move || if is_own() { "Save" } else { "Save a copy" }}</button>
+        <button class="quiet" on:click=export>"Export"</button>
+        <label class="button quiet">
+            "Import"
+            <input class="visually-hidden" type="file" multiple on:change=import />
+        </label>
+        {move || is_own().then(|| view! {
+            <DeleteButton name=play.person.get() question="Delete this person?" on_delete=move || play.delete_person() />
+        })}
+    }
+}

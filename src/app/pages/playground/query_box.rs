@@ -1,0 +1,203 @@
+//! The query, with the words that arguments come from marked in it.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::playground::{ScenarioGuide, sample_for};
+use ptool_studio::resolve::Source;
+use ptool_studio::wording::shortened;
+
+use super::call_card::shown_answer;
+use super::state::Play;
+use super::ties::{elements, key};
+use crate::state::Dialog;
+
+const MAX_EXAMPLES: usize = 100;
+
+#[component]
+pub fn QueryBox(play: Play) -> impl IntoView {
+    let guide = StoredValue::new(None::<ScenarioGuide>);
+    let is_scenario_pinned = RwSignal::new(false);
+    let wants_model = RwSignal::new(false);
+    let type_query = move |event: ev::Event| {
+        let (dataset, query) = (play.data.read_value(), event_target_value(&event));
+        let current = dataset.samples[play.stage.get()].scenario;
+        let better = guide
+            .write_value()
+            .get_or_insert_with(|| ScenarioGuide::new(&dataset))
+            .better_than(current, &query);
+        let stage = better
+            .filter(|_| !is_scenario_pinned.get())
+            .map(|it| sample_for(&dataset, play.user.get(), it));
+        let person = play.person.get();
+        play.studio.navigation.adjust(|route| {
+            route.query = Some(query);
+            if stage.is_some() {
+                (route.sample, route.person) = (stage, Some(person));
+            }
+        });
+    };
+    let resolve = move || {
+        wants_model.set(true);
+        play.live.ask(play.question.get());
+    };
+    let on_key = move |event: ev::KeyboardEvent| {
+        if event.key() == "Enter" && !event.is_composing() {
+            event.prevent_default();
+            resolve();
+        }
+    };
+    view! {
+        <section class="card query-card" aria-label="Request">
+            <div class="query-row">
+                <MarkedQuery play on:input=type_query on:keydown=on_key />
+                <button class="primary" disabled=play.is_your_turn on:click=move |_| resolve()>"Resolve"</button>
+            </div>
+            <div class="actions">
+                <StageMenus play is_scenario_pinned />
+                <button
+                    aria-pressed=move || play.is_your_turn.get().to_string()
+                    on:click=move |_| play.is_your_turn.update(|it| *it = !*it)
+                >
+                    "Your turn"
+                </button>
+            </div>
+            <Show when=move || wants_model.get() && !play.live.is_available()>
+                <p class="muted" role="status">
+                    "The rules have already answered: they do so as you type. To ask a language model, "
+                    <button class="link" on:click=move |_| play.studio.dialog.set(Some(Dialog::Endpoint))>"set one up"</button>"."
+                </p>
+            </Show>
+        </section>
+    }
+}
+
+/// A text box cannot hold marks, so they are drawn in a copy of its text that lies behind it.
+#[component]
+fn MarkedQuery(play: Play) -> impl IntoView {
+    let (input, mirror) = (
+        NodeRef::<html::Textarea>::new(),
+        NodeRef::<html::Div>::new(),
+    );
+    let answer = shown_answer(play);
+    let spans = Memo::new(move |_| {
+        let (answer, active) = (answer.read(), play.active.get());
+        let sources = answer.iter().flat_map(|it| it.sources()).chain(&active);
+        let mut spans: Vec<Range<usize>> = Vec::new();
+        for source in sources {
+            if let Source::Query(span) = source
+                && spans
+                    .iter()
+                    .all(|it| it.end <= span.start || span.end <= it.start)
+            {
+                spans.push(span.clone());
+            }
+        }
+        spans.sort_by_key(|span| span.start);
+        spans
+    });
+    let marked = move || {
+        let (query, mut end) = (play.query.get(), 0);
+        let mut pieces = Vec::new();
+        for span in spans.get() {
+            if let Some((before, words)) = query.get(end..span.start).zip(query.get(span.clone())) {
+                end = span.end;
+                let source = Source::Query(span);
+                let is_active = play.active.read().as_ref() == Some(&source);
+                pieces.push(view! { {before.to_owned()}<mark data-source=key(&source) class:active=is_active>{words.to_owned()}</mark> });
+            }
+        }
+        view! { {pieces}{query[end..].to_owned()}"\u{200b}" }
+    };
+    let activate = move |span: Option<Range<usize>>| play.point_at(span.map(Source::Query));
+    let follow_caret = move || {
+        let caret = input
+            .get()
+            .and_then(|it| it.selection_start().ok()?)
+            .unwrap_or(0) as usize;
+        let before: Vec<u16> = play.query.read().encode_utf16().take(caret).collect();
+        let offset = String::from_utf16_lossy(&before).len();
+        activate(
+            spans
+                .get()
+                .into_iter()
+                .find(|it| (it.start..=it.end).contains(&offset)),
+        );
+    };
+    let follow_pointer = move |event: ev::MouseEvent| {
+        let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
+        let marks = mirror
+            .get()
+            .map(|it| elements(&it, "mark"))
+            .unwrap_or_default();
+        let under = marks
+            .iter()
+            .map(web_sys::Element::get_bounding_client_rect)
+            .position(|it| {
+                (it.left()..it.right()).contains(&x) && (it.top()..it.bottom()).contains(&y)
+            });
+        activate(under.and_then(|index| spans.read().get(index).cloned()));
+    };
+    view! {
+        <div class="query-box" class:long=move || { play.query.read().len() > 90 }>
+            <div aria-hidden="true" node_ref=mirror>{marked}</div>
+            <textarea
+                aria-label="Query"
+                placeholder="Ask for something"
+                rows="1"
+                spellcheck="false"
+                node_ref=input
+                prop:value=play.query
+                on:keyup=move |_| follow_caret()
+                on:click=move |_| follow_caret()
+                on:mousemove=follow_pointer
+                on:mouseleave=move |_| activate(None)
+            ></textarea>
+        </div>
+    }
+}
+
+#[component]
+fn StageMenus(play: Play, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
+    let (data, navigation) = (play.data, play.studio.navigation);
+    let scenario = Memo::new(move |_| data.read_value().samples[play.stage.get()].scenario);
+    let chosen_number = |event: &ev::Event| event_target_value(event).parse::<usize>().ok();
+    let choose_scenario = move |event| {
+        let stage =
+            chosen_number(&event).map(|it| sample_for(&data.read_value(), play.user.get(), it));
+        let person = play.person.get();
+        // Choosing a scenario for a typed query overrules our guess at it.
+        is_scenario_pinned.set(navigation.current().query.is_some());
+        navigation.go(|route| (route.sample, route.person) = (stage, Some(person)));
+    };
+    let choose_example = move |event| {
+        let person = play.person.get();
+        is_scenario_pinned.set(false);
+        navigation.go(|route| {
+            (route.sample, route.person, route.query) = (chosen_number(&event), Some(person), None)
+        });
+    };
+    let scenarios = data.read_value().scenarios.clone().into_iter().enumerate().map(|(index, name)| {
+        view! { <option value=index prop:selected=move || scenario.get() == index>{name}</option> }
+    });
+    let examples = move || {
+        let (dataset, user) = (data.read_value(), play.user.get());
+        let own = dataset
+            .samples
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| user.is_none_or(|user| user == it.user));
+        let options = own
+            .take(MAX_EXAMPLES)
+            .map(|(index, it)| view! { <option value=index>{shortened(&it.query, 90)}</option> });
+        options.collect_view()
+    };
+    view! {
+        <select aria-label="Scenario" on:change=choose_scenario>{scenarios.collect_view()}</select>
+        <select class="examples" aria-label="Examples" on:change=choose_example>
+            <option value="" disabled prop:selected=move || (play.question.track(), true).1>"Try another example"</option>
+            {examples}
+        </select>
+    }
+}

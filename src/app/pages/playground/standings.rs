@@ -1,0 +1,76 @@
+//! How the rules rank the platforms, and on what evidence.
+
+use leptos::prelude::*;
+use ptool_studio::resolve::{Evidence, Standing};
+
+use super::state::Play;
+use super::ties::hue;
+use crate::components::PlatformTable;
+
+const EVIDENCE_SHOWN: usize = 3;
+
+#[component]
+pub fn Standings(play: Play) -> impl IntoView {
+    let rows = move || {
+        let resolution = play.resolution.read();
+        let most = resolution
+            .standings
+            .iter()
+            .map(Standing::points)
+            .fold(1.0, f64::max);
+        let row = |it: &Standing| {
+            standing(
+                play,
+                it,
+                most,
+                resolution.answer.platform.as_ref() == Some(&it.platform),
+            )
+        };
+        resolution.standings.iter().map(row).collect_view()
+    };
+    let table =
+        move || view! { <PlatformTable platforms=play.resolver.read().platforms.clone() /> };
+    view! {
+        <div class="standings">
+            <Show when=move || !play.is_your_turn.get() fallback=table>
+                <section class="card" aria-label="Platform ranking">
+                    <h2 class="hued platform">"Platforms "<span class="source">"rule-based"</span></h2>
+                    {rows}
+                    <details><summary class="muted">"What sets them apart"</summary>{table}</details>
+                </section>
+            </Show>
+        </div>
+    }
+}
+
+fn standing(play: Play, standing: &Standing, most: f64, is_chosen: bool) -> impl IntoView + use<> {
+    let points = standing.points();
+    let evidence = |it: &Evidence| {
+        view! {
+            <li class=hue(&it.source) {..play.tie("data-cites", Some(it.source.clone()))}>
+                <span class="points">{format!("{:+.2}", it.points)}</span>
+                <span>{it.sentence.clone()}</span>
+            </li>
+        }
+    };
+    let unlisted = standing.evidence.len().saturating_sub(EVIDENCE_SHOWN);
+    let note = match (is_chosen, standing.offers_function) {
+        (true, _) => "chosen",
+        (_, false) => "lacks the function",
+        _ => "",
+    };
+    view! {
+        <div class="standing" class:chosen=is_chosen>
+            <p>
+                <strong>{standing.platform.clone()}</strong>
+                <span class="track"><span style:width=format!("{:.1}%", 100.0 * points.max(0.0) / most)></span></span>
+                <span class="points">{format!("{:.2}", points + 0.0)}</span>
+                <span class="muted">{note}</span>
+            </p>
+            <ul class="evidence">
+                {standing.evidence.iter().take(EVIDENCE_SHOWN).map(evidence).collect_view()}
+                {(unlisted > 0).then(|| view! { <li>"and "{unlisted}" smaller"</li> })}
+            </ul>
+        </div>
+    }
+}

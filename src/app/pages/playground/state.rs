@@ -1,0 +1,286 @@
+//! The playground's state. Who asks what is in the route, and everything else derives from it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use leptos::prelude::*;
+use ptool_studio::dataset::{Origin, Profile};
+use ptool_studio::playground::{
+    Edit, EditError, Question, Timeline, original_profile, pack, profile_from_text,
+    profile_to_text, unpack,
+};
+use ptool_studio::resolve::{Resolution, Resolver, Source};
+use ptool_studio::route::Route;
+use ptool_studio::wording::unique;
+
+use super::live::LiveAnswers;
+use crate::state::{Data, ProfileShelf, Studio, studio};
+
+#[derive(Clone, Copy)]
+pub struct Play {
+    pub studio: Studio,
+    pub data: Data,
+    /// The sample whose platforms and tools are on offer.
+    pub stage: Memo<usize>,
+    pub person: Memo<String>,
+    /// The person's index, if they are one of the dataset's users.
+    pub user: Memo<Option<usize>>,
+    pub query: Memo<String>,
+    pub original: Memo<Profile>,
+    pub profile: Memo<Profile>,
+    pub question: Memo<Question>,
+    /// The same question with the unedited profile, if that makes a difference.
+    pub original_question: Memo<Option<Question>>,
+    /// The sample that holds the reference answer for this person and query.
+    pub reference: Memo<Option<usize>>,
+    pub resolver: Memo<Arc<Resolver>>,
+    pub resolution: Memo<Resolution>,
+    pub live: LiveAnswers,
+    pub own_people: RwSignal<IndexMap<String, Profile>>,
+    pub edits: RwSignal<IndexMap<String, Profile>>,
+    pub timelines: RwSignal<HashMap<String, Timeline>>,
+    /// The source that the user points at, from either end of its line.
+    pub active: RwSignal<Option<Source>>,
+    pub is_your_turn: RwSignal<bool>,
+}
+
+impl Play {
+    pub fn new(data: Data) -> Self {
+        let studio = studio();
+        let navigation = studio.navigation;
+        let own_people = RwSignal::new(ProfileShelf::own_people().all());
+        let edits = RwSignal::new(ProfileShelf::edits_to(&data.read_value().summary.id).all());
+
+        let stage_in = move |route: &Route| {
+            route
+                .sample
+                .filter(|it| *it < data.read_value().samples.len())
+                .unwrap_or(0)
+        };
+        let stage = navigation.watch(stage_in);
+        let query = navigation.watch(move |route| {
+            route
+                .query
+                .clone()
+                .unwrap_or_else(|| data.read_value().samples[stage_in(route)].query.clone())
+        });
+        let person = navigation.watch(move |route| {
+            let dataset = data.read_value();
+            route.person.clone().unwrap_or_else(|| {
+                dataset.users[dataset.samples[stage_in(route)].user]
+                    .name
+                    .clone()
+            })
+        });
+        let packed_edits = navigation.watch(|route| route.edits.clone());
+        let linked = Memo::new(move |_| {
+            let profile = unpack(&packed_edits.get()?).and_then(|text| profile_from_text(&text));
+            profile
+                .map_err(|error| {
+                    studio
+                        .notices
+                        .warn(format!("The link’s profile was left out. {error}"))
+                })
+                .ok()
+        });
+        let user = Memo::new(move |_| {
+            data.read_value()
+                .users
+                .iter()
+                .position(|it| it.name == *person.read())
+        });
+        let original = Memo::new(move |_| match user.get() {
+            Some(user) => original_profile(&data.read_value(), user, stage.get()),
+            None => own_people
+                .read()
+                .get(&*person.read())
+                .cloned()
+                .or(linked.get())
+                .unwrap_or_default(),
+        });
+        let profile = Memo::new(move |_| {
+            linked
+                .get()
+                .or_else(|| edits.read().get(&*person.read()).cloned())
+                .unwrap_or_else(|| original.get())
+        });
+
+        let ask = move |profile: Memo<Profile>| {
+            Question::new(&data.read_value(), stage.get(), query.get(), profile.get())
+        };
+        let question = Memo::new(move |_| ask(profile));
+        let resolver = Memo::new_with_compare(
+            move |_| {
+                data.with_value(|dataset| {
+                    Arc::new(Resolver::for_sample(dataset, &dataset.samples[stage.get()]))
+                })
+            },
+            |_, _| true,
+        );
+        Self {
+            studio,
+            data,
+            stage,
+            person,
+            user,
+            query,
+            original,
+            profile,
+            question,
+            original_question: Memo::new(move |_| {
+                Some(ask(original)).filter(|it| *it != *question.read())
+            }),
+            reference: Memo::new(move |_| {
+                question.read().sample_of(&data.read_value(), user.get()?)
+            }),
+            resolver,
+            resolution: Memo::new(move |_| {
+                question.with(|it| resolver.read().resolve(&it.query, &it.profile))
+            }),
+            live: LiveAnswers::new(data, question),
+            own_people,
+            edits,
+            timelines: RwSignal::default(),
+            active: RwSignal::new(None),
+            is_your_turn: RwSignal::new(false),
+        }
+    }
+
+    pub fn resolve(self, question: &Question) -> Resolution {
+        self.resolver
+            .read()
+            .resolve(&question.query, &question.profile)
+    }
+
+    pub fn choose_person(self, name: String) {
+        self.studio
+            .navigation
+            .go(|route| (route.person, route.edits) = (Some(name), None));
+    }
+
+    pub fn try_edit(self, edit: Edit) -> Result<(), EditError> {
+        let edited = self.on_timeline(|timeline, current| timeline.apply(&current, edit))?;
+        self.keep(edited);
+        Ok(())
+    }
+
+    /// For edits that can only fail if their control has just gone from the page.
+    pub fn edit(self, edit: Edit) {
+        _ = self.try_edit(edit);
+    }
+
+    /// Takes `Timeline::undo` or `Timeline::redo`.
+    pub fn step(self, direction: fn(&mut Timeline, Profile) -> Option<Profile>) {
+        if let Some(profile) = self.on_timeline(direction) {
+            self.keep(profile);
+        }
+    }
+
+    fn on_timeline<T>(self, act: impl FnOnce(&mut Timeline, Profile) -> T) -> T {
+        let (person, current) = (self.person.get_untracked(), self.profile.get_untracked());
+        act(self.timelines.write().entry(person).or_default(), current)
+    }
+
+    fn keep(self, profile: Profile) {
+        let (person, original) = (self.person.get_untracked(), self.original.get_untracked());
+        // Someone who came in a link has no other home.
+        if self.user.get_untracked().is_none()
+            && !self.own_people.read_untracked().contains_key(&person)
+        {
+            self.put_person(&person, Some(original.clone()));
+        }
+        self.put_edits(&person, Some(profile).filter(|it| *it != original));
+        if self.studio.navigation.current().edits.is_some() {
+            self.studio.navigation.adjust(|route| route.edits = None);
+        }
+    }
+
+    /// Adds one of the user's own people under a name that is free, and shows them.
+    pub fn add_person(self, wanted: &str, profile: Profile) {
+        let is_taken = |name: &str| {
+            self.own_people.read_untracked().contains_key(name)
+                || self
+                    .data
+                    .read_value()
+                    .users
+                    .iter()
+                    .any(|it| it.name == name)
+        };
+        let name = unique(wanted, is_taken);
+        self.put_person(&name, Some(profile));
+        self.choose_person(name);
+    }
+
+    /// Makes the edits the original: of a new person, unless this one is already the user's own.
+    pub fn save(self) {
+        let (person, profile) = (self.person.get_untracked(), self.profile.get_untracked());
+        if self.user.get_untracked().is_some() {
+            let name = profile.name().unwrap_or(&person).to_owned();
+            self.add_person(&name, profile);
+        } else {
+            self.put_person(&person, Some(profile.clone()));
+            self.keep(profile);
+        }
+    }
+
+    pub fn delete_person(self) {
+        let person = self.person.get_untracked();
+        self.studio
+            .navigation
+            .go(|route| (route.person, route.edits) = (None, None));
+        self.put_person(&person, None);
+        self.put_edits(&person, None);
+        self.timelines.write().remove(&person);
+    }
+
+    fn put_person(self, name: &str, profile: Option<Profile>) {
+        self.put(&ProfileShelf::own_people(), self.own_people, name, profile);
+    }
+
+    fn put_edits(self, name: &str, profile: Option<Profile>) {
+        self.put(
+            &ProfileShelf::edits_to(&self.data.read_value().summary.id),
+            self.edits,
+            name,
+            profile,
+        );
+    }
+
+    fn put(
+        self,
+        shelf: &ProfileShelf,
+        shown: RwSignal<IndexMap<String, Profile>>,
+        name: &str,
+        profile: Option<Profile>,
+    ) {
+        if !shelf.put(name, profile.as_ref()) {
+            self.studio
+                .notices
+                .warn("The browser did not store this profile. Export it to keep it.");
+        }
+        match profile {
+            Some(profile) => shown.write().insert(name.to_owned(), profile),
+            None => shown.write().shift_remove(name),
+        };
+    }
+
+    /// A hash that brings all of this back in a browser that has none of it.
+    pub fn link(self) -> String {
+        let dataset = self.data.read_value();
+        let (sample, profile) = (&dataset.samples[self.stage.get()], self.profile.get());
+        let is_demo = dataset.summary.origin == Origin::Demo;
+        let is_known_as_is = self
+            .user
+            .get()
+            .is_some_and(|it| is_demo || it == sample.user)
+            && profile == self.original.get();
+        let route = Route {
+            person: Some(self.person.get()).filter(|_| self.user.get() != Some(sample.user)),
+            edits: (!is_known_as_is).then(|| pack(&profile_to_text(&profile))),
+            record: (!is_demo).then(|| pack(&dataset.record_json(sample))),
+            ..self.studio.navigation.current()
+        };
+        route.to_hash()
+    }
+}

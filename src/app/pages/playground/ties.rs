@@ -1,0 +1,162 @@
+//! The lines and highlights that tie each argument to its source.
+
+use leptos::attr::custom::custom_attribute;
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::resolve::Source;
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{DomRect, Element, ResizeObserver};
+
+use super::call_card::shown_answer;
+use super::state::Play;
+
+/// How far a line swings out to the left, in pixels, when its ends lie one above the other.
+const SWING: f64 = 34.0;
+
+#[derive(Clone, PartialEq)]
+struct Line {
+    key: String,
+    path: String,
+}
+
+/// Names a source in the page. Its first letter gives the line its hue.
+pub fn key(source: &Source) -> String {
+    match source {
+        Source::Query(span) => format!("q{}", span.start),
+        Source::Feature(path) => path
+            .iter()
+            .fold("f".to_owned(), |key, index| format!("{key}-{index}")),
+        Source::History(index) => format!("h{index}"),
+    }
+}
+
+pub fn hue(source: &Source) -> &'static str {
+    match source {
+        Source::Query(_) => "query",
+        Source::Feature(_) => "basic",
+        Source::History(_) => "history",
+    }
+}
+
+impl Play {
+    pub fn point_at(self, source: Option<Source>) {
+        if *self.active.read_untracked() != source {
+            self.active.set(source);
+        }
+    }
+
+    /// Attributes that make an element one end of a tie: pointing at it, touching it or moving
+    /// the focus into it lights up both ends.
+    pub fn tie(
+        self,
+        end: &'static str,
+        source: Option<Source>,
+    ) -> impl leptos::attr::Attribute + use<> {
+        let name = source.as_ref().map(key);
+        let source = StoredValue::new(source);
+        let light = move || self.point_at(source.try_get_value().flatten());
+        let is_lit = move || source.with_value(|own| own.is_some() && *own == *self.active.read());
+        (
+            custom_attribute(end, name),
+            leptos::tachys::html::class::class(("active", is_lit)),
+            ev::on(ev::mouseenter, move |_| light()),
+            ev::on(ev::focusin, move |_| light()),
+            ev::on(ev::click, move |_| light()),
+            ev::on(ev::mouseleave, move |_| self.point_at(None)),
+        )
+    }
+}
+
+pub fn elements(parent: &Element, selector: &str) -> Vec<Element> {
+    let nodes = parent.query_selector_all(selector).ok();
+    let nodes = nodes
+        .iter()
+        .flat_map(|nodes| (0..nodes.length()).filter_map(|index| nodes.get(index)));
+    nodes.map(JsCast::unchecked_into).collect()
+}
+
+#[component]
+pub fn Lines(play: Play, board: NodeRef<html::Div>) -> impl IntoView {
+    let lines = RwSignal::new(Vec::<Line>::new());
+    let redraw = move || {
+        if let Some(board) = board.try_get_untracked().flatten() {
+            lines.set(measure(&board));
+        }
+    };
+    let answer = shown_answer(play);
+    Effect::new(move || {
+        answer.track();
+        play.question.track();
+        request_animation_frame(redraw);
+    });
+    board.on_load({
+        let observer = StoredValue::new_local(None);
+        on_cleanup(move || {
+            observer.with_value(|it: &Option<(ResizeObserver, _)>| {
+                it.iter().for_each(|it| it.0.disconnect())
+            })
+        });
+        move |board| {
+            let on_resize = Closure::<dyn Fn()>::new(redraw);
+            if let Ok(watching) = ResizeObserver::new(on_resize.as_ref().unchecked_ref()) {
+                watching.observe(&board);
+                elements(&board, ".card")
+                    .iter()
+                    .for_each(|card| watching.observe(card));
+                observer.set_value(Some((watching, on_resize)));
+            }
+        }
+    });
+    let line = move |Line { key: own, path }| {
+        let name = own.clone();
+        let is_lit = move || play.active.read().as_ref().is_some_and(|it| key(it) == own);
+        view! { <path d=path data-line=name class:active=is_lit /> }
+    };
+    view! { <svg class="lines" aria-hidden="true">{move || lines.get().into_iter().map(line).collect_view()}</svg> }
+}
+
+fn measure(board: &Element) -> Vec<Line> {
+    let origin = board.get_bounding_client_rect();
+    let line = |argument: &Element| {
+        let key = argument.get_attribute("data-from")?;
+        let source = board
+            .query_selector(&format!("[data-source=\"{key}\"]"))
+            .ok()??;
+        let (from, to) = (
+            source.get_bounding_client_rect(),
+            argument.get_bounding_client_rect(),
+        );
+        let path = path(&origin, &from, &to, key.starts_with('q'));
+        (from.width() > 0.0).then_some(Line { key, path })
+    };
+    elements(board, ".tool-call [data-from]")
+        .iter()
+        .filter_map(line)
+        .collect()
+}
+
+/// From a source to the left edge of an argument, keeping to the gutter on that side.
+fn path(origin: &DomRect, from: &DomRect, to: &DomRect, is_word: bool) -> String {
+    let x = |x: f64| x - origin.left();
+    let first_line = |it: &DomRect| it.top() - origin.top() + it.height().min(30.0) / 2.0;
+    let (end_x, end_y) = (x(to.left()), first_line(to));
+    if !is_word && from.right() < to.left() {
+        let (start_x, start_y) = (x(from.right()), first_line(from));
+        let middle = f64::midpoint(start_x, end_x);
+        return format!("M{start_x} {start_y}C{middle} {start_y} {middle} {end_y} {end_x} {end_y}");
+    }
+    let gutter = (end_x - SWING).max(-8.0);
+    let (start_x, start_y) = (
+        x(from.left()),
+        if is_word {
+            from.bottom() - origin.top() + 2.0
+        } else {
+            first_line(from)
+        },
+    );
+    format!(
+        "M{start_x} {start_y}H{}C{gutter} {start_y} {gutter} {end_y} {end_x} {end_y}",
+        end_x.min(start_x)
+    )
+}

@@ -1,0 +1,174 @@
+//! Changes to a profile.
+
+use crate::call::Value;
+use crate::dataset::{FeaturePath, HistoryItem, Profile};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    SetFeature(FeaturePath, String),
+    /// Into the list or group at the path, or at the top if the path is empty. An item of a list
+    /// needs no name.
+    AddFeature(FeaturePath, String, NewFeature),
+    RemoveFeature(FeaturePath),
+    AddHistory(HistoryItem),
+    SetAction(usize, String),
+    SetPlatform(usize, Option<String>),
+    SwitchHistory {
+        items: Vec<usize>,
+        on: bool,
+    },
+    RemoveHistory(usize),
+    Replace(Profile),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewFeature {
+    Value,
+    List,
+    Group,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error("A feature needs a name.")]
+    NoName,
+    #[error("There is already a feature called “{0}”.")]
+    NameTaken(String),
+    #[error("That part of the profile is no longer there.")]
+    Gone,
+}
+
+impl Edit {
+    /// Whether this goes on typing in the field that `earlier` typed in, so that one undo takes
+    /// back both.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::SetFeature(a, _), Self::SetFeature(b, _)) => a == b,
+            (Self::SetAction(a, _), Self::SetAction(b, _)) => a == b,
+            _ => false,
+        }
+    }
+
+    pub fn apply(self, profile: &Profile) -> Result<Profile, EditError> {
+        let mut history = profile.history.clone();
+        let features = profile.basic_features.iter();
+        let mut features = Value::object(features.map(|(name, it)| (name.as_str(), it.clone())));
+        match self {
+            Self::Replace(other) => return Ok(other),
+            Self::SetFeature(path, text) => {
+                let value = descend(&mut features, &path)?;
+                *value = typed(value, text);
+            }
+            Self::AddFeature(path, name, kind) => {
+                add(descend(&mut features, &path)?, name.trim(), kind)?
+            }
+            Self::RemoveFeature(path) => {
+                descend(&mut features, &path)?;
+                let (last, parent) = path.split_last().ok_or(EditError::Gone)?;
+                match descend(&mut features, parent)? {
+                    Value::Dict(entries) => _ = entries.remove(*last),
+                    Value::List(items) | Value::Tuple(items) => _ = items.remove(*last),
+                    _ => return Err(EditError::Gone),
+                }
+            }
+            Self::AddHistory(new) => {
+                // Beside its scenario's other items, where it will be after saving and loading.
+                let last_alike = history.iter().rposition(|it| it.scenario == new.scenario);
+                history.insert(last_alike.map_or(history.len(), |index| index + 1), new);
+            }
+            Self::SetAction(index, action) => item(&mut history, index)?.action = action,
+            Self::SetPlatform(index, platform) => item(&mut history, index)?.platform = platform,
+            Self::SwitchHistory { items, on } => {
+                for index in items {
+                    item(&mut history, index)?.is_off = !on;
+                }
+            }
+            Self::RemoveHistory(index) => {
+                item(&mut history, index)?;
+                history.remove(index);
+            }
+        }
+        Ok(Profile {
+            basic_features: features
+                .fields()
+                .map(|(name, it)| (name.to_owned(), it.clone()))
+                .collect(),
+            history,
+            other_sections: profile.other_sections.clone(),
+        })
+    }
+}
+
+impl Profile {
+    /// The same fields with nothing in them, and no history.
+    pub fn blanked(&self) -> Self {
+        fn blank(value: &Value) -> Value {
+            match value {
+                Value::Dict(_) => Value::object(value.fields().map(|(name, it)| (name, blank(it)))),
+                Value::List(_) | Value::Tuple(_) => Value::List(Vec::new()),
+                _ => "".into(),
+            }
+        }
+        Self {
+            basic_features: self
+                .basic_features
+                .iter()
+                .map(|(name, it)| (name.clone(), blank(it)))
+                .collect(),
+            ..Self::default()
+        }
+    }
+}
+
+/// What a value's text box shows.
+pub fn editable_text(value: &Value) -> String {
+    match value {
+        Value::Bool(flag) => flag.to_string(),
+        Value::None => String::new(),
+        other => other.to_plain_text(),
+    }
+}
+
+/// Typed text as a number or a boolean where it plainly is one, and reads back the same. Text
+/// that only looked like a number before, such as a postcode, stays text.
+fn typed(old: &Value, text: String) -> Value {
+    let scalar = |text: &str| {
+        let value = Value::from_json(text).ok()?;
+        let is_scalar = matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_));
+        (is_scalar && editable_text(&value) == text).then_some(value)
+    };
+    let stays_text = old.as_text().is_some_and(|it| scalar(it).is_some());
+    scalar(&text)
+        .filter(|_| !stays_text)
+        .unwrap_or(Value::Text(text))
+}
+
+fn add(parent: &mut Value, name: &str, kind: NewFeature) -> Result<(), EditError> {
+    let value = match kind {
+        NewFeature::Value => "".into(),
+        NewFeature::List => Value::List(Vec::new()),
+        NewFeature::Group => Value::Dict(Vec::new()),
+    };
+    let is_taken = parent.get(name).is_some();
+    match parent {
+        Value::List(items) | Value::Tuple(items) => items.push(value),
+        Value::Dict(_) if name.is_empty() => return Err(EditError::NoName),
+        Value::Dict(_) if is_taken => return Err(EditError::NameTaken(name.to_owned())),
+        Value::Dict(entries) => entries.push((name.into(), value)),
+        _ => return Err(EditError::Gone),
+    }
+    Ok(())
+}
+
+fn descend<'a>(root: &'a mut Value, path: &[usize]) -> Result<&'a mut Value, EditError> {
+    let found = path.iter().try_fold(root, |value, index| match value {
+        Value::Dict(entries) => entries.get_mut(*index).map(|(_, it)| it),
+        Value::List(items) | Value::Tuple(items) => items.get_mut(*index),
+        _ => None,
+    });
+    found.ok_or(EditError::Gone)
+}
+
+fn item(history: &mut [HistoryItem], index: usize) -> Result<&mut HistoryItem, EditError> {
+    history.get_mut(index).ok_or(EditError::Gone)
+}

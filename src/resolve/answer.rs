@@ -1,0 +1,80 @@
+//! An answer in which each argument knows where it came from.
+
+use std::ops::Range;
+
+use crate::call::{Call, Invocation, Value};
+use crate::dataset::FeaturePath;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// Byte offsets into the query.
+    Query(Range<usize>),
+    Feature(FeaturePath),
+    /// An index into the profile's history.
+    History(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TracedAnswer {
+    pub platform: Option<String>,
+    pub calls: Vec<TracedCall>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TracedCall {
+    pub function: String,
+    /// Why the resolver chose it. A model's reasons are unknown.
+    pub reason: Option<String>,
+    pub arguments: Vec<TracedArgument>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TracedArgument {
+    pub name: String,
+    /// `None` for a required argument that the assistant would have to ask for.
+    pub value: Option<Value>,
+    pub source: Option<Source>,
+    pub reason: String,
+}
+
+impl Source {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Query(_) => "query",
+            Self::Feature(_) => "profile",
+            Self::History(_) => "history",
+        }
+    }
+}
+
+impl TracedAnswer {
+    /// The answer in the notation, without the arguments that it lacks.
+    pub fn invocation(&self) -> Invocation {
+        let call = |call: &TracedCall| Call {
+            function: call.function.clone(),
+            arguments: (call.arguments.iter())
+                .filter_map(|it| Some((it.name.clone(), it.value.clone()?)))
+                .collect(),
+        };
+        Invocation {
+            platform: self.platform.as_deref().map_or(Value::None, Value::from),
+            calls: self.calls.iter().map(call).collect(),
+        }
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let arguments = self.calls.iter().flat_map(|call| &call.arguments);
+        arguments.filter_map(|argument| argument.source.as_ref())
+    }
+
+    pub fn calls_function(&self, function: &str) -> bool {
+        self.calls.iter().any(|call| call.function == function)
+    }
+
+    /// Whether a call to `function` gives this argument the same value.
+    pub fn agrees_on(&self, function: &str, argument: &TracedArgument) -> bool {
+        let calls = self.calls.iter().filter(|call| call.function == function);
+        let mut arguments = calls.flat_map(|call| &call.arguments);
+        arguments.any(|it| it.name == argument.name && it.value == argument.value)
+    }
+}

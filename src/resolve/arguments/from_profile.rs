@@ -1,0 +1,163 @@
+//! Bids from the profile's features and history.
+
+use super::slot::{Kind, Slot, name_meanings};
+use super::{Bid, strength};
+use crate::dataset::{Feature, Profile, Tool};
+use crate::resolve::text::{find_phrase, has_any, meanings};
+use crate::resolve::{Source, clock};
+
+/// Words that match only when the rest of the two names agrees: a restaurant's name is not the
+/// user's name.
+const VAGUE_WORDS: [&str; 14] = [
+    "home", "work", "size", "name", "number", "id", "type", "method", "status", "date", "time",
+    "level", "hour", "quantity",
+];
+/// For a feature whose distinguishing word, such as "manager", is in the query.
+const CUE_BONUS: f64 = 0.3;
+const WHEREABOUTS_BONUS: f64 = 0.1;
+
+pub struct Facts<'a> {
+    profile: &'a Profile,
+    features: Vec<(Feature<'a>, Vec<String>)>,
+    query: Vec<String>,
+    /// "home" or "work", and why.
+    whereabouts: (&'static str, Option<String>),
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(profile: &'a Profile, tool: &Tool, query: &str) -> Self {
+        let named = profile.features().into_iter().filter(|it| it.key.is_some());
+        let features = named
+            .map(|it| (it.clone(), name_meanings(&it.name)))
+            .collect();
+        let lower_query = query.to_lowercase();
+        // Food goes to where the person is. A parcel can wait at home.
+        let is_for_now = has_any(
+            &meanings(&format!("{} {}", tool.name, tool.description)),
+            &["food", "taxi", "now"],
+        );
+        let whereabouts = match clock::is_at_work(profile) {
+            Some((true, now)) if is_for_now => {
+                ("work", Some(format!("{now} is within working hours")))
+            }
+            Some((false, now)) if is_for_now => {
+                ("home", Some(format!("{now} is outside working hours")))
+            }
+            None if is_for_now && lower_query.contains("lunch") => {
+                ("work", Some("lunch is usually eaten at work".to_owned()))
+            }
+            _ => ("home", None),
+        };
+        Self {
+            profile,
+            features,
+            query: meanings(query),
+            whereabouts,
+        }
+    }
+
+    pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
+        let features = self.features.iter();
+        let named = features.filter_map(|(feature, name)| self.named_feature(slot, feature, name));
+        named.chain(self.listed_values(slot)).collect()
+    }
+
+    fn named_feature(
+        &self,
+        slot: &Slot<'_>,
+        feature: &Feature<'_>,
+        name: &[String],
+    ) -> Option<Bid> {
+        let mut strength = likeness(slot, name)?;
+        let mut reason = format!("{} in the profile", feature.name);
+        let mut own_words = name.iter().filter(|it| !slot.name.contains(it));
+        if own_words.clone().any(|it| self.query.contains(it)) {
+            strength += CUE_BONUS;
+            reason.push_str(", as the query suggests");
+        } else if own_words.any(|it| it == self.whereabouts.0) {
+            strength += WHEREABOUTS_BONUS;
+            reason.extend(
+                self.whereabouts
+                    .1
+                    .iter()
+                    .filter(|_| slot.kind == Kind::Address)
+                    .map(|why| format!(", as {why}")),
+            );
+        }
+        Some(Bid {
+            strength,
+            value: slot.convert(feature.value)?,
+            source: Source::Feature(feature.path.clone()),
+            reason,
+        })
+    }
+
+    /// Listed values that the profile mentions, best where it also has the parameter's name.
+    fn listed_values(&self, slot: &Slot<'_>) -> Vec<Bid> {
+        if slot.choices.is_empty() || slot.kind != Kind::Text {
+            return Vec::new();
+        }
+        let features = self.profile.features().into_iter();
+        let features =
+            features.filter_map(|it| Some((it.value.as_text()?, Source::Feature(it.path))));
+        let history = self
+            .profile
+            .active_history()
+            .map(|(index, it)| (it.action.as_str(), Source::History(index)));
+        let mut bids = Vec::new();
+        for (text, source) in features.chain(history) {
+            for choice in slot
+                .choices
+                .iter()
+                .filter(|it| find_phrase(text, &it.to_plain_text()).is_some())
+            {
+                let words = meanings(text);
+                let on_topic = slot.name.iter().filter(|it| words.contains(it)).count() as f64
+                    / slot.name.len().max(1) as f64;
+                let is_asked_about = slot.name.iter().any(|it| self.query.contains(it));
+                let base = if is_asked_about && on_topic > 0.0 {
+                    strength::ENOUGH_FOR_OPTIONAL
+                } else {
+                    strength::HINT_IN_PROFILE
+                };
+                bids.push(Bid {
+                    strength: base + on_topic / 2.0,
+                    value: slot.wrap(vec![choice.clone()]),
+                    reason: format!(
+                        "the {} mentions “{}”",
+                        source.label(),
+                        choice.to_plain_text()
+                    ),
+                    source: source.clone(),
+                });
+            }
+        }
+        bids
+    }
+}
+
+/// How strongly a feature's name says that it is the parameter's value.
+fn likeness(slot: &Slot<'_>, feature: &[String]) -> Option<f64> {
+    let is_telling = |word: &String| !VAGUE_WORDS.contains(&word.as_str());
+    let shared: Vec<&String> = feature.iter().filter(|it| slot.name.contains(it)).collect();
+    let overlap = 2.0 * shared.len() as f64 / (feature.len() + slot.name.len()) as f64;
+    // The last word of a name says what the thing is: a shoe size is a size, not a shoe.
+    let head = feature
+        .iter()
+        .rfind(|it| !matches!(it.as_str(), "method" | "status" | "type"))
+        .or(feature.last())?;
+    let shares_telling_word = shared.iter().any(|it| is_telling(it));
+    let covers_name = shared.len() == slot.name.len();
+
+    let is_named = feature == slot.name || (slot.name.contains(head) && shares_telling_word);
+    let is_described = slot.description.contains(head)
+        && (shares_telling_word || (is_telling(head) && slot.kind != Kind::Text));
+    let is_spelled_out =
+        feature.len() > 1 && feature.iter().all(|it| slot.description.contains(it));
+    if is_named && (covers_name || slot.parameter.required) {
+        Some(strength::NAMED_FEATURE + overlap)
+    } else {
+        (is_described || is_spelled_out || (covers_name && slot.name.contains(head)))
+            .then_some(strength::HINT_IN_PROFILE + overlap)
+    }
+}

@@ -1,0 +1,259 @@
+//! Bids from the words of the query.
+
+use std::ops::Range;
+
+use super::slot::{Kind, Slot, number};
+use super::{Bid, strength};
+use crate::call::Value;
+use crate::dataset::Tool;
+use crate::resolve::Source;
+use crate::resolve::mention::{Mention, Shape};
+use crate::resolve::retrieval::verbs;
+use crate::resolve::text::{Term, find_phrase, has_any, meanings, terms};
+use crate::wording::words;
+
+/// How many terms before a mention can say what it is for.
+const CONTEXT_TERMS: usize = 2;
+
+pub struct Request<'a> {
+    query: &'a str,
+    clause: Range<usize>,
+    terms: Vec<Term>,
+    mentions: Vec<Mention>,
+    /// The first words of the tool's name and description.
+    verbs: Vec<String>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(tool: &Tool, query: &'a str, clause: &Range<usize>, mentions: &[Mention]) -> Self {
+        let is_inside = |span: &Range<usize>| clause.start <= span.start && span.end <= clause.end;
+        let mut terms = terms(query);
+        terms.retain(|term| is_inside(&term.span));
+        let mut request = Self {
+            query,
+            clause: clause.clone(),
+            terms,
+            mentions: Vec::new(),
+            verbs: verbs(tool),
+        };
+        let mentions = mentions.iter().filter(|it| is_inside(&it.span));
+        request.mentions = mentions
+            .filter_map(|it| request.without_asking_words(it, tool))
+            .collect();
+        request
+    }
+
+    /// In "find cheap boots", only "boots" is a value: the rest chose the function and platform.
+    fn without_asking_words(&self, mention: &Mention, tool: &Tool) -> Option<Mention> {
+        if mention.shape != Shape::Phrase {
+            return Some(mention.clone());
+        }
+        let name = terms(&tool.name);
+        let is_asking = |term: &&Term| term.is_quality || self.verbs.contains(&term.meaning);
+        let inside = self
+            .terms
+            .iter()
+            .filter(|it| mention.span.contains(&it.span.start));
+        let rest: Vec<&Term> = inside.skip_while(is_asking).collect();
+        let only_repeats_name = rest
+            .iter()
+            .all(|term| name.iter().any(|it| it.stem == term.stem));
+        Some(Mention {
+            shape: Shape::Phrase,
+            span: rest.first().filter(|_| !only_repeats_name)?.span.start..mention.span.end,
+        })
+    }
+
+    pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
+        let fitting = self.mentions.iter().filter(|it| slot.takes(it.shape));
+        let bids = fitting.map(|mention| self.bid_for(slot, mention));
+        bids.chain(self.listed_values(slot))
+            .chain(self.switch(slot))
+            .collect()
+    }
+
+    fn listed_values(&self, slot: &Slot<'_>) -> Option<Bid> {
+        let find = |choice: &Value| {
+            let text = choice.to_plain_text();
+            let found = find_phrase(&self.query[self.clause.clone()], &text);
+            let exact = found.map(|it| it.start + self.clause.start..it.end + self.clause.start);
+            exact.or_else(|| match terms(&text).as_slice() {
+                [only] if slot.is_closed => self
+                    .terms
+                    .iter()
+                    .find(|it| it.stem == only.stem)
+                    .map(|it| it.span.clone()),
+                _ => None,
+            })
+        };
+        let choices = slot.choices.iter().filter(|it| {
+            !matches!(slot.kind, Kind::Date | Kind::Time)
+                && (slot.kind == Kind::Number) != it.as_text().is_some()
+        });
+        let mut found: Vec<_> = choices
+            .filter_map(|it| Some((find(it)?, it.clone())))
+            .collect();
+        found.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
+        let span = found.first()?.0.clone();
+        let values = found.into_iter().map(|(_, value)| value).collect();
+        Some(self.bid(
+            strength::LISTED_VALUE + self.context(slot, &span),
+            slot.wrap(values),
+            span,
+        ))
+    }
+
+    /// A boolean is set when the query has the telling words of its name.
+    fn switch(&self, slot: &Slot<'_>) -> Option<Bid> {
+        let found = slot
+            .name
+            .iter()
+            .filter_map(|word| self.terms.iter().find(|it| it.meaning == *word));
+        let found: Vec<&Term> = found.collect();
+        let first = found
+            .first()
+            .filter(|_| slot.kind == Kind::Boolean && 2 * found.len() >= slot.name.len())?;
+        Some(self.bid(
+            strength::RIGHT_SHAPE,
+            Value::Bool(!first.is_negated),
+            first.span.clone(),
+        ))
+    }
+
+    fn bid_for(&self, slot: &Slot<'_>, mention: &Mention) -> Bid {
+        let context = self.context(slot, &mention.span);
+        let base = match (slot.kind, mention.shape) {
+            (_, Shape::Phrase) => {
+                strength::LEFTOVER_WORDS + self.as_object(mention) - context / 2.0
+            }
+            (Kind::Number, _)
+                if has_any(&slot.name, &["quantity"]) && self.counts_things(mention) =>
+            {
+                strength::ENOUGH_FOR_OPTIONAL
+            }
+            (Kind::Text, Shape::Quoted) => strength::LOOSE_MENTION + 0.5,
+            (Kind::Place, Shape::Name) if context == 0.0 => strength::LOOSE_MENTION,
+            (Kind::Number | Kind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
+            _ => strength::RIGHT_SHAPE,
+        };
+        let values = self
+            .listed_from(slot, mention)
+            .into_iter()
+            .map(|it| self.value(slot, it));
+        self.bid(
+            base + context,
+            slot.wrap(values.collect()),
+            mention.span.clone(),
+        )
+    }
+
+    fn value(&self, slot: &Slot<'_>, mention: &Mention) -> Value {
+        match mention.shape {
+            Shape::Number(amount) if slot.kind == Kind::Number => number(amount),
+            Shape::Time(minutes) if has_any(&slot.description, &["24", "hh"]) => {
+                Value::Text(format!("{:02}:{:02}", minutes / 60, minutes % 60))
+            }
+            _ => self.query[mention.span.clone()].into(),
+        }
+    }
+
+    fn bid(&self, strength: f64, value: Value, span: Range<usize>) -> Bid {
+        Bid {
+            strength,
+            value,
+            reason: format!("the query says “{}”", &self.query[span.clone()]),
+            source: Source::Query(span),
+        }
+    }
+
+    /// How strongly the words around a span tie it to this parameter.
+    fn context(&self, slot: &Slot<'_>, span: &Range<usize>) -> f64 {
+        let before = self
+            .terms
+            .iter()
+            .rev()
+            .filter(|it| it.span.end <= span.start)
+            .take(CONTEXT_TERMS);
+        let after = self
+            .terms
+            .iter()
+            .filter(|it| it.span.start >= span.end)
+            .take(1);
+        let tie = |term: &Term| match () {
+            () if slot.name.contains(&term.meaning) => 2.0,
+            () if slot.description.contains(&term.meaning) => 1.0,
+            () => 0.0,
+        };
+        let is_price = self.query[..span.start].ends_with(['$', '€', '£']);
+        let is_about = |words: &[&str]| has_any(&slot.name, words);
+        let is_place = slot.kind == Kind::Place;
+        let fits_preposition = match self.word_before(span).as_str() {
+            _ if is_price => is_about(&["price", "amount", "cheap"]),
+            "from" => is_about(&["origin"]),
+            "to" | "until" | "through" => {
+                is_about(&["destination"]) || (is_place && !is_about(&["origin"]))
+            }
+            "in" | "near" => is_place && !is_about(&["origin"]),
+            "under" | "below" => is_about(&["max", "limit"]),
+            _ => false,
+        };
+        before.chain(after).map(tie).fold(0.0, f64::max)
+            + f64::from(u8::from(fits_preposition)) * 2.0
+    }
+
+    /// What is asked for usually follows the verb and an article, and is no "pair of".
+    fn as_object(&self, mention: &Mention) -> f64 {
+        let before = self.word_before(&mention.span);
+        let has_article = before.parse::<u32>().is_ok()
+            || ["a", "an", "some", "any", "of"].contains(&before.as_str());
+        let verb = self
+            .terms
+            .iter()
+            .find(|it| self.verbs.contains(&it.meaning));
+        let follows_verb = verb.is_some_and(|it| it.span.end <= mention.span.start);
+        let is_measure = self.query[mention.span.end..].starts_with(" of ");
+        [(has_article, 0.4), (follows_verb, 0.6), (is_measure, -0.8)]
+            .iter()
+            .filter(|it| it.0)
+            .map(|it| it.1)
+            .sum()
+    }
+
+    /// The mention and those that follow it in a list, as in "tea, milk and a bun".
+    fn listed_from<'m>(&'m self, slot: &Slot<'_>, first: &'m Mention) -> Vec<&'m Mention> {
+        let mut listed = vec![first];
+        let mut end = first.span.end;
+        for next in self
+            .mentions
+            .iter()
+            .filter(|it| it.shape == first.shape && slot.takes(it.shape))
+        {
+            let between = self.query.get(end..next.span.start).map(words);
+            if between.is_some_and(|it| {
+                it.iter()
+                    .all(|word| ["and", "or", "a", "an"].contains(&word.as_str()))
+            }) {
+                end = next.span.end;
+                listed.push(next);
+            }
+        }
+        listed
+    }
+
+    fn counts_things(&self, mention: &Mention) -> bool {
+        let next = self.query[mention.span.end..]
+            .split_whitespace()
+            .next()
+            .unwrap_or_default();
+        !has_any(&meanings(next), &["minut", "hour", "day", "price"])
+            && next.starts_with(char::is_lowercase)
+    }
+
+    fn word_before(&self, span: &Range<usize>) -> String {
+        self.query[..span.start]
+            .split_whitespace()
+            .next_back()
+            .unwrap_or_default()
+            .to_lowercase()
+    }
+}

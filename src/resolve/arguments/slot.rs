@@ -1,0 +1,248 @@
+//! What a parameter's name, type and description say about the value that it wants.
+
+use num_bigint::BigInt;
+use num_traits::FromPrimitive;
+
+use crate::call::Value;
+use crate::dataset::Parameter;
+use crate::resolve::mention::Shape;
+use crate::resolve::text::{has_any, meanings};
+
+/// Words that say whose a thing is, when it is the user's own.
+const OWNER_WORDS: [&str; 10] = [
+    "user", "sender", "prefer", "full", "custom", "passeng", "guest", "default", "primari", "new",
+];
+/// Longer text in a profile is prose about the person, not a value.
+const MAX_VALUE_BYTES: usize = 200;
+/// Phrases that announce a list of values, and whether the list is complete.
+const LIST_OPENINGS: [(&str, bool); 8] = [
+    ("values", true),
+    ("options include", true),
+    ("options", true),
+    ("one of", true),
+    ("either", true),
+    ("e.g.", false),
+    ("such as", false),
+    ("(", false),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Boolean,
+    Number,
+    Object,
+    Email,
+    Phone,
+    Date,
+    Time,
+    Identifier,
+    Address,
+    Place,
+    Text,
+}
+
+pub struct Slot<'a> {
+    pub parameter: &'a Parameter,
+    pub kind: Kind,
+    pub name: Vec<String>,
+    pub description: Vec<String>,
+    /// From the schema, or listed in the description.
+    pub choices: Vec<Value>,
+    /// Whether no other value is allowed.
+    pub is_closed: bool,
+}
+
+/// The meanings in the name of a parameter or a feature, without words such as "user".
+pub fn name_meanings(name: &str) -> Vec<String> {
+    let mut meanings = meanings(
+        &name
+            .replace("username", "user name")
+            .replace("Username", "User name"),
+    );
+    if meanings
+        .iter()
+        .any(|it| !OWNER_WORDS.contains(&it.as_str()))
+    {
+        meanings.retain(|it| !OWNER_WORDS.contains(&it.as_str()));
+    }
+    meanings
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(parameter: &'a Parameter) -> Self {
+        let (name, description) = (
+            name_meanings(&parameter.name),
+            meanings(&parameter.description),
+        );
+        let (choices, is_closed) = match parameter.choices.as_slice() {
+            [] => listed_values(&parameter.description),
+            choices => (choices.to_vec(), true),
+        };
+        let kind = match (parameter.kind.as_str(), parameter.item_kind.as_str()) {
+            ("boolean" | "bool", _) => Kind::Boolean,
+            ("object" | "dict", _) | (_, "object") => Kind::Object,
+            // Listed values such as "under 5" overrule a numeric type.
+            _ if is_closed
+                && choices
+                    .iter()
+                    .filter_map(Value::as_text)
+                    .any(|it| it.parse::<f64>().is_err()) =>
+            {
+                Kind::Text
+            }
+            ("integer" | "number" | "int" | "float", _) | (_, "integer" | "number") => Kind::Number,
+            _ if is_closed => Kind::Text,
+            _ => kind_named(&name)
+                .or_else(|| kind_named(description.get(..1)?))
+                .unwrap_or(Kind::Text),
+        };
+        Self {
+            parameter,
+            kind,
+            name,
+            description,
+            choices,
+            is_closed,
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.parameter.kind.as_str(), "array" | "list")
+    }
+
+    /// Whether it wants something that a query must spell out, and that is easy to spot.
+    pub fn is_specific(&self) -> bool {
+        matches!(self.kind, Kind::Identifier | Kind::Date)
+    }
+
+    pub fn takes(&self, shape: Shape) -> bool {
+        match (self.kind, shape) {
+            (Kind::Identifier, Shape::Number(number)) => number >= 100.0,
+            (Kind::Number, Shape::Number(number)) => {
+                number.fract() == 0.0 || self.parameter.kind != "integer"
+            }
+            (Kind::Email, Shape::Email)
+            | (Kind::Phone, Shape::Phone)
+            | (Kind::Date, Shape::Date)
+            | (Kind::Time, Shape::Time(_))
+            | (Kind::Identifier, Shape::Code | Shape::Phone | Shape::Quoted)
+            | (Kind::Address, Shape::Address)
+            | (Kind::Place, Shape::Address | Shape::Name) => true,
+            // Stray words are never a way to pay or a password, which it is better to ask for.
+            (Kind::Text, Shape::Phrase) => {
+                !self.is_closed && !has_any(&self.name, &["method", "password", "status"])
+            }
+            (Kind::Text, Shape::Quoted | Shape::Name | Shape::Code) => !self.is_closed,
+            _ => false,
+        }
+    }
+
+    /// A profile's value in the parameter's type, if it can have it.
+    pub fn convert(&self, value: &Value) -> Option<Value> {
+        if let Some(items) = value.as_items() {
+            let joined = || {
+                items
+                    .iter()
+                    .map(Value::to_plain_text)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            return if self.is_list() {
+                Some(Value::List(items.to_vec()))
+            } else {
+                self.convert(&Value::Text(joined()))
+            };
+        }
+        let text = value.to_plain_text();
+        let converted = match (self.kind, value) {
+            (Kind::Object, Value::Dict(_)) => Some(value.clone()),
+            (Kind::Object, _) | (_, Value::Dict(_) | Value::None) => None,
+            _ if text.trim().is_empty() || text.len() > MAX_VALUE_BYTES => None,
+            (Kind::Boolean, _) => match text.to_lowercase().as_str() {
+                "true" | "yes" => Some(Value::Bool(true)),
+                "false" | "no" => Some(Value::Bool(false)),
+                _ => None,
+            },
+            (Kind::Number, _) => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .map(number),
+            (_, Value::Bool(_)) => None,
+            _ if self.is_closed => {
+                let listed = self
+                    .choices
+                    .iter()
+                    .find(|it| it.to_plain_text().eq_ignore_ascii_case(&text));
+                // A list that was only read out of a description may be incomplete.
+                listed.cloned().or(
+                    (self.parameter.choices.is_empty() && value.as_text().is_some())
+                        .then_some(Value::Text(text)),
+                )
+            }
+            _ => Some(Value::Text(text)),
+        };
+        converted.map(|it| self.wrap(vec![it]))
+    }
+
+    /// All the values for a list, and otherwise the first.
+    pub fn wrap(&self, values: Vec<Value>) -> Value {
+        if self.is_list() {
+            Value::List(values)
+        } else {
+            values.into_iter().next().unwrap_or(Value::None)
+        }
+    }
+}
+
+pub fn number(number: f64) -> Value {
+    match BigInt::from_f64(number).filter(|_| number.fract() == 0.0) {
+        Some(whole) => Value::Int(whole),
+        None => Value::Float(number),
+    }
+}
+
+fn kind_named(words: &[String]) -> Option<Kind> {
+    let kinds: [(&[&str], Kind); 7] = [
+        (&["email"], Kind::Email),
+        (&["phone"], Kind::Phone),
+        (&["date", "day", "birthday", "deadlin"], Kind::Date),
+        (&["time"], Kind::Time),
+        (&["id", "identifi", "code", "number"], Kind::Identifier),
+        (
+            &["city", "countri", "origin", "destination", "place"],
+            Kind::Place,
+        ),
+        (&["address"], Kind::Address),
+    ];
+    let is_zone = has_any(words, &["zone"]);
+    kinds
+        .into_iter()
+        .find(|(signs, _)| !is_zone && has_any(words, signs))
+        .map(|(_, kind)| kind)
+}
+
+/// The values that a description lists, and whether it presents them as the only ones.
+fn listed_values(description: &str) -> (Vec<Value>, bool) {
+    let lower = description.to_ascii_lowercase();
+    let found = LIST_OPENINGS
+        .iter()
+        .find_map(|(it, is_complete)| Some((lower.rfind(it)? + it.len(), *is_complete)));
+    let Some((start, is_complete)) = found else {
+        return (Vec::new(), false);
+    };
+    let list = description[start..]
+        .split([')', ']'])
+        .next()
+        .unwrap_or_default();
+    let list = list.replace(" or ", ",");
+    let items = list
+        .split(',')
+        .map(|it| it.trim_matches(|c: char| " .:['\"".contains(c)));
+    let items: Vec<&str> = items.filter(|it| !it.is_empty() && *it != "etc").collect();
+    if items.len() < 2 || items.iter().any(|it| it.split(' ').count() > 4) {
+        return (Vec::new(), false);
+    }
+    (items.into_iter().map(Value::from).collect(), is_complete)
+}

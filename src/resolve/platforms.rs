@@ -1,0 +1,256 @@
+//! Which platform suits this person and this query, and on what evidence.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+
+use super::Source;
+use super::text::{Term, find_phrase, has_any, meanings, terms};
+use crate::dataset::{HistoryItem, Platform, Profile, Tool};
+use crate::wording::shortened;
+
+/// Shared among the history's items, however many there are.
+const HISTORY_POINTS: f64 = 3.0;
+/// Asking for a platform by name outweighs everything else.
+const NAMED_IN_QUERY: f64 = 10.0;
+const NAMED_IN_FEATURE: f64 = 2.0;
+/// For a quality such as "cheap", and for any other word. A quality in the query beats a habit.
+const QUERY_POINTS: (f64, f64) = (3.5, 0.6);
+const TOOL_POINTS: (f64, f64) = (0.3, 0.6);
+const PROFILE_POINTS: (f64, f64) = (0.5, 0.05);
+const COMPLAINTS: [&str; 7] = [
+    "cancel",
+    "complain",
+    "dislik",
+    "disappoint",
+    "uninstal",
+    "abandon",
+    "regret",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub platform: String,
+    pub offers_function: bool,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    pub source: Source,
+    pub points: f64,
+    pub sentence: String,
+}
+
+impl Standing {
+    pub fn points(&self) -> f64 {
+        self.evidence.iter().map(|it| it.points).sum()
+    }
+}
+
+pub fn rank(
+    query: &str,
+    profile: &Profile,
+    platforms: &[Platform],
+    tools: &[Tool],
+    functions: &[&str],
+) -> Vec<Standing> {
+    let wanted_tools = |platform: &Platform| -> Vec<&Tool> {
+        let offered = tools
+            .iter()
+            .filter(|tool| tool.is_offered_by(&platform.name));
+        offered
+            .filter(|tool| functions.contains(&tool.name.as_str()))
+            .collect()
+    };
+    let descriptions = Pitches::new(platforms, |it| {
+        it.characteristics.values().cloned().collect()
+    });
+    let signatures = Pitches::new(platforms, |it| {
+        wanted_tools(it)
+            .into_iter()
+            .flat_map(signature_texts)
+            .collect()
+    });
+    // "Order" chooses the function, and says nothing about where.
+    let function_terms = terms(&functions.join(" "));
+    let mut query_terms = terms(query);
+    query_terms.retain(|term| function_terms.iter().all(|it| it.stem != term.stem));
+    // A short name in lower case may be an ordinary word.
+    let is_name =
+        |span: &Range<usize>| span.len() > 6 || query[span.clone()].contains(char::is_uppercase);
+    let statements = statements(profile);
+
+    let standing = |(index, platform): (usize, &Platform)| {
+        let mut evidence = habits(profile, platform, platforms);
+        evidence.extend(
+            find_phrase(query, &platform.name)
+                .filter(is_name)
+                .map(|span| Evidence {
+                    source: Source::Query(span),
+                    points: NAMED_IN_QUERY,
+                    sentence: "The query names it".to_owned(),
+                }),
+        );
+        for (pitches, points) in [(&descriptions, QUERY_POINTS), (&signatures, TOOL_POINTS)] {
+            evidence.extend(pitches.echoes(index, query, &query_terms, points, |term| {
+                Source::Query(term.span.clone())
+            }));
+        }
+        for (source, text, terms) in &statements {
+            if matches!(source, Source::Feature(_)) && text.contains(&platform.name) {
+                evidence.push(Evidence {
+                    source: source.clone(),
+                    points: NAMED_IN_FEATURE,
+                    sentence: "The profile names it".to_owned(),
+                });
+            }
+            evidence.extend(
+                descriptions.echoes(index, text, terms, PROFILE_POINTS, |_| source.clone()),
+            );
+        }
+        evidence.sort_by(|a, b| b.points.abs().total_cmp(&a.points.abs()));
+        Standing {
+            platform: platform.name.clone(),
+            offers_function: functions.is_empty() || !wanted_tools(platform).is_empty(),
+            evidence,
+        }
+    };
+    platforms.iter().enumerate().map(standing).collect()
+}
+
+/// The best platform, and whether it only won a tie. Ties go by the alphabet, so that the order
+/// in which a dataset lists its platforms cannot give the answer away.
+pub fn choose(standings: &[Standing]) -> (Option<&str>, bool) {
+    let merit = |a: &Standing, b: &Standing| {
+        let rounded = |it: &Standing| (it.points() * 1e6).round() as i64;
+        (a.offers_function, rounded(a)).cmp(&(b.offers_function, rounded(b)))
+    };
+    let best = standings
+        .iter()
+        .max_by(|a, b| merit(a, b).then(b.platform.cmp(&a.platform)));
+    let equals = standings
+        .iter()
+        .filter(|it| best.is_some_and(|best| merit(best, it).is_eq()));
+    (best.map(|it| it.platform.as_str()), equals.count() > 1)
+}
+
+fn is_on(item: &HistoryItem, platform: &Platform) -> bool {
+    match &item.platform {
+        Some(name) => name.to_lowercase() == platform.name.to_lowercase(),
+        None => item.action.contains(&platform.name),
+    }
+}
+
+/// Each use of the platform counts for it, and each complaint against it.
+fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Evidence> {
+    let relevant = profile
+        .active_history()
+        .filter(|(_, item)| rivals.iter().any(|it| is_on(item, it)));
+    let share = HISTORY_POINTS / (relevant.count() as f64).max(HISTORY_POINTS);
+    let uses = profile
+        .active_history()
+        .filter(|(_, item)| is_on(item, platform));
+    uses.map(|(index, item)| {
+        let is_complaint = has_any(&meanings(&item.action), &COMPLAINTS);
+        Evidence {
+            source: Source::History(index),
+            points: if is_complaint { -share / 2.0 } else { share },
+            sentence: shortened(&item.action, 90),
+        }
+    })
+    .collect()
+}
+
+/// What the profile says in words. An item with a platform has already counted as a habit.
+fn statements(profile: &Profile) -> Vec<(Source, String, Vec<Term>)> {
+    let features = profile.features().into_iter();
+    let features =
+        features.filter_map(|it| Some((Source::Feature(it.path), it.value.as_text()?.to_owned())));
+    let history = profile
+        .active_history()
+        .filter(|(_, item)| item.platform.is_none());
+    let history = history.map(|(index, item)| (Source::History(index), item.action.clone()));
+    features
+        .chain(history)
+        .map(|(source, text)| (source, text.clone(), terms(&text)))
+        .collect()
+}
+
+fn signature_texts(tool: &Tool) -> Vec<String> {
+    let parameters = tool
+        .parameters
+        .iter()
+        .map(|it| format!("{}: {}", it.name, it.description));
+    parameters.chain([tool.description.clone()]).collect()
+}
+
+/// A quality matches any word for it. Other words must be the same, or "burger" would favour
+/// whichever platform happens to mention food.
+fn key(term: &Term) -> &String {
+    if term.is_quality {
+        &term.meaning
+    } else {
+        &term.stem
+    }
+}
+
+/// For each platform, the words in some texts about it, and the text that has each.
+struct Pitches(Vec<IndexMap<String, String>>);
+
+impl Pitches {
+    fn new(platforms: &[Platform], texts: impl Fn(&Platform) -> Vec<String>) -> Self {
+        let pitch = |platform| {
+            let mut pitch = IndexMap::new();
+            for text in texts(platform) {
+                for term in terms(&text).into_iter().filter(|it| !it.is_negated) {
+                    pitch
+                        .entry(key(&term).clone())
+                        .or_insert_with(|| text.clone());
+                }
+            }
+            pitch
+        };
+        Self(platforms.iter().map(pitch).collect())
+    }
+
+    /// The words of `text` that one platform's pitch shares. They count the more, the fewer of
+    /// its rivals share them too.
+    fn echoes(
+        &self,
+        platform: usize,
+        text: &str,
+        terms: &[Term],
+        (quality_points, word_points): (f64, f64),
+        source: impl Fn(&Term) -> Source,
+    ) -> Vec<Evidence> {
+        let mut seen = HashSet::new();
+        let terms = terms
+            .iter()
+            .filter(|it| !it.is_negated && seen.insert(key(it)));
+        let echo = |term: &Term| {
+            let pitch = self.0[platform].get(key(term))?;
+            let without = self
+                .0
+                .iter()
+                .filter(|it| !it.contains_key(key(term)))
+                .count();
+            let points = if term.is_quality {
+                quality_points
+            } else {
+                word_points
+            };
+            (without > 0).then(|| Evidence {
+                source: source(term),
+                points: points * without as f64 / (self.0.len() - 1) as f64,
+                sentence: format!(
+                    "“{}” fits “{}”",
+                    &text[term.span.clone()],
+                    shortened(pitch, 60)
+                ),
+            })
+        };
+        terms.filter_map(echo).collect()
+    }
+}

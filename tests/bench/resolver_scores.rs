@@ -1,0 +1,40 @@
+//! Prints the rule-based resolver's scores on the demo data and on any files that are named.
+
+use std::error::Error;
+use std::fs::File;
+
+use ptool_studio::dataset::{Dataset, read_demo};
+use ptool_studio::evaluate::{Baseline, Scoresheet};
+use ptool_studio::import::{Importer, Picked, Wanted};
+use ptool_studio::score::{Metric, Scorer};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    print_scores(&read_demo(include_str!("../../public/demo.json"))?);
+    for path in std::env::args().skip(1).filter(|it| !it.starts_with("--")) {
+        let mut importer = Importer::new(Wanted::Anything, &[]);
+        importer.add(&path, File::open(&path)?, Picked::ByName)?;
+        print_scores(
+            &importer
+                .finish(&path)?
+                .dataset
+                .ok_or("the file holds no dataset")?,
+        );
+    }
+    Ok(())
+}
+
+fn print_scores(dataset: &Dataset) {
+    let mut baseline = Baseline::default();
+    let replies = (0..dataset.samples.len()).map(|index| (index, baseline.reply(dataset, index)));
+    let sheet = Scoresheet::new(dataset, replies.collect(), false);
+    let totals = sheet.full_report(dataset).overall;
+    println!(
+        "\n{}, {} samples (official, corrected)",
+        dataset.summary.name,
+        totals.samples()
+    );
+    for metric in Metric::ALL {
+        let [official, corrected] = Scorer::ALL.map(|scorer| totals.accuracy_text(scorer, metric));
+        println!("  {:<20}{official:>9}{corrected:>9}", metric.label());
+    }
+}

@@ -1,0 +1,237 @@
+import { setTimeout as pause } from "node:timers/promises";
+import type { Locator, Page } from "@playwright/test";
+import { record, upload } from "./support/data";
+import { stream } from "./support/llm";
+import { expect, Studio, test } from "./support/studio";
+
+const field = (page: Page, name: string): Locator =>
+  page.getByRole("textbox", { name, exact: true });
+const call = (studio: Studio): Locator => studio.region("Tool call");
+const beside = (studio: Studio): Locator => studio.region("Comparison");
+
+async function copyLink(studio: Studio): Promise<string> {
+  await studio.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await studio.button("Copy link").click();
+  await expect(studio.main).toContainText("Copied");
+  return studio.page.evaluate(() => navigator.clipboard.readText());
+}
+
+test.describe("with no model", () => {
+  let requested: string[];
+  test.beforeEach(async ({ studio, page }) => {
+    requested = [];
+    page.on("request", (request) => requested.push(request.url()));
+    await studio.open("");
+    await expect(call(studio)).toContainText(/rule-based.*ThriftBite.*burger.*4 Quay St/);
+  });
+  test.afterEach(({ site }) => {
+    expect(requested.filter((url) => !url.startsWith(site.url))).toEqual([]);
+  });
+
+  test("one click changes the platform and the address", async ({ studio }) => {
+    await studio.button("Dev").click();
+    await expect(call(studio)).toContainText(/DashDish.*210 Circuit Ave/);
+  });
+
+  test("a typed address goes into the call, with the original pinned beside it", async ({
+    studio,
+    page,
+  }) => {
+    await field(page, "work_address").clear();
+    await field(page, "work_address").pressSequentially("9 New Road");
+    await expect(call(studio).getByRole("listitem").filter({ hasText: "differs" })).toHaveText([
+      /9 New Road/,
+    ]);
+    await expect(beside(studio)).toContainText(/4 Quay St.*belongs to the original profile/);
+
+    await studio.button("Undo").click();
+    await expect(call(studio)).toContainText("4 Quay St");
+    await studio.button("Redo").click();
+    await page.reload();
+    await expect(call(studio)).toContainText("9 New Road");
+    await studio.goTo("Samples");
+    await expect(page.getByRole("article")).not.toContainText("9 New Road");
+    await studio.goTo("Playground");
+    await studio.button("Reset").click();
+    await expect(call(studio)).toContainText("4 Quay St");
+  });
+
+  test("evening moves the order home", async ({ studio, page }) => {
+    await field(page, "current_time").fill("Tuesday 19:30");
+    await expect(call(studio)).toContainText(/27 Birch Row.*outside working hours/);
+  });
+
+  test("switching off history changes the platform, and so does adding some", async ({
+    studio,
+    page,
+  }) => {
+    for (const item of await page.getByRole("checkbox", { name: /^ThriftBite/ }).all()) {
+      await item.uncheck();
+    }
+    await expect(call(studio)).toContainText("DashDish");
+    await studio.button("Switch all off").click();
+    await expect(call(studio)).toContainText("a guess");
+    await studio.button("+ Add a history item").click();
+    await page.getByLabel("Platform of history item 5").selectOption("PlateClub");
+    await expect(call(studio)).toContainText("PlateClub");
+  });
+
+  test("a removed feature must be asked for, until one is added", async ({ studio, page }) => {
+    await studio.button("Remove phone").click();
+    await expect(call(studio)).toContainText("would have to ask");
+    await studio.button("+ Add a feature").click();
+    await field(page, "New feature").fill("mobile");
+    await page.keyboard.press("Enter");
+    await field(page, "mobile").fill("555-0100");
+    await expect(call(studio)).toContainText("555-0100");
+  });
+
+  test("raw JSON shows errors in place and applies what is valid", async ({ studio, page }) => {
+    await studio.button("Raw JSON").click();
+    await field(page, "Profile as JSON").fill('{\n"phone": }');
+    await expect(page.getByRole("alert")).toContainText("line 2");
+    await expect(call(studio)).toContainText("555-0142");
+    await field(page, "Profile as JSON").fill('{"phone": "555-0111"}');
+    await expect(call(studio)).toContainText("555-0111");
+  });
+
+  test("people can be made, saved, exported and imported", async ({ studio, page }) => {
+    await studio.button("+ New person").click();
+    await expect(call(studio)).toContainText("would have to ask");
+    await field(page, "name").fill("Robin");
+    await field(page, "home_address").fill("3 Fern Walk");
+    await studio.button("Save").click();
+    const file = await studio.download("Export");
+    await studio.button("Delete New person").click();
+    await page.getByRole("button", { name: "Delete this person?" }).click();
+    await expect(call(studio)).toContainText("4 Quay St");
+    await page.getByLabel("Import", { exact: true }).setInputFiles(upload("robin.json", file));
+    await expect(studio.button("Robin")).toHaveAttribute("aria-pressed", "true");
+    await page.reload();
+    await expect(call(studio)).toContainText("3 Fern Walk");
+  });
+
+  test("lines and highlights run both ways", async ({ studio, page }) => {
+    const argument = (name: string) =>
+      call(studio)
+        .getByRole("listitem")
+        .filter({ hasText: new RegExp(`^${name}`) });
+    await expect(page.locator(".lines path")).toHaveCount(3);
+    await argument("phone").hover();
+    await expect(page.locator(".feature.active")).toContainText("phone");
+    await expect(page.locator(".lines path.active")).toHaveCount(1);
+    await field(page, "work_address").focus();
+    await expect(argument("address")).toHaveClass(/active/);
+    await argument("item").focus();
+    await expect(page.locator("mark.active")).toHaveText("burger");
+    await argument("phone").focus();
+    await page.locator("mark").hover({ force: true });
+    await expect(argument("item")).toHaveClass(/active/);
+  });
+
+  test("what-ifs: no profile, everyone, and the hidden features", async ({ studio, page }) => {
+    await studio.button("Without the profile").click();
+    await expect(beside(studio)).toContainText("would have to ask");
+    await studio.button("Everyone").click();
+    await expect(beside(studio).getByRole("group", { name: "PlateClub" })).toContainText("Ines");
+    await page.getByText("Reveal the implicit features").click();
+    await expect(page.getByText("price sensitivity")).toBeVisible();
+  });
+
+  test("any query can be typed, and finds its scenario", async ({ studio, page }) => {
+    await field(page, "Query").fill("Book a hotel in Oslo for 2 nights from 3 May");
+    await expect(call(studio)).toContainText(/book_hotel.*'Oslo'.*'3 May'.*Mara Lindqvist/);
+  });
+
+  test("your turn hides the answer and explains a typed call", async ({ studio, page }) => {
+    await studio.button("Your turn").click();
+    await expect(call(studio)).toBeHidden();
+    await page.getByLabel("Which call").fill("DashDish:[place_order(item='burger')]");
+    await studio.button("Score my call").click();
+    await expect(studio.region("Your turn")).toContainText(
+      /reference is ThriftBite.*leaves out address/,
+    );
+  });
+
+  test("a link restores the person, query and edits in a clean browser", async ({
+    studio,
+    page,
+    browser,
+    site,
+  }) => {
+    await studio.button("Ines").click();
+    await field(page, "Query").fill("Order me a café crème & toast");
+    await field(page, "phone").fill("555-0199");
+    await page.getByRole("checkbox").first().uncheck();
+    const clean = new Studio(await browser.newPage(), site);
+    await clean.page.goto(await copyLink(studio));
+    await expect(call(clean)).toHaveText((await call(studio).textContent()) ?? "");
+    await expect(field(clean.page, "Query")).toHaveValue("Order me a café crème & toast");
+    await expect(clean.page.getByRole("checkbox").first()).not.toBeChecked();
+    await clean.page.close();
+  });
+
+  test("the resolver can be the model of a run", async ({ studio }) => {
+    await studio.startRun();
+    await expect(studio.outcome("Answered 156")).toBeVisible();
+    await expect(studio.region("Result")).toContainText("rule-based");
+  });
+});
+
+test("any dataset's sample opens here, and its link needs no dataset", async ({
+  studio,
+  page,
+  browser,
+  site,
+}) => {
+  await studio.load([record(1), record(42)]);
+  await studio.rows.last().click();
+  await page.getByRole("link", { name: "Open in the playground" }).click();
+  await expect(call(studio)).toContainText(/find_stop.*42/);
+  const clean = new Studio(await browser.newPage(), site);
+  await clean.page.goto(await copyLink(studio));
+  await expect(call(clean)).toContainText(/find_stop.*42/);
+  await clean.page.close();
+});
+
+test("a streamed reply resolves beside the baseline, with its reasoning folded", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  const reply =
+    "<think>Pondering</think>PlateClub:[place_order(item='burger', address='Mars', phone='555-0142')]";
+  llm.script = (_, response) => stream(response, reply);
+  await studio.open("");
+  await studio.connect(llm.baseUrl);
+  await field(page, "Query").press("Enter");
+  await expect(call(studio)).toContainText(
+    /live · scripted.*PlateClub.*matches query.*no source found.*matches profile/,
+  );
+  await expect(call(studio).locator("pre", { hasText: "Pondering" })).toBeHidden();
+  await expect(beside(studio)).toContainText(/rule-based.*ThriftBite/);
+  expect(llm.asked[0].system).toContain("4 Quay St");
+});
+
+test("a reply shows as it streams, and is dropped if an edit overtakes it", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  let finish = () => {};
+  llm.script = (_, response) => {
+    const event = (choice: object) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`;
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    response.write(event({ delta: { content: "PlateClub:[" } }));
+    finish = () => response.end(event({ delta: { content: "late()]" }, finish_reason: "stop" }));
+  };
+  await studio.open("");
+  await studio.connect(llm.baseUrl);
+  await studio.button("Resolve").click();
+  await expect(call(studio)).toContainText("PlateClub:[");
+  await field(page, "phone").fill("555-0199");
+  finish();
+  await pause(300);
+  await expect(call(studio)).toContainText(/rule-based.*555-0199/);
+  await expect(studio.main).not.toContainText("late(");
+});
