@@ -1,6 +1,6 @@
 //! The state that lives in the URL's hash. Its names are public: links must keep working.
 
-use crate::dataset::{Facet, Filter};
+use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::Focus;
 use crate::score::Scorer;
 
@@ -9,6 +9,8 @@ pub enum Page {
     #[default]
     Playground,
     Samples,
+    ApiTree,
+    FeatureTree,
     Runs,
     NewRun,
     /// Loads the files that the link names, then moves on.
@@ -26,6 +28,8 @@ pub struct Route {
     pub focus: Vec<Focus>,
     /// An index. Links count from 1, as the page does.
     pub sample: Option<usize>,
+    /// The id of the selected node of a tree.
+    pub node: Option<String>,
     /// In the playground, who asks and what, where that differs from the sample.
     pub person: Option<String>,
     pub query: Option<String>,
@@ -38,9 +42,11 @@ pub struct Route {
 }
 
 impl Page {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 7] = [
         Self::Playground,
         Self::Samples,
+        Self::ApiTree,
+        Self::FeatureTree,
         Self::Runs,
         Self::NewRun,
         Self::Open,
@@ -58,6 +64,8 @@ impl Page {
         match self {
             Self::Playground => "playground",
             Self::Samples => "samples",
+            Self::ApiTree => "api-tree",
+            Self::FeatureTree => "feature-tree",
             Self::Runs => "runs",
             Self::NewRun => "runs/new",
             Self::Open => "open",
@@ -91,6 +99,8 @@ impl Route {
             "q" => self.filter.search = value,
             "only" => self.focus.extend(Focus::from_key(&value)),
             "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
+            "node" => self.node = Some(value),
+            "among" => self.filter.subset = Subset::from_key(&value),
             "person" => self.person = Some(value),
             "query" => self.query = Some(value),
             "edits" => self.edits = Some(value),
@@ -120,6 +130,8 @@ impl Route {
             )
             .extend_pairs(self.focus.iter().map(|focus| ("only", focus.key())))
             .extend_pairs(self.sample.map(|index| ("sample", (index + 1).to_string())))
+            .extend_pairs(self.filter.subset.iter().map(|it| ("among", it.key())))
+            .extend_pairs(self.node.iter().map(|id| ("node", id)))
             .extend_pairs(self.person.iter().map(|name| ("person", name)))
             .extend_pairs(self.query.iter().map(|text| ("query", text)))
             .extend_pairs(self.edits.iter().map(|packed| ("edits", packed)))

@@ -84,6 +84,44 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// What a function acts on: the words of its name after the verb, in the singular.
+pub fn subject_words(function: &str) -> Vec<String> {
+    const VAGUE: [&str; 12] = [
+        "user",
+        "list",
+        "detail",
+        "info",
+        "information",
+        "data",
+        "to",
+        "for",
+        "by",
+        "of",
+        "and",
+        "my",
+    ];
+    let singular = |word: String| match word.strip_suffix('s') {
+        Some(stem) if stem.len() > 2 && !stem.ends_with(['s', 'u', 'e']) => stem.to_owned(),
+        _ => word,
+    };
+    words(function)
+        .into_iter()
+        .skip(1)
+        .map(singular)
+        .filter(|it| !VAGUE.contains(&it.as_str()))
+        .collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,16 +3,18 @@
 use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::import::Wanted;
-use ptool_studio::route::Page;
+use ptool_studio::route::{Page, Route};
 use ptool_studio::web::{Settings, dropped_files};
 
 use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
 use crate::state::{Dialog, Load, Origin, Studio, studio};
 
-const PAGES: [(Page, &str); 3] = [
+const PAGES: [(Page, &str); 5] = [
     (Page::Playground, "Playground"),
     (Page::Samples, "Samples"),
+    (Page::ApiTree, "API tree"),
+    (Page::FeatureTree, "Feature tree"),
     (Page::Runs, "Runs"),
 ];
 const THEME: &str = "theme";
@@ -25,15 +27,16 @@ pub fn Shell() -> impl IntoView {
         view! {
             <div class="callout warning notice" role="alert">
                 <p>{text.clone()}</p>
-                <button class="quiet" on:click=move |_| studio.notices.dismiss(&text)>"Dismiss"</button>
+                <button class="quiet" on:click=move |_| studio.notices.dismiss(&text)>
+                    "Dismiss"
+                </button>
             </div>
         }
     };
     view! {
         <Header />
         <main>
-            {move || studio.notices.all().into_iter().map(notice).collect_view()}
-            <CurrentPage />
+            {move || studio.notices.all().into_iter().map(notice).collect_view()} <CurrentPage />
         </main>
         <Dialogs />
     }
@@ -43,10 +46,26 @@ pub fn Shell() -> impl IntoView {
 fn Header() -> impl IntoView {
     let studio = studio();
     let section = studio.navigation.watch(|route| route.page.section());
+    let last_playground = Memo::new({
+        let route = studio.navigation.watch(Route::clone);
+        move |last: Option<&Option<Route>>| {
+            Some(route.get())
+                .filter(|it| it.page == Page::Playground)
+                .or(last.cloned().flatten())
+        }
+    });
+    let destination = move |page: Page| {
+        let resumed = last_playground.get().filter(|_| page == Page::Playground);
+        studio.navigation.link(|route| {
+            *route = resumed
+                .filter(|it| it.dataset == route.dataset)
+                .unwrap_or_else(|| route.to_page(page))
+        })
+    };
     let link = move |(page, label): (Page, &'static str)| {
         view! {
             <a
-                href=move || studio.navigation.link(|route| *route = route.to_page(page))
+                href=move || destination(page)
                 aria-current=move || (section.get() == page).then_some("page")
             >
                 {label}
@@ -68,14 +87,25 @@ fn Header() -> impl IntoView {
     };
     view! {
         <header class="top">
-            <span class="brand"><img src="icon.svg" alt="" />"PTool Studio"</span>
+            <span class="brand">
+                <img src="icon.svg" alt="" />
+                "PTool Studio"
+            </span>
             <nav aria-label="Pages">{PAGES.map(link)}</nav>
             <div class="top-controls">
-                <button class="menu" aria-haspopup="dialog" on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))>
+                <button
+                    class="menu"
+                    aria-haspopup="dialog"
+                    on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))
+                >
                     <span class="visually-hidden">"Dataset: "</span>
                     <span>{dataset}</span>
                 </button>
-                <button class="menu" aria-haspopup="dialog" on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
+                <button
+                    class="menu"
+                    aria-haspopup="dialog"
+                    on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))
+                >
                     <span class="visually-hidden">"Endpoint: "</span>
                     <span>{model}</span>
                 </button>
@@ -106,7 +136,13 @@ fn ThemeSwitch() -> impl IntoView {
         Settings::Lasting.write(THEME, Some(&other));
         theme.set(Some(other));
     };
-    view! { <button class="quiet theme" aria-label="Switch between light and dark" on:click=switch></button> }
+    view! {
+        <button
+            class="quiet theme"
+            aria-label="Switch between light and dark"
+            on:click=switch
+        ></button>
+    }
 }
 
 /// A file dropped anywhere is loaded, where the browser would leave the app to show it.

@@ -10,14 +10,14 @@ use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
     part, short_id,
 };
-use crate::wording::unique;
+use crate::wording::{capitalised, subject_words, unique};
 
 #[derive(Default)]
 pub struct Builder {
     parts: IndexSet<RawPart>,
     /// Keyed by what identifies each, and holding its name.
     users: IndexMap<String, Option<String>>,
-    scenarios: IndexMap<String, String>,
+    scenarios: IndexMap<String, ScenarioName>,
     /// Saves parsing a part again for every record that repeats it.
     user_of_profile: HashMap<PartId, usize>,
     scenario_of_platforms: HashMap<PartId, usize>,
@@ -27,6 +27,12 @@ pub struct Builder {
     /// Records of the open file. Its split is known only once all of it has been hashed.
     open_file: Vec<Pending>,
     fingerprint: String,
+}
+
+enum ScenarioName {
+    Given(String),
+    /// It has none yet, only platforms with these names.
+    Lacking(Vec<String>),
 }
 
 enum Pending {
@@ -111,6 +117,17 @@ impl Builder {
             implicit_features: None,
             whole_profile: None,
         };
+        let scenario_names =
+            self.scenarios
+                .into_values()
+                .enumerate()
+                .map(|(index, name)| match name {
+                    ScenarioName::Given(name) => name,
+                    ScenarioName::Lacking(platforms) => invented_name(
+                        &platforms,
+                        self.samples.iter().filter(|it| it.scenario == index),
+                    ),
+                });
         let dataset = Dataset {
             summary: Summary {
                 id,
@@ -119,10 +136,12 @@ impl Builder {
                 samples: self.samples.len(),
             },
             splits: self.splits.into_iter().collect(),
-            scenarios: made_unique(self.scenarios.into_values()).collect(),
+            scenarios: made_unique(scenario_names).collect(),
             users: made_unique(user_names).map(user).collect(),
             samples: self.samples,
             bad_records: self.bad_records,
+            api_groups: None,
+            feature_tree: None,
             parts: self.parts.into_iter().map(|it| Part::new(it.0)).collect(),
         };
         (!dataset.samples.is_empty()).then_some(dataset)
@@ -158,7 +177,7 @@ impl Builder {
     /// A scenario with no name is its set of platforms.
     fn scenario(&mut self, name: Option<String>, part: PartId, profile: PartId) -> usize {
         if let Some(name) = name {
-            return index_in(&mut self.scenarios, name.clone(), name);
+            return index_in(&mut self.scenarios, name.clone(), ScenarioName::Given(name));
         }
         if let Some(scenario) = self.scenario_of_platforms.get(&part) {
             return *scenario;
@@ -174,20 +193,34 @@ impl Builder {
     }
 }
 
-/// What the history calls the scenario of these platforms, or else their names.
-fn scenario_name(platforms: &[&str], profile: Profile) -> String {
+/// What the history calls the scenario of these platforms.
+fn scenario_name(platforms: &[&str], profile: Profile) -> ScenarioName {
     let from_history = profile.history.into_iter().find_map(|item| {
         let platform = item.platform?;
         item.scenario
             .filter(|_| platforms.contains(&platform.as_str()))
     });
-    from_history.unwrap_or_else(|| match platforms {
-        [] => "Unnamed scenario".to_owned(),
-        [first, second, rest @ ..] if rest.len() > 1 => {
-            format!("{first}, {second} and {} more", rest.len())
-        }
-        few => few.join(", "),
-    })
+    from_history.map_or_else(
+        || ScenarioName::Lacking(platforms.iter().map(|it| (*it).to_owned()).collect()),
+        ScenarioName::Given,
+    )
+}
+
+/// What the scenario's answers mostly act on, such as "Ticket, hotel", or else its platforms.
+fn invented_name<'a>(platforms: &[String], samples: impl Iterator<Item = &'a Sample>) -> String {
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
+    for call in samples.flat_map(|it| &it.answer.calls) {
+        subject_words(&call.function)
+            .into_iter()
+            .for_each(|word| *counts.entry(word).or_default() += 1);
+    }
+    counts.sort_by(|_, a, _, b| b.cmp(a));
+    let topics: Vec<String> = counts.into_keys().take(2).collect();
+    match (topics.is_empty(), platforms.is_empty()) {
+        (false, _) => capitalised(&topics.join(", ")),
+        (true, false) => platforms.join(", "),
+        (true, true) => "Unnamed scenario".to_owned(),
+    }
 }
 
 fn sorted_key(items: impl Iterator<Item = String>) -> String {

@@ -28,6 +28,7 @@ pub enum DemoError {
 struct Bundle<'a> {
     scenarios: Vec<Scenario>,
     people: Vec<Person>,
+    feature_tree: Box<RawValue>,
     #[serde(borrow)]
     samples: Vec<Fields<'a>>,
 }
@@ -37,6 +38,7 @@ struct Scenario {
     name: String,
     platforms: Box<RawValue>,
     tools: Box<RawValue>,
+    groups: Json,
 }
 
 #[derive(Deserialize)]
@@ -88,9 +90,19 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
             (builder.share(&person.implicit_features), whole_profile),
         );
     }
+    let groups: Json = bundle
+        .scenarios
+        .iter()
+        .map(|it| (&it.name, it.groups.clone()))
+        .collect();
+    let trees = [
+        builder.share(&to_raw_value(&groups)?),
+        builder.share(&bundle.feature_tree),
+    ];
     let dataset = builder.finish("Demo data".to_owned(), Origin::Demo);
     let mut dataset = dataset.ok_or(DemoError::Empty)?;
     dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id);
+    [dataset.api_groups, dataset.feature_tree] = trees.map(Some);
     for user in &mut dataset.users {
         (user.implicit_features, user.whole_profile) =
             parts_of_people.get(&user.name).copied().unzip();

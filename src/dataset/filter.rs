@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::{Dataset, Sample};
+use super::{Dataset, Sample, Subset};
 
 /// A property that divides samples into named groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,7 @@ pub struct Filter {
     /// Every word of it must occur in the query, the answer or the user's name.
     pub search: String,
     pub chosen: BTreeMap<Facet, String>,
+    pub subset: Option<Subset>,
 }
 
 impl Facet {
@@ -79,7 +80,7 @@ impl Facet {
 
 impl Filter {
     pub fn is_empty(&self) -> bool {
-        self.search.trim().is_empty() && self.chosen.is_empty()
+        self.search.trim().is_empty() && self.chosen.is_empty() && self.subset.is_none()
     }
 
     /// Chooses `group`, or every group again if it is `None`.
@@ -104,7 +105,12 @@ impl Filter {
         };
         let samples = dataset.samples.iter().enumerate();
         samples
-            .filter(|(_, it)| passes(it))
+            .filter(|(index, it)| {
+                self.subset
+                    .as_ref()
+                    .is_none_or(|subset| subset.contains(*index))
+                    && passes(it)
+            })
             .map(|(index, _)| index)
             .collect()
     }

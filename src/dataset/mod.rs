@@ -10,6 +10,7 @@ mod part;
 mod platform;
 mod profile;
 mod record;
+mod subset;
 mod tool;
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,7 @@ pub use part::{Part, PartId};
 pub use platform::{Platform, characteristic_names};
 pub use profile::{HistoryItem, Profile};
 pub use record::{Fields, Record};
+pub use subset::Subset;
 pub use tool::{Parameter, Tool};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,6 +36,9 @@ pub struct Dataset {
     pub users: Vec<User>,
     pub samples: Vec<Sample>,
     pub bad_records: Vec<BadRecord>,
+    /// For each scenario, its functional groups and their functions, if the dataset says.
+    pub api_groups: Option<PartId>,
+    pub feature_tree: Option<PartId>,
     parts: Vec<Part>,
 }
 

@@ -131,6 +131,14 @@ impl Profile {
 }
 
 impl HistoryItem {
+    /// An item that is a plain sentence is on any platform that it names.
+    pub fn is_on(&self, platform: &str) -> bool {
+        match &self.platform {
+            Some(own) => own.to_lowercase() == platform.to_lowercase(),
+            None => self.action.contains(platform),
+        }
+    }
+
     fn to_value(&self, scenario: Option<&str>) -> Value {
         let members = [
             ("scenario", scenario.map(Value::from)),

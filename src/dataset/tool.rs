@@ -33,6 +33,15 @@ impl Tool {
         Some(tools)
     }
 
+    /// Such as `order(item, quantity?)`, where `?` marks what is optional.
+    pub fn signature(&self) -> String {
+        let names = self
+            .parameters
+            .iter()
+            .map(|it| format!("{}{}", it.name, if it.required { "" } else { "?" }));
+        format!("{}({})", self.name, names.collect::<Vec<_>>().join(", "))
+    }
+
     pub fn is_offered_by(&self, platform: &str) -> bool {
         self.platform.as_ref().is_none_or(|own| own == platform)
     }

@@ -34,9 +34,9 @@ impl ScenarioGuide {
 
     /// A scenario that clearly fits the query better than the current one.
     pub fn better_than(&self, current: usize, query: &str) -> Option<usize> {
-        // A verb alone, such as "book", could still become anything.
-        query.split_whitespace().nth(2)?;
-        let scores = self.index.scores(query);
+        // The opening verb is left out: much can be booked, sent or cancelled.
+        let (_, rest) = query.trim_start().split_once(' ')?;
+        let scores = self.index.scores(rest);
         let best_of = |functions: &HashSet<String>| {
             let own = scores.iter().filter(|(name, _)| functions.contains(**name));
             own.map(|(_, score)| *score).fold(0.0, f64::max)

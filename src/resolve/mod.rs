@@ -54,7 +54,15 @@ impl Resolver {
     }
 
     pub fn resolve(&self, query: &str, profile: &Profile) -> Resolution {
-        let mentions = mention::find_all(query);
+        let mut mentions = mention::find_all(query);
+        // A platform's name says where, not what.
+        for named in self
+            .platforms
+            .iter()
+            .filter_map(|it| platforms::named_in(query, it))
+        {
+            mentions.retain(|it| it.shape == mention::Shape::Quoted || it.span != named);
+        }
         let picks = self.index.pick(query, |function, clause| {
             let tools = self.tools.iter().filter(|tool| tool.name == function);
             tools

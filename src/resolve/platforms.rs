@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::Source;
 use super::text::{Term, find_phrase, has_any, meanings, terms};
-use crate::dataset::{HistoryItem, Platform, Profile, Tool};
+use crate::dataset::{Platform, Profile, Tool};
 use crate::wording::shortened;
 
 /// Shared among the history's items, however many there are.
@@ -77,22 +77,25 @@ pub fn rank(
     let function_terms = terms(&functions.join(" "));
     let mut query_terms = terms(query);
     query_terms.retain(|term| function_terms.iter().all(|it| it.stem != term.stem));
-    // A short name in lower case may be an ordinary word.
-    let is_name =
-        |span: &Range<usize>| span.len() > 6 || query[span.clone()].contains(char::is_uppercase);
     let statements = statements(profile);
 
     let standing = |(index, platform): (usize, &Platform)| {
         let mut evidence = habits(profile, platform, platforms);
-        evidence.extend(
-            find_phrase(query, &platform.name)
-                .filter(is_name)
-                .map(|span| Evidence {
-                    source: Source::Query(span),
-                    points: NAMED_IN_QUERY,
-                    sentence: "The query names it".to_owned(),
-                }),
-        );
+        evidence.extend(named_in(query, platform).map(|span| {
+            let is_refused = query_terms
+                .iter()
+                .any(|it| it.span.start == span.start && it.is_negated);
+            let (points, sentence) = if is_refused {
+                (-NAMED_IN_QUERY, "The query rules it out")
+            } else {
+                (NAMED_IN_QUERY, "The query names it")
+            };
+            Evidence {
+                source: Source::Query(span),
+                points,
+                sentence: sentence.to_owned(),
+            }
+        }));
         for (pitches, points) in [(&descriptions, QUERY_POINTS), (&signatures, TOOL_POINTS)] {
             evidence.extend(pitches.echoes(index, query, &query_terms, points, |term| {
                 Source::Query(term.span.clone())
@@ -120,6 +123,12 @@ pub fn rank(
     platforms.iter().enumerate().map(standing).collect()
 }
 
+/// Where the query names a platform. A short name in lower case may be an ordinary word.
+pub fn named_in(query: &str, platform: &Platform) -> Option<Range<usize>> {
+    find_phrase(query, &platform.name)
+        .filter(|span| span.len() > 6 || query[span.clone()].contains(char::is_uppercase))
+}
+
 /// The best platform, and whether it only won a tie. Ties go by the alphabet, so that the order
 /// in which a dataset lists its platforms cannot give the answer away.
 pub fn choose(standings: &[Standing]) -> (Option<&str>, bool) {
@@ -136,22 +145,15 @@ pub fn choose(standings: &[Standing]) -> (Option<&str>, bool) {
     (best.map(|it| it.platform.as_str()), equals.count() > 1)
 }
 
-fn is_on(item: &HistoryItem, platform: &Platform) -> bool {
-    match &item.platform {
-        Some(name) => name.to_lowercase() == platform.name.to_lowercase(),
-        None => item.action.contains(&platform.name),
-    }
-}
-
 /// Each use of the platform counts for it, and each complaint against it.
 fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Evidence> {
     let relevant = profile
         .active_history()
-        .filter(|(_, item)| rivals.iter().any(|it| is_on(item, it)));
+        .filter(|(_, item)| rivals.iter().any(|it| item.is_on(&it.name)));
     let share = HISTORY_POINTS / (relevant.count() as f64).max(HISTORY_POINTS);
     let uses = profile
         .active_history()
-        .filter(|(_, item)| is_on(item, platform));
+        .filter(|(_, item)| item.is_on(&platform.name));
     uses.map(|(index, item)| {
         let is_complaint = has_any(&meanings(&item.action), &COMPLAINTS);
         Evidence {

@@ -13,7 +13,7 @@ const FILLER: &str = "a about after all also am an and any are as at be because 
     how i if in into is it its just kindly let like ll m may me might more most much must my need no \
     not of on one only or other our out over please put re s see she should so some something such t take than \
     thank thanks that the their them then there these they this those through to too under until up \
-    us use using ve very want was we were what when where whether which while who will with without \
+    us use using ve very want was we were what when whether which while who will with without \
     would you your";
 
 #[derive(Clone, Debug, PartialEq)]

@@ -25,6 +25,11 @@ for (const [colorScheme, width] of [
     await studio.open("");
     await page.getByRole("textbox", { name: "work_address" }).fill("9 New Road");
     await expectUsable(page);
+    for (const name of ["API tree", "Feature tree"]) {
+      await studio.goTo(name);
+      await page.getByRole("tree").press("End");
+      await expectUsable(page);
+    }
     await studio.goTo("Samples");
     await expect(studio.rows.first()).toBeVisible();
     await expectUsable(page);

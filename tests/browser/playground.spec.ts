@@ -102,7 +102,7 @@ test.describe("with no model", () => {
     await field(page, "home_address").fill("3 Fern Walk");
     await studio.button("Save").click();
     const file = await studio.download("Export");
-    await studio.button("Delete New person").click();
+    await studio.button("Delete Robin").click();
     await page.getByRole("button", { name: "Delete this person?" }).click();
     await expect(call(studio)).toContainText("4 Quay St");
     await page.getByLabel("Import", { exact: true }).setInputFiles(upload("robin.json", file));
@@ -169,6 +169,18 @@ test.describe("with no model", () => {
     await expect(field(clean.page, "Query")).toHaveValue("Order me a café crème & toast");
     await expect(clean.page.getByRole("checkbox").first()).not.toBeChecked();
     await clean.page.close();
+  });
+
+  test("a link never overwrites edits that were made after it", async ({ studio, page }) => {
+    await field(page, "phone").fill("555-0001");
+    const link = await copyLink(studio);
+    await field(page, "phone").fill("555-0002");
+    await page.reload();
+    await expect(call(studio)).toContainText("555-0002");
+    await page.goto(link);
+    await expect(call(studio)).toContainText("555-0001");
+    await page.getByTitle("Mara Lindqvist", { exact: true }).click();
+    await expect(call(studio)).toContainText("555-0002");
   });
 
   test("the resolver can be the model of a run", async ({ studio }) => {

@@ -26,3 +26,4 @@ mod scripted;
 mod storage;
 mod streams;
 mod support;
+mod trees;

@@ -165,7 +165,13 @@ fn a_typed_query_is_followed_to_its_scenario() {
     );
     assert_eq!(followed("Schedule a meeting on Friday"), Some("work"));
     assert_eq!(
-        [followed("Order me a pizza"), followed("Book")],
-        [None, None]
+        [
+            "Order me a pizza",
+            "Book",
+            "Cancel my order",
+            "Send a salad to my office"
+        ]
+        .map(followed),
+        [None; 4]
     );
 }

@@ -8,7 +8,7 @@ use ptool_studio::resolve::{Resolver, Source, trace};
 use serde_json::{Value as Json, json};
 
 use crate::demo::demo;
-use crate::support::{dataset, record_with, seeded};
+use crate::support::{assert_contains, dataset, record_with, seeded};
 
 fn value(json: Json) -> Value {
     Value::from_json(&json.to_string()).unwrap()
@@ -203,4 +203,38 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_named_platform_is_no_argument_and_a_journey_runs_the_right_way() {
+    let demo = demo();
+    let answer = |scenario: &str, query: &str| {
+        let sample = demo
+            .samples
+            .iter()
+            .find(|it| demo.scenarios[it.scenario] == scenario)
+            .unwrap();
+        let profile = demo.profile(&demo.samples[0]).unwrap();
+        Resolver::for_sample(&demo, sample)
+            .resolve(query, &profile)
+            .answer
+            .invocation()
+            .to_string()
+    };
+    assert_contains(
+        answer("takeout", "Get me a burger from PlateClub"),
+        "PlateClub:[place_order(item='burger'",
+    );
+    assert_contains(
+        answer("takeout", "Order a burger, not from ThriftBite"),
+        "DashDish:[place_order(item='burger'",
+    );
+    assert_contains(
+        answer("travel", "Get me a ride home"),
+        "pickup_address='4 Quay St, Port Alder', destination='27 Birch",
+    );
+    assert_contains(
+        answer("travel", "Book a taxi from home to the airport"),
+        "Birch Row, Port Alder', destination='airport'",
+    );
 }

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{Facet, Filter};
-use ptool_studio::evaluate::Focus;
 use ptool_studio::route::Route;
 
 use crate::state::{Data, studio};
@@ -19,16 +18,29 @@ pub fn FilterBar(data: Data) -> impl IntoView {
             route.sample = None;
         });
     };
-    let chip = move |focus: Focus| {
+    let subset = navigation.watch(|route| route.filter.subset.as_ref().map(|it| it.name.clone()));
+    let chip = move |label: String, remove: Box<dyn Fn(&mut Route) + Send>| {
         view! {
             <a
                 class="filter-chip"
-                aria-label=format!("Remove the filter {}", focus.label())
-                href=move || navigation.link(|route| route.focus.retain(|it| *it != focus))
+                aria-label=format!("Remove the filter {label}")
+                href=move || navigation.link(&remove)
             >
-                {focus.label()}
+                {label.clone()}
             </a>
         }
+    };
+    let chips = move || {
+        let subset = subset
+            .get()
+            .map(|name| chip(name, Box::new(|route| route.filter.subset = None)));
+        let focus = focus.get().into_iter().map(|own| {
+            chip(
+                own.label(),
+                Box::new(move |route| route.focus.retain(|it| *it != own)),
+            )
+        });
+        subset.into_iter().chain(focus).collect_view()
     };
     let clear = move || {
         navigation.link(|route| (route.filter, route.focus) = (Filter::default(), Vec::new()))
@@ -43,9 +55,11 @@ pub fn FilterBar(data: Data) -> impl IntoView {
                 on:input=type_search
             />
             {Facet::ALL.map(|facet| view! { <FacetMenu data facet /> })}
-            {move || focus.get().into_iter().map(chip).collect_view()}
+            {chips}
             <Show when=move || is_filtered.get()>
-                <a class="button quiet" href=clear>"Clear filters"</a>
+                <a class="button quiet" href=clear>
+                    "Clear filters"
+                </a>
             </Show>
         </div>
     }
@@ -62,15 +76,25 @@ fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
     groups.sort_by_key(|group| group.to_lowercase());
     let option = move |group: String| {
         let (value, text) = (group.clone(), group.clone());
-        view! { <option value=value prop:selected=move || chosen.read().as_ref() == Some(&group)>{text}</option> }
+        view! {
+            <option value=value prop:selected=move || chosen.read().as_ref() == Some(&group)>
+                {text}
+            </option>
+        }
     };
     let choose = move |event| {
         let group = Some(event_target_value(&event)).filter(|it| !it.is_empty());
         navigation.go(|route| route.choose(facet, group));
     };
     view! {
-        <select aria-label=facet.label() class:chosen=move || chosen.read().is_some() on:change=choose>
-            <option value="" prop:selected=move || chosen.read().is_none()>{facet.label()}</option>
+        <select
+            aria-label=facet.label()
+            class:chosen=move || chosen.read().is_some()
+            on:change=choose
+        >
+            <option value="" prop:selected=move || chosen.read().is_none()>
+                {facet.label()}
+            </option>
             {groups.into_iter().map(option).collect_view()}
         </select>
     }

@@ -24,15 +24,21 @@ pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
         view! {
             <div>
                 <dt>{scorer.label()}</dt>
-                <dd><Mark mark=verdict.mark() />" "{verdict.sentence(&reply)}</dd>
+                <dd>
+                    <Mark mark=verdict.mark() />
+                    " "
+                    {verdict.sentence(&reply)}
+                </dd>
             </div>
         }
     });
     let comparison = match compare(&dataset, sample, &reply) {
         Ok(comparison) => table(sample, &comparison).into_any(),
-        Err(_) => {
-            view! { <h4>"Expected (reference)"</h4><ReferenceArguments data index /> }.into_any()
+        Err(_) => view! {
+            <h4>"Expected (reference)"</h4>
+            <ReferenceArguments data index />
         }
+        .into_any(),
     };
     view! {
         <RawReply text=reply.clone() fault />
@@ -52,10 +58,19 @@ pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
         ])
     });
     let content = match pieces.map(|pieces| pieces.map(str::to_owned)) {
-        Some([before, marked, after]) => view! { {before}<mark>{marked}</mark>{after} }.into_any(),
+        Some([before, marked, after]) => view! {
+            {before}
+            <mark>{marked}</mark>
+            {after}
+        }
+        .into_any(),
         None => text.into_any(),
     };
-    view! { <pre class="reply" tabindex="0" role="group" aria-label="Raw reply">{content}</pre> }
+    view! {
+        <pre class="reply" tabindex="0" role="group" aria-label="Raw reply">
+            {content}
+        </pre>
+    }
 }
 
 fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
@@ -69,7 +84,12 @@ fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
     view! {
         <table class="comparison">
             <thead>
-                <tr><td></td><th scope="col">"Expected (reference)"</th><th scope="col">"Actual"</th><td></td></tr>
+                <tr>
+                    <td></td>
+                    <th scope="col">"Expected (reference)"</th>
+                    <th scope="col">"Actual"</th>
+                    <td></td>
+                </tr>
             </thead>
             <tbody>{platform_row}</tbody>
             {comparison.calls.iter().map(|it| call_rows(sample, it)).collect_view()}
@@ -87,11 +107,17 @@ fn call_rows(sample: &Sample, call: &CallComparison) -> impl IntoView + use<> {
                 .collect::<Vec<_>>()
                 .join(" or ")
         });
-        let tag = it
-            .accepted
-            .is_some()
-            .then(|| view! { " "<TagChip tag=sample.tag(&it.name) /> });
-        let name = view! { <code>{it.name.clone()}</code>{tag} }.into_any();
+        let tag = it.accepted.is_some().then(|| {
+            view! {
+                " "
+                <TagChip tag=sample.tag(&it.name) />
+            }
+        });
+        let name = view! {
+            <code>{it.name.clone()}</code>
+            {tag}
+        }
+        .into_any();
         let cells = [
             code(accepted, ""),
             code(it.actual.as_ref().map(Value::to_string), ""),
@@ -100,8 +126,11 @@ fn call_rows(sample: &Sample, call: &CallComparison) -> impl IntoView + use<> {
     };
     view! {
         <tbody>
-            {row("function".into_any(), [call.is_expected(), call.is_made()].map(function), call.sentence())}
-            {call.arguments.iter().map(argument).collect_view()}
+            {row(
+                "function".into_any(),
+                [call.is_expected(), call.is_made()].map(function),
+                call.sentence(),
+            )} {call.arguments.iter().map(argument).collect_view()}
         </tbody>
     }
 }
@@ -125,8 +154,18 @@ fn row(
             <th scope="row">{name}</th>
             <td>{expected}</td>
             <td>{actual}</td>
-            <td><Mark mark /></td>
+            <td>
+                <Mark mark />
+            </td>
         </tr>
-        {difference.map(|sentence| view! { <tr class="differs sentence"><td></td><td colspan="3">{sentence}</td></tr> })}
+        {difference
+            .map(|sentence| {
+                view! {
+                    <tr class="differs sentence">
+                        <td></td>
+                        <td colspan="3">{sentence}</td>
+                    </tr>
+                }
+            })}
     }
 }

@@ -25,15 +25,27 @@ pub fn LoadStatus() -> impl IntoView {
         let is_official = error.file.contains(official::REPOSITORY);
         Some(view! {
             <div class="callout warning" role="alert">
-                <p><strong>"Nothing was loaded. "</strong>{error.to_string()}"."</p>
+                <p>
+                    <strong>"Nothing was loaded. "</strong>
+                    {error.to_string()}
+                    "."
+                </p>
                 <Show when=move || was_download>
                     <p>
-                        {is_official.then(|| view! {
-                            "Download the zip of "
-                            <a href=official::repository_url() target="_blank" rel="noreferrer">"the authors’ repository"</a>
-                            " on any machine. "
-                        })}
-                        "If you have the file, drop it on this page instead."
+                        {is_official
+                            .then(|| {
+                                view! {
+                                    "Download the zip of "
+                                    <a
+                                        href=official::repository_url()
+                                        target="_blank"
+                                        rel="noreferrer"
+                                    >
+                                        "the authors’ repository"
+                                    </a>
+                                    " on any machine. "
+                                }
+                            })} "If you have the file, drop it on this page instead."
                     </p>
                     <FilePicker label="Choose the file" wanted=Wanted::Anything />
                 </Show>
@@ -44,7 +56,10 @@ pub fn LoadStatus() -> impl IntoView {
         <Show when=move || busy().is_some()>
             <div class="callout progress" role="status">
                 <span>{move || busy().map(|(step, _)| step)}</span>
-                <progress aria-label="Loading" value=move || busy().and_then(|(_, fraction)| fraction)></progress>
+                <progress
+                    aria-label="Loading"
+                    value=move || busy().and_then(|(_, fraction)| fraction)
+                ></progress>
                 <button on:click=move |_| loader.cancel()>"Cancel"</button>
             </div>
         </Show>

@@ -13,6 +13,7 @@ mod reference_call;
 mod sample_detail;
 mod sample_list;
 mod tool_list;
+mod tree;
 
 pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
@@ -25,3 +26,4 @@ pub use platform_table::PlatformTable;
 pub use reference_call::{ReferenceArguments, ReferenceCall};
 pub use sample_detail::{SampleContext, SampleHeading};
 pub use tool_list::ToolList;
+pub use tree::{TreeState, TreeView};

@@ -9,7 +9,13 @@ pub fn PlatformTable(platforms: Vec<Platform>, #[prop(optional)] chosen: String)
     let name = |platform: &Platform| {
         view! {
             <span class="chip platform">{platform.name.clone()}</span>
-            {(platform.name == chosen).then(|| view! { " "<span class="muted">"reference"</span> })}
+            {(platform.name == chosen)
+                .then(|| {
+                    view! {
+                        " "
+                        <span class="muted">"reference"</span>
+                    }
+                })}
         }
     };
     let text = |platform: &Platform, key: &str| platform.characteristics.get(key).cloned();
@@ -18,23 +24,42 @@ pub fn PlatformTable(platforms: Vec<Platform>, #[prop(optional)] chosen: String)
     let body = if characteristics.len() <= 1 {
         let cards = platforms.iter().map(|platform| {
             let about = characteristics.first().and_then(|key| text(platform, key));
-            view! { <li class:chosen=platform.name == chosen><p>{name(platform)}</p>{about}</li> }
+            view! {
+                <li class:chosen=platform.name == chosen>
+                    <p>{name(platform)}</p>
+                    {about}
+                </li>
+            }
         });
         view! { <ul class="platform-cards">{cards.collect_view()}</ul> }.into_any()
     } else {
-        let heads = platforms
-            .iter()
-            .map(|it| view! { <th scope="col" class:chosen=it.name == chosen>{name(it)}</th> });
+        let heads = platforms.iter().map(|it| {
+            view! {
+                <th scope="col" class:chosen=it.name == chosen>
+                    {name(it)}
+                </th>
+            }
+        });
         let rows = characteristics.iter().map(|key| {
             let cells = platforms
                 .iter()
                 .map(|it| view! { <td class:chosen=it.name == chosen>{text(it, key)}</td> });
-            view! { <tr><th scope="row">{key.to_string()}</th>{cells.collect_view()}</tr> }
+            view! {
+                <tr>
+                    <th scope="row">{key.to_string()}</th>
+                    {cells.collect_view()}
+                </tr>
+            }
         });
         view! {
             <div class="scrolls" tabindex="0" role="group" aria-label="Platforms compared">
                 <table class="platform-table">
-                    <thead><tr><td></td>{heads.collect_view()}</tr></thead>
+                    <thead>
+                        <tr>
+                            <td></td>
+                            {heads.collect_view()}
+                        </tr>
+                    </thead>
                     <tbody>{rows.collect_view()}</tbody>
                 </table>
             </div>

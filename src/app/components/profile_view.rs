@@ -34,11 +34,15 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
             <section class="card" tabindex="0" aria-label="Basic features">
                 <h3 class="hued basic">"Basic features"</h3>
                 {section(&profile.basic_features)}
-                {(!profile.other_sections.is_empty()).then(|| view! {
-                    <h4>"Other sections"</h4>
-                    {section(&profile.other_sections)}
-                })}
-                {has_no_history.then(|| view! { <p class="muted">"This profile has no history."</p> })}
+                {(!profile.other_sections.is_empty())
+                    .then(|| {
+                        view! {
+                            <h4>"Other sections"</h4>
+                            {section(&profile.other_sections)}
+                        }
+                    })}
+                {has_no_history
+                    .then(|| view! { <p class="muted">"This profile has no history."</p> })}
             </section>
             {history}
         </div>
@@ -49,8 +53,13 @@ fn history_item(item: &HistoryItem) -> impl IntoView + use<> {
     let platform = item.platform.clone();
     view! {
         <li>
-            {platform.map(|name| view! { <span class="chip platform">{name}</span>" " })}
-            {item.action.clone()}
+            {platform
+                .map(|name| {
+                    view! {
+                        <span class="chip platform">{name}</span>
+                        " "
+                    }
+                })} {item.action.clone()}
         </li>
     }
 }

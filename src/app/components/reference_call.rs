@@ -23,7 +23,9 @@ pub fn ReferenceArguments(data: Data, index: usize) -> impl IntoView {
     let calls = &sample.answer.calls;
     view! {
         <div class="call">
-            <div><span class="chip platform">{sample.answer.platform.clone()}</span></div>
+            <div>
+                <span class="chip platform">{sample.answer.platform.clone()}</span>
+            </div>
             {calls.iter().map(|it| call(sample, it)).collect_view()}
             {calls.is_empty().then(|| view! { <p class="muted">"No call is expected."</p> })}
         </div>
@@ -53,7 +55,11 @@ fn call(sample: &Sample, call: &ExpectedCall) -> impl IntoView + use<> {
 #[component]
 pub fn TagChip(tag: Tag) -> impl IntoView {
     view! {
-        <span class="chip" class:query=tag == Tag::Query class:basic=matches!(tag, Tag::Profile | Tag::Both)>
+        <span
+            class="chip"
+            class:query=tag == Tag::Query
+            class:basic=matches!(tag, Tag::Profile | Tag::Both)
+        >
             {tag.label()}
         </span>
     }

@@ -25,13 +25,18 @@ pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
         sample: Some(index),
         ..Route::to_dataset(&dataset.summary.id, Page::Playground)
     };
+    let is_long = sample.query.len() > 140;
     view! {
         <header class="sample-heading">
             <div class="spread">
                 <p class="muted">{about}</p>
-                <a class="muted" href=playground.to_hash()>"Open in the playground"</a>
+                <a class="muted" href=playground.to_hash()>
+                    "Open in the playground"
+                </a>
             </div>
-            <h2 class="query" class:long={sample.query.len() > 140}>{sample.query.clone()}</h2>
+            <h2 class="query" class:long=is_long>
+                {sample.query.clone()}
+            </h2>
         </header>
     }
 }
@@ -76,7 +81,11 @@ pub fn SampleContext(data: Data, index: usize) -> impl IntoView {
         {profile}
         {platforms}
         {tools}
-        <details class="card" prop:open=is_raw_open.get_untracked() on:toggle=move |_| is_raw_open.set(true)>
+        <details
+            class="card"
+            prop:open=is_raw_open.get_untracked()
+            on:toggle=move |_| is_raw_open.set(true)
+        >
             <summary>"Raw JSON"</summary>
             <pre tabindex="0">{move || is_raw_open.get().then(raw)}</pre>
         </details>

@@ -103,7 +103,11 @@ pub fn SampleList(
         <div class="sample-list card">
             <p class="list-heading">
                 <span role="status">{heading}</span>
-                <span class="key-hint" aria-hidden="true"><kbd>"↑"</kbd><kbd>"↓"</kbd>" to move"</span>
+                <span class="key-hint" aria-hidden="true">
+                    <kbd>"↑"</kbd>
+                    <kbd>"↓"</kbd>
+                    " to move"
+                </span>
             </p>
             <div
                 role="listbox"
@@ -114,7 +118,11 @@ pub fn SampleList(
                 on:scroll=follow_scroll
                 on:keydown=move_by_key
             >
-                <div class="rows" node_ref=content style=("--rows", move || count.get().to_string())>
+                <div
+                    class="rows"
+                    node_ref=content
+                    style=("--rows", move || count.get().to_string())
+                >
                     <For each=rows key=|row| *row children=row />
                 </div>
             </div>

@@ -29,16 +29,22 @@ pub fn ToolList(mut tools: Vec<Tool>, #[prop(optional)] answer: Option<Answer>) 
 }
 
 fn signature(tool: &Tool, is_called: bool) -> impl IntoView + use<> {
-    let names = tool
-        .parameters
-        .iter()
-        .map(|it| format!("{}{}", it.name, if it.required { "" } else { "?" }));
-    let names = names.collect::<Vec<_>>().join(", ");
+    let parameters = tool.signature().split_off(tool.name.len());
     view! {
         <details class="tool" prop:open=is_called>
             <summary>
-                {tool.platform.clone().map(|name| view! { <span class="chip platform">{name}</span>" " })}
-                <code><strong>{tool.name.clone()}</strong><span class="muted">"("{names}")"</span></code>
+                {tool
+                    .platform
+                    .clone()
+                    .map(|name| {
+                        view! {
+                            <span class="chip platform">{name}</span>
+                            " "
+                        }
+                    })} <code>
+                    <strong>{tool.name.clone()}</strong>
+                    <span class="muted">{parameters}</span>
+                </code>
             </summary>
             <p>{tool.description.clone()}</p>
             <dl class="fields">{tool.parameters.iter().map(parameter).collect_view()}</dl>
@@ -55,11 +61,12 @@ fn parameter(parameter: &Parameter) -> impl IntoView + use<> {
     };
     view! {
         <div>
-            <dt><code>{parameter.name.clone()}</code></dt>
+            <dt>
+                <code>{parameter.name.clone()}</code>
+            </dt>
             <dd>
                 {parameter.description.clone()}
-                {(!choices.is_empty()).then(|| format!(" One of: {}.", choices.join(", ")))}
-                " "
+                {(!choices.is_empty()).then(|| format!(" One of: {}.", choices.join(", ")))} " "
                 <span class="muted">{format!("{}, {need}", parameter.type_label())}</span>
             </dd>
         </div>

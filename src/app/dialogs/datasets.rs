@@ -28,20 +28,27 @@ pub fn Datasets() -> impl IntoView {
     };
     view! {
         <ul class="dataset-list">
-            {demo}
-            <For each=move || library.stored.get() key=|it| it.id.clone() let:summary>
+            {demo} <For each=move || library.stored.get() key=|it| it.id.clone() let:summary>
                 <Row summary is_built_in=false />
             </For>
         </ul>
         <h3>"Load a dataset"</h3>
         <LoadStatus />
         <div class="load-official">
-            <button class="primary" on:click=move |_| studio.load(vec![Load::ptbench()])>"Load PTBench"</button>
-            <p class="muted">"Fetches both test splits from the authors’ GitHub repository and keeps them in this browser."</p>
+            <button class="primary" on:click=move |_| studio.load(vec![Load::ptbench()])>
+                "Load PTBench"
+            </button>
+            <p class="muted">
+                "Fetches both test splits from the authors’ GitHub repository and keeps them in this browser."
+            </p>
         </div>
         <div class="drop-zone">
-            <p><strong>"Drop files, a folder or a zip here"</strong></p>
-            <p class="muted">"JSON or JSON Lines in PTBench’s layout, gzipped or not. Nothing is uploaded."</p>
+            <p>
+                <strong>"Drop files, a folder or a zip here"</strong>
+            </p>
+            <p class="muted">
+                "JSON or JSON Lines in PTBench’s layout, gzipped or not. Nothing is uploaded."
+            </p>
             <div class="actions">
                 <FilePicker label="Choose files" wanted=Wanted::Anything />
                 <FilePicker label="Choose a folder" wanted=Wanted::Anything folder=true />
@@ -81,11 +88,22 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
     let delete = move || spawn_local(studio.delete_dataset(id.get_value()));
     view! {
         <li>
-            <button class="dataset" aria-current=move || is_current().then_some("true") on:click=switch>
+            <button
+                class="dataset"
+                aria-current=move || is_current().then_some("true")
+                on:click=switch
+            >
                 <strong>{summary.name}</strong>
-                <span class="muted">{counted(summary.samples, "sample")}" · "{summary.origin.label()}</span>
+                <span class="muted">
+                    {counted(summary.samples, "sample")}" · "{summary.origin.label()}
+                </span>
             </button>
-            {(!is_built_in).then(|| view! { <DeleteButton name question="Delete with its runs?" on_delete=delete /> })}
+            {(!is_built_in)
+                .then(|| {
+                    view! {
+                        <DeleteButton name question="Delete with its runs?" on_delete=delete />
+                    }
+                })}
         </li>
     }
 }

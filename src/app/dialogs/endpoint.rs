@@ -129,7 +129,14 @@ pub fn EndpointSettings() -> impl IntoView {
     let remembers_key = RwSignal::new(Connection::is_key_remembered());
     let field = move |label, placeholder, part: fn(&mut EndpointForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut draft.form.get()).clone());
-        view! { <TextField label placeholder value on_input=move |text| draft.edit(|form| *part(form) = text) /> }
+        view! {
+            <TextField
+                label
+                placeholder
+                value
+                on_input=move |text| draft.edit(|form| *part(form) = text)
+            />
+        }
     };
     let save = move |event: SubmitEvent| {
         event.prevent_default();
@@ -157,7 +164,9 @@ pub fn EndpointSettings() -> impl IntoView {
                 <input type="checkbox" bind:checked=remembers_key />
                 <span>
                     "Remember the key in this browser. "
-                    <span class="muted">"Otherwise it stays in memory. It goes only to this server."</span>
+                    <span class="muted">
+                        "Otherwise it stays in memory. It goes only to this server."
+                    </span>
                 </span>
             </label>
             <div class="inline-form">
@@ -173,9 +182,13 @@ pub fn EndpointSettings() -> impl IntoView {
             <div role="status">{move || check_view(draft.check.get())}</div>
             <div class="actions">
                 <button class="primary">"Save"</button>
-                <button type="button" on:click=move |_| draft.test(true)>"Test connection"</button>
+                <button type="button" on:click=move |_| draft.test(true)>
+                    "Test connection"
+                </button>
                 <Show when=move || connection.endpoint.read().is_some()>
-                    <button type="button" class="quiet" on:click=forget>"Forget endpoint"</button>
+                    <button type="button" class="quiet" on:click=forget>
+                        "Forget endpoint"
+                    </button>
                 </Show>
             </div>
         </form>
@@ -200,7 +213,9 @@ fn ProviderMenu(draft: Draft) -> impl IntoView {
         <label class="field">
             <span>"Provider"</span>
             <select on:change=choose>
-                <option prop:selected=move || current.get().is_none()>"Any OpenAI-compatible server"</option>
+                <option prop:selected=move || {
+                    current.get().is_none()
+                }>"Any OpenAI-compatible server"</option>
                 {PRESETS.iter().map(option).collect_view()}
             </select>
         </label>
@@ -213,7 +228,12 @@ fn ModelMenu(draft: Draft) -> impl IntoView {
     move || {
         let models = draft.models.get();
         if models.is_empty() {
-            return view! { <button type="button" on:click=move |_| draft.test(false)>"List models"</button> }.into_any();
+            return view! {
+                <button type="button" on:click=move |_| draft.test(false)>
+                    "List models"
+                </button>
+            }
+            .into_any();
         }
         let prompt = format!("Pick from {}", counted(models.len(), "model"));
         let options = models
@@ -239,7 +259,10 @@ fn check_view(check: Check) -> AnyView {
         }
         Check::Tested(diagnosis) => view! {
             <div class="callout" class:warning=!diagnosis.is_working>
-                <p><strong>{diagnosis.finding}". "</strong>{diagnosis.advice}</p>
+                <p>
+                    <strong>{diagnosis.finding}". "</strong>
+                    {diagnosis.advice}
+                </p>
                 {diagnosis.detail.map(|detail| view! { <p class="muted">{detail}</p> })}
             </div>
         }

@@ -11,8 +11,12 @@ use crate::state::{Dialog, studio};
 #[component]
 pub fn Dialogs() -> impl IntoView {
     view! {
-        <Modal kind=Dialog::Datasets title="Datasets"><datasets::Datasets /></Modal>
-        <Modal kind=Dialog::Endpoint title="Model endpoint"><endpoint::EndpointSettings /></Modal>
+        <Modal kind=Dialog::Datasets title="Datasets">
+            <datasets::Datasets />
+        </Modal>
+        <Modal kind=Dialog::Endpoint title="Model endpoint">
+            <endpoint::EndpointSettings />
+        </Modal>
     }
 }
 
@@ -36,7 +40,9 @@ fn Modal(kind: Dialog, title: &'static str, children: ChildrenFn) -> impl IntoVi
         <dialog node_ref=element aria-label=title on:close=move |_: web_sys::Event| close()>
             <header>
                 <h2>{title}</h2>
-                <button class="quiet" on:click=move |_| close()>"Close"</button>
+                <button class="quiet" on:click=move |_| close()>
+                    "Close"
+                </button>
             </header>
             <Show when=move || is_open.get()>{children()}</Show>
         </dialog>

@@ -4,6 +4,7 @@ mod open_link;
 mod playground;
 mod runs;
 mod samples;
+mod trees;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Origin;
@@ -27,13 +28,20 @@ pub fn CurrentPage() -> impl IntoView {
             </EmptyState>
         }
         .into_any(),
-        None => view! { <p class="empty" role="status">"Opening…"</p> }.into_any(),
+        None => view! {
+            <p class="empty" role="status">
+                "Opening…"
+            </p>
+        }
+        .into_any(),
     };
     move || match page.get() {
         Page::Playground => {
             with_dataset(|data| view! { <playground::Playground data /> }.into_any())
         }
         Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
+        Page::ApiTree => with_dataset(|data| view! { <trees::ApiTree data /> }.into_any()),
+        Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
         Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
         Page::NewRun => with_dataset(|data| view! { <runs::NewRun data /> }.into_any()),
         Page::Open => view! { <open_link::OpenLink /> }.into_any(),

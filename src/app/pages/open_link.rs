@@ -63,9 +63,17 @@ pub fn OpenLink() -> impl IntoView {
             <LoadStatus />
             <div class="actions" hidden=is_busy>
                 <Show when=has_data>
-                    <button class="primary" disabled=move || !is_ready.get() on:click=move |_| load()>"Load"</button>
+                    <button
+                        class="primary"
+                        disabled=move || !is_ready.get()
+                        on:click=move |_| load()
+                    >
+                        "Load"
+                    </button>
                 </Show>
-                <a class="button" href=Route::default().to_hash()>"Not now"</a>
+                <a class="button" href=Route::default().to_hash()>
+                    "Not now"
+                </a>
             </div>
         </EmptyState>
     }

@@ -47,7 +47,9 @@ pub fn Samples(data: Data) -> impl IntoView {
                 <h1>"Samples"</h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
-            <a class="button" href=run_these>"Run a model on these"</a>
+            <a class="button" href=run_these>
+                "Run a model on these"
+            </a>
         </header>
         {bad_records(&data.read_value().bad_records)}
         <FilterBar data />
@@ -91,7 +93,11 @@ fn Chart(data: Data, facet: Facet, filter: Memo<Filter>) -> impl IntoView {
         (groups > BARS_IN_A_CHART).then(|| format!("top {BARS_IN_A_CHART} of {groups}"))
     };
     view! {
-        <section class="chart" class:platform=facet == Facet::Platform class:basic=facet == Facet::NeedsProfile>
+        <section
+            class="chart"
+            class:platform=facet == Facet::Platform
+            class:basic=facet == Facet::NeedsProfile
+        >
             <h2>{facet.label()}" "<span class="muted">{more}</span></h2>
             {bars}
         </section>
@@ -107,10 +113,15 @@ fn bad_records(records: &[BadRecord]) -> impl IntoView + use<> {
     (!records.is_empty()).then(|| {
         view! {
             <details class="callout warning" open=records.len() <= 5>
-                <summary>{counted(records.len(), "record")}" could not be loaded. The others are below."</summary>
+                <summary>
+                    {counted(records.len(), "record")}" could not be loaded. The others are below."
+                </summary>
                 <ul class="problems" tabindex="0">
                     {items.collect_view()}
-                    {(unlisted > 0).then(|| view! { <li>"…and "{unlisted}" more, which ptool check lists."</li> })}
+                    {(unlisted > 0)
+                        .then(|| {
+                            view! { <li>"…and "{unlisted}" more, which ptool check lists."</li> }
+                        })}
                 </ul>
             </details>
         }

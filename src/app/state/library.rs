@@ -9,6 +9,7 @@ use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_dem
 use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::web::{Settings, TabLock, fetch_own_file};
+use ptool_studio::wording::unique;
 
 use super::Studio;
 
@@ -165,11 +166,19 @@ impl Studio {
     }
 
     /// Stores a dataset, or finds the stored one that has the same files.
-    pub(super) async fn add_dataset(self, dataset: Dataset) -> Arc<Dataset> {
+    pub(super) async fn add_dataset(self, mut dataset: Dataset) -> Arc<Dataset> {
         if let Ok(known) = self.open_dataset(&dataset.summary.id).await {
             self.list(&known);
             return known;
         }
+        let is_taken = |name: &str| {
+            self.library
+                .stored
+                .read_untracked()
+                .iter()
+                .any(|it| it.name == name)
+        };
+        dataset.summary.name = unique(&dataset.summary.name, is_taken);
         if let Err(error) = self.archive().save_dataset(&dataset).await {
             let name = &dataset.summary.name;
             self.notices.warn(format!(

@@ -11,12 +11,14 @@ mod profile_shelf;
 mod runs;
 mod unfinished;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::Archive;
+use ptool_studio::playground::Timeline;
 use ptool_studio::store::MemoryStore;
 use ptool_studio::web::BrowserStore;
 
@@ -42,6 +44,8 @@ pub struct Studio {
     pub library: library::Library,
     pub loader: loading::Loader,
     pub runs: runs::Runs,
+    /// The playground's undo history for each person, which outlasts a visit to another page.
+    pub timelines: RwSignal<HashMap<String, Timeline>>,
     pub dialog: RwSignal<Option<Dialog>>,
     archive: StoredValue<Rc<Archive<BrowserStore>>, LocalStorage>,
     root: StoredValue<Owner>,
@@ -61,6 +65,7 @@ impl Studio {
             library: library::Library::default(),
             loader: loading::Loader::restore(),
             runs: runs::Runs::default(),
+            timelines: RwSignal::default(),
             dialog: RwSignal::new(None),
             archive: StoredValue::new_local(Rc::new(Archive(until_opened))),
             root: StoredValue::new(Owner::current().unwrap_or_default()),

@@ -20,6 +20,8 @@ pub struct Facts<'a> {
     profile: &'a Profile,
     features: Vec<(Feature<'a>, Vec<String>)>,
     query: Vec<String>,
+    /// For a journey, the meanings of the words after "from" or "at", which name its start.
+    journey_start: Option<Vec<String>>,
     /// "home" or "work", and why.
     whereabouts: (&'static str, Option<String>),
 }
@@ -48,7 +50,19 @@ impl<'a> Facts<'a> {
             }
             _ => ("home", None),
         };
+        let is_journey = tool
+            .parameters
+            .iter()
+            .any(|it| has_any(&meanings(&it.name), &["destination"]));
+        let starts = [" from ", " at "]
+            .iter()
+            .flat_map(|it| lower_query.split(it).skip(1));
         Self {
+            journey_start: is_journey.then(|| {
+                starts
+                    .filter_map(|it| meanings(it).into_iter().next())
+                    .collect()
+            }),
             profile,
             features,
             query: meanings(query),
@@ -71,9 +85,20 @@ impl<'a> Facts<'a> {
         let mut strength = likeness(slot, name)?;
         let mut reason = format!("{} in the profile", feature.name);
         let mut own_words = name.iter().filter(|it| !slot.name.contains(it));
-        if own_words.clone().any(|it| self.query.contains(it)) {
+        if let Some(cue) = own_words.clone().find(|it| self.query.contains(it)) {
+            let is_start = has_any(&slot.name, &["origin"]);
+            if self
+                .journey_start
+                .as_ref()
+                .is_some_and(|it| it.contains(cue) != is_start)
+            {
+                return None;
+            }
             strength += CUE_BONUS;
             reason.push_str(", as the query suggests");
+        } else if has_any(&slot.name, &["destination"]) {
+            // Nobody goes home unless they say so.
+            return None;
         } else if own_words.any(|it| it == self.whereabouts.0) {
             strength += WHEREABOUTS_BONUS;
             reason.extend(

@@ -65,7 +65,14 @@ impl<'a> Request<'a> {
     }
 
     pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
-        let fitting = self.mentions.iter().filter(|it| slot.takes(it.shape));
+        let is_goal = |it: &Mention| {
+            has_any(&slot.name, &["destination"])
+                && self.query[..it.span.start].ends_with(" to the ")
+        };
+        let fitting = self
+            .mentions
+            .iter()
+            .filter(|it| slot.takes(it.shape) || is_goal(it));
         let bids = fitting.map(|mention| self.bid_for(slot, mention));
         bids.chain(self.listed_values(slot))
             .chain(self.switch(slot))

@@ -79,18 +79,37 @@ pub fn answer_view(
         let calls = answer.calls.iter().map(|call| call_view(play, call, other, detail, is_matched));
         view! {
             <p class="answer-platform" class:changed=is_other_platform>
-                {answer.platform.clone().map(|name| view! { <span class="chip platform">{name}</span> })}
+                {answer
+                    .platform
+                    .clone()
+                    .map(|name| view! { <span class="chip platform">{name}</span> })}
                 {changed(is_other_platform)}
             </p>
             {calls.collect_view()}
-            {answer.calls.is_empty().then(|| view! {
-                <p class="muted">"No function fits these words, so the assistant would have to ask what is meant."</p>
-            })}
+            {answer
+                .calls
+                .is_empty()
+                .then(|| {
+                    view! {
+                        <p class="muted">
+                            "No function fits these words, so the assistant would have to ask what is meant."
+                        </p>
+                    }
+                })}
         }
     });
     view! {
         <div class="answer">{calls}</div>
-        {answered.problem.clone().map(|text| view! { <p class="callout warning" role="alert">{text}</p> })}
+        {answered
+            .problem
+            .clone()
+            .map(|text| {
+                view! {
+                    <p class="callout warning" role="alert">
+                        {text}
+                    </p>
+                }
+            })}
         {answered.live.as_ref().map(|live| reply_view(live, answered.answer.is_some()))}
     }
 }
@@ -132,21 +151,32 @@ fn call_view(
                 <code class="argument-name">{argument.name.clone()}</code>
                 <span class="argument-value">{value}{changed(is_changed)}</span>
                 {origin}
-                {is_tied.then(|| view! { <span class="argument-reason">{argument.reason.clone()}</span> })}
+                {is_tied
+                    .then(|| {
+                        view! { <span class="argument-reason">{argument.reason.clone()}</span> }
+                    })}
             </li>
         }
     };
     let reason = call.reason.clone().filter(|_| detail == Detail::Tied);
     view! {
         <p class="answer-function" class:changed=is_new>
-            <code class="function">{call.function.clone()}</code>" "<span class="muted">{reason}</span>{changed(is_new)}
+            <code class="function">{call.function.clone()}</code>
+            " "
+            <span class="muted">{reason}</span>
+            {changed(is_new)}
         </p>
         <ul class="traced-arguments">{call.arguments.iter().map(argument).collect_view()}</ul>
     }
 }
 
 fn changed(is_changed: bool) -> impl IntoView {
-    is_changed.then(|| view! { " "<span class="differs-mark">"differs"</span> })
+    is_changed.then(|| {
+        view! {
+            " "
+            <span class="differs-mark">"differs"</span>
+        }
+    })
 }
 
 /// The model's own words: in full view until they have been read as calls.
@@ -155,11 +185,36 @@ fn reply_view(live: &LiveAnswer, is_read: bool) -> impl IntoView + use<> {
     let reasoning = format!("{}{inline_reasoning}", live.completion.reasoning);
     let reply = view! { <RawReply text=text.trim().to_owned() fault=None /> };
     view! {
-        {live.ending.is_none().then(|| view! { <p class="muted" role="status">"The model is answering…"</p> })}
-        {(!reasoning.is_empty()).then(|| view! { <details><summary class="muted">"Reasoning"</summary><pre>{reasoning}</pre></details> })}
+        {live
+            .ending
+            .is_none()
+            .then(|| {
+                view! {
+                    <p class="muted" role="status">
+                        "The model is answering…"
+                    </p>
+                }
+            })}
+        {(!reasoning.is_empty())
+            .then(|| {
+                view! {
+                    <details>
+                        <summary class="muted">"Reasoning"</summary>
+                        <pre>{reasoning}</pre>
+                    </details>
+                }
+            })}
         {match (is_read, text.trim().is_empty()) {
             (_, true) => ().into_any(),
-            (true, _) => view! { <details><summary class="muted">"Raw reply"</summary>{reply}</details> }.into_any(),
+            (true, _) => {
+                view! {
+                    <details>
+                        <summary class="muted">"Raw reply"</summary>
+                        {reply}
+                    </details>
+                }
+                    .into_any()
+            }
             (false, _) => reply.into_any(),
         }}
     }

@@ -6,9 +6,11 @@ use ptool_studio::call::Value;
 use ptool_studio::dataset::{Feature, FeaturePath};
 use ptool_studio::playground::{Edit, NewFeature, editable_text};
 use ptool_studio::resolve::{Source, TracedAnswer};
+use wasm_bindgen::JsCast;
 
 use super::call_card::shown_answer;
 use super::state::Play;
+use super::ties::key;
 
 /// What a row is, apart from its text. While this stays the same, its text box keeps the focus.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -68,7 +70,9 @@ pub fn FeatureEditor(play: Play) -> impl IntoView {
             </For>
         </div>
         <NewFeatureForm play parent=Vec::new() adding_to />
-        <button class="add" on:click=move |_| adding_to.set(Some(Vec::new()))>"+ Add a feature"</button>
+        <button class="add" on:click=move |_| adding_to.set(Some(Vec::new()))>
+            "+ Add a feature"
+        </button>
     }
 }
 
@@ -119,10 +123,20 @@ fn FeatureRow(
     };
     let content = match holds {
         Holds::Text => view! {
-            <GrowingText label=name.clone() text on_input=move |text| play.edit(Edit::SetFeature(path.get_value(), text)) play />
+            <GrowingText
+                label=name.clone()
+                text
+                on_input=move |text| play.edit(Edit::SetFeature(path.get_value(), text))
+                play
+            />
         }
         .into_any(),
-        _ => view! { <button class="add" aria-label=format!("Add to {name}") on:click=add>"+ Add"</button> }.into_any(),
+        _ => view! {
+            <button class="add" aria-label=format!("Add to {name}") on:click=add>
+                "+ Add"
+            </button>
+        }
+        .into_any(),
     };
     view! {
         <div
@@ -135,9 +149,30 @@ fn FeatureRow(
         >
             <span class="feature-name">{key.clone()}</span>
             {content}
-            <button class="remove" aria-label=format!("Remove {name}") on:click=move |_| play.edit(Edit::RemoveFeature(path.get_value()))></button>
+            <RemoveButton play name=name.clone() edit=Edit::RemoveFeature(path.get_value()) />
         </div>
-        {(holds == Holds::Fields).then(|| view! { <NewFeatureForm play parent=path.get_value() adding_to /> })}
+        {(holds == Holds::Fields)
+            .then(|| view! { <NewFeatureForm play parent=path.get_value() adding_to /> })}
+    }
+}
+
+/// Hands the focus to the row above, so that the keyboard does not lose its place.
+#[component]
+pub fn RemoveButton(play: Play, name: String, edit: Edit) -> impl IntoView {
+    let remove = move |event: ev::MouseEvent| {
+        let row = event_target::<web_sys::Element>(&event).parent_element();
+        focus_first(
+            row.and_then(|it| it.previous_element_sibling()),
+            "textarea, button",
+        );
+        play.edit(edit.clone());
+    };
+    view! { <button class="remove" aria-label=format!("Remove {name}") on:click=remove></button> }
+}
+
+fn focus_first(parent: Option<web_sys::Element>, selector: &str) {
+    if let Some(element) = parent.and_then(|it| it.query_selector(selector).ok()?) {
+        _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
     }
 }
 
@@ -188,7 +223,22 @@ fn NewFeatureForm(
         let add = move |event: ev::SubmitEvent| {
             event.prevent_default();
             match play.try_edit(Edit::AddFeature(parent.clone(), name.get(), kind.get())) {
-                Ok(()) => adding_to.set(None),
+                Ok(()) => {
+                    adding_to.set(None);
+                    let profile = play.profile.read();
+                    let mut siblings = profile
+                        .features()
+                        .into_iter()
+                        .filter(|it| it.path.split_last().is_some_and(|(_, own)| own == parent));
+                    let row = siblings
+                        .next_back()
+                        .map(|it| key(&Source::Feature(it.path)))
+                        .unwrap_or_default();
+                    let selector = format!("[data-source=\"{row}\"] :is(textarea, button)");
+                    request_animation_frame(move || {
+                        focus_first(document().document_element(), &selector)
+                    });
+                }
                 Err(problem) => error.set(Some(problem.to_string())),
             }
         };
@@ -201,13 +251,24 @@ fn NewFeatureForm(
         };
         Some(view! {
             <form class="new-feature" on:submit=add>
-                <input aria-label="New feature" placeholder="Its name" node_ref=input bind:value=name />
+                <input
+                    aria-label="New feature"
+                    placeholder="Its name"
+                    node_ref=input
+                    bind:value=name
+                />
                 <select aria-label="Kind of feature" on:change=choose_kind>
-                    <option>"Value"</option><option>"List"</option><option>"Group"</option>
+                    <option>"Value"</option>
+                    <option>"List"</option>
+                    <option>"Group"</option>
                 </select>
                 <button>"Add"</button>
-                <button type="button" class="quiet" on:click=move |_| adding_to.set(None)>"Cancel"</button>
-                <p class="muted" role="alert">{error}</p>
+                <button type="button" class="quiet" on:click=move |_| adding_to.set(None)>
+                    "Cancel"
+                </button>
+                <p class="muted" role="alert">
+                    {error}
+                </p>
             </form>
         })
     }

@@ -5,7 +5,7 @@ use ptool_studio::dataset::HistoryItem;
 use ptool_studio::playground::{Edit, Question};
 use ptool_studio::resolve::Source;
 
-use super::feature_editor::GrowingText;
+use super::feature_editor::{GrowingText, RemoveButton};
 use super::state::Play;
 use crate::components::outline;
 
@@ -54,7 +54,9 @@ pub fn HistoryEditor(play: Play) -> impl IntoView {
         Some(view! {
             <details>
                 <summary class="muted">"Reveal the implicit features"</summary>
-                <p class="muted">"These produced the history. Neither the rules nor a model ever sees them."</p>
+                <p class="muted">
+                    "These produced the history. Neither the rules nor a model ever sees them."
+                </p>
                 {outline(features)}
             </details>
         })
@@ -64,16 +66,22 @@ pub fn HistoryEditor(play: Play) -> impl IntoView {
             <div class="spread">
                 <h2 class="hued history">"History"</h2>
                 <div class="toolbar" hidden=move || shown.read().is_empty()>
-                    <button class="quiet" on:click=switch_all>{move || if is_any_on() { "Switch all off" } else { "Switch all on" }}</button>
+                    <button class="quiet" on:click=switch_all>
+                        {move || if is_any_on() { "Switch all off" } else { "Switch all on" }}
+                    </button>
                 </div>
             </div>
             <Show when=move || shown.read().is_empty()>
                 <p class="muted">"No history here. Add an item to give this person a habit."</p>
             </Show>
             <div class="history">
-                <For each=move || shown.get() key=|index| *index let:index><Item play index /></For>
+                <For each=move || shown.get() key=|index| *index let:index>
+                    <Item play index />
+                </For>
             </div>
-            <button class="add" on:click=add>"+ Add a history item"</button>
+            <button class="add" on:click=add>
+                "+ Add a history item"
+            </button>
             {hidden}
         </section>
     }
@@ -98,7 +106,11 @@ fn Item(play: Play, index: usize) -> impl IntoView {
         }
         let option = |name: &&str| {
             let label = if name.is_empty() { "No platform" } else { name }.to_owned();
-            view! { <option value=name.to_string() prop:selected=*name == chosen>{label}</option> }
+            view! {
+                <option value=name.to_string() prop:selected=*name == chosen>
+                    {label}
+                </option>
+            }
         };
         names.iter().map(option).collect_view()
     };
@@ -110,18 +122,42 @@ fn Item(play: Play, index: usize) -> impl IntoView {
     };
     let number = index + 1;
     view! {
-        <div class="history-item" class:off=move || !is_on() {..play.tie("data-source", Some(Source::History(index)))}>
+        <div
+            class="history-item"
+            class:off=move || !is_on()
+            {..play.tie("data-source", Some(Source::History(index)))}
+        >
             <input
                 type="checkbox"
                 aria-label=move || format!("{} {}", platform.get(), action.get())
                 prop:checked=is_on
-                on:change=move |event| play.edit(Edit::SwitchHistory { items: vec![index], on: event_target_checked(&event) })
+                on:change=move |event| {
+                    play
+                        .edit(Edit::SwitchHistory {
+                            items: vec![index],
+                            on: event_target_checked(&event),
+                        })
+                }
             />
-            <select class="platform" class:unset=move || platform.read().is_empty() aria-label=format!("Platform of history item {number}") on:change=choose_platform>
+            <select
+                class="platform"
+                class:unset=move || platform.read().is_empty()
+                aria-label=format!("Platform of history item {number}")
+                on:change=choose_platform
+            >
                 {options}
             </select>
-            <GrowingText play label=format!("History item {number}") text=action on_input=move |text| play.edit(Edit::SetAction(index, text)) />
-            <button class="remove" aria-label=format!("Remove history item {number}") on:click=move |_| play.edit(Edit::RemoveHistory(index))></button>
+            <GrowingText
+                play
+                label=format!("History item {number}")
+                text=action
+                on_input=move |text| play.edit(Edit::SetAction(index, text))
+            />
+            <RemoveButton
+                play
+                name=format!("history item {number}")
+                edit=Edit::RemoveHistory(index)
+            />
         </div>
     }
 }

@@ -3,6 +3,7 @@
 mod answer_view;
 mod call_card;
 mod comparisons;
+mod everyone;
 mod feature_editor;
 mod history_editor;
 mod live;
@@ -28,7 +29,10 @@ pub fn Playground(data: Data) -> impl IntoView {
         <people::People play />
         <div class="board" node_ref=board>
             <query_box::QueryBox play />
-            <Show when=move || !play.is_your_turn.get() fallback=move || view! { <your_turn::YourTurn play /> }>
+            <Show
+                when=move || !play.is_your_turn.get()
+                fallback=move || view! { <your_turn::YourTurn play /> }
+            >
                 <call_card::CallCard play />
                 <comparisons::Comparisons play />
             </Show>

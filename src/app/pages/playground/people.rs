@@ -45,10 +45,18 @@ pub fn People(play: Play) -> impl IntoView {
         }
     };
     let menu = (!rest.is_empty()).then(|| {
-        let options = rest.iter().map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
+        let options = rest
+            .iter()
+            .map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
         view! {
-            <select aria-label="More people" on:change=move |event| play.choose_person(event_target_value(&event))>
-                <option selected disabled>{rest.len()}" more"</option>
+            <select
+                aria-label="More people"
+                on:change=move |event| play.choose_person(event_target_value(&event))
+            >
+                <option selected disabled>
+                    {rest.len()}
+                    " more"
+                </option>
                 {options.collect_view()}
             </select>
         }
@@ -57,14 +65,19 @@ pub fn People(play: Play) -> impl IntoView {
         <header class="page-heading">
             <div>
                 <h1>"One request, different people, different calls"</h1>
-                <p class="muted">"Pick a person or change a fact about them. "{dataset_line(play.data)}"."</p>
+                <p class="muted">
+                    "Pick a person or change a fact about them. "{dataset_line(play.data)}"."
+                </p>
             </div>
             <CopyLink play />
         </header>
         <div class="people" role="group" aria-label="People">
             <For each=move || names.get() key=String::clone children=chip />
             {menu}
-            <button class="quiet" on:click=move |_| play.add_person("New person", play.original.read().blanked())>
+            <button
+                class="quiet"
+                on:click=move |_| play.add_person("New person", play.original.read().blanked())
+            >
                 "+ New person"
             </button>
         </div>
@@ -97,13 +110,11 @@ fn CopyLink(play: Play) -> impl IntoView {
         message.set("");
     });
     let copy = move |_| {
-        let hash = play.link();
+        let link = play.link();
         let page = window().location().href().unwrap_or_default();
-        let url = format!("{}{hash}", page.split('#').next().unwrap_or_default());
+        let url = page.split('#').next().unwrap_or_default().to_owned() + &link.to_hash();
         // The address bar shows it too, for browsers that keep the clipboard closed.
-        _ = window().history().and_then(|it| {
-            it.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&hash))
-        });
+        play.studio.navigation.adjust(|route| *route = link);
         spawn_local(async move {
             let is_copied = copy_to_clipboard(&url).await;
             message.try_set(if is_copied {
@@ -115,7 +126,9 @@ fn CopyLink(play: Play) -> impl IntoView {
     };
     view! {
         <div class="actions">
-            <span class="muted" role="status">{message}</span>
+            <span class="muted" role="status">
+                {message}
+            </span>
             <button on:click=copy>"Copy link"</button>
         </div>
     }

@@ -13,29 +13,41 @@ use crate::components::DeleteButton;
 #[component]
 pub fn ProfileCard(play: Play) -> impl IntoView {
     let shows_json = RwSignal::new(false);
-    let cannot = move |ability: fn(&Timeline) -> bool| {
-        !play
-            .timelines
-            .read()
-            .get(&*play.person.read())
-            .is_some_and(ability)
+    // A disabled button would drop the keyboard's focus at the end of a run of undos.
+    let action = move |label: &'static str, is_possible: fn(Play) -> bool, act: fn(Play)| {
+        view! {
+            <button
+                class="quiet"
+                aria-disabled=move || (!is_possible(play)).to_string()
+                on:click=move |_| act(play)
+            >
+                {label}
+            </button>
+        }
     };
-    let is_unedited = move || *play.profile.read() == *play.original.read();
     view! {
         <section class="card profile-card" aria-label="Profile">
             <div class="spread">
                 <h2 class="hued basic">{play.person}</h2>
                 <div class="toolbar">
-                    <button class="quiet" disabled=move || cannot(Timeline::can_undo) on:click=move |_| play.step(Timeline::undo)>"Undo"</button>
-                    <button class="quiet" disabled=move || cannot(Timeline::can_redo) on:click=move |_| play.step(Timeline::redo)>"Redo"</button>
-                    <button class="quiet" disabled=is_unedited on:click=move |_| play.edit(Edit::Replace(play.original.get()))>"Reset"</button>
+                    {action("Undo", |it| it.can(Timeline::can_undo), |it| it.step(Timeline::undo))}
+                    {action("Redo", |it| it.can(Timeline::can_redo), |it| it.step(Timeline::redo))}
+                    {action(
+                        "Reset",
+                        |it| it.profile.get() != it.original.get(),
+                        |it| it.edit(Edit::Replace(it.original.get())),
+                    )}
                 </div>
             </div>
             <Show when=move || shows_json.get() fallback=move || view! { <FeatureEditor play /> }>
                 <JsonEditor play />
             </Show>
             <div class="toolbar">
-                <button class="quiet" aria-pressed=move || shows_json.get().to_string() on:click=move |_| shows_json.set(!shows_json.get())>
+                <button
+                    class="quiet"
+                    aria-pressed=move || shows_json.get().to_string()
+                    on:click=move |_| shows_json.set(!shows_json.get())
+                >
                     "Raw JSON"
                 </button>
                 <FileActions play />
@@ -73,9 +85,18 @@ fn JsonEditor(play: Play) -> impl IntoView {
             prop:value=text
             on:input=edit
         ></textarea>
-        {move || error.get().map(|message| view! {
-            <p class="callout warning" role="alert">{message}" The last valid profile still applies."</p>
-        })}
+        {move || {
+            error
+                .get()
+                .map(|message| {
+                    view! {
+                        <p class="callout warning" role="alert">
+                            {message}
+                            " The last valid profile still applies."
+                        </p>
+                    }
+                })
+        }}
     }
 }
 
@@ -103,14 +124,26 @@ fn FileActions(play: Play) -> impl IntoView {
     };
     let is_own = move || play.user.read().is_none();
     view! {
-        <button class="quiet" on:click=move |_| play.save()>{move || if is_own() { "Save" } else { "Save a copy" }}</button>
-        <button class="quiet" on:click=export>"Export"</button>
+        <button class="quiet" on:click=move |_| play.save()>
+            {move || if is_own() { "Save" } else { "Save a copy" }}
+        </button>
+        <button class="quiet" on:click=export>
+            "Export"
+        </button>
         <label class="button quiet">
-            "Import"
-            <input class="visually-hidden" type="file" multiple on:change=import />
+            "Import" <input class="visually-hidden" type="file" multiple on:change=import />
         </label>
-        {move || is_own().then(|| view! {
-            <DeleteButton name=play.person.get() question="Delete this person?" on_delete=move || play.delete_person() />
-        })}
+        {move || {
+            is_own()
+                .then(|| {
+                    view! {
+                        <DeleteButton
+                            name=play.person.get()
+                            question="Delete this person?"
+                            on_delete=move || play.delete_person()
+                        />
+                    }
+                })
+        }}
     }
 }

@@ -52,7 +52,9 @@ pub fn QueryBox(play: Play) -> impl IntoView {
         <section class="card query-card" aria-label="Request">
             <div class="query-row">
                 <MarkedQuery play on:input=type_query on:keydown=on_key />
-                <button class="primary" disabled=play.is_your_turn on:click=move |_| resolve()>"Resolve"</button>
+                <button class="primary" disabled=play.is_your_turn on:click=move |_| resolve()>
+                    "Resolve"
+                </button>
             </div>
             <div class="actions">
                 <StageMenus play is_scenario_pinned />
@@ -66,7 +68,13 @@ pub fn QueryBox(play: Play) -> impl IntoView {
             <Show when=move || wants_model.get() && !play.live.is_available()>
                 <p class="muted" role="status">
                     "The rules have already answered: they do so as you type. To ask a language model, "
-                    <button class="link" on:click=move |_| play.studio.dialog.set(Some(Dialog::Endpoint))>"set one up"</button>"."
+                    <button
+                        class="link"
+                        on:click=move |_| play.studio.dialog.set(Some(Dialog::Endpoint))
+                    >
+                        "set one up"
+                    </button>
+                    "."
                 </p>
             </Show>
         </section>
@@ -105,10 +113,19 @@ fn MarkedQuery(play: Play) -> impl IntoView {
                 end = span.end;
                 let source = Source::Query(span);
                 let is_active = play.active.read().as_ref() == Some(&source);
-                pieces.push(view! { {before.to_owned()}<mark data-source=key(&source) class:active=is_active>{words.to_owned()}</mark> });
+                pieces.push(view! {
+                    {before.to_owned()}
+                    <mark data-source=key(&source) class:active=is_active>
+                        {words.to_owned()}
+                    </mark>
+                });
             }
         }
-        view! { {pieces}{query[end..].to_owned()}"\u{200b}" }
+        view! {
+            {pieces}
+            {query[end..].to_owned()}
+            "\u{200b}"
+        }
     };
     let activate = move |span: Option<Range<usize>>| play.point_at(span.map(Source::Query));
     let follow_caret = move || {
@@ -141,7 +158,9 @@ fn MarkedQuery(play: Play) -> impl IntoView {
     };
     view! {
         <div class="query-box" class:long=move || { play.query.read().len() > 90 }>
-            <div aria-hidden="true" node_ref=mirror>{marked}</div>
+            <div aria-hidden="true" node_ref=mirror>
+                {marked}
+            </div>
             <textarea
                 aria-label="Query"
                 placeholder="Ask for something"
@@ -178,9 +197,21 @@ fn StageMenus(play: Play, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
             (route.sample, route.person, route.query) = (chosen_number(&event), Some(person), None)
         });
     };
-    let scenarios = data.read_value().scenarios.clone().into_iter().enumerate().map(|(index, name)| {
-        view! { <option value=index prop:selected=move || scenario.get() == index>{name}</option> }
-    });
+    let scenarios = data
+        .read_value()
+        .scenarios
+        .clone()
+        .into_iter()
+        .enumerate()
+        .map(|(index, name)| {
+            view! {
+                <option value=index prop:selected=move || scenario.get() == index>
+                    {name}
+                </option>
+            }
+        });
+    // The opening sample leaves the invitation in view.
+    let shown_example = Memo::new(move |_| play.reference.get().filter(|_| play.stage.get() > 0));
     let examples = move || {
         let (dataset, user) = (data.read_value(), play.user.get());
         let own = dataset
@@ -188,15 +219,23 @@ fn StageMenus(play: Play, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
             .iter()
             .enumerate()
             .filter(|(_, it)| user.is_none_or(|user| user == it.user));
-        let options = own
-            .take(MAX_EXAMPLES)
-            .map(|(index, it)| view! { <option value=index>{shortened(&it.query, 90)}</option> });
+        let options = own.take(MAX_EXAMPLES).map(|(index, it)| {
+            view! {
+                <option value=index prop:selected=move || shown_example.get() == Some(index)>
+                    {shortened(&it.query, 90)}
+                </option>
+            }
+        });
         options.collect_view()
     };
     view! {
-        <select aria-label="Scenario" on:change=choose_scenario>{scenarios.collect_view()}</select>
+        <select aria-label="Scenario" on:change=choose_scenario>
+            {scenarios.collect_view()}
+        </select>
         <select class="examples" aria-label="Examples" on:change=choose_example>
-            <option value="" disabled prop:selected=move || (play.question.track(), true).1>"Try another example"</option>
+            <option value="" disabled prop:selected=move || shown_example.get().is_none()>
+                "Try another example"
+            </option>
             {examples}
         </select>
     }

@@ -34,9 +34,14 @@ pub fn Standings(play: Play) -> impl IntoView {
         <div class="standings">
             <Show when=move || !play.is_your_turn.get() fallback=table>
                 <section class="card" aria-label="Platform ranking">
-                    <h2 class="hued platform">"Platforms "<span class="source">"rule-based"</span></h2>
+                    <h2 class="hued platform">
+                        "Platforms "<span class="source">"rule-based"</span>
+                    </h2>
                     {rows}
-                    <details><summary class="muted">"What sets them apart"</summary>{table}</details>
+                    <details>
+                        <summary class="muted">"What sets them apart"</summary>
+                        {table}
+                    </details>
                 </section>
             </Show>
         </div>
@@ -63,7 +68,9 @@ fn standing(play: Play, standing: &Standing, most: f64, is_chosen: bool) -> impl
         <div class="standing" class:chosen=is_chosen>
             <p>
                 <strong>{standing.platform.clone()}</strong>
-                <span class="track"><span style:width=format!("{:.1}%", 100.0 * points.max(0.0) / most)></span></span>
+                <span class="track">
+                    <span style:width=format!("{:.1}%", 100.0 * points.max(0.0) / most)></span>
+                </span>
                 <span class="points">{format!("{:.2}", points + 0.0)}</span>
                 <span class="muted">{note}</span>
             </p>

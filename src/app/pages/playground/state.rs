@@ -1,6 +1,5 @@
 //! The playground's state. Who asks what is in the route, and everything else derives from it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -39,7 +38,6 @@ pub struct Play {
     pub live: LiveAnswers,
     pub own_people: RwSignal<IndexMap<String, Profile>>,
     pub edits: RwSignal<IndexMap<String, Profile>>,
-    pub timelines: RwSignal<HashMap<String, Timeline>>,
     /// The source that the user points at, from either end of its line.
     pub active: RwSignal<Option<Source>>,
     pub is_your_turn: RwSignal<bool>,
@@ -73,17 +71,6 @@ impl Play {
                     .clone()
             })
         });
-        let packed_edits = navigation.watch(|route| route.edits.clone());
-        let linked = Memo::new(move |_| {
-            let profile = unpack(&packed_edits.get()?).and_then(|text| profile_from_text(&text));
-            profile
-                .map_err(|error| {
-                    studio
-                        .notices
-                        .warn(format!("The link’s profile was left out. {error}"))
-                })
-                .ok()
-        });
         let user = Memo::new(move |_| {
             data.read_value()
                 .users
@@ -96,13 +83,13 @@ impl Play {
                 .read()
                 .get(&*person.read())
                 .cloned()
-                .or(linked.get())
                 .unwrap_or_default(),
         });
         let profile = Memo::new(move |_| {
-            linked
-                .get()
-                .or_else(|| edits.read().get(&*person.read()).cloned())
+            edits
+                .read()
+                .get(&*person.read())
+                .cloned()
                 .unwrap_or_else(|| original.get())
         });
 
@@ -118,7 +105,7 @@ impl Play {
             },
             |_, _| true,
         );
-        Self {
+        let play = Self {
             studio,
             data,
             stage,
@@ -141,9 +128,52 @@ impl Play {
             live: LiveAnswers::new(data, question),
             own_people,
             edits,
-            timelines: RwSignal::default(),
             active: RwSignal::new(None),
             is_your_turn: RwSignal::new(false),
+        };
+        let packed = navigation.watch(|route| route.edits.clone());
+        Effect::watch(
+            move || packed.get(),
+            move |packed, _, _| packed.iter().for_each(|it| play.take_in(it)),
+            true,
+        );
+        Effect::watch(
+            move || (stage.track(), person.track(), query.track()),
+            move |_, _, _| play.point_at(None),
+            false,
+        );
+        play
+    }
+
+    /// Keeps the profile that a link brought, beside whatever this browser already has.
+    fn take_in(self, packed: &str) {
+        let profile = match unpack(packed).and_then(|text| profile_from_text(&text)) {
+            Ok(profile) => profile,
+            Err(error) => {
+                return self
+                    .studio
+                    .notices
+                    .warn(format!("The link’s profile was left out. {error}"));
+            }
+        };
+        let (person, own_people) = (self.person.get_untracked(), self.own_people.get_untracked());
+        let is_known = self.user.get_untracked().is_some();
+        if !is_known && !own_people.contains_key(&person) {
+            self.put_person(&person, Some(profile));
+        } else if profile == self.profile.get_untracked() {
+            // It is already here.
+        } else if is_known && !self.edits.read_untracked().contains_key(&person) {
+            self.edit(Edit::Replace(profile));
+        } else {
+            let same = own_people
+                .into_iter()
+                .find(|(_, it)| *it == profile)
+                .map(|(name, _)| name);
+            let name = same.unwrap_or_else(|| self.free_name(&format!("{person} from a link")));
+            self.put_person(&name, Some(profile));
+            self.studio
+                .navigation
+                .adjust(|route| (route.person, route.edits) = (Some(name), None));
         }
     }
 
@@ -179,49 +209,46 @@ impl Play {
 
     fn on_timeline<T>(self, act: impl FnOnce(&mut Timeline, Profile) -> T) -> T {
         let (person, current) = (self.person.get_untracked(), self.profile.get_untracked());
-        act(self.timelines.write().entry(person).or_default(), current)
+        act(
+            self.studio
+                .timelines
+                .write()
+                .entry(self.timeline_key(&person))
+                .or_default(),
+            current,
+        )
     }
 
     fn keep(self, profile: Profile) {
         let (person, original) = (self.person.get_untracked(), self.original.get_untracked());
-        // Someone who came in a link has no other home.
-        if self.user.get_untracked().is_none()
-            && !self.own_people.read_untracked().contains_key(&person)
-        {
-            self.put_person(&person, Some(original.clone()));
-        }
         self.put_edits(&person, Some(profile).filter(|it| *it != original));
         if self.studio.navigation.current().edits.is_some() {
             self.studio.navigation.adjust(|route| route.edits = None);
         }
     }
 
-    /// Adds one of the user's own people under a name that is free, and shows them.
-    pub fn add_person(self, wanted: &str, profile: Profile) {
-        let is_taken = |name: &str| {
-            self.own_people.read_untracked().contains_key(name)
-                || self
-                    .data
-                    .read_value()
-                    .users
-                    .iter()
-                    .any(|it| it.name == name)
-        };
-        let name = unique(wanted, is_taken);
+    fn free_name(self, wanted: &str) -> String {
+        let (own_people, dataset) = (self.own_people.read_untracked(), self.data.read_value());
+        unique(wanted, |name| {
+            own_people.contains_key(name) || dataset.users.iter().any(|it| it.name == name)
+        })
+    }
+
+    /// Adds one of the user's own people, and shows them.
+    pub fn add_person(self, wanted_name: &str, profile: Profile) {
+        let name = self.free_name(wanted_name);
         self.put_person(&name, Some(profile));
         self.choose_person(name);
     }
 
-    /// Makes the edits the original: of a new person, unless this one is already the user's own.
+    /// Saves the profile as one of the user's own people, named as it says. It replaces the
+    /// person shown if they are one already.
     pub fn save(self) {
         let (person, profile) = (self.person.get_untracked(), self.profile.get_untracked());
-        if self.user.get_untracked().is_some() {
-            let name = profile.name().unwrap_or(&person).to_owned();
-            self.add_person(&name, profile);
-        } else {
-            self.put_person(&person, Some(profile.clone()));
-            self.keep(profile);
+        if self.user.get_untracked().is_none() {
+            self.forget(&person);
         }
+        self.add_person(profile.name().unwrap_or(&person), profile.clone());
     }
 
     pub fn delete_person(self) {
@@ -229,9 +256,29 @@ impl Play {
         self.studio
             .navigation
             .go(|route| (route.person, route.edits) = (None, None));
-        self.put_person(&person, None);
-        self.put_edits(&person, None);
-        self.timelines.write().remove(&person);
+        self.forget(&person);
+    }
+
+    fn forget(self, person: &str) {
+        self.studio
+            .timelines
+            .write()
+            .remove(&self.timeline_key(person));
+        self.put_person(person, None);
+        self.put_edits(person, None);
+    }
+
+    fn timeline_key(self, person: &str) -> String {
+        format!("{}/{person}", self.data.read_value().summary.id)
+    }
+
+    /// Takes `Timeline::can_undo` or `Timeline::can_redo`.
+    pub fn can(self, ability: fn(&Timeline) -> bool) -> bool {
+        self.studio
+            .timelines
+            .read()
+            .get(&self.timeline_key(&self.person.read()))
+            .is_some_and(ability)
     }
 
     fn put_person(self, name: &str, profile: Option<Profile>) {
@@ -265,8 +312,8 @@ impl Play {
         };
     }
 
-    /// A hash that brings all of this back in a browser that has none of it.
-    pub fn link(self) -> String {
+    /// A route that brings all of this back in a browser that has none of it.
+    pub fn link(self) -> Route {
         let dataset = self.data.read_value();
         let (sample, profile) = (&dataset.samples[self.stage.get()], self.profile.get());
         let is_demo = dataset.summary.origin == Origin::Demo;
@@ -275,12 +322,11 @@ impl Play {
             .get()
             .is_some_and(|it| is_demo || it == sample.user)
             && profile == self.original.get();
-        let route = Route {
+        Route {
             person: Some(self.person.get()).filter(|_| self.user.get() != Some(sample.user)),
             edits: (!is_known_as_is).then(|| pack(&profile_to_text(&profile))),
             record: (!is_demo).then(|| pack(&dataset.record_json(sample))),
             ..self.studio.navigation.current()
-        };
-        route.to_hash()
+        }
     }
 }

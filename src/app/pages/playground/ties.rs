@@ -41,7 +41,7 @@ pub fn hue(source: &Source) -> &'static str {
 
 impl Play {
     pub fn point_at(self, source: Option<Source>) {
-        if *self.active.read_untracked() != source {
+        if self.active.try_with_untracked(|active| *active != source) == Some(true) {
             self.active.set(source);
         }
     }
@@ -63,6 +63,7 @@ impl Play {
             ev::on(ev::mouseenter, move |_| light()),
             ev::on(ev::focusin, move |_| light()),
             ev::on(ev::click, move |_| light()),
+            ev::on(ev::focusout, move |_| self.point_at(None)),
             ev::on(ev::mouseleave, move |_| self.point_at(None)),
         )
     }
@@ -113,7 +114,11 @@ pub fn Lines(play: Play, board: NodeRef<html::Div>) -> impl IntoView {
         let is_lit = move || play.active.read().as_ref().is_some_and(|it| key(it) == own);
         view! { <path d=path data-line=name class:active=is_lit /> }
     };
-    view! { <svg class="lines" aria-hidden="true">{move || lines.get().into_iter().map(line).collect_view()}</svg> }
+    view! {
+        <svg class="lines" aria-hidden="true">
+            {move || lines.get().into_iter().map(line).collect_view()}
+        </svg>
+    }
 }
 
 fn measure(board: &Element) -> Vec<Line> {

@@ -21,8 +21,14 @@ pub fn YourTurn(play: Play) -> impl IntoView {
     let task = move || {
         match play.reference.get() {
         Some(_) if is_edited.get() => view! {
-            <p>"The reference answer belongs to the original profile, so a call for the edited one cannot be scored."</p>
-            <div><button on:click=move |_| play.edit(Edit::Replace(play.original.get()))>"Go back to the original"</button></div>
+            <p>
+                "The reference answer belongs to the original profile, so a call for the edited one cannot be scored."
+            </p>
+            <div>
+                <button on:click=move |_| {
+                    play.edit(Edit::Replace(play.original.get()))
+                }>"Go back to the original"</button>
+            </div>
         }
         .into_any(),
         Some(index) => view! { <Attempt play index /> }.into_any(),
@@ -34,8 +40,12 @@ pub fn YourTurn(play: Play) -> impl IntoView {
             <div class="spread">
                 <h2>"Your turn"</h2>
                 <div class="toolbar">
-                    <button class="quiet" on:click=next_sample>"Next sample"</button>
-                    <button class="quiet" on:click=move |_| play.is_your_turn.set(false)>"Show the answer"</button>
+                    <button class="quiet" on:click=next_sample>
+                        "Next sample"
+                    </button>
+                    <button class="quiet" on:click=move |_| play.is_your_turn.set(false)>
+                        "Show the answer"
+                    </button>
                 </div>
             </div>
             {task}
@@ -62,7 +72,9 @@ fn Attempt(play: Play, index: usize) -> impl IntoView {
                     bind:value=typed
                 />
             </label>
-            <button class="primary" disabled=move || typed.read().trim().is_empty()>"Score my call"</button>
+            <button class="primary" disabled=move || typed.read().trim().is_empty()>
+                "Score my call"
+            </button>
         </form>
         {move || submitted.get().map(|reply| view! { <Judgement data=play.data index reply /> })}
         <ToolList tools=play.resolver.read_untracked().tools.clone() />

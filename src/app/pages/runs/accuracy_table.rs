@@ -50,7 +50,12 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
                 }
             })
         };
-        view! { <th scope="colgroup" colspan="2">{name}<p class="muted">{coverage}</p></th> }
+        view! {
+            <th scope="colgroup" colspan="2">
+                {name}
+                <p class="muted">{coverage}</p>
+            </th>
+        }
     });
     let scorer_heads = groups
         .iter()
@@ -72,7 +77,10 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
             <div class="scrolls">
                 <table class="accuracies" aria-label="Accuracies">
                     <thead>
-                        <tr><td rowspan="2"></td>{group_heads.collect_view()}</tr>
+                        <tr>
+                            <td rowspan="2"></td>
+                            {group_heads.collect_view()}
+                        </tr>
                         <tr>{scorer_heads.collect_view()}</tr>
                     </thead>
                     <tbody>{Metric::ALL.map(row)}</tbody>
@@ -81,7 +89,9 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
             <p class="muted">
                 "Official reproduces the authors’ scorer, faults included; corrected mends them. "
                 "A percentage leads to the samples that miss it, a numerator to those that meet it."
-                <Show when=is_weighted>" As in the official scorer, its figures for all samples weigh the splits 609 to 474."</Show>
+                <Show when=is_weighted>
+                    " As in the official scorer, its figures for all samples weigh the splits 609 to 474."
+                </Show>
             </p>
         </section>
     }
@@ -121,13 +131,26 @@ fn Cell(group: Group, scorer: Scorer, metric: Metric) -> impl IntoView {
     };
     view! {
         <td>
-            <Show when=move || { ratio.get().total > 0 } fallback=move || view! { <span class="muted">{text}</span> }>
-                <a class="accuracy" title="Show the samples that miss this" href=move || link(behind_percentage())>{text}</a>
+            <Show
+                when=move || { ratio.get().total > 0 }
+                fallback=move || view! { <span class="muted">{text}</span> }
+            >
+                <a
+                    class="accuracy"
+                    title="Show the samples that miss this"
+                    href=move || link(behind_percentage())
+                >
+                    {text}
+                </a>
                 " "
                 <span class="fraction">
-                    <a title="Show the samples that meet this" href=move || link(Share::Hits)>{move || grouped(ratio.get().hits)}</a>
+                    <a title="Show the samples that meet this" href=move || link(Share::Hits)>
+                        {move || grouped(ratio.get().hits)}
+                    </a>
                     "/"
-                    <a title="Show the samples that count" href=move || link(Share::Counted)>{move || grouped(ratio.get().total)}</a>
+                    <a title="Show the samples that count" href=move || link(Share::Counted)>
+                        {move || grouped(ratio.get().total)}
+                    </a>
                 </span>
             </Show>
         </td>

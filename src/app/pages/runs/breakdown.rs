@@ -65,11 +65,15 @@ pub fn Breakdown(report: Memo<Report>, scorer: Memo<Scorer>) -> impl IntoView {
             <section class="card chart" aria-label="Error kinds">
                 <div class="spread">
                     <h2>"Error kinds"</h2>
-                    <span class="segmented" role="group" aria-label="Scorer">{Scorer::ALL.map(switch)}</span>
+                    <span class="segmented" role="group" aria-label="Scorer">
+                        {Scorer::ALL.map(switch)}
+                    </span>
                 </div>
                 {errors}
                 <Show when=move || scorer.get() == Scorer::Official>
-                    <p class="muted">"The official scorer has no count of malformed replies or wrong platforms."</p>
+                    <p class="muted">
+                        "The official scorer has no count of malformed replies or wrong platforms."
+                    </p>
                 </Show>
             </section>
         </div>

@@ -34,10 +34,14 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <div class="actions">
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
-                <a class="button primary" href=new_run>"New run"</a>
+                <a class="button primary" href=new_run>
+                    "New run"
+                </a>
             </div>
         </header>
-        <Show when=move || studio.dialog.get().is_none()><LoadStatus /></Show>
+        <Show when=move || studio.dialog.get().is_none()>
+            <LoadStatus />
+        </Show>
         <Show when=move || !runs.read().is_empty() fallback=nothing>
             <div class="card scrolls">
                 <table class="run-table">
@@ -45,13 +49,19 @@ pub fn RunList(data: Data) -> impl IntoView {
                         <tr>
                             <th scope="col">"Run"</th>
                             <th scope="col">"Scored"</th>
-                            <th scope="col" class="number">"Overall, official"</th>
-                            <th scope="col" class="number">"Overall, corrected"</th>
+                            <th scope="col" class="number">
+                                "Overall, official"
+                            </th>
+                            <th scope="col" class="number">
+                                "Overall, corrected"
+                            </th>
                             <td></td>
                         </tr>
                     </thead>
                     <tbody>
-                        <For each=move || runs.get() key=|it| it.run let:open><Row open /></For>
+                        <For each=move || runs.get() key=|it| it.run let:open>
+                            <Row open />
+                        </For>
                     </tbody>
                 </table>
             </div>

@@ -31,7 +31,9 @@ pub fn Runs(data: Data) -> impl IntoView {
         Some(None) => view! {
             <EmptyState title="This run is not in this browser">
                 <p>"Runs stay where they were made. Export it there, and import the zip here."</p>
-                <a class="button" href=all_runs_link()>"All runs"</a>
+                <a class="button" href=all_runs_link()>
+                    "All runs"
+                </a>
             </EmptyState>
         }
         .into_any(),

@@ -74,7 +74,9 @@ pub fn NewRun(data: Data) -> impl IntoView {
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>"All runs"</a>
+                <a class="back" href=all_runs_link()>
+                    "All runs"
+                </a>
                 <h1>"New run"</h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
@@ -85,10 +87,17 @@ pub fn NewRun(data: Data) -> impl IntoView {
                 <section class="card">
                     <h2>"Samples"</h2>
                     <div class="choices" role="radiogroup" aria-label="Samples">
-                        <Radio group="extent" chosen=extent value=Extent::All>"All "{grouped(total)}</Radio>
-                        <Radio group="extent" chosen=extent value=Extent::Filtered>"The filtered ones"</Radio>
+                        <Radio group="extent" chosen=extent value=Extent::All>
+                            "All "
+                            {grouped(total)}
+                        </Radio>
+                        <Radio group="extent" chosen=extent value=Extent::Filtered>
+                            "The filtered ones"
+                        </Radio>
                         <span class="actions">
-                            <Radio group="extent" chosen=extent value=Extent::First>"The first"</Radio>
+                            <Radio group="extent" chosen=extent value=Extent::First>
+                                "The first"
+                            </Radio>
                             <input
                                 type="number"
                                 min="1"
@@ -98,18 +107,37 @@ pub fn NewRun(data: Data) -> impl IntoView {
                             />
                         </span>
                     </div>
-                    <Show when=move || extent.get() == Extent::Filtered><FilterBar data /></Show>
+                    <Show when=move || extent.get() == Extent::Filtered>
+                        <FilterBar data />
+                    </Show>
                 </section>
-                <div hidden=by_rules><PromptChoice data samples template /></div>
+                <div hidden=by_rules>
+                    <PromptChoice data samples template />
+                </div>
             </div>
             <section class="card estimate" aria-label="Estimate">
                 <h2>"Before you start"</h2>
-                <Show when=move || by_rules.get() fallback=move || estimate.get().map(estimate_view)>
+                <Show
+                    when=move || by_rules.get()
+                    fallback=move || estimate.get().map(estimate_view)
+                >
                     <p class="headline">"No requests"</p>
-                    <p>"The resolver answers "{move || counted(samples.read().len(), "sample")}" in this page."</p>
+                    <p>
+                        "The resolver answers "{move || counted(samples.read().len(), "sample")}
+                        " in this page."
+                    </p>
                 </Show>
-                <button class="primary" disabled=move || obstacle().is_some() on:click=start>"Start run"</button>
-                <p class="muted">{move || obstacle().unwrap_or("Each reply is saved as it arrives. You can pause at any time.")}</p>
+                <button class="primary" disabled=move || obstacle().is_some() on:click=start>
+                    "Start run"
+                </button>
+                <p class="muted">
+                    {move || {
+                        obstacle()
+                            .unwrap_or(
+                                "Each reply is saved as it arrives. You can pause at any time.",
+                            )
+                    }}
+                </p>
             </section>
         </div>
     }
@@ -119,8 +147,7 @@ pub fn NewRun(data: Data) -> impl IntoView {
 fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     let studio = studio();
     let endpoint = studio.connection.endpoint;
-    let description = move || {
-        match endpoint.get() {
+    let description = move || match endpoint.get() {
         Some(it) => {
             let key = if studio.connection.key.read().is_some() {
                 "with a key"
@@ -132,10 +159,17 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
                 it.base_url,
                 counted(it.usable_concurrency(), "request")
             );
-            view! { <strong>{it.model}</strong><span class="muted">{about}</span> }.into_any()
+            view! {
+                <strong>{it.model}</strong>
+                <span class="muted">{about}</span>
+            }
+            .into_any()
         }
-        None => view! { <strong>"A language model"</strong><span class="muted">" on any OpenAI-compatible server."</span> }.into_any(),
-    }
+        None => view! {
+            <strong>"A language model"</strong>
+            <span class="muted">" on any OpenAI-compatible server."</span>
+        }
+        .into_any(),
     };
     view! {
         <section class="card">
@@ -145,8 +179,12 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
                 <span class="muted">" is a baseline that needs no key."</span>
             </Radio>
             <div class="spread">
-                <Radio group="model" chosen=by_rules value=false>{description}</Radio>
-                <button on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
+                <Radio group="model" chosen=by_rules value=false>
+                    {description}
+                </Radio>
+                <button on:click=move |_| {
+                    studio.dialog.set(Some(Dialog::Endpoint))
+                }>
                     {move || if endpoint.read().is_some() { "Change" } else { "Set up a model" }}
                 </button>
             </div>
@@ -155,8 +193,14 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
 }
 
 fn estimate_view(estimate: Estimate) -> impl IntoView {
-    let row =
-        |name: &'static str, value: String| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    let row = |name: &'static str, value: String| {
+        view! {
+            <div>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
+    };
     view! {
         <p class="headline">{counted(estimate.requests, "request")}</p>
         <dl class="figures">

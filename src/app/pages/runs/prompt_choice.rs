@@ -72,7 +72,9 @@ pub fn PromptChoice(
         Some(view! {
             <h3>"Preview of sample "{index + 1}</h3>
             <h4>"System message"</h4>
-            <pre tabindex="0" role="group" aria-label="System message">{prompt.system}</pre>
+            <pre tabindex="0" role="group" aria-label="System message">
+                {prompt.system}
+            </pre>
             <h4>"User message"</h4>
             <pre>{prompt.user}</pre>
         })
@@ -88,21 +90,36 @@ pub fn PromptChoice(
         <section class="card">
             <h2>"Prompt"</h2>
             <div class="choices" role="radiogroup" aria-label="Prompt">
-                <Radio group="prompt" chosen=origin value=TemplateOrigin::Studio>"PTool Studio’s"</Radio>
-                <Radio group="prompt" chosen=origin value=TemplateOrigin::Official>"Official prompt"</Radio>
-                <Radio group="prompt" chosen=origin value=TemplateOrigin::Edited>"My own edit"</Radio>
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Studio>
+                    "PTool Studio’s"
+                </Radio>
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Official>
+                    "Official prompt"
+                </Radio>
+                <Radio group="prompt" chosen=origin value=TemplateOrigin::Edited>
+                    "My own edit"
+                </Radio>
             </div>
             <Show when=lacks_official>
-                <p class="muted">"Published figures rest on the authors’ prompt. It has no licence, so your browser fetches it from their repository."</p>
+                <p class="muted">
+                    "Published figures rest on the authors’ prompt. It has no licence, so your browser fetches it from their repository."
+                </p>
                 <div class="actions">
-                    <button on:click=move |_| studio.load(vec![Load::official_prompt()])>"Fetch from GitHub"</button>
+                    <button on:click=move |_| {
+                        studio.load(vec![Load::official_prompt()])
+                    }>"Fetch from GitHub"</button>
                     <FilePicker label="Choose predict_api.py" wanted=Wanted::Anything />
                 </div>
                 <LoadStatus />
             </Show>
-            <Show when=move || origin.get() == TemplateOrigin::Edited>
-                {editor("Template, with {profile}, {platforms}, {tools} and {format}", 12, |it| &mut it.text)}
-                {editor("Answer format", 4, |it| &mut it.format)}
+            <Show when=move || {
+                origin.get() == TemplateOrigin::Edited
+            }>
+                {editor(
+                    "Template, with {profile}, {platforms}, {tools} and {format}",
+                    12,
+                    |it| &mut it.text,
+                )} {editor("Answer format", 4, |it| &mut it.format)}
             </Show>
             {warning}
             {preview}

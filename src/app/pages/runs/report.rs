@@ -49,10 +49,16 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>"All runs"</a>
-                <h1>{move || open.run.get().name}" "<span class="source">{run.source.label()}</span></h1>
+                <a class="back" href=all_runs_link()>
+                    "All runs"
+                </a>
+                <h1>
+                    {move || open.run.get().name}" "<span class="source">{run.source.label()}</span>
+                </h1>
                 <p class="muted">{dataset_line(data)}</p>
-                <p class="muted">{local_time(run.created)}" · "{move || open.run.read().description()}</p>
+                <p class="muted">
+                    {local_time(run.created)}" · "{move || open.run.read().description()}
+                </p>
             </div>
             <button on:click=move |_| open.export()>"Export zip"</button>
         </header>

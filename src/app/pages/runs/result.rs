@@ -43,7 +43,15 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             <section class="card" aria-label="Result">
                 <h3>"Reply "<span class="source">{open.run.read().label()}</span></h3>
                 {note.map(|note| view! { <p class="callout">{note}</p> })}
-                {reasoning.map(|it| view! { <details><summary>"Reasoning"</summary><pre>{it}</pre></details> })}
+                {reasoning
+                    .map(|it| {
+                        view! {
+                            <details>
+                                <summary>"Reasoning"</summary>
+                                <pre>{it}</pre>
+                            </details>
+                        }
+                    })}
                 {if is_answered {
                     view! { <Judgement data index reply=text.unwrap_or_default() /> }.into_any()
                 } else {

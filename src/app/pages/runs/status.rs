@@ -22,13 +22,21 @@ pub fn RunStatus(open: OpenRun) -> impl IntoView {
             <Running open />
         </Show>
         <Show when=accepts_cut_prompts>
-            <p class="callout">"The server seemed to cut prompts, and this run was continued anyway."</p>
+            <p class="callout">
+                "The server seemed to cut prompts, and this run was continued anyway."
+            </p>
         </Show>
-        {(!warnings.is_empty()).then(|| view! {
-            <div class="callout warning" role="alert">
-                {warnings.into_iter().map(|warning| view! { <p>{warning}</p> }).collect_view()}
-            </div>
-        })}
+        {(!warnings.is_empty())
+            .then(|| {
+                view! {
+                    <div class="callout warning" role="alert">
+                        {warnings
+                            .into_iter()
+                            .map(|warning| view! { <p>{warning}</p> })
+                            .collect_view()}
+                    </div>
+                }
+            })}
     }
 }
 
@@ -71,15 +79,19 @@ fn Running(open: OpenRun) -> impl IntoView {
     };
     let retry = move || {
         let retry = open.last_retry.get()?;
-        Some(
-            view! { <p class="muted">"Trying again in "{rough_duration(retry.wait)}". "{retry.failure.message}</p> },
-        )
+        Some(view! {
+            <p class="muted">
+                "Trying again in "{rough_duration(retry.wait)}". "{retry.failure.message}
+            </p>
+        })
     };
     view! {
         <section class="callout progress" aria-label="Run status">
             <span>{line}</span>
             <progress aria-label="Replies received" max=planned value=done></progress>
-            <button disabled=is_pausing on:click=move |_| open.pause()>"Pause"</button>
+            <button disabled=is_pausing on:click=move |_| open.pause()>
+                "Pause"
+            </button>
             <button on:click=move |_| open.cancel()>"Cancel"</button>
             {retry}
         </section>
@@ -115,14 +127,22 @@ fn Stopped(open: OpenRun) -> impl IntoView {
                 class:warning=halt.is_some() || blames_endpoint
                 aria-label="Run status"
             >
-                <p role="status"><strong>{state}</strong>" "{detail}</p>
+                <p role="status">
+                    <strong>{state}</strong>
+                    " "
+                    {detail}
+                </p>
                 <div class="actions">
                     {action(
                         blames_endpoint,
                         "Endpoint settings".to_owned(),
                         Box::new(move || studio.dialog.set(Some(Dialog::Endpoint))),
                     )}
-                    {action(is_storage_full, "Export now".to_owned(), Box::new(move || open.export()))}
+                    {action(
+                        is_storage_full,
+                        "Export now".to_owned(),
+                        Box::new(move || open.export()),
+                    )}
                     {action(
                         is_prompt_cut,
                         "Continue anyway".to_owned(),
@@ -133,11 +153,17 @@ fn Stopped(open: OpenRun) -> impl IntoView {
                         format!("Retry {}", counted(errors, "error")),
                         Box::new(move || open.execute(Scope::Errors)),
                     )}
-                    {(remaining > 0 || is_storage_full).then(|| view! {
-                        <button class="primary" on:click=move |_| open.execute(Scope::Remaining)>
-                            "Resume"
-                        </button>
-                    })}
+                    {(remaining > 0 || is_storage_full)
+                        .then(|| {
+                            view! {
+                                <button
+                                    class="primary"
+                                    on:click=move |_| open.execute(Scope::Remaining)
+                                >
+                                    "Resume"
+                                </button>
+                            }
+                        })}
                 </div>
             </section>
         })

@@ -1,0 +1,177 @@
+//! The tree as a picture.
+//!
+//! The drawing is set as one piece of markup, which is many times faster than a component for each
+//! node. The selection is drawn over it, and pan and zoom are one transform around it.
+
+use leptos::ev;
+use leptos::prelude::*;
+use ptool_studio::tree::{Drawing, Extent};
+use web_sys::Element;
+
+use super::TreeState;
+use super::gestures::Gestures;
+use super::state::Aim;
+use super::viewport::Viewport;
+
+/// With more nodes than this, animating would only make a change feel slow.
+const MAX_ANIMATED_NODES: usize = 200;
+const ZOOM_STEP: f64 = 1.4;
+const KEY_PAN: f64 = 80.0;
+
+#[component]
+pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
+    let viewport = Viewport::default();
+    Effect::new(move |earlier: Option<Option<Drawing>>| {
+        let (_, drawing, aim) = (
+            viewport.element.get()?,
+            state.drawing.get(),
+            state.aim.get(),
+        );
+        viewport.aim(state, aim, earlier.flatten().as_ref());
+        Some(drawing)
+    });
+    let extent = Memo::new(move |_| {
+        Some(
+            state
+                .drawing
+                .read()
+                .extent(viewport.camera.get()?, viewport.size().1),
+        )
+    });
+    let content = NodeRef::<leptos::svg::G>::new();
+    Effect::new(move |earlier: Option<Option<(Drawing, Extent)>>| {
+        let (content, earlier) = (content.get()?, earlier.flatten());
+        let drawn = (state.drawing.get(), extent.get()?);
+        if earlier.as_ref() != Some(&drawn) {
+            let is_small = |it: &Drawing| it.shown().count() <= MAX_ANIMATED_NODES;
+            let from = earlier
+                .map(|it| it.0)
+                .filter(|it| is_small(it) && is_small(&drawn.0));
+            content.set_inner_html(&drawn.0.markup(
+                &state.tree.read_value(),
+                drawn.1,
+                from.as_ref(),
+            ));
+        }
+        mark_selected(&content, state.selected.get());
+        Some(drawn)
+    });
+
+    let gestures = StoredValue::new(Gestures::default());
+    let drag = move |event: ev::PointerEvent| {
+        let mut gestures = gestures.write_value();
+        if event.buttons() == 0 {
+            gestures.release(event.pointer_id());
+        } else if let Some(camera) = gestures.drag(
+            event.pointer_id(),
+            viewport.point(&event),
+            viewport.camera(),
+        ) {
+            viewport.follow(camera);
+        }
+    };
+    let click = move |event: ev::MouseEvent| {
+        let nearest = |selector| {
+            event_target::<Element>(&event)
+                .closest(selector)
+                .ok()
+                .flatten()
+        };
+        let node = nearest(".node").and_then(|it| it.id().strip_prefix("node-")?.parse().ok());
+        if let Some(node) = node.filter(|_| !gestures.read_value().was_drag()) {
+            state.click(node, nearest(".knob").is_some());
+        }
+    };
+    let wheel = move |event: ev::WheelEvent| {
+        event.prevent_default();
+        // A trackpad's pinch comes as a wheel with Ctrl, in much smaller steps.
+        let rate = if event.ctrl_key() { 0.01 } else { 0.002 };
+        viewport.follow(
+            viewport
+                .camera()
+                .zoomed((-event.delta_y() * rate).exp(), viewport.point(&event)),
+        );
+    };
+    let fit = move || viewport.aim(state, Aim::Fit, None);
+    let key = move |event: ev::KeyboardEvent| {
+        let pan = |x: f64, y: f64| {
+            viewport
+                .camera
+                .set(Some(viewport.camera().panned(x * KEY_PAN, y * KEY_PAN)))
+        };
+        match (event.key().as_str(), event.shift_key()) {
+            _ if event.ctrl_key() || event.meta_key() => return,
+            ("+" | "=", _) => viewport.zoom(ZOOM_STEP),
+            ("-", _) => viewport.zoom(1.0 / ZOOM_STEP),
+            ("0", _) => fit(),
+            ("ArrowLeft", true) => pan(1.0, 0.0),
+            ("ArrowRight", true) => pan(-1.0, 0.0),
+            ("ArrowUp", true) => pan(0.0, 1.0),
+            ("ArrowDown", true) => pan(0.0, -1.0),
+            _ => return state.press(&event),
+        }
+        event.prevent_default();
+    };
+    let transform = move || {
+        viewport
+            .camera
+            .get()
+            .map(|it| format!("translate({}px, {}px) scale({})", it.x, it.y, it.scale))
+    };
+    let trail = move || {
+        state
+            .drawing
+            .read()
+            .trail(&state.tree.read_value(), state.selected.get())
+    };
+    view! {
+        <div class="tree-stage">
+            <div
+                class="tree-canvas"
+                class:moving=viewport.is_moving
+                class:whole=move || extent.get() == Some(Extent::Whole)
+                role="tree"
+                aria-label=name
+                tabindex="0"
+                aria-activedescendant=move || state.active_descendant()
+                node_ref=viewport.element
+                on:pointerdown=move |event| {
+                    gestures.write_value().press(event.pointer_id(), viewport.point(&event))
+                }
+                on:pointermove=drag
+                on:pointerup=move |event| gestures.write_value().release(event.pointer_id())
+                on:pointercancel=move |event| gestures.write_value().release(event.pointer_id())
+                on:click=click
+                on:wheel=wheel
+                on:keydown=key
+            >
+                <div class="tree-camera" style:transform=transform>
+                    <svg role="none">
+                        <path class="trail" d=trail aria-hidden="true" />
+                        <g node_ref=content></g>
+                    </svg>
+                </div>
+            </div>
+            <div class="segmented zoom">
+                <button aria-label="Zoom out" on:click=move |_| viewport.zoom(1.0 / ZOOM_STEP)>
+                    "−"
+                </button>
+                <button aria-label="Zoom in" on:click=move |_| viewport.zoom(ZOOM_STEP)>
+                    "+"
+                </button>
+                <button on:click=move |_| fit()>"Fit to screen"</button>
+            </div>
+        </div>
+    }
+}
+
+fn mark_selected(content: &Element, node: usize) {
+    for (selector, value) in [
+        ("[aria-selected=true]".to_owned(), "false"),
+        (format!("#node-{node}"), "true"),
+    ] {
+        if let Ok(Some(item)) = content.query_selector(&selector) {
+            _ = item.set_attribute("aria-selected", value);
+        }
+    }
+}

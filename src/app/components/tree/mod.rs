@@ -1,0 +1,38 @@
+//! One view for every tree: a picture to pan and zoom, or an outline, with a toolbar.
+
+mod canvas;
+mod gestures;
+mod outline;
+mod state;
+mod toolbar;
+mod viewport;
+
+use leptos::prelude::*;
+
+pub use state::TreeState;
+
+/// `name` is the tree's accessible name, and with `caption` it heads an export.
+#[component]
+pub fn TreeView(
+    state: TreeState,
+    name: &'static str,
+    #[prop(into)] caption: Signal<String>,
+) -> impl IntoView {
+    let is_narrow = window()
+        .match_media("(max-width: 48rem)")
+        .ok()
+        .flatten()
+        .is_some_and(|it| it.matches());
+    let is_outline = RwSignal::new(is_narrow);
+    view! {
+        <div class="card tree-view">
+            <toolbar::Toolbar state name caption is_outline />
+            <Show
+                when=move || is_outline.get()
+                fallback=move || view! { <canvas::Canvas state name /> }
+            >
+                <outline::Outline state name />
+            </Show>
+        </div>
+    }
+}

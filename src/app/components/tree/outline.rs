@@ -1,0 +1,76 @@
+//! The tree as an indented list, for narrow screens.
+
+use leptos::html;
+use leptos::prelude::*;
+use ptool_studio::tree::Emphasis;
+
+use super::TreeState;
+
+#[component]
+pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
+    let list = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        let row = document().get_element_by_id(&format!("node-{}", state.selected.get()));
+        if let Some((list, row)) = list.get().zip(row) {
+            let (frame, row) = (
+                list.get_bounding_client_rect(),
+                row.get_bounding_client_rect(),
+            );
+            list.scroll_by_with_x_and_y(
+                0.0,
+                (row.bottom() - frame.bottom())
+                    .max(0.0)
+                    .min(row.top() - frame.top()),
+            );
+        }
+    });
+    let rows = move || {
+        state
+            .drawing
+            .read()
+            .shown()
+            .map(|(node, _)| node)
+            .collect::<Vec<_>>()
+    };
+    let row = move |index: usize| {
+        let tree = state.tree.read_value();
+        let (node, note) = (
+            &tree.nodes[index],
+            Memo::new(move |_| state.overlay.read().note(index).clone()),
+        );
+        let has_children = !node.children.is_empty();
+        view! {
+            <div
+                id=format!("node-{index}")
+                class=node.subject.hue()
+                class:strong=move || note.read().emphasis == Emphasis::Strong
+                role="treeitem"
+                aria-label=node.label.clone()
+                aria-description=move || note.get().text
+                aria-expanded=move || {
+                    has_children.then(|| state.unfolding.read().is_open(index).to_string())
+                }
+                aria-selected=move || (state.selected.get() == index).to_string()
+                style=("--depth", node.depth.to_string())
+                on:click=move |_| state.click(index, true)
+            >
+                <span>{node.label.clone()}</span>
+                <span class="muted">{move || note.get().text}</span>
+            </div>
+        }
+        .attr("aria-level", node.depth + 1)
+    };
+    view! {
+        <div
+            class="tree-outline"
+            role="tree"
+            aria-label=name
+            tabindex="0"
+            aria-activedescendant=move || state.active_descendant()
+            node_ref=list
+            on:keydown=move |event| state.press(&event)
+        >
+            <For each=rows key=|node| *node children=row />
+        </div>
+    }
+}

@@ -1,0 +1,173 @@
+//! What is open, selected and searched for in a tree.
+
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use ptool_studio::tree::{Drawing, Overlay, Tree, Unfolding};
+
+use crate::state::{Studio, studio};
+
+/// What the picture should do once it has been drawn again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// Show everything.
+    Fit,
+    /// Show everything if it can then be read, and else this node.
+    Readable(usize),
+    /// Show this node and its children, at a size that can be read.
+    Node(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct TreeState {
+    studio: Studio,
+    pub tree: StoredValue<Tree>,
+    pub unfolding: RwSignal<Unfolding>,
+    pub selected: Memo<usize>,
+    pub search: RwSignal<String>,
+    pub matches: Memo<Vec<usize>>,
+    pub overlay: Memo<Overlay>,
+    pub drawing: Memo<Drawing>,
+    pub(super) aim: RwSignal<Aim>,
+}
+
+impl TreeState {
+    pub fn new(
+        tree: StoredValue<Tree>,
+        overlay: impl Fn() -> Overlay + Send + Sync + 'static,
+    ) -> Self {
+        let studio = studio();
+        let selected = studio.navigation.watch(move |route| {
+            route
+                .node
+                .as_ref()
+                .and_then(|id| tree.read_value().find(id))
+                .unwrap_or(0)
+        });
+        let mut opening = Unfolding::opening(&tree.read_value());
+        opening.reveal(&tree.read_value(), selected.get_untracked());
+        let (unfolding, search) = (RwSignal::new(opening), RwSignal::new(String::new()));
+        let matches = Memo::new(move |_| tree.read_value().search(&search.read()));
+        let plain_overlay = Memo::new(move |_| overlay());
+        let overlay = Memo::new(move |_| {
+            plain_overlay
+                .get()
+                .highlighting(&tree.read_value(), &matches.read())
+        });
+        let state = Self {
+            studio,
+            tree,
+            unfolding,
+            selected,
+            search,
+            matches,
+            overlay,
+            drawing: Memo::new(move |_| {
+                Drawing::new(&tree.read_value(), unfolding.get(), overlay.get())
+            }),
+            aim: RwSignal::new(
+                Some(selected.get_untracked())
+                    .filter(|it| *it > 0)
+                    .map_or(Aim::Readable(0), Aim::Node),
+            ),
+        };
+        // A link or the Back button can select a node that is folded away.
+        Effect::watch(
+            move || selected.get(),
+            move |node, _, _| state.reveal(*node),
+            false,
+        );
+        state
+    }
+
+    /// The id of the selected node's element, unless a walkthrough hides it.
+    pub(super) fn active_descendant(self) -> Option<String> {
+        let node = self.selected.get();
+        self.drawing
+            .read()
+            .place(node)
+            .map(|_| format!("node-{node}"))
+    }
+
+    pub fn select(self, node: usize) {
+        let id = (node > 0).then(|| self.tree.read_value().nodes[node].id.clone());
+        self.studio.navigation.adjust(|route| route.node = id);
+    }
+
+    /// Selects a node and opens it. A second click, or one on its knob, closes it again.
+    pub fn click(self, node: usize, is_on_knob: bool) {
+        let is_open = self.unfolding.read().is_open(node);
+        let stays_open = is_open && !is_on_knob && self.selected.get() != node;
+        self.unfolding
+            .write()
+            .set(&self.tree.read_value(), node, !is_open || stays_open);
+        self.select(node);
+        self.aim.set(Aim::Node(node));
+    }
+
+    pub fn press(self, event: &KeyboardEvent) {
+        if event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        let mut unfolding = self.unfolding.get();
+        let target = unfolding.press(&self.tree.read_value(), self.selected.get(), &event.key());
+        if let Some(node) = target {
+            event.prevent_default();
+            self.unfolding.set(unfolding);
+            self.select(node);
+            self.aim.set(Aim::Node(node));
+        }
+    }
+
+    /// Opens and closes all nodes at once. A selection that this hides moves to what still shows.
+    pub fn unfold(self, unfolding: Unfolding) {
+        let tree = self.tree.read_value();
+        let closed = tree
+            .lineage(self.selected.get_untracked())
+            .skip(1)
+            .filter(|it| !unfolding.is_open(*it))
+            .last();
+        self.unfolding.set(unfolding);
+        if let Some(ancestor) = closed {
+            self.select(ancestor);
+        }
+        self.aim.set(Aim::Readable(
+            closed.unwrap_or(self.selected.get_untracked()),
+        ));
+    }
+
+    pub fn look_for(self, text: String) {
+        self.search.set(text);
+        let (tree, matches) = (self.tree.read_value(), self.matches.get());
+        self.unfolding.update(|unfolding| {
+            matches
+                .iter()
+                .for_each(|node| unfolding.reveal(&tree, *node))
+        });
+        if let Some(first) = matches.first() {
+            self.aim.set(Aim::Node(*first));
+        }
+    }
+
+    pub fn select_next_match(self) {
+        let matches = self.matches.get();
+        if let Some(node) = matches
+            .iter()
+            .find(|it| **it > self.selected.get())
+            .or(matches.first())
+        {
+            self.go_to(*node);
+        }
+    }
+
+    pub fn go_to(self, node: usize) {
+        self.select(node);
+        self.unfolding.write().reveal(&self.tree.read_value(), node);
+        self.aim.set(Aim::Node(node));
+    }
+
+    fn reveal(self, node: usize) {
+        if self.drawing.read_untracked().layout.boxes[node].is_none() {
+            self.go_to(node);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Search, folding, the outline switch and exports.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::export::file_name;
+use ptool_studio::tree::Unfolding;
+use ptool_studio::web::{png_of_svg, save_file};
+
+use super::TreeState;
+use crate::state::studio;
+
+#[component]
+pub fn Toolbar(
+    state: TreeState,
+    name: &'static str,
+    caption: Signal<String>,
+    is_outline: RwSignal<bool>,
+) -> impl IntoView {
+    let (notices, tree) = (studio().notices, state.tree);
+    let export = move |extension: &'static str| {
+        let (svg, size) = state
+            .drawing
+            .read()
+            .document(&tree.read_value(), name, &caption.get());
+        spawn_local(async move {
+            let bytes = if extension == "png" {
+                png_of_svg(&svg, size).await
+            } else {
+                Ok(svg.into_bytes())
+            };
+            if let Err(error) =
+                bytes.and_then(|it| save_file(&format!("{}.{extension}", file_name(name)), &it))
+            {
+                notices.warn(format!("The export failed: {error}."));
+            }
+        });
+    };
+    let found = move || match state.matches.read().len() {
+        _ if state.search.read().trim().is_empty() => String::new(),
+        count => format!("{count} found"),
+    };
+    let next_on_enter = move |event: ev::KeyboardEvent| {
+        if event.key() == "Enter" {
+            state.select_next_match();
+        }
+    };
+    view! {
+        <div class="tree-toolbar">
+            <input
+                type="search"
+                aria-label="Search the tree"
+                placeholder="Search the tree"
+                prop:value=state.search
+                on:input=move |event| state.look_for(event_target_value(&event))
+                on:keydown=next_on_enter
+            />
+            <span class="muted" role="status">
+                {found}
+            </span>
+            <div class="toolbar">
+                <button
+                    class="quiet"
+                    on:click=move |_| state.unfold(Unfolding::all(&tree.read_value()))
+                >
+                    "Expand all"
+                </button>
+                <button
+                    class="quiet"
+                    on:click=move |_| state.unfold(Unfolding::to_depth(&tree.read_value(), 1))
+                >
+                    "Collapse all"
+                </button>
+                <button
+                    class="quiet"
+                    aria-pressed=move || is_outline.get().to_string()
+                    on:click=move |_| is_outline.set(!is_outline.get())
+                >
+                    "Outline"
+                </button>
+                <button class="quiet" on:click=move |_| export("svg")>
+                    "Export SVG"
+                </button>
+                <button class="quiet" on:click=move |_| export("png")>
+                    "Export PNG"
+                </button>
+            </div>
+        </div>
+    }
+}

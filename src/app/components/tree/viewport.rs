@@ -1,0 +1,107 @@
+//! The window onto a tree's picture, and where its camera goes after a change.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::tree::{Camera, Drawing};
+
+use super::TreeState;
+use super::state::Aim;
+
+const READABLE_SCALE: f64 = 0.7;
+const LEGIBLE_SCALE: f64 = 0.45;
+/// After this much stillness, the picture is drawn sharp again.
+const SETTLE_TIME: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Default)]
+pub struct Viewport {
+    pub element: NodeRef<html::Div>,
+    pub camera: RwSignal<Option<Camera>>,
+    pub is_moving: RwSignal<bool>,
+    settling: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Viewport {
+    pub fn size(self) -> (f64, f64) {
+        let size = self
+            .element
+            .get_untracked()
+            .map(|it| (it.client_width().into(), it.client_height().into()));
+        size.unwrap_or_default()
+    }
+
+    pub fn camera(self) -> Camera {
+        self.camera.get_untracked().unwrap_or_default()
+    }
+
+    pub fn point(self, event: &ev::MouseEvent) -> (f64, f64) {
+        let corner = self
+            .element
+            .get_untracked()
+            .map(|it| it.get_bounding_client_rect());
+        let (left, top) = corner.map(|it| (it.left(), it.top())).unwrap_or_default();
+        (
+            f64::from(event.client_x()) - left,
+            f64::from(event.client_y()) - top,
+        )
+    }
+
+    /// Follows a hand at once, where other moves glide.
+    pub fn follow(self, camera: Camera) {
+        self.camera.set(Some(camera));
+        self.is_moving.set(true);
+        let timer = set_timeout_with_handle(move || _ = self.is_moving.try_set(false), SETTLE_TIME);
+        if let Some(earlier) = std::mem::replace(&mut *self.settling.write_value(), timer.ok()) {
+            earlier.clear();
+        }
+    }
+
+    pub fn zoom(self, factor: f64) {
+        let (width, height) = self.size();
+        self.camera.set(Some(
+            self.camera().zoomed(factor, (width / 2.0, height / 2.0)),
+        ));
+    }
+
+    pub fn aim(self, state: TreeState, aim: Aim, earlier: Option<&Drawing>) {
+        let (drawing, size) = (state.drawing.read_untracked(), self.size());
+        let whole = Camera::fitting(drawing.layout.bounds, size);
+        let target = match aim {
+            Aim::Node(node) => drawing.layout.boxes[node].map(|place| (node, place)),
+            Aim::Fit => None,
+            Aim::Readable(node) if whole.scale < LEGIBLE_SCALE => {
+                drawing.layout.boxes[node].map(|place| (node, place))
+            }
+            Aim::Readable(_) => None,
+        };
+        let Some((node, place)) = target else {
+            return self.camera.set(Some(whole));
+        };
+        let was = earlier
+            .and_then(|it| it.layout.boxes[node])
+            .unwrap_or(place);
+        let has_changed = earlier.is_none_or(|it| it.layout != drawing.layout);
+        let mut camera = self.camera();
+        if has_changed && whole.scale >= READABLE_SCALE {
+            camera = whole;
+        } else if camera.scale < READABLE_SCALE || earlier.is_none() || aim != Aim::Node(node) {
+            camera =
+                Camera::fitting(place, size).zoomed(READABLE_SCALE, (size.0 / 2.0, size.1 / 2.0));
+        } else {
+            // The node stays under the pointer while the tree shifts around it.
+            camera = camera.panned(
+                (was.x - place.x) * camera.scale,
+                (was.y - place.y) * camera.scale,
+            );
+        }
+        let children = drawing
+            .layout
+            .around(state.tree.read_value().nodes[node].children.iter().copied());
+        self.camera.set(Some(
+            camera
+                .showing(children.unwrap_or(place), size)
+                .showing(place, size),
+        ));
+    }
+}

@@ -1,0 +1,88 @@
+//! The same query from each person, grouped by the platform that it reaches.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use leptos::prelude::*;
+use ptool_studio::playground::{Question, original_profile};
+
+use super::state::Play;
+
+const MAX_USERS: usize = 200;
+/// Resolving for hundreds of people takes too long to do at every key stroke.
+const TYPING_PAUSE: Duration = Duration::from_millis(300);
+
+#[component]
+pub fn Everyone(play: Play) -> impl IntoView {
+    let originals = Memo::new(move |_| {
+        let (dataset, stage) = (play.data.read_value(), play.stage.get());
+        let users = dataset.users.iter().enumerate().take(MAX_USERS);
+        let users =
+            users.map(|(index, it)| (it.name.clone(), original_profile(&dataset, index, stage)));
+        users.chain(play.own_people.get()).collect::<Vec<_>>()
+    });
+    let group = move || {
+        let (dataset, stage, query) = (play.data.read_value(), play.stage.get(), play.query.get());
+        let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
+        groups.extend(
+            play.resolver
+                .read()
+                .platforms
+                .iter()
+                .map(|it| (it.name.clone(), Vec::new())),
+        );
+        for (name, original) in originals.get() {
+            let profile = play.edits.read().get(&name).cloned().unwrap_or(original);
+            let resolution = play.resolve(&Question::new(&dataset, stage, query.clone(), profile));
+            let platform = resolution.answer.platform.filter(|_| !resolution.is_guess);
+            groups
+                .entry(platform.unwrap_or("Undecided".to_owned()))
+                .or_default()
+                .push(name);
+        }
+        groups
+    };
+    let groups = RwSignal::new(untrack(group));
+    Effect::new(move || {
+        play.query.track();
+        play.edits.track();
+        originals.with(|_| ());
+        if let Ok(timer) = set_timeout_with_handle(move || groups.set(group()), TYPING_PAUSE) {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    let person = move |name: String| {
+        let name = StoredValue::new(name);
+        view! {
+            <button
+                class="person"
+                aria-pressed=move || (play.person.get() == name.get_value()).to_string()
+                on:click=move |_| play.choose_person(name.get_value())
+            >
+                {name.get_value()}
+            </button>
+        }
+    };
+    let group_view = move |(platform, names): (String, Vec<String>)| {
+        view! {
+            <div role="group" aria-label=platform.clone()>
+                <p>
+                    <span class="chip platform">{platform.clone()}</span>
+                    " "
+                    <span class="muted">{names.len()}</span>
+                </p>
+                <div class="people">{names.into_iter().map(person).collect_view()}</div>
+            </div>
+        }
+    };
+    view! {
+        <h2>"The same query from each person "<span class="source">"rule-based"</span></h2>
+        <div class="everyone">
+            {move || groups.get().into_iter().map(group_view).collect_view()}
+        </div>
+        {(play.data.read_value().users.len() > MAX_USERS)
+            .then(|| {
+                view! { <p class="muted">"Only the first "{MAX_USERS}" users are shown."</p> }
+            })}
+    }
+}

@@ -1,0 +1,91 @@
+//! The API tree and its overlays.
+
+use leptos::prelude::*;
+use ptool_studio::tree::Overlay;
+
+use super::panel::Panel;
+use super::{Forest, Heading, user_options};
+use crate::components::{TreeState, TreeView};
+use crate::state::{Data, studio};
+
+const RUN: &str = "run:";
+const USER: &str = "user:";
+
+#[component]
+pub fn ApiTree(data: Data) -> impl IntoView {
+    let (studio, forest) = (studio(), Forest::new(data));
+    let (tree, user) = (forest.apis, forest.chosen_user());
+    let (run_id, scorer) = (
+        studio.navigation.watch(|route| route.run.clone()),
+        studio.navigation.watch(|route| route.scorer),
+    );
+    let run = Memo::new(move |_| {
+        studio
+            .runs
+            .find(&data.read_value().summary.id, &run_id.get()?)
+    });
+    let state = TreeState::new(tree, move || match (run.get(), user.get()) {
+        (Some(run), _) => Overlay::accuracy(&tree.read_value(), &run.sheet.read(), scorer.get()),
+        (_, Some(user)) => Overlay::user_activity(&tree.read_value(), &data.read_value(), user),
+        _ => Overlay::sample_counts(&tree.read_value()),
+    });
+    let legend = Signal::derive(move || match (run.get(), user.get()) {
+        (Some(run), _) => format!(
+            "Overall accuracy ({}) of {}.",
+            scorer.get().key(),
+            run.run.read().label()
+        ),
+        (_, Some(user)) => format!(
+            "The history and the reference answers of {}.",
+            data.read_value().users[user].name
+        ),
+        _ => "The numbers count samples.".to_owned(),
+    });
+    let choose = move |event| {
+        let value = event_target_value(&event);
+        let after = |prefix| value.strip_prefix(prefix).map(str::to_owned);
+        studio
+            .navigation
+            .go(|route| (route.run, route.person) = (after(RUN), after(USER)));
+    };
+    let runs = move || {
+        let runs = studio.runs.of_dataset(&data.read_value().summary.id);
+        let options = runs.iter().copied().map(|open| {
+            let own = open.run.get();
+            view! {
+                <option
+                    value=format!("{RUN}{}", own.id)
+                    prop:selected=move || run.get() == Some(open)
+                >
+                    {own.label()}
+                </option>
+            }
+        });
+        (
+            options.collect_view(),
+            runs.is_empty()
+                .then(|| view! { <option disabled>"No runs yet"</option> }),
+        )
+    };
+    view! {
+        <Heading data title="API tree" tree>
+            <select aria-label="Overlay" on:change=choose>
+                <option value="" prop:selected=move || run.get().is_none() && user.get().is_none()>
+                    "Number of samples"
+                </option>
+                <optgroup label="Accuracy in a run">{runs}</optgroup>
+                <optgroup label="One user’s history and answers">
+                    {user_options(data, USER, user)}
+                </optgroup>
+            </select>
+        </Heading>
+        <div class="tree-page">
+            <TreeView
+                state
+                name="API tree"
+                caption=Signal::derive(move || forest.caption(tree, &legend.get()))
+            />
+            <Panel forest state legend run=Signal::derive(move || run.get().and(run_id.get())) />
+        </div>
+    }
+}

@@ -1,0 +1,240 @@
+//! What the panel says about each kind of node.
+
+use indexmap::IndexSet;
+use leptos::prelude::*;
+use ptool_studio::dataset::{Parameter, Platform, Tool};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::tree::{Node, ParameterKey, Side, Subject, Tree, values_across_users};
+use ptool_studio::wording::{counted, shortened};
+
+use super::Forest;
+use crate::components::{Bar, Bars, PlatformTable};
+
+const VALUES_SHOWN: usize = 12;
+
+pub fn of(forest: Forest, tree: &Tree, node: &Node) -> AnyView {
+    let platforms = |scenario: usize| -> Vec<Platform> {
+        forest
+            .catalogue
+            .read_value()
+            .platforms(scenario)
+            .cloned()
+            .collect()
+    };
+    match &node.subject {
+        Subject::Root => overview(tree).into_any(),
+        Subject::Scenario(scenario) => {
+            view! { <PlatformTable platforms=platforms(*scenario) /> }.into_any()
+        }
+        Subject::Platform { scenario, name } => {
+            let mut platforms = platforms(*scenario);
+            platforms.retain(|it| it.name == *name);
+            view! { <PlatformTable platforms /> }.into_any()
+        }
+        Subject::Characteristic { scenario, name } => {
+            let mut platforms = platforms(*scenario);
+            platforms
+                .iter_mut()
+                .for_each(|it| it.characteristics.retain(|key, _| key == name));
+            let label = format!(
+                "See {} in the API tree",
+                forest.data.read_value().scenarios[*scenario]
+            );
+            let link = forest.link(Page::ApiTree, label, |it| {
+                it.subject == Subject::Scenario(*scenario)
+            });
+            view! {
+                <PlatformTable platforms />
+                <p>{link}</p>
+            }
+            .into_any()
+        }
+        Subject::Api { scenario, tool, .. } => api(forest, *scenario, tool).into_any(),
+        Subject::Parameter(key) => view! {
+            <p>"A parameter of "{api_link(forest, key, key.function.clone())}"."</p>
+            {filling(forest, key)}
+        }
+        .into_any(),
+        Subject::Feature(side, name) => feature(forest, tree, node, *side, name).into_any(),
+        Subject::ApiGroup | Subject::FeatureGroup(_) => {
+            let members: Vec<&str> = node
+                .children
+                .iter()
+                .map(|it| tree.nodes[*it].label.as_str())
+                .collect();
+            view! { <p>"It holds "{shortened(&members.join(", "), 400)}"."</p> }.into_any()
+        }
+    }
+}
+
+fn overview(tree: &Tree) -> impl IntoView + use<> {
+    let kinds: IndexSet<(&str, &str)> = tree
+        .nodes
+        .iter()
+        .skip(1)
+        .map(|it| (it.subject.kind(), it.subject.hue()))
+        .collect();
+    let is_of_apis = tree
+        .nodes
+        .iter()
+        .any(|it| matches!(it.subject, Subject::Scenario(_)));
+    let counts = kinds.into_iter().map(|(kind, hue)| {
+        let count = tree
+            .nodes
+            .iter()
+            .filter(|it| it.subject.kind() == kind)
+            .count();
+        view! {
+            <div>
+                <dt class=format!("hued {hue}")>{kind}</dt>
+                <dd>{count}</dd>
+            </div>
+        }
+    });
+    let (about, derivation) = if is_of_apis {
+        (
+            "Scenarios hold platforms, and platforms offer APIs. Where a scenario has several \
+             platforms, they are rivals. Select a node to see what it holds.",
+            "The dataset carries no tree. This one comes from its records, with groups and \
+             missing names taken from the names of functions.",
+        )
+    } else {
+        (
+            "Basic features are stated facts, which fill API parameters. Implicit features are \
+             never shown to a model: they produce the history, and decide the platform.",
+            "The dataset carries no tree. This one is derived with no model: each field holds \
+             the parameters that it is seen to fill, and the rest count as implicit.",
+        )
+    };
+    view! {
+        <p>{about}</p>
+        <dl class="figures">{counts.collect_view()}</dl>
+        {tree.is_derived.then(|| view! { <p class="muted">{derivation}</p> })}
+    }
+}
+
+fn api(forest: Forest, scenario: usize, tool: &Tool) -> impl IntoView + use<> {
+    let parameter = |it: &Parameter| {
+        let key = ParameterKey {
+            scenario,
+            function: tool.name.clone(),
+            parameter: it.name.clone(),
+        };
+        view! {
+            <li>
+                <p>
+                    <code>
+                        <strong>{it.name.clone()}</strong>
+                    </code>
+                    " "
+                    <span class="muted">
+                        {it.type_label()}{it.required.then_some(", required")}
+                    </span>
+                </p>
+                <p class="muted">{it.description.clone()}</p>
+                {filling(forest, &key)}
+            </li>
+        }
+    };
+    view! {
+        <pre>{tool.signature()}</pre>
+        <p>{tool.description.clone()}</p>
+        <ul class="parameters">{tool.parameters.iter().map(parameter).collect_view()}</ul>
+    }
+}
+
+/// How often the profile fills a parameter, on any platform, and from which features.
+fn filling(forest: Forest, key: &ParameterKey) -> impl IntoView + use<> {
+    let usage = forest.usage.read_value();
+    let used = usage.0.get(key).filter(|it| !it.from_profile.is_empty())?;
+    let (filled, calls) = (used.from_profile.len(), used.calls);
+    let mut links: Vec<AnyView> = (used.by_feature.keys())
+        .map(|name| {
+            // A carried tree may have a node for `passport` and none for `passport.number`.
+            let holds_it = |node: &Node| matches!(&node.subject, Subject::Feature(_, own) if own == name || name.starts_with(&format!("{own}.")));
+            forest.link(Page::FeatureTree, name.clone(), holds_it)
+        })
+        .collect();
+    if links.is_empty() {
+        links.push(forest.link(Page::FeatureTree, "inferred".to_owned(), |it| {
+            it.subject == Subject::Parameter(key.clone())
+        }));
+    }
+    Some(view! {
+        <p class="filling">
+            <span class="chip basic">
+                {if 2 * filled > calls {
+                    "usually from the profile"
+                } else {
+                    "sometimes from the profile"
+                }}
+            </span>
+            <span class="muted">{filled}" of "{counted(calls, "call")}</span>
+            {links}
+        </p>
+    })
+}
+
+fn api_link(forest: Forest, key: &ParameterKey, label: String) -> AnyView {
+    forest.link(Page::ApiTree, label, |node| {
+        matches!(&node.subject, Subject::Api { scenario, tool, .. } if *scenario == key.scenario && tool.name == key.function)
+    })
+}
+
+fn feature(
+    forest: Forest,
+    tree: &Tree,
+    node: &Node,
+    side: Side,
+    name: &str,
+) -> impl IntoView + use<> {
+    let (dataset, usage) = (forest.data.read_value(), forest.usage.read_value());
+    let values = values_across_users(&dataset, name);
+    let bars = values.iter().take(VALUES_SHOWN).map(|(value, users)| {
+        let person = users.first().map(|it| dataset.users[*it].name.clone());
+        let route = Route {
+            node: Some(node.id.clone()),
+            person,
+            ..forest.route(Page::FeatureTree)
+        };
+        Bar {
+            label: value.clone(),
+            count: users.len(),
+            href: route.to_hash().into(),
+            is_chosen: false,
+        }
+    });
+    let leaves = node
+        .children
+        .iter()
+        .filter_map(|it| match &tree.nodes[*it].subject {
+            Subject::Parameter(key) => Some(key),
+            _ => None,
+        });
+    let seen = usage
+        .filled_by(name)
+        .into_iter()
+        .map(|(key, _)| key)
+        .filter(|_| side == Side::Basic);
+    let parameters: IndexSet<&ParameterKey> = leaves.chain(seen).collect();
+    let links = parameters.iter().map(|key| view! { <li>{api_link(forest, key, format!("{} · {}", key.function, key.parameter))}</li> });
+    let about_values = match values.len() {
+        0 => "The dataset does not state its values. They must be inferred from the history or from other features.".to_owned(),
+        count if count > VALUES_SHOWN => format!("The commonest {VALUES_SHOWN} of {count} values, with their numbers of users."),
+        _ => "Each value, with its number of users.".to_owned(),
+    };
+    view! {
+        <h3>"Values across users"</h3>
+        <p class="muted">{about_values}</p>
+        <div class=node.subject.hue()>
+            <Bars bars=bars.collect() />
+        </div>
+        {(!parameters.is_empty())
+            .then(|| {
+                view! {
+                    <h3>"Parameters that it fills"</h3>
+                    <ul class="link-list">{links.collect_view()}</ul>
+                }
+            })}
+    }
+}

@@ -1,0 +1,104 @@
+//! The feature tree, with one user's values or a walkthrough laid over it.
+
+use leptos::prelude::*;
+use ptool_studio::playground::sample_for;
+use ptool_studio::route::{Page, Route};
+use ptool_studio::tree::{Overlay, Walkthrough};
+
+use super::panel::Panel;
+use super::walkthrough::{Tour, TourPanel};
+use super::{Forest, Heading, user_options};
+use crate::components::{EmptyState, TreeState, TreeView};
+use crate::state::{Data, studio};
+
+#[component]
+pub fn FeatureTree(data: Data) -> impl IntoView {
+    let (navigation, forest) = (studio().navigation, Forest::new(data));
+    let (tree, user) = (forest.features, forest.chosen_user());
+    if tree.read_value().nodes.len() == 1 {
+        return view! {
+            <EmptyState title="This dataset gives no feature tree">
+                <p>
+                    "Features come from profile fields, from parameters that the profile fills, and from "
+                    "the characteristics of platforms. These records have none in a shape that we know."
+                </p>
+                <a class="button" href=forest.route(Page::Samples).to_hash()>
+                    "See the samples"
+                </a>
+            </EmptyState>
+        }
+        .into_any();
+    }
+    let tour = RwSignal::new(None::<Tour>);
+    let state = TreeState::new(tree, move || match (tour.read().as_ref(), user.get()) {
+        (Some(tour), _) => tour.step().overlay.clone(),
+        (_, Some(user)) => Overlay::user_values(&tree.read_value(), &data.read_value(), user),
+        _ => Overlay::sample_counts(&tree.read_value()),
+    });
+    let legend = Signal::derive(move || match (tour.read().as_ref(), user.get()) {
+        (Some(tour), _) => format!("{}, step {}.", tour.kind.title(), tour.index + 1),
+        (_, Some(user)) => format!(
+            "The values are those of {}.",
+            data.read_value().users[user].name
+        ),
+        _ => "The numbers count the samples that depend on each node.".to_owned(),
+    });
+    let choose_user = move |event| {
+        tour.set(None);
+        navigation.go(|route| {
+            route.person = Some(event_target_value(&event)).filter(|it| !it.is_empty())
+        });
+    };
+    let edit_link = move || {
+        let sample = Some(sample_for(&data.read_value(), Some(user.get()?), 0));
+        let route = Route {
+            sample,
+            person: navigation.current().person,
+            ..forest.route(Page::Playground)
+        };
+        Some(view! {
+            <a class="button" href=route.to_hash()>
+                "Edit in the playground"
+            </a>
+        })
+    };
+    let tour_button = move |kind: Walkthrough| {
+        let start = move |_| {
+            let started = Tour::new(kind, &tree.read_value(), state.selected.get());
+            state.unfold(started.step().unfolding.clone());
+            tour.set(Some(started));
+        };
+        let is_on = move || tour.read().as_ref().is_some_and(|it| it.kind == kind);
+        view! {
+            <button aria-pressed=move || is_on().to_string() on:click=start>
+                {kind.title()}
+            </button>
+        }
+    };
+    view! {
+        <Heading data title="Feature tree" tree>
+            {[Walkthrough::Clustering, Walkthrough::Assignment].map(tour_button)}
+            <select aria-label="User" on:change=choose_user>
+                <option value="" prop:selected=move || user.get().is_none()>
+                    "Show a user’s values"
+                </option>
+                {user_options(data, "", user)}
+            </select>
+            {edit_link}
+        </Heading>
+        <div class="tree-page" class:touring=move || tour.read().is_some()>
+            <TreeView
+                state
+                name="Feature tree"
+                caption=Signal::derive(move || forest.caption(tree, &legend.get()))
+            />
+            <Show
+                when=move || tour.read().is_some()
+                fallback=move || view! { <Panel forest state legend run=None.into() /> }
+            >
+                <TourPanel forest tour />
+            </Show>
+        </div>
+    }
+    .into_any()
+}

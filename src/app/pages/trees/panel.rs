@@ -1,0 +1,96 @@
+//! The panel beside a tree: the path to the selected node, its samples and its details.
+
+use leptos::prelude::*;
+use ptool_studio::route::{Page, Route};
+use ptool_studio::wording::{counted, shortened};
+
+use super::{Forest, details};
+use crate::components::TreeState;
+use crate::state::studio;
+
+const SAMPLES_LISTED: usize = 4;
+
+/// With a `run`, the samples open in its report.
+#[component]
+pub fn Panel(
+    forest: Forest,
+    state: TreeState,
+    legend: Signal<String>,
+    run: Signal<Option<String>>,
+) -> impl IntoView {
+    let scorer = studio().navigation.watch(|route| route.scorer);
+    let content = move || {
+        let (tree, dataset) = (state.tree.read_value(), forest.data.read_value());
+        let node = &tree.nodes[state.selected.get()];
+        let mut ancestors: Vec<usize> = tree.lineage(state.selected.get()).skip(1).collect();
+        ancestors.reverse();
+        let path = ancestors.into_iter().map(|index| {
+            view! {
+                <li>
+                    <button class="link" on:click=move |_| state.go_to(index)>
+                        {tree.nodes[index].label.clone()}
+                    </button>
+                </li>
+            }
+        });
+        let page = if run.read().is_some() {
+            Page::Runs
+        } else {
+            Page::Samples
+        };
+        let all = Route {
+            filter: node.filter(&dataset),
+            run: run.get(),
+            scorer: scorer.get(),
+            ..forest.route(page)
+        };
+        let listed = node.samples.iter().take(SAMPLES_LISTED).map(|index| {
+            let route = Route {
+                sample: Some(*index),
+                ..all.clone()
+            };
+            let sample = &dataset.samples[*index];
+            view! {
+                <li>
+                    <a href=route.to_hash()>{shortened(&sample.query, 110)}</a>
+                    " "
+                    <span class="muted">{dataset.users[sample.user].name.clone()}</span>
+                </li>
+            }
+        });
+        let samples = match node.samples.len() {
+            0 => view! { <p class="muted">"No sample uses it."</p> }.into_any(),
+            count => view! {
+                <a class="button" href=all.to_hash()>
+                    "Show "
+                    {counted(count, "sample")}
+                </a>
+            }
+            .into_any(),
+        };
+        view! {
+            <header>
+                <ol class="path" aria-label="Path">
+                    {path.collect_view()}
+                </ol>
+                <h2>{node.label.clone()}</h2>
+                <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
+            </header>
+            {samples}
+            {details::of(forest, &tree, node)}
+            {(node.depth > 0 && !node.samples.is_empty())
+                .then(|| {
+                    view! {
+                        <h3>"For example"</h3>
+                        <ul class="link-list">{listed.collect_view()}</ul>
+                    }
+                })}
+        }
+    };
+    view! {
+        <aside class="card tree-panel" aria-label="Details" tabindex="0">
+            {content}
+            <p class="muted legend">{legend}</p>
+        </aside>
+    }
+}

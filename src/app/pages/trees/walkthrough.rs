@@ -1,0 +1,203 @@
+//! Stepping through bottom-up clustering and top-down assignment.
+
+use leptos::prelude::*;
+use ptool_studio::tree::{Step, Subject, Tree, Walkthrough, values_across_users};
+use ptool_studio::wording::{counted, shortened};
+
+use super::Forest;
+
+const FAN_WIDTH: f64 = 320.0;
+const FAN_ROW: f64 = 56.0;
+/// More dots than this in a row would only be a line.
+const MAX_DOTS: usize = 128;
+
+#[derive(Clone)]
+pub struct Tour {
+    pub kind: Walkthrough,
+    pub index: usize,
+    /// Never empty: the root alone makes a step.
+    steps: Vec<Step>,
+}
+
+impl Tour {
+    pub fn new(kind: Walkthrough, tree: &Tree, focus: usize) -> Self {
+        Self {
+            kind,
+            index: 0,
+            steps: kind.steps(tree, focus),
+        }
+    }
+
+    pub fn step(&self) -> &Step {
+        &self.steps[self.index]
+    }
+}
+
+#[component]
+pub fn TourPanel(forest: Forest, tour: RwSignal<Option<Tour>>) -> impl IntoView {
+    let position = Memo::new(move |_| {
+        tour.read()
+            .as_ref()
+            .map_or((0, 1), |it| (it.index, it.steps.len()))
+    });
+    let kind = Memo::new(move |_| tour.read().as_ref().map(|it| it.kind));
+    let go_to = move |index: usize| {
+        tour.write()
+            .iter_mut()
+            .for_each(|it| it.index = index.min(it.steps.len() - 1))
+    };
+    let is_last = move || position.with(|(index, count)| index + 1 == *count);
+    view! {
+        <aside class="card tree-panel" aria-label="Walkthrough">
+            <div class="spread">
+                <h2>{move || kind.get().map(Walkthrough::title)}</h2>
+                <button class="quiet" on:click=move |_| tour.set(None)>
+                    "Close"
+                </button>
+            </div>
+            <div class="actions">
+                <button
+                    disabled=move || position.get().0 == 0
+                    on:click=move |_| go_to(position.get().0.saturating_sub(1))
+                >
+                    "Back"
+                </button>
+                <button
+                    class="primary"
+                    on:click=move |_| go_to(if is_last() { 0 } else { position.get().0 + 1 })
+                >
+                    {move || if is_last() { "Start again" } else { "Next" }}
+                </button>
+                <span class="muted">
+                    {move || {
+                        position.with(|(index, count)| format!("Step {} of {count}", index + 1))
+                    }}
+                </span>
+            </div>
+            <p class="caption" role="status">
+                {move || tour.read().as_ref().map(|it| it.step().caption.clone())}
+            </p>
+            <Show when=move || kind.get() == Some(Walkthrough::Assignment)>
+                <Assignment forest tour position />
+            </Show>
+            <p class="muted legend">
+                "This shows PTool’s method on the tree at hand. No model is called."
+            </p>
+        </aside>
+    }
+}
+
+#[component]
+fn Assignment(
+    forest: Forest,
+    tour: RwSignal<Option<Tour>>,
+    position: Memo<(usize, usize)>,
+) -> impl IntoView {
+    let k = RwSignal::new(3_usize);
+    let choice = move |value: usize| {
+        view! {
+            <button
+                aria-pressed=move || (k.get() == value).to_string()
+                on:click=move |_| k.set(value)
+            >
+                "k = "
+                {value}
+            </button>
+        }
+    };
+    let sum = move || {
+        let (layer, steps) = position.get();
+        let noun = if layer + 1 == steps {
+            "user"
+        } else {
+            "partial profile"
+        };
+        let factors = vec![k.get().to_string(); layer].join(" × ");
+        let result = counted(k.get().saturating_pow(layer as u32), noun);
+        if layer > 1 {
+            format!("{factors} = {result}")
+        } else {
+            result
+        }
+    };
+    let examples = move || {
+        let (tree, layer) = (
+            forest.features.read_value(),
+            tour.read().as_ref()?.step().layer.clone(),
+        );
+        let below = layer
+            .into_iter()
+            .filter(|it| *it > 0)
+            .flat_map(|it| tree.subtree(it));
+        let (name, values) =
+            below
+                .into_iter()
+                .find_map(|node| match &tree.nodes[node].subject {
+                    Subject::Feature(_, name) if tree.nodes[node].depth >= position.get().0 => {
+                        Some((
+                            name.clone(),
+                            values_across_users(&forest.data.read_value(), name),
+                        ))
+                        .filter(|(_, it)| it.len() >= k.get())
+                    }
+                    _ => None,
+                })?;
+        let values = values
+            .into_iter()
+            .take(k.get())
+            .map(|(value, _)| view! { <li>{shortened(&value, 60)}</li> });
+        Some(view! {
+            <p class="muted">
+                "Such as these values of "<strong>{name}</strong>", from this dataset’s users:"
+            </p>
+            <ul class="outline">{values.collect_view()}</ul>
+        })
+    };
+    view! {
+        <div class="segmented" role="group" aria-label="Values a layer">
+            {[2, 3, 4].map(choice)}
+        </div>
+        {move || fan(k.get(), position.get().0)}
+        <p class="headline">{sum}</p>
+        {examples}
+    }
+}
+
+/// One dot that branches `k` ways, `layers` times over.
+fn fan(k: usize, layers: usize) -> impl IntoView {
+    let counts = (0..=layers)
+        .map(|layer| k.saturating_pow(layer as u32))
+        .take_while(|it| *it <= MAX_DOTS);
+    let rows: Vec<_> = counts
+        .enumerate()
+        .map(|(layer, count)| {
+            let x = |index: usize, count: usize| FAN_WIDTH * (index as f64 + 0.5) / count as f64;
+            let y = 10.0 + FAN_ROW * layer as f64;
+            let dots = (0..count).map(|index| {
+                let (own, parent, above) = (
+                    x(index, count),
+                    x(index / k, (count / k).max(1)),
+                    y - FAN_ROW,
+                );
+                let middle = y - FAN_ROW / 2.0;
+                let stem = (layer > 0).then(|| view! {
+                    <path
+                        pathLength="1"
+                        d=format!("M{parent} {above}C{parent} {middle} {own} {middle} {own} {y}")
+                    />
+                });
+                view! {
+                    {stem}
+                    <circle cx=own cy=y r=(0.4 * FAN_WIDTH / count as f64).min(7.0) />
+                }
+            });
+            view! { <g class:newest=layer == layers>{dots.collect_view()}</g> }
+        })
+        .collect();
+    let height = 20.0 + FAN_ROW * (rows.len() - 1) as f64;
+    view! {
+        <svg class="fan" aria-hidden="true" viewBox=format!("0 0 {FAN_WIDTH} {height}")>
+            {rows}
+        </svg>
+    }
+}

@@ -1,0 +1,71 @@
+//! The API tree: scenario, platform, functional group, API.
+
+use super::{Branch, Catalogue, Subject, Tree, grouping};
+use crate::call::Value;
+use crate::dataset::{Dataset, Sample};
+
+pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
+    let own_groups = dataset.api_groups.map(|part| dataset.part(part).value());
+    let scenario_branch = |(scenario, name): (usize, &String)| {
+        let samples: Vec<(usize, &Sample)> = dataset
+            .samples
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.scenario == scenario)
+            .collect();
+        let platforms = catalogue.platforms(scenario).map(|platform| {
+            let platform = &platform.name;
+            let chosen = || {
+                samples
+                    .iter()
+                    .filter(|(_, it)| it.answer.platform == *platform)
+            };
+            let apis = catalogue.tools(scenario, platform).into_iter().map(|tool| {
+                let calling = chosen().filter(|(_, it)| {
+                    it.answer
+                        .calls
+                        .iter()
+                        .any(|call| call.function == tool.name)
+                });
+                let subject = Subject::Api {
+                    scenario,
+                    platform: platform.clone(),
+                    tool: tool.clone(),
+                };
+                Branch::new(&tool.name, subject, Vec::new())
+                    .with_samples(calling.map(|(index, _)| *index))
+            });
+            let groups = grouped(apis.collect(), own_groups.and_then(|it| it.get(name)));
+            let subject = Subject::Platform {
+                scenario,
+                name: platform.clone(),
+            };
+            Branch::new(platform, subject, groups).with_samples(chosen().map(|(index, _)| *index))
+        });
+        Branch::new(name, Subject::Scenario(scenario), platforms.collect())
+    };
+    let scenarios = dataset
+        .scenarios
+        .iter()
+        .enumerate()
+        .map(scenario_branch)
+        .collect();
+    Tree::new(
+        Branch::new("APIs", Subject::Root, scenarios),
+        own_groups.is_none(),
+    )
+}
+
+/// `own_groups` maps each group's name to its functions. APIs that it leaves out are grouped here.
+fn grouped(mut apis: Vec<Branch>, own_groups: Option<&Value>) -> Vec<Branch> {
+    let mut groups = Vec::new();
+    for (name, functions) in own_groups.into_iter().flat_map(Value::fields) {
+        let functions = functions.as_items().unwrap_or_default();
+        let members: Vec<Branch> = apis
+            .extract_if(.., |api| functions.contains(&api.label.as_str().into()))
+            .collect();
+        groups.extend((!members.is_empty()).then(|| Branch::new(name, Subject::ApiGroup, members)));
+    }
+    groups.extend(grouping::by_function_name(apis));
+    groups
+}

@@ -1,0 +1,113 @@
+//! A tree laid out with its notes, ready to be shown or exported.
+
+use super::label::{self, FONT_SIZE, escaped};
+use super::markup::{self, INK, MUTED, Writer};
+use super::{Camera, Emphasis, Layout, Overlay, Rectangle, Tree, Unfolding};
+
+const EXPORT_MARGIN: f64 = 32.0;
+const EXPORT_HEADING: f64 = 56.0;
+const FONT: &str = "-apple-system, 'Segoe UI', Inter, Helvetica, Arial, sans-serif";
+/// A browser draws this many nodes at once with ease.
+const MAX_WHOLE_NODES: usize = 600;
+/// Below this scale a label is no more than a smudge.
+const SILHOUETTE_SCALE: f64 = 0.2;
+/// A window moves in steps of this height, so that panning seldom needs a new one.
+const WINDOW_STEP: f64 = 500.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawing {
+    pub layout: Layout,
+    pub(super) unfolding: Unfolding,
+    pub(super) overlay: Overlay,
+}
+
+/// How much of a drawing is written out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// The nodes between two heights.
+    Window(f64, f64),
+    /// The outline of all nodes, as one shape.
+    Silhouette,
+}
+
+impl Drawing {
+    pub fn new(tree: &Tree, unfolding: Unfolding, overlay: Overlay) -> Self {
+        let width =
+            |node: usize| markup::node_width(&tree.nodes[node].label, &overlay.note(node).text);
+        Self {
+            layout: Layout::new(tree, &unfolding, width),
+            unfolding,
+            overlay,
+        }
+    }
+
+    /// The nodes that are drawn, each with its box.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, Rectangle)> {
+        (0..self.layout.boxes.len()).filter_map(|node| Some((node, self.place(node)?)))
+    }
+
+    pub fn place(&self, node: usize) -> Option<Rectangle> {
+        self.layout.boxes[node].filter(|_| self.overlay.note(node).emphasis != Emphasis::Hidden)
+    }
+
+    /// What a viewport of this height needs of the drawing.
+    pub fn extent(&self, camera: Camera, height: f64) -> Extent {
+        let step = |screen_y: f64| ((screen_y - camera.y) / camera.scale / WINDOW_STEP).round();
+        if self.shown().count() <= MAX_WHOLE_NODES {
+            Extent::Whole
+        } else if camera.scale < SILHOUETTE_SCALE {
+            Extent::Silhouette
+        } else {
+            Extent::Window(
+                (step(0.0) - 1.0) * WINDOW_STEP,
+                (step(height) + 1.0) * WINDOW_STEP,
+            )
+        }
+    }
+
+    /// The content of an `svg` element. With `earlier`, each part also says where it comes from,
+    /// for the style sheet to animate.
+    pub fn markup(&self, tree: &Tree, extent: Extent, earlier: Option<&Self>) -> String {
+        Writer {
+            tree,
+            drawing: self,
+            earlier,
+        }
+        .markup(extent)
+    }
+
+    /// A file that stands alone, with its size in pixels.
+    pub fn document(&self, tree: &Tree, title: &str, caption: &str) -> (String, (f64, f64)) {
+        let bounds = self.layout.bounds;
+        let width = bounds
+            .width
+            .max(label::width(caption))
+            .max(1.4 * label::width(title))
+            + 2.0 * EXPORT_MARGIN;
+        let (width, height) = (
+            width.ceil(),
+            (bounds.height + EXPORT_HEADING + 2.0 * EXPORT_MARGIN).ceil(),
+        );
+        let (title, caption, body) = (
+            escaped(title),
+            escaped(caption),
+            self.markup(tree, Extent::Whole, None),
+        );
+        let svg = format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}"><rect width="{width}" height="{height}" fill="#ffffff"/><g transform="translate({EXPORT_MARGIN} {EXPORT_MARGIN})"><text y="12" font-size="18" font-weight="600" fill="{INK}">{title}</text><text y="33" font-size="{FONT_SIZE}" fill="{MUTED}">{caption}</text><g transform="translate(0 {EXPORT_HEADING})">{body}</g></g></svg>"##
+        );
+        (svg, (width, height))
+    }
+
+    /// The edges from the root to a node, as path data.
+    pub fn trail(&self, tree: &Tree, node: usize) -> String {
+        let edges = tree.lineage(node).filter_map(|it| {
+            Some(markup::edge(
+                self.place(tree.nodes[it].parent?)?,
+                self.place(it)?,
+            ))
+        });
+        edges.collect()
+    }
+}

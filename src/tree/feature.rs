@@ -1,0 +1,282 @@
+//! The feature tree: the dataset's own, or else one derived from its records.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Deserialize;
+
+use super::{Branch, Catalogue, ParameterKey, Side, Subject, Tree, Usage, grouping};
+use crate::call::Value;
+use crate::dataset::{Dataset, Profile};
+
+/// A feature tree as a dataset carries it. A node with no children is a feature.
+#[derive(Deserialize)]
+struct Carried {
+    name: String,
+    kind: Option<Side>,
+    #[serde(default)]
+    children: Vec<Carried>,
+    #[serde(default)]
+    leaves: Vec<CarriedLeaf>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum CarriedLeaf {
+    Parameter {
+        scenario: String,
+        function: String,
+        parameter: String,
+    },
+    Characteristic {
+        scenario: String,
+        characteristic: String,
+    },
+}
+
+struct Grower<'a> {
+    dataset: &'a Dataset,
+    usage: &'a Usage,
+}
+
+pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &Usage) -> Tree {
+    let grower = Grower { dataset, usage };
+    let carried = dataset
+        .feature_tree
+        .and_then(|it| serde_json::from_str::<Carried>(dataset.part(it).json()).ok());
+    let branches = match &carried {
+        Some(root) => root.children.iter().map(|it| grower.carried(it)).collect(),
+        None => grower.derived(catalogue),
+    };
+    Tree::new(
+        Branch::new("User", Subject::Root, branches),
+        carried.is_none(),
+    )
+}
+
+/// Each value that a feature takes, with the users who have it, commonest first.
+pub fn values_across_users(dataset: &Dataset, feature: &str) -> Vec<(String, Vec<usize>)> {
+    let mut values: IndexMap<String, Vec<usize>> = IndexMap::new();
+    for user in 0..dataset.users.len() {
+        if let Some(value) = features_of_user(dataset, user).shift_remove(feature) {
+            values.entry(value).or_default().push(user);
+        }
+    }
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by_key(|(_, users)| Reverse(users.len()));
+    values
+}
+
+/// A user's basic features, and any implicit ones that are known, as text by full name.
+pub(super) fn features_of_user(dataset: &Dataset, user: usize) -> IndexMap<String, String> {
+    let sample = dataset.samples.iter().find(|it| it.user == user);
+    let profile = sample
+        .and_then(|it| dataset.profile(it))
+        .unwrap_or_default()
+        .with_one_section();
+    let basic = profile
+        .features()
+        .into_iter()
+        .filter(|it| it.key.is_some())
+        .map(|it| (it.name, as_text(it.value)));
+    let implicit = dataset.users[user]
+        .implicit_features
+        .map(|it| dataset.part(it).value());
+    let implicit = implicit
+        .into_iter()
+        .flat_map(Value::fields)
+        .map(|(name, it)| (name.to_owned(), as_text(it)));
+    basic.chain(implicit).collect()
+}
+
+fn as_text(value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::Dict(_) => value.fields().map(|(_, it)| as_text(it)).collect(),
+        Value::List(items) | Value::Tuple(items) => items.iter().map(as_text).collect(),
+        scalar => return scalar.to_plain_text(),
+    };
+    if parts.is_empty() {
+        "none".to_owned()
+    } else {
+        parts.join(", ")
+    }
+}
+
+impl Grower<'_> {
+    fn carried(&self, node: &Carried) -> Branch {
+        let side = node.kind.unwrap_or(Side::Basic);
+        if !node.children.is_empty() {
+            let children = node.children.iter().map(|it| self.carried(it)).collect();
+            return Branch::new(&node.name, Subject::FeatureGroup(side), children);
+        }
+        let index = |name: &String| self.dataset.scenarios.iter().position(|it| it == name);
+        let leaves = node.leaves.iter().filter_map(|leaf| match leaf {
+            CarriedLeaf::Parameter {
+                scenario,
+                function,
+                parameter,
+            } => {
+                let key = ParameterKey {
+                    scenario: index(scenario)?,
+                    function: function.clone(),
+                    parameter: parameter.clone(),
+                };
+                Some(self.parameter(&key, Some(&node.name).filter(|_| side == Side::Basic)))
+            }
+            CarriedLeaf::Characteristic {
+                scenario,
+                characteristic,
+            } => Some(self.characteristic(index(scenario)?, characteristic)),
+        });
+        self.feature(side, &node.name, &node.name, leaves.collect())
+    }
+
+    fn derived(&self, catalogue: &Catalogue) -> Vec<Branch> {
+        let mut leaves_of_basic: IndexMap<String, Vec<Branch>> = IndexMap::new();
+        let mut leaves_of_implicit: IndexMap<String, Vec<Branch>> = IndexMap::new();
+        for (key, used) in self
+            .usage
+            .0
+            .iter()
+            .filter(|(_, it)| !it.from_profile.is_empty())
+        {
+            // A value that no field holds must follow from what the person is like.
+            let feature = used.usual_feature().map(str::to_owned);
+            let leaves = match feature.clone() {
+                Some(name) => leaves_of_basic.entry(name),
+                None => leaves_of_implicit.entry(key.parameter.clone()),
+            };
+            leaves
+                .or_default()
+                .push(self.parameter(key, feature.as_ref()));
+        }
+        for scenario in 0..self.dataset.scenarios.len() {
+            let names: IndexSet<&String> = catalogue
+                .platforms(scenario)
+                .flat_map(|it| it.characteristics.keys())
+                .collect();
+            for name in names {
+                let feature = if name == "description" {
+                    "platform preference"
+                } else {
+                    name
+                };
+                leaves_of_implicit
+                    .entry(feature.to_owned())
+                    .or_default()
+                    .push(self.characteristic(scenario, name));
+            }
+        }
+        let basic = self.fields(&self.all_fields(), "", &mut leaves_of_basic);
+        let implicit = leaves_of_implicit
+            .into_iter()
+            .map(|(name, leaves)| self.feature(Side::Implicit, &name, &name, leaves));
+        let sides = [
+            ("Basic features", Side::Basic, basic),
+            ("Implicit features", Side::Implicit, implicit.collect()),
+        ];
+        let sides = sides
+            .into_iter()
+            .filter(|(.., features)| !features.is_empty());
+        sides
+            .map(|(label, side, features)| {
+                let group = Subject::FeatureGroup(side);
+                Branch::new(
+                    label,
+                    group.clone(),
+                    grouping::by_feature_name(features, &group),
+                )
+            })
+            .collect()
+    }
+
+    /// Every field of every profile.
+    fn all_fields(&self) -> Fields {
+        let (mut fields, mut seen) = (Fields::default(), HashSet::new());
+        let samples = self
+            .dataset
+            .samples
+            .iter()
+            .filter(|it| seen.insert(it.profile));
+        for profile in samples
+            .filter_map(|it| self.dataset.profile(it))
+            .map(Profile::with_one_section)
+        {
+            profile
+                .basic_features
+                .iter()
+                .for_each(|(name, value)| fields.add(name, value));
+        }
+        fields
+    }
+
+    fn fields(
+        &self,
+        fields: &Fields,
+        prefix: &str,
+        leaves: &mut IndexMap<String, Vec<Branch>>,
+    ) -> Vec<Branch> {
+        let branch = |(key, inner): (&String, &Fields)| {
+            let name = format!("{prefix}{key}");
+            let mut children = self.fields(inner, &format!("{name}."), leaves);
+            children.extend(leaves.swap_remove(&name).unwrap_or_default());
+            self.feature(Side::Basic, key, &name, children)
+        };
+        fields.0.iter().map(branch).collect()
+    }
+
+    fn feature(&self, side: Side, label: &str, name: &str, children: Vec<Branch>) -> Branch {
+        let filled = self
+            .usage
+            .filled_by(name)
+            .into_iter()
+            .filter(|_| side == Side::Basic);
+        Branch::new(label, Subject::Feature(side, name.to_owned()), children)
+            .with_samples(filled.flat_map(|(_, samples)| samples))
+    }
+
+    /// Under a basic feature, its samples are those in which that feature holds its value.
+    fn parameter(&self, key: &ParameterKey, feature: Option<&String>) -> Branch {
+        let samples = match feature {
+            Some(name) => self
+                .usage
+                .filled_by(name)
+                .into_iter()
+                .find(|(it, _)| *it == key)
+                .map(|(_, samples)| samples),
+            None => self.usage.0.get(key).map(|it| it.from_profile.clone()),
+        };
+        let label = format!("{} · {}", key.function, key.parameter);
+        Branch::new(label, Subject::Parameter(key.clone()), Vec::new())
+            .with_samples(samples.unwrap_or_default())
+    }
+
+    fn characteristic(&self, scenario: usize, name: &str) -> Branch {
+        let samples = self
+            .dataset
+            .samples
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.scenario == scenario);
+        let label = format!("{} · {name}", self.dataset.scenarios[scenario]);
+        let subject = Subject::Characteristic {
+            scenario,
+            name: name.to_owned(),
+        };
+        Branch::new(label, subject, Vec::new()).with_samples(samples.map(|(index, _)| index))
+    }
+}
+
+/// Field names, and the fields nested in each.
+#[derive(Default)]
+struct Fields(IndexMap<String, Fields>);
+
+impl Fields {
+    fn add(&mut self, name: &str, value: &Value) {
+        let inner = self.0.entry(name.to_owned()).or_default();
+        value
+            .fields()
+            .for_each(|(name, value)| inner.add(name, value));
+    }
+}

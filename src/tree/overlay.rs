@@ -1,0 +1,146 @@
+//! What is laid over a tree's nodes: counts, accuracy, or one user.
+
+use super::feature::features_of_user;
+use super::{Node, Subject, Tree};
+use crate::dataset::Dataset;
+use crate::evaluate::Scoresheet;
+use crate::playground::original_profile;
+use crate::score::{Metric, Ratio, Scorer};
+use crate::wording::{grouped, percentage};
+
+/// A note for each node of a tree, or none at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay(pub Vec<Note>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Note {
+    pub text: String,
+    /// How much of the node a bar fills, from 0 to 1.
+    pub share: f64,
+    pub emphasis: Emphasis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emphasis {
+    #[default]
+    Normal,
+    Strong,
+    Faint,
+    /// It keeps its place, but is not drawn.
+    Hidden,
+}
+
+impl Note {
+    fn new(text: Option<String>, share: f64) -> Self {
+        Self {
+            emphasis: if text.is_some() {
+                Emphasis::Normal
+            } else {
+                Emphasis::Faint
+            },
+            text: text.unwrap_or_default(),
+            share,
+        }
+    }
+}
+
+impl Overlay {
+    pub(super) fn of(tree: &Tree, note: impl Fn(usize, &Node) -> Note) -> Self {
+        Self(
+            tree.nodes
+                .iter()
+                .enumerate()
+                .map(|(index, node)| note(index, node))
+                .collect(),
+        )
+    }
+
+    pub fn note(&self, node: usize) -> &Note {
+        static NONE: Note = Note {
+            text: String::new(),
+            share: 0.0,
+            emphasis: Emphasis::Normal,
+        };
+        self.0.get(node).unwrap_or(&NONE)
+    }
+
+    /// Bars compare nodes of one depth.
+    pub fn sample_counts(tree: &Tree) -> Self {
+        let mut most: Vec<usize> = Vec::new();
+        for node in &tree.nodes {
+            most.resize(most.len().max(node.depth + 1), 1);
+            most[node.depth] = most[node.depth].max(node.samples.len());
+        }
+        Self::of(tree, |_, node| {
+            Note::new(
+                Some(grouped(node.samples.len())),
+                node.samples.len() as f64 / most[node.depth] as f64,
+            )
+        })
+    }
+
+    pub fn accuracy(tree: &Tree, sheet: &Scoresheet, scorer: Scorer) -> Self {
+        Self::of(tree, |_, node| {
+            let mut ratio = Ratio::default();
+            for verdict in node
+                .samples
+                .iter()
+                .filter_map(|it| sheet.outcome(*it).verdict(scorer))
+            {
+                ratio += verdict.ratio(Metric::Overall);
+            }
+            let text = ratio
+                .fraction()
+                .map(|it| format!("{} · n={}", percentage(it), ratio.total));
+            Note::new(text, ratio.fraction().unwrap_or(0.0))
+        })
+    }
+
+    /// Where a user's history and reference answers fall in the API tree.
+    pub fn user_activity(tree: &Tree, dataset: &Dataset, user: usize) -> Self {
+        let history = original_profile(dataset, user, 0).history;
+        let items_on = |node: &Node| match &node.subject {
+            Subject::Platform { name, .. } => history.iter().filter(|it| it.is_on(name)).count(),
+            _ => 0,
+        };
+        let answers = |node: &Node| {
+            node.samples
+                .iter()
+                .filter(|it| dataset.samples[**it].user == user)
+                .count()
+        };
+        Self::of(tree, |index, node| {
+            let items: usize = tree.nodes[tree.subtree(index)].iter().map(items_on).sum();
+            let parts = [(items, "in history"), (answers(node), "in answers")]
+                .into_iter()
+                .filter(|it| it.0 > 0);
+            let text = parts
+                .map(|(count, what)| format!("{count} {what}"))
+                .collect::<Vec<_>>()
+                .join(" · ");
+            let of_parent = answers(&tree.nodes[node.parent.unwrap_or(0)]).max(1);
+            Note::new(
+                Some(text).filter(|it| !it.is_empty()),
+                answers(node) as f64 / of_parent as f64,
+            )
+        })
+    }
+
+    /// A user's values on the feature tree.
+    pub fn user_values(tree: &Tree, dataset: &Dataset, user: usize) -> Self {
+        let values = features_of_user(dataset, user);
+        Self::of(tree, |_, node| match &node.subject {
+            Subject::Feature(_, name) => Note::new(values.get(name).cloned(), 0.0),
+            _ => Note::default(),
+        })
+    }
+
+    /// The same, with these nodes standing out.
+    pub fn highlighting(mut self, tree: &Tree, nodes: &[usize]) -> Self {
+        self.0.resize(tree.nodes.len(), Note::default());
+        nodes
+            .iter()
+            .for_each(|node| self.0[*node].emphasis = Emphasis::Strong);
+        self
+    }
+}

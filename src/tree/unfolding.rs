@@ -1,0 +1,109 @@
+//! Which nodes of a tree are open, and moving through those that show.
+
+use super::Tree;
+
+/// About as many rows as a screen shows at a readable size.
+const OPENING_ROWS: usize = 24;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unfolding {
+    is_open: Vec<bool>,
+}
+
+impl Unfolding {
+    pub fn all(tree: &Tree) -> Self {
+        Self::to_depth(tree, usize::MAX)
+    }
+
+    /// Nodes down to `depth` show.
+    pub fn to_depth(tree: &Tree, depth: usize) -> Self {
+        Self {
+            is_open: tree
+                .nodes
+                .iter()
+                .map(|it| it.depth < depth && !it.children.is_empty())
+                .collect(),
+        }
+    }
+
+    /// As many whole levels as fit on a screen, and one branch opened further as an example.
+    pub fn opening(tree: &Tree) -> Self {
+        let deepest = tree.nodes.iter().map(|it| it.depth).max().unwrap_or(0);
+        let levels = (1..=deepest).map(|depth| Self::to_depth(tree, depth));
+        let fitting = levels.take_while(|it| it.rows(tree) <= OPENING_ROWS).last();
+        let mut unfolding = fitting.unwrap_or_else(|| Self::to_depth(tree, 1));
+        let mut node = 0;
+        while let Some(child) = tree.nodes[node]
+            .children
+            .iter()
+            .find(|it| !tree.nodes[**it].children.is_empty())
+        {
+            node = *child;
+            unfolding.set(tree, node, true);
+        }
+        unfolding
+    }
+
+    pub fn is_open(&self, node: usize) -> bool {
+        self.is_open[node]
+    }
+
+    pub fn set(&mut self, tree: &Tree, node: usize, is_open: bool) {
+        self.is_open[node] = is_open && !tree.nodes[node].children.is_empty();
+    }
+
+    /// Opens whatever hides the node.
+    pub fn reveal(&mut self, tree: &Tree, node: usize) {
+        tree.lineage(node)
+            .skip(1)
+            .for_each(|it| self.is_open[it] = true);
+    }
+
+    /// The nodes that show, from top to bottom.
+    pub fn visible(&self, tree: &Tree) -> Vec<usize> {
+        let (mut visible, mut pending) = (Vec::new(), vec![0]);
+        while let Some(node) = pending.pop() {
+            visible.push(node);
+            if self.is_open[node] {
+                pending.extend(tree.nodes[node].children.iter().rev());
+            }
+        }
+        visible
+    }
+
+    /// Applies a key of the ARIA tree pattern, and gives the node to select after it.
+    pub fn press(&mut self, tree: &Tree, node: usize, key: &str) -> Option<usize> {
+        let visible = self.visible(tree);
+        let row = visible.iter().position(|it| *it == node).unwrap_or(0);
+        let target = match key {
+            "ArrowDown" => visible.get(row + 1).copied(),
+            "ArrowUp" => row.checked_sub(1).map(|it| visible[it]),
+            "Home" => Some(0),
+            "End" => visible.last().copied(),
+            "ArrowRight" if self.is_open[node] => tree.nodes[node].children.first().copied(),
+            "ArrowLeft" if !self.is_open[node] => tree.nodes[node].parent,
+            "ArrowRight" | "ArrowLeft" | "Enter" | " " => {
+                self.set(tree, node, !self.is_open[node]);
+                None
+            }
+            letter if letter.chars().count() == 1 && letter.starts_with(char::is_alphanumeric) => {
+                let mut from_next = visible[row + 1..].iter().chain(&visible[..row]).copied();
+                from_next.find(|it| {
+                    tree.nodes[*it]
+                        .label
+                        .to_lowercase()
+                        .starts_with(&letter.to_lowercase())
+                })
+            }
+            _ => return None,
+        };
+        Some(target.unwrap_or(node))
+    }
+
+    fn rows(&self, tree: &Tree) -> usize {
+        self.visible(tree)
+            .into_iter()
+            .filter(|it| !self.is_open[*it])
+            .count()
+    }
+}

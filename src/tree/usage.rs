@@ -1,0 +1,112 @@
+//! How often each parameter is filled from the profile, and from which feature.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use crate::dataset::{Dataset, Profile, Tag};
+use crate::resolve::{Source, trace};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ParameterKey {
+    pub scenario: usize,
+    pub function: String,
+    pub parameter: String,
+}
+
+#[derive(Default)]
+pub struct Use {
+    /// How many reference calls set it.
+    pub calls: usize,
+    /// The samples that tag it as from the profile.
+    pub from_profile: Vec<usize>,
+    /// Those of them in which a basic feature holds its value, by the feature's full name.
+    pub by_feature: IndexMap<String, Vec<usize>>,
+}
+
+pub struct Usage(pub IndexMap<ParameterKey, Use>);
+
+impl Usage {
+    pub fn new(dataset: &Dataset) -> Self {
+        let mut uses: IndexMap<ParameterKey, Use> = IndexMap::new();
+        let mut profiles = HashMap::new();
+        for (index, sample) in dataset.samples.iter().enumerate() {
+            let read = || {
+                dataset
+                    .profile(sample)
+                    .unwrap_or_default()
+                    .with_one_section()
+            };
+            let profile = &*profiles.entry(sample.profile).or_insert_with(read);
+            // With no query, only the profile can be a source.
+            for call in trace(&sample.answer.invocation(), "", profile).calls {
+                for argument in call.arguments {
+                    let is_from_profile =
+                        matches!(sample.tag(&argument.name), Tag::Profile | Tag::Both);
+                    let key = ParameterKey {
+                        scenario: sample.scenario,
+                        function: call.function.clone(),
+                        parameter: argument.name,
+                    };
+                    let used = uses.entry(key).or_default();
+                    used.calls += 1;
+                    if is_from_profile {
+                        used.from_profile.push(index);
+                        if let Some(name) =
+                            argument.source.and_then(|it| feature_name(profile, &it))
+                        {
+                            used.by_feature.entry(name).or_default().push(index);
+                        }
+                    }
+                }
+            }
+        }
+        Self(uses)
+    }
+
+    /// The parameters that a feature or a part of it is seen to fill, each with those samples.
+    pub fn filled_by(&self, feature: &str) -> Vec<(&ParameterKey, Vec<usize>)> {
+        let is_part = |name: &str| {
+            name.strip_prefix(feature)
+                .is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
+        let filled = self.0.iter().map(|(key, used)| {
+            let own = used.by_feature.iter().filter(|(name, _)| is_part(name));
+            (
+                key,
+                own.flat_map(|(_, samples)| samples)
+                    .copied()
+                    .collect::<Vec<_>>(),
+            )
+        });
+        filled.filter(|(_, samples)| !samples.is_empty()).collect()
+    }
+}
+
+impl Use {
+    /// The feature that holds its value most often, if features hold it at least half the time.
+    pub(super) fn usual_feature(&self) -> Option<&str> {
+        let held: usize = self.by_feature.values().map(Vec::len).sum();
+        let (name, _) = self
+            .by_feature
+            .iter()
+            .rev()
+            .max_by_key(|(_, samples)| samples.len())?;
+        (2 * held >= self.from_profile.len()).then_some(name)
+    }
+}
+
+/// An item of a list counts as the list.
+fn feature_name(profile: &Profile, source: &Source) -> Option<String> {
+    let Source::Feature(path) = source else {
+        return None;
+    };
+    let around = profile
+        .features()
+        .into_iter()
+        .filter(|it| path.starts_with(&it.path));
+    around
+        .take_while(|it| it.key.is_some())
+        .last()
+        .map(|it| it.name)
+}

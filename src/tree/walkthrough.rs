@@ -1,0 +1,180 @@
+//! PTool's two passes over a feature tree, a step at a time.
+
+use super::{Emphasis, Node, Note, Overlay, Subject, Tree, Unfolding};
+use crate::wording::counted;
+
+/// The most nodes that a step can show and still be read.
+const MAX_OPEN_NODES: usize = 45;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walkthrough {
+    /// Leaves are merged into features, and features into groups, up to the root.
+    Clustering,
+    /// Each layer gets k values for every choice made above it.
+    Assignment,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub caption: String,
+    pub unfolding: Unfolding,
+    pub overlay: Overlay,
+    /// The nodes that this step is about.
+    pub layer: Vec<usize>,
+}
+
+impl Walkthrough {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Clustering => "Bottom-up clustering",
+            Self::Assignment => "Top-down assignment",
+        }
+    }
+
+    /// `focus` is the node whose branch is opened down to its leaves.
+    pub fn steps(self, tree: &Tree, focus: usize) -> Vec<Step> {
+        match self {
+            Self::Clustering => clustering(tree, focus),
+            Self::Assignment => assignment(tree),
+        }
+    }
+}
+
+fn is_leaf(node: &Node) -> bool {
+    matches!(
+        node.subject,
+        Subject::Parameter(_) | Subject::Characteristic { .. }
+    )
+}
+
+/// The level at which clustering makes each node: 0 for a leaf, and one above its children.
+fn levels(tree: &Tree) -> Vec<usize> {
+    let mut levels = vec![0; tree.nodes.len()];
+    for (index, node) in tree
+        .nodes
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, it)| !is_leaf(it))
+    {
+        levels[index] = 1 + node
+            .children
+            .iter()
+            .map(|it| levels[*it])
+            .max()
+            .unwrap_or(0);
+    }
+    levels
+}
+
+fn clustering(tree: &Tree, focus: usize) -> Vec<Step> {
+    let levels = levels(tree);
+    let leaves = tree.subtree(focus).chain(0..tree.nodes.len());
+    let example = leaves
+        .into_iter()
+        .find(|it| is_leaf(&tree.nodes[*it]))
+        .unwrap_or(0);
+    let fitting = tree
+        .lineage(example)
+        .take_while(|it| tree.subtree(*it).count() <= MAX_OPEN_NODES);
+    let branch = fitting.last().unwrap_or(example);
+    let mut unfolding = Unfolding::to_depth(tree, 1);
+    unfolding.reveal(tree, branch);
+    tree.subtree(branch)
+        .for_each(|it| unfolding.set(tree, it, true));
+
+    let at = |level: usize| {
+        (0..tree.nodes.len())
+            .filter(|it| levels[*it] == level)
+            .collect::<Vec<_>>()
+    };
+    let step = |level: usize| {
+        let layer = at(level);
+        let caption = match level {
+            0 => format!(
+                "It starts from the leaves: API parameters that describe a user, and the ways in \
+                 which platforms differ. This tree has {}. One branch’s are shown.",
+                layer.len()
+            ),
+            1 => format!(
+                "Leaves that mean the same are merged and named, which gives {}.",
+                counted(layer.len(), "feature")
+            ),
+            _ if level == levels[0] => {
+                "Few nodes remain, so merging stops. Together they describe a user.".to_owned()
+            }
+            _ => format!(
+                "Related nodes are merged again, into {}.",
+                counted(layer.len(), "group")
+            ),
+        };
+        let emphasis = |node: usize| match levels[node] {
+            own if own == level => Emphasis::Strong,
+            own if own < level => Emphasis::Normal,
+            _ => Emphasis::Hidden,
+        };
+        Step {
+            caption,
+            unfolding: unfolding.clone(),
+            overlay: emphasising(tree, emphasis),
+            layer,
+        }
+    };
+    (0..=levels[0])
+        .map(step)
+        .filter(|it| !it.layer.is_empty())
+        .collect()
+}
+
+fn assignment(tree: &Tree) -> Vec<Step> {
+    let mut unfolding = Unfolding::all(tree);
+    for (index, node) in tree.nodes.iter().enumerate() {
+        unfolding.set(
+            tree,
+            index,
+            node.children.iter().any(|it| !is_leaf(&tree.nodes[*it])),
+        );
+    }
+    let visible = unfolding.visible(tree);
+    let deepest = visible
+        .iter()
+        .map(|it| tree.nodes[*it].depth)
+        .max()
+        .unwrap_or(0);
+    let step = |depth: usize| {
+        let layer: Vec<usize> = visible
+            .iter()
+            .copied()
+            .filter(|it| tree.nodes[*it].depth == depth)
+            .collect();
+        let nodes = counted(layer.len(), "node");
+        let caption = match depth {
+            0 => "It starts from one user about whom nothing is decided.".to_owned(),
+            1 => format!(
+                "One request gives k different sets of values for the {nodes} of the first layer."
+            ),
+            _ => format!(
+                "For each choice above, one request gives k different sets of values for these {nodes}, consistent with it."
+            ),
+        };
+        let emphasis = |node: usize| match tree.nodes[node].depth {
+            own if own == depth => Emphasis::Strong,
+            own if own < depth => Emphasis::Normal,
+            _ => Emphasis::Faint,
+        };
+        Step {
+            caption,
+            unfolding: unfolding.clone(),
+            overlay: emphasising(tree, emphasis),
+            layer,
+        }
+    };
+    (0..=deepest).map(step).collect()
+}
+
+fn emphasising(tree: &Tree, emphasis: impl Fn(usize) -> Emphasis) -> Overlay {
+    Overlay::of(tree, |index, _| Note {
+        emphasis: emphasis(index),
+        ..Note::default()
+    })
+}
