@@ -17,6 +17,7 @@ pub mod resolve;
 pub mod route;
 pub mod score;
 pub mod store;
+pub mod synthesis;
 pub mod tree;
 #[cfg(feature = "web")]
 pub mod web;

@@ -3,6 +3,7 @@
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::Focus;
 use crate::score::Scorer;
+use crate::synthesis::Stage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Page {
@@ -13,6 +14,7 @@ pub enum Page {
     FeatureTree,
     Runs,
     NewRun,
+    Synthesis,
     /// Loads the files that the link names, then moves on.
     Open,
 }
@@ -28,7 +30,7 @@ pub struct Route {
     pub focus: Vec<Focus>,
     /// An index. Links count from 1, as the page does.
     pub sample: Option<usize>,
-    /// The id of the selected node of a tree.
+    /// The id of the selected node of a tree, or of the selected query of a project.
     pub node: Option<String>,
     /// In the playground, who asks and what, where that differs from the sample.
     pub person: Option<String>,
@@ -37,18 +39,22 @@ pub struct Route {
     pub edits: Option<String>,
     /// A packed record, for a browser that lacks the dataset.
     pub record: Option<String>,
+    pub project: Option<String>,
+    /// Without one, the page follows the job.
+    pub stage: Option<Stage>,
     pub data_urls: Vec<String>,
     pub prediction_urls: Vec<String>,
 }
 
 impl Page {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Playground,
         Self::Samples,
         Self::ApiTree,
         Self::FeatureTree,
         Self::Runs,
         Self::NewRun,
+        Self::Synthesis,
         Self::Open,
     ];
 
@@ -68,6 +74,7 @@ impl Page {
             Self::FeatureTree => "feature-tree",
             Self::Runs => "runs",
             Self::NewRun => "runs/new",
+            Self::Synthesis => "synthesis",
             Self::Open => "open",
         }
     }
@@ -105,6 +112,8 @@ impl Route {
             "query" => self.query = Some(value),
             "edits" => self.edits = Some(value),
             "record" => self.record = Some(value),
+            "project" => self.project = Some(value),
+            "stage" => self.stage = value.parse().ok().and_then(Stage::from_number),
             "data" => self.data_urls.push(value),
             "predictions" => self.prediction_urls.push(value),
             _ => {
@@ -131,6 +140,8 @@ impl Route {
             .extend_pairs(self.focus.iter().map(|focus| ("only", focus.key())))
             .extend_pairs(self.sample.map(|index| ("sample", (index + 1).to_string())))
             .extend_pairs(self.filter.subset.iter().map(|it| ("among", it.key())))
+            .extend_pairs(self.project.iter().map(|id| ("project", id)))
+            .extend_pairs(self.stage.map(|it| ("stage", it.number().to_string())))
             .extend_pairs(self.node.iter().map(|id| ("node", id)))
             .extend_pairs(self.person.iter().map(|name| ("person", name)))
             .extend_pairs(self.query.iter().map(|text| ("query", text)))

@@ -122,6 +122,22 @@ pub fn capitalised(text: &str) -> String {
         .collect()
 }
 
+/// Text that Markdown shows as it is, on one line.
+pub fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if "\\`*_[]<>|&~#!$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(if character.is_control() {
+            ' '
+        } else {
+            character
+        });
+    }
+    escaped
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

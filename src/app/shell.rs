@@ -10,12 +10,13 @@ use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
 use crate::state::{Dialog, Load, Origin, Studio, studio};
 
-const PAGES: [(Page, &str); 5] = [
+const PAGES: [(Page, &str); 6] = [
     (Page::Playground, "Playground"),
     (Page::Samples, "Samples"),
     (Page::ApiTree, "API tree"),
     (Page::FeatureTree, "Feature tree"),
     (Page::Runs, "Runs"),
+    (Page::Synthesis, "Synthesis"),
 ];
 const THEME: &str = "theme";
 

@@ -1,13 +1,11 @@
 //! The built-in demo data, whose file writes each person and scenario once.
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value as Json, json};
 
 use super::record::RecordError;
-use super::{Builder, Dataset, Fields, Origin, Record, official};
+use super::{Background, Builder, Dataset, Fields, Origin, PersonBackground, Record, official};
 
 /// How the id of every version of the demo data begins.
 pub const DEMO_ID: &str = "demo";
@@ -82,30 +80,25 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
     }
     builder.keep_file("demo.json", "demo", &official::blob_id(text.as_bytes()));
 
-    let mut parts_of_people = HashMap::new();
-    for person in &bundle.people {
-        let whole_profile = builder.share(&person.profile(&person.user_history)?);
-        parts_of_people.insert(
-            &person.name,
-            (builder.share(&person.implicit_features), whole_profile),
-        );
-    }
+    let people = bundle.people.into_iter().map(|person| {
+        Ok(PersonBackground {
+            whole_profile: person.profile(&person.user_history)?,
+            implicit_features: person.implicit_features,
+            name: person.name,
+        })
+    });
     let groups: Json = bundle
         .scenarios
-        .iter()
-        .map(|it| (&it.name, it.groups.clone()))
+        .into_iter()
+        .map(|it| (it.name, it.groups))
         .collect();
-    let trees = [
-        builder.share(&to_raw_value(&groups)?),
-        builder.share(&bundle.feature_tree),
-    ];
-    let dataset = builder.finish("Demo data".to_owned(), Origin::Demo);
+    let background = Background {
+        api_groups: to_raw_value(&groups)?,
+        feature_tree: bundle.feature_tree,
+        people: people.collect::<serde_json::Result<_>>()?,
+    };
+    let dataset = builder.finish_with("Demo data".to_owned(), Origin::Demo, &background);
     let mut dataset = dataset.ok_or(DemoError::Empty)?;
     dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id);
-    [dataset.api_groups, dataset.feature_tree] = trees.map(Some);
-    for user in &mut dataset.users {
-        (user.implicit_features, user.whole_profile) =
-            parts_of_people.get(&user.name).copied().unzip();
-    }
     Ok(dataset)
 }

@@ -1,6 +1,7 @@
 //! Benchmarks in PTBench's layout, with repeated profiles, platforms and tools held once.
 
 mod answer;
+mod background;
 mod builder;
 mod demo;
 mod feature;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 pub use answer::{Answer, ExpectedCall};
+pub use background::{Background, PersonBackground};
 pub use builder::Builder;
 pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use feature::{Feature, FeaturePath};
@@ -59,13 +61,14 @@ pub enum Origin {
     /// Every file has the blob id of an official PTBench split.
     Official,
     Unrecognised,
+    Synthesized,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct User {
     /// Unique within the dataset.
     pub name: String,
-    /// What produced the history. Known only for demo people, and never shown to a model.
+    /// What produced the history. Known only for made-up people, and never shown to a model.
     pub implicit_features: Option<PartId>,
     /// The profile with every scenario's history, where the dataset gives one.
     pub whole_profile: Option<PartId>,
@@ -197,6 +200,7 @@ impl Origin {
         match self {
             Self::Demo => "Model-written demo data with fictional people, not PTBench",
             Self::Official => "Official PTBench files, recognised by blob id",
+            Self::Synthesized => "Model-written with PTool, with fictional people, not PTBench",
             Self::Unrecognised => "Unrecognised dataset: not the official PTBench files",
         }
     }

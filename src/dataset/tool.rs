@@ -1,5 +1,7 @@
 //! A tolerant view of `tools`.
 
+use std::sync::Arc;
+
 use super::part::{text_under, unwrap_text};
 use crate::call::Value;
 
@@ -10,6 +12,8 @@ pub struct Tool {
     /// `None` if every platform of the scenario offers it.
     pub platform: Option<String>,
     pub parameters: Vec<Parameter>,
+    /// The parameters as they were written.
+    pub schema: Option<Arc<Value>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,14 +55,16 @@ impl Tool {
         let name = text_under(&function, &["name"])?;
         let schema = ["parameters", "input_schema", "inputSchema"]
             .iter()
-            .find_map(|key| function.get(key));
+            .find_map(|key| function.get(key))
+            .map(|it| Arc::new(unwrap_text(it).into_owned()));
         Some(Self {
             name,
             description: text_under(&function, &["description"]).unwrap_or_default(),
             platform: text_under(item, &["platform"])
                 .or_else(|| text_under(&function, &["platform"]))
                 .or(platform.map(str::to_owned)),
-            parameters: schema.map_or_else(Vec::new, |it| Parameter::read_all(&unwrap_text(it))),
+            parameters: schema.as_deref().map_or_else(Vec::new, Parameter::read_all),
+            schema,
         })
     }
 }
@@ -110,6 +116,20 @@ impl Parameter {
             .collect()
     }
 
+    /// A type that we do not know takes any value.
+    pub fn has_type_of(&self, value: &Value) -> bool {
+        let items = value.as_items().unwrap_or_default();
+        is_of_kind(value, &self.kind) && items.iter().all(|it| is_of_kind(it, &self.item_kind))
+    }
+
+    /// Whether the value, or each of its items, is among the choices, if there are any.
+    pub fn allows(&self, value: &Value) -> bool {
+        let is_choice = |it: &Value| self.choices.contains(it);
+        self.choices.is_empty()
+            || is_choice(value)
+            || value.as_items().is_some_and(|it| it.iter().all(is_choice))
+    }
+
     /// Such as `integer` or `array of string`.
     pub fn type_label(&self) -> String {
         match (self.kind.as_str(), self.item_kind.as_str()) {
@@ -117,5 +137,18 @@ impl Parameter {
             (kind, "") => kind.to_owned(),
             (kind, item_kind) => format!("{kind} of {item_kind}"),
         }
+    }
+}
+
+/// Datasets write types in JSON Schema's words or in Python's.
+fn is_of_kind(value: &Value, kind: &str) -> bool {
+    match kind.to_lowercase().as_str() {
+        "string" | "str" => matches!(value, Value::Text(_)),
+        "integer" | "int" => matches!(value, Value::Int(_)),
+        "number" | "float" => matches!(value, Value::Int(_) | Value::Float(_)),
+        "boolean" | "bool" => matches!(value, Value::Bool(_)),
+        "array" | "list" => value.as_items().is_some(),
+        "object" | "dict" => matches!(value, Value::Dict(_)),
+        _ => true,
     }
 }

@@ -2,24 +2,22 @@
 //!
 //! Every key ends in a slash, so that no key is a prefix of another's.
 
-use serde::de::DeserializeOwned;
-
 use super::{Replies, Reply, Run};
 use crate::dataset::{Dataset, Summary};
-use crate::store::{Change, Store, StoreError, decode};
+use crate::store::{Change, Store, StoreError};
 
 type Stored<T = ()> = Result<T, StoreError>;
 
 pub struct Archive<S>(pub S);
 
 impl<S: Store> Archive<S> {
-    /// A record that cannot be read is an error of its own, and hides no other.
     pub async fn datasets(&self) -> Stored<Vec<Stored<Summary>>> {
-        self.read_each("summary/").await
+        self.0.read_each("summary/").await
     }
 
     pub async fn dataset(&self, id: &str) -> Stored<Option<Dataset>> {
-        self.read_each(&format!("dataset/{id}/"))
+        self.0
+            .read_each(&format!("dataset/{id}/"))
             .await?
             .pop()
             .transpose()
@@ -45,7 +43,7 @@ impl<S: Store> Archive<S> {
     }
 
     pub async fn runs(&self, dataset_id: &str) -> Stored<Vec<Stored<Run>>> {
-        self.read_each(&format!("run/{dataset_id}/")).await
+        self.0.read_each(&format!("run/{dataset_id}/")).await
     }
 
     /// Saves the run's settings and any replies, all or nothing, and its dataset if need be.
@@ -65,7 +63,8 @@ impl<S: Store> Archive<S> {
     }
 
     pub async fn replies(&self, run: &Run) -> Stored<Replies> {
-        self.read_each(&format!("reply/{}/", path(run)))
+        self.0
+            .read_each(&format!("reply/{}/", path(run)))
             .await?
             .into_iter()
             .collect()
@@ -73,16 +72,6 @@ impl<S: Store> Archive<S> {
 
     pub async fn save_reply(&self, run: &Run, sample: usize, reply: &Reply) -> Stored {
         self.0.commit(vec![put_reply(run, sample, reply)?]).await
-    }
-
-    async fn read_each<T: DeserializeOwned>(&self, prefix: &str) -> Stored<Vec<Stored<T>>> {
-        Ok(self
-            .0
-            .scan(prefix)
-            .await?
-            .iter()
-            .map(|text| decode(text))
-            .collect())
     }
 
     async fn delete(&self, tables: &[&str], path: &str) -> Stored {

@@ -5,43 +5,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Archive, Replies, Reply, Run, Scope, Template};
 use crate::dataset::Dataset;
-use crate::job::{Control, Ending};
-use crate::llm::{Clock, Failure, FailureKind, Model, Retry};
+use crate::job::{Control, Ending, FailureStreak, Halt};
+use crate::llm::{Clock, Failure, Model, Retry};
 use crate::store::{Store, StoreError};
-use crate::wording::grouped;
-
-/// This many endpoint errors in a row mean that the server is down, not unlucky.
-const MAX_FAILURES_IN_A_ROW: usize = 10;
 
 pub enum Event {
     /// The replies in the store, which another tab may have added to, and how many are pending.
     Started(Replies, usize),
     Replied(usize, Reply),
     Retrying(Retry),
-}
-
-/// Why a run paused itself.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Halt {
-    #[error("{} {failure}", match failure.kind {
-        FailureKind::OutOfCredit => "The account is out of credit or quota. Add some, then resume.",
-        FailureKind::Unauthorised => "The server refused the key. Correct it, then resume.",
-        _ => "The server has no such model or path. Check the endpoint.",
-    })]
-    Refused { failure: Failure },
-    #[error("{MAX_FAILURES_IN_A_ROW} samples in a row failed. The last error: {0}")]
-    KeepsFailing(Failure),
-    #[error(
-        "The server cut the prompt: it read {} tokens of about {}.",
-        grouped(read),
-        grouped(sent)
-    )]
-    PromptCut { read: usize, sent: usize },
-    #[error(
-        "Saving failed, because {0}. Earlier replies are safe. Export the run now to keep the \
-         latest too, or free some space and resume."
-    )]
-    Storage(StoreError),
 }
 
 pub struct Execution<'a, M, S, C> {
@@ -67,19 +39,16 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
         let pending = self.run.pending(&replies, scope);
         let (total, asked) = (pending.len(), Cell::new(0));
         on_event(Event::Started(replies, total));
-        let failures_in_a_row = Cell::new(0);
+        let streak = FailureStreak::default();
         let work = async |sample| {
             asked.set(asked.get() + 1);
-            match self.ask(sample, &on_event).await? {
-                None => failures_in_a_row.set(0),
-                Some(failure) => {
-                    failures_in_a_row.set(failures_in_a_row.get() + 1);
-                    if failures_in_a_row.get() >= MAX_FAILURES_IN_A_ROW && asked.get() < total {
-                        return Break(Halt::KeepsFailing(failure));
-                    }
-                }
+            let flow = streak.note(self.ask(sample, &on_event).await?.as_ref());
+            // With nothing left to ask, the run has finished and not paused.
+            if asked.get() < total {
+                flow
+            } else {
+                Continue(())
             }
-            Continue(())
         };
         self.control.run(pending, self.concurrency, work).await
     }
@@ -116,13 +85,9 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
                 Reply::Failed(failure.message.clone()),
                 Continue(Some(failure)),
             ),
-            Some(Ok(completion)) => match completion.usage {
-                Some(usage) if prompt.was_cut(usage) && !self.run.accepts_cut_prompts => {
-                    let (read, sent) = (usage.prompt_tokens, prompt.estimated_tokens());
-                    (
-                        Reply::ToCutPrompt(completion),
-                        Break(Halt::PromptCut { read, sent }),
-                    )
+            Some(Ok(completion)) => match Halt::if_prompt_cut(&prompt, &completion) {
+                Some(halt) if !self.run.accepts_cut_prompts => {
+                    (Reply::ToCutPrompt(completion), Break(halt))
                 }
                 _ => (Reply::Received(completion), Continue(None)),
             },

@@ -14,7 +14,7 @@ mod template;
 
 pub use archive::Archive;
 pub use baseline::Baseline;
-pub use execution::{Event, Execution, Halt};
+pub use execution::{Event, Execution};
 pub use focus::{Focus, Share};
 pub use pairing::{Pairing, pair};
 pub use reply_file::{ReplyFile, ReplyLine};

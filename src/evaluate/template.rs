@@ -109,6 +109,7 @@ impl Template {
         Prompt {
             system: system + rest,
             user: query.to_owned(),
+            reply_schema: None,
         }
     }
 

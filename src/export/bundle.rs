@@ -36,7 +36,10 @@ pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Ve
         let csvs = report_csvs(dataset, &report, scorer).into_iter();
         files.extend(csvs.map(|(path, text)| (format!("{root}/{path}"), text)));
     }
+    zipped(files)
+}
 
+pub(super) fn zipped(files: impl IntoIterator<Item = File>) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in files {
         zip.start_file(path, SimpleFileOptions::default())?;

@@ -1,12 +1,14 @@
-//! Results in the files that the official harness writes.
+//! Results and datasets, in the files that the official harness reads and writes.
 
 mod bundle;
 mod csv;
+mod dataset;
 mod generation;
 mod per_sample;
 
 pub use bundle::{file_name, run_zip};
 pub use csv::{report_csvs, totals_csvs};
+pub use dataset::{dataset_json, split_folders_zip, training_lines};
 pub use per_sample::per_sample_lines;
 
 /// A relative path with forward slashes, and what goes there.

@@ -60,6 +60,7 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
         let prompt = Prompt {
             system: "This is a connection test.".to_owned(),
             user: "Say OK.".to_owned(),
+            reply_schema: None,
         };
         brief.complete(&prompt, |_| {}).await.map(drop)
     }

@@ -37,6 +37,7 @@ const CREDIT_SIGNS: [&str; 5] = [
 ];
 const MODERATION_SIGNS: [&str; 4] = ["flagged", "moderation", "content policy", "guardrail"];
 const KEY_SIGNS: [&str; 3] = ["api_key_invalid", "valid api key", "api key not valid"];
+const SCHEMA_SIGNS: [&str; 3] = ["schema", "response_format", "grammar"];
 const MODEL_SIGNS: [&str; 4] = [
     "model_not_found",
     "not a valid model",
@@ -95,6 +96,12 @@ impl Failure {
             },
             retry_after: details.find_map(|it| seconds(it["retryDelay"].as_str()?)),
         }
+    }
+
+    /// Whether the same request might succeed without its JSON schema.
+    pub fn may_blame_schema(&self) -> bool {
+        let message = self.message.to_lowercase();
+        self.kind == FailureKind::Rejected || SCHEMA_SIGNS.iter().any(|it| message.contains(it))
     }
 
     /// Whether every other request would fail the same way until the user acts.

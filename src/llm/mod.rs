@@ -34,10 +34,12 @@ pub trait Model {
     ) -> Result<Completion, Failure>;
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prompt {
     pub system: String,
     pub user: String,
+    /// A JSON schema for the reply, for servers that can enforce one.
+    pub reply_schema: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +60,12 @@ pub struct Usage {
 
 pub fn estimate_tokens(characters: usize) -> usize {
     characters.div_ceil(CHARACTERS_PER_TOKEN)
+}
+
+impl Usage {
+    pub fn total(self) -> u64 {
+        (self.prompt_tokens as u64).saturating_add(self.completion_tokens as u64)
+    }
 }
 
 impl Prompt {

@@ -26,6 +26,11 @@ pub fn chat_request(endpoint: &Endpoint, key: Option<&ApiKey>, prompt: &Prompt) 
         };
         body[name] = limit.into();
     }
+    if let Some(schema) = &prompt.reply_schema {
+        // Strict mode refuses the free-form values of arguments, and replies are checked anyway.
+        let format = json!({ "name": "reply", "schema": schema, "strict": false });
+        body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
+    }
     if provider == "OpenRouter" {
         // It would otherwise drop the middle of a long prompt for small models.
         body["plugins"] = json!([{ "id": "context-compression", "enabled": false }]);

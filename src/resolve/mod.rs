@@ -17,6 +17,7 @@ pub use answer::{Source, TracedAnswer, TracedArgument, TracedCall};
 pub use platforms::{Evidence, Standing};
 pub use provenance::trace;
 pub use retrieval::FunctionIndex;
+pub(crate) use text::find_phrase;
 
 use crate::dataset::{Dataset, Platform, Profile, Sample, Tool};
 

@@ -41,6 +41,19 @@ pub trait Store {
 
     /// The texts whose keys start with `prefix`, in key order.
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError>;
+
+    /// A record that cannot be read is an error of its own, and hides no other.
+    async fn read_each<T: DeserializeOwned>(
+        &self,
+        prefix: &str,
+    ) -> Result<Vec<Result<T, StoreError>>, StoreError> {
+        Ok(self
+            .scan(prefix)
+            .await?
+            .iter()
+            .map(|text| decode(text))
+            .collect())
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -53,6 +53,7 @@ impl Catalogue {
                         description: "Known only from the answers.".to_owned(),
                         platform: Some(platform.clone()),
                         parameters: Vec::new(),
+                        schema: None,
                     });
                 }
             }
@@ -64,11 +65,14 @@ impl Catalogue {
         self.scenarios[scenario].platforms.values()
     }
 
+    pub fn all_tools(&self, scenario: usize) -> impl Iterator<Item = &Tool> {
+        self.scenarios[scenario].tools.values()
+    }
+
     /// One tool for each name.
     pub fn tools(&self, scenario: usize, platform: &str) -> Vec<&Tool> {
         let mut names = HashSet::new();
-        let tools = self.scenarios[scenario].tools.values();
-        tools
+        self.all_tools(scenario)
             .filter(|tool| tool.is_offered_by(platform) && names.insert(&tool.name))
             .collect()
     }

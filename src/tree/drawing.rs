@@ -17,7 +17,7 @@ const WINDOW_STEP: f64 = 500.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
     pub layout: Layout,
-    pub(super) unfolding: Unfolding,
+    pub unfolding: Unfolding,
     pub(super) overlay: Overlay,
 }
 
@@ -39,6 +39,25 @@ impl Drawing {
             layout: Layout::new(tree, &unfolding, width),
             unfolding,
             overlay,
+        }
+    }
+
+    /// This drawing of `from` with the node numbers of `to`, so that a tree can be seen to grow.
+    pub fn carried_over(&self, from: &Tree, to: &Tree) -> Self {
+        let (mut layout, mut unfolding) = (self.layout.clone(), Unfolding::to_depth(to, 0));
+        layout.boxes.clear();
+        for (node, earlier) in to.counterparts(from).into_iter().enumerate() {
+            layout.boxes.push(earlier.and_then(|it| self.place(it)));
+            unfolding.set(
+                to,
+                node,
+                earlier.is_some_and(|it| self.unfolding.is_open(it)),
+            );
+        }
+        Self {
+            layout,
+            unfolding,
+            overlay: Overlay::default(),
         }
     }
 

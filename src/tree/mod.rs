@@ -14,7 +14,7 @@ mod unfolding;
 mod usage;
 mod walkthrough;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::iter::successors;
 use std::ops::RangeInclusive;
 
@@ -33,14 +33,14 @@ use crate::dataset::{Dataset, Facet, Filter, Subset, Tool};
 use crate::wording::unique;
 
 /// Nodes in depth-first order, so the root is node 0 and a parent comes before its children.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     pub nodes: Vec<Node>,
     /// Whether we worked it out from the records, as the dataset carries none.
     pub is_derived: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     /// The labels from below the root down to here, which name it in links.
     pub id: String,
@@ -78,7 +78,7 @@ pub enum Subject {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Basic,
@@ -92,6 +92,15 @@ pub struct Branch {
     pub subject: Subject,
     pub samples: Vec<usize>,
     pub children: Vec<Branch>,
+}
+
+impl Side {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Basic => "basic",
+            Self::Implicit => "implicit",
+        }
+    }
 }
 
 impl Branch {
@@ -151,6 +160,16 @@ impl Tree {
 
     pub fn find(&self, id: &str) -> Option<usize> {
         self.nodes.iter().position(|node| node.id == id)
+    }
+
+    /// For each node, the node of another tree that has the same id.
+    fn counterparts(&self, other: &Self) -> Vec<Option<usize>> {
+        let indices: HashMap<&String, usize> =
+            other.nodes.iter().map(|it| &it.id).zip(0..).collect();
+        self.nodes
+            .iter()
+            .map(|it| indices.get(&it.id).copied())
+            .collect()
     }
 
     /// The node, its parent, and so on up to the root.

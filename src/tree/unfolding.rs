@@ -4,6 +4,7 @@ use super::Tree;
 
 /// About as many rows as a screen shows at a readable size.
 const OPENING_ROWS: usize = 24;
+const GROWING_ROWS: usize = 36;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unfolding {
@@ -42,6 +43,13 @@ impl Unfolding {
             unfolding.set(tree, node, true);
         }
         unfolding
+    }
+
+    /// All of a tree that is still small, since its new nodes are what people watch for.
+    pub fn growing(tree: &Tree) -> Self {
+        Some(Self::all(tree))
+            .filter(|it| it.rows(tree) <= GROWING_ROWS)
+            .unwrap_or_else(|| Self::opening(tree))
     }
 
     pub fn is_open(&self, node: usize) -> bool {

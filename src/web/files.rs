@@ -12,7 +12,6 @@ use web_sys::{
 use super::describe;
 use crate::import::{ImportError, Picked};
 
-const MAX_TEXT_BYTES: f64 = 1e6;
 const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
 
 pub struct PickedFile {
@@ -22,12 +21,11 @@ pub struct PickedFile {
 }
 
 impl PickedFile {
-    /// The text of a small file.
-    pub async fn text(&self) -> Result<String, ImportError> {
-        if self.blob.size() > MAX_TEXT_BYTES {
+    pub async fn text(&self, max_megabytes: u32) -> Result<String, ImportError> {
+        if self.blob.size() > f64::from(max_megabytes) * 1e6 {
             return Err(ImportError::new(
                 &self.path,
-                "it is too large for a profile",
+                format!("it is larger than {max_megabytes} MB"),
             ));
         }
         let text = JsFuture::from(self.blob.text()).await;

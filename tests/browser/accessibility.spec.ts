@@ -46,4 +46,21 @@ for (const [colorScheme, width] of [
     await studio.goTo("Runs");
     await expectUsable(page);
   });
+
+  test(`so does every stage of synthesis, ${colorScheme} at ${width} px`, async ({
+    studio,
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 900 });
+    await studio.open("#/synthesis");
+    await expect(studio.region("New job")).toBeVisible();
+    await expectUsable(page);
+    await studio.button("Replay recording").click();
+    await expect(studio.button("Export dataset")).toBeEnabled({ timeout: 60_000 });
+    for (const stage of await page.getByRole("list", { name: "Stages" }).getByRole("link").all()) {
+      await stage.click();
+      await expectUsable(page);
+    }
+  });
 }

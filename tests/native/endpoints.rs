@@ -12,6 +12,7 @@ fn sent(model: &LiveModel<Server>) -> (Json, Vec<&'static str>) {
     let prompt = Prompt {
         system: "S".to_owned(),
         user: "U".to_owned(),
+        reply_schema: None,
     };
     block_on(model.complete(&prompt, |_| {})).unwrap();
     let request = model.host.requests.borrow_mut().pop().unwrap();

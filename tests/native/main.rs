@@ -26,4 +26,5 @@ mod scripted;
 mod storage;
 mod streams;
 mod support;
+mod synthesis;
 mod trees;

@@ -77,6 +77,7 @@ fn only_a_large_shortfall_means_a_cut_prompt() {
         let prompt = Prompt {
             system: "x".repeat(characters),
             user: String::new(),
+            reply_schema: None,
         };
         prompt.was_cut(Usage {
             prompt_tokens,

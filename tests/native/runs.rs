@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::executor::block_on;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::*;
-use ptool_studio::job::{Control, Ending};
+use ptool_studio::job::{Control, Ending, Halt};
 use ptool_studio::store::{Change, MemoryStore, Store, StoreError};
 use serde_json::{Value as Json, json};
 
@@ -175,7 +175,7 @@ fn a_dead_server_pauses_the_run() {
     let bench = Bench::new((0..30).map(record));
     assert_contains(
         bench.halt(&Server::new(|_, _| Scripted::Drops)),
-        "10 samples in a row failed",
+        "10 requests in a row failed",
     );
     assert_eq!(bench.saved(), [0, 0, 10, 20]);
 }

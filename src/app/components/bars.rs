@@ -1,4 +1,4 @@
-//! A bar chart in which every bar is a link.
+//! A bar chart whose bars can be links.
 
 use leptos::prelude::*;
 use ptool_studio::wording::grouped;
@@ -6,7 +6,7 @@ use ptool_studio::wording::grouped;
 pub struct Bar {
     pub label: String,
     pub count: usize,
-    pub href: Signal<String>,
+    pub href: Option<Signal<String>>,
     pub is_chosen: bool,
 }
 
@@ -18,7 +18,7 @@ pub fn Bars(bars: Vec<Bar>) -> impl IntoView {
         view! {
             <li>
                 <a
-                    href=bar.href
+                    href=move || bar.href.map(|it| it.get())
                     title=bar.label.clone()
                     aria-current=bar.is_chosen.then_some("true")
                     class:nothing=bar.count == 0

@@ -126,3 +126,17 @@ pub fn EmptyState(title: &'static str, children: Children) -> impl IntoView {
         </div>
     }
 }
+
+/// Brings a row into view. `scrollIntoView` would move the whole page too.
+pub fn scroll_into(list: &web_sys::Element, row_id: &str) {
+    if let Some(row) = document().get_element_by_id(row_id) {
+        let (frame, row) = (
+            list.get_bounding_client_rect(),
+            row.get_bounding_client_rect(),
+        );
+        let distance = (row.bottom() - frame.bottom())
+            .max(0.0)
+            .min(row.top() - frame.top());
+        list.scroll_by_with_x_and_y(0.0, distance);
+    }
+}

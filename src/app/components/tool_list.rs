@@ -6,7 +6,11 @@ use ptool_studio::dataset::{Answer, Parameter, Tool};
 
 /// The tools that `answer` calls come first, opened.
 #[component]
-pub fn ToolList(mut tools: Vec<Tool>, #[prop(optional)] answer: Option<Answer>) -> impl IntoView {
+pub fn ToolList(
+    mut tools: Vec<Tool>,
+    #[prop(optional)] answer: Option<Answer>,
+    #[prop(optional)] is_open: bool,
+) -> impl IntoView {
     let is_offered = |tool: &Tool| {
         answer
             .as_ref()
@@ -23,15 +27,15 @@ pub fn ToolList(mut tools: Vec<Tool>, #[prop(optional)] answer: Option<Answer>) 
     view! {
         <section class="card">
             <h3>"Tools "<span class="muted">{tools.len()}</span></h3>
-            {tools.iter().map(|it| signature(it, is_called(it))).collect_view()}
+            {tools.iter().map(|it| signature(it, is_open || is_called(it))).collect_view()}
         </section>
     }
 }
 
-fn signature(tool: &Tool, is_called: bool) -> impl IntoView + use<> {
+fn signature(tool: &Tool, is_open: bool) -> impl IntoView + use<> {
     let parameters = tool.signature().split_off(tool.name.len());
     view! {
-        <details class="tool" prop:open=is_called>
+        <details class="tool" prop:open=is_open>
             <summary>
                 {tool
                     .platform

@@ -4,6 +4,7 @@ mod open_link;
 mod playground;
 mod runs;
 mod samples;
+mod synthesis;
 mod trees;
 
 use leptos::prelude::*;
@@ -44,6 +45,7 @@ pub fn CurrentPage() -> impl IntoView {
         Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
         Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
         Page::NewRun => with_dataset(|data| view! { <runs::NewRun data /> }.into_any()),
+        Page::Synthesis => view! { <synthesis::Synthesis /> }.into_any(),
         Page::Open => view! { <open_link::OpenLink /> }.into_any(),
     }
 }

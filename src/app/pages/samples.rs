@@ -75,9 +75,9 @@ fn Chart(data: Data, facet: Facet, filter: Memo<Filter>) -> impl IntoView {
                 label,
                 count,
                 is_chosen,
-                href: Signal::derive(move || {
+                href: Some(Signal::derive(move || {
                     navigation.link(|route| route.choose(facet, group.clone()))
-                }),
+                })),
             })
         };
         let bars = counts

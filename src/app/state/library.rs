@@ -166,7 +166,7 @@ impl Studio {
     }
 
     /// Stores a dataset, or finds the stored one that has the same files.
-    pub(super) async fn add_dataset(self, mut dataset: Dataset) -> Arc<Dataset> {
+    pub async fn add_dataset(self, mut dataset: Dataset) -> Arc<Dataset> {
         if let Ok(known) = self.open_dataset(&dataset.summary.id).await {
             self.list(&known);
             return known;

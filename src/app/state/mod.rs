@@ -6,10 +6,12 @@ mod library;
 mod loading;
 mod navigation;
 mod notices;
+mod open_project;
 mod open_run;
 mod profile_shelf;
 mod runs;
 mod unfinished;
+mod workshop;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -24,6 +26,8 @@ use ptool_studio::web::BrowserStore;
 
 pub use connection::Connection;
 pub use loading::{Load, Loading, Origin};
+pub use navigation::Navigation;
+pub use open_project::OpenProject;
 pub use open_run::{Activity, OpenRun};
 pub use profile_shelf::ProfileShelf;
 
@@ -38,12 +42,13 @@ pub enum Dialog {
 
 #[derive(Clone, Copy)]
 pub struct Studio {
-    pub navigation: navigation::Navigation,
+    pub navigation: Navigation,
     pub notices: notices::Notices,
     pub connection: Connection,
     pub library: library::Library,
     pub loader: loading::Loader,
     pub runs: runs::Runs,
+    pub workshop: workshop::Workshop,
     /// The playground's undo history for each person, which outlasts a visit to another page.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
     pub dialog: RwSignal<Option<Dialog>>,
@@ -59,12 +64,13 @@ impl Studio {
     pub fn new() -> Self {
         let until_opened = BrowserStore::Temporary(MemoryStore::default());
         Self {
-            navigation: navigation::Navigation::new(),
+            navigation: Navigation::new(),
             notices: notices::Notices::default(),
             connection: Connection::restore(),
             library: library::Library::default(),
             loader: loading::Loader::restore(),
             runs: runs::Runs::default(),
+            workshop: workshop::Workshop::default(),
             timelines: RwSignal::default(),
             dialog: RwSignal::new(None),
             archive: StoredValue::new_local(Rc::new(Archive(until_opened))),

@@ -63,9 +63,9 @@ impl Navigation {
     }
 
     fn set(self, route: Route) {
-        let is_new_page = self
-            .route
-            .with_untracked(|old| (old.page, &old.run) != (route.page, &route.run));
+        let is_new_page = self.route.with_untracked(|old| {
+            (old.page, &old.run, &old.project) != (route.page, &route.run, &route.project)
+        });
         if is_new_page {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }

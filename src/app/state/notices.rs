@@ -1,6 +1,7 @@
 //! Warnings that stay above the page until they are dismissed.
 
 use leptos::prelude::*;
+use ptool_studio::web::save_file;
 
 #[derive(Clone, Copy, Default)]
 pub struct Notices(RwSignal<Vec<String>>);
@@ -14,6 +15,13 @@ impl Notices {
         let text = text.into();
         self.dismiss(&text);
         self.0.write().push(text);
+    }
+
+    /// Offers a download, or says why there is none.
+    pub fn save(self, name: &str, bytes: Result<Vec<u8>, String>) {
+        if let Err(error) = bytes.and_then(|it| save_file(name, &it)) {
+            self.warn(format!("The export failed: {error}."));
+        }
     }
 
     pub fn dismiss(self, text: &str) {

@@ -8,11 +8,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{
-    Baseline, Event, Execution, Halt, Replies, Run, Scope, Scoresheet, Source,
-};
+use ptool_studio::evaluate::{Baseline, Event, Execution, Replies, Run, Scope, Scoresheet, Source};
 use ptool_studio::export::{file_name, run_zip};
-use ptool_studio::job::{Control, Ending, Progress};
+use ptool_studio::job::{Control, Ending, Halt, Progress};
 use ptool_studio::llm::{Endpoint, LiveModel, Retry};
 use ptool_studio::web::{self, Browser, TabLock};
 
@@ -151,14 +149,9 @@ impl OpenRun {
         let run = self.run.read_untracked();
         let zip = run_zip(&self.data.read_value(), &run, &self.sheet.read_untracked());
         let name = format!("{}.zip", file_name(&run.name));
-        if let Err(error) = zip
-            .map_err(|it| it.to_string())
-            .and_then(|it| web::save_file(&name, &it))
-        {
-            self.studio
-                .notices
-                .warn(format!("The export failed: {error}."));
-        }
+        self.studio
+            .notices
+            .save(&name, zip.map_err(|it| it.to_string()));
     }
 
     async fn work(self, scope: Scope) -> Activity {

@@ -13,7 +13,7 @@ mod tree;
 
 use std::ops::Range;
 
-pub(super) use lexer::is_plain_name;
+pub use lexer::is_plain_name;
 pub(super) use parser::Parser;
 pub(super) use reprint::reprint;
 pub(super) use string::join_surrogates;

@@ -10,6 +10,9 @@ export interface Asked {
   query: string;
   model: string;
   authorization?: string;
+  /** The whole request. */
+  // biome-ignore lint/suspicious/noExplicitAny: tests reach into whatever the app sent
+  body: any;
 }
 
 export type Script = (asked: Asked, response: ServerResponse) => Promise<void> | void;
@@ -33,13 +36,15 @@ export async function startLlm(): Promise<ScriptedLlm> {
     } else if (request.url === "/v1/models") {
       response.end(JSON.stringify({ data: [{ id: "scripted" }, { id: "other" }] }));
     } else if (request.url === "/v1/chat/completions") {
-      const { model, messages } = JSON.parse(await text(request));
+      const body = JSON.parse(await text(request));
+      const { model, messages } = body;
       const asked: Asked = {
         number: llm.asked.length,
         system: messages[0].content,
         query: messages[1].content,
         model,
         authorization: request.headers.authorization,
+        body,
       };
       llm.asked.push(asked);
       await llm.script(asked, response);
@@ -61,6 +66,8 @@ export interface Streaming {
   finishReason?: string;
   promptTokens?: number;
   byteByByte?: boolean;
+  /** In one event, and not in one for each character. */
+  atOnce?: boolean;
 }
 
 export async function stream(
@@ -68,7 +75,8 @@ export async function stream(
   reply: string,
   options: Streaming = {},
 ): Promise<void> {
-  const chunks: object[] = [...reply].map((content) => ({ choices: [{ delta: { content } }] }));
+  const pieces = options.atOnce ? [reply] : [...reply];
+  const chunks: object[] = pieces.map((content) => ({ choices: [{ delta: { content } }] }));
   chunks.push({ choices: [{ delta: {}, finish_reason: options.finishReason ?? "stop" }] });
   if (options.promptTokens) {
     chunks.push({ choices: [], usage: { prompt_tokens: options.promptTokens } });

@@ -43,9 +43,9 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
         let (content, earlier) = (content.get()?, earlier.flatten());
         let drawn = (state.drawing.get(), extent.get()?);
         if earlier.as_ref() != Some(&drawn) {
-            let is_small = |it: &Drawing| it.shown().count() <= MAX_ANIMATED_NODES;
             let from = earlier
                 .map(|it| it.0)
+                .or_else(|| state.before.get_value())
                 .filter(|it| is_small(it) && is_small(&drawn.0));
             content.set_inner_html(&drawn.0.markup(
                 &state.tree.read_value(),
@@ -130,6 +130,7 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
                 class="tree-canvas"
                 class:moving=viewport.is_moving
                 class:whole=move || extent.get() == Some(Extent::Whole)
+                class:animated=move || is_small(&state.drawing.read())
                 role="tree"
                 aria-label=name
                 tabindex="0"
@@ -163,6 +164,10 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
             </div>
         </div>
     }
+}
+
+fn is_small(drawing: &Drawing) -> bool {
+    drawing.shown().count() <= MAX_ANIMATED_NODES
 }
 
 fn mark_selected(content: &Element, node: usize) {

@@ -5,24 +5,14 @@ use leptos::prelude::*;
 use ptool_studio::tree::Emphasis;
 
 use super::TreeState;
+use crate::components::scroll_into;
 
 #[component]
 pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let row = document().get_element_by_id(&format!("node-{}", state.selected.get()));
-        if let Some((list, row)) = list.get().zip(row) {
-            let (frame, row) = (
-                list.get_bounding_client_rect(),
-                row.get_bounding_client_rect(),
-            );
-            list.scroll_by_with_x_and_y(
-                0.0,
-                (row.bottom() - frame.bottom())
-                    .max(0.0)
-                    .min(row.top() - frame.top()),
-            );
-        }
+        let id = format!("node-{}", state.selected.get());
+        list.get().inspect(|list| scroll_into(list, &id));
     });
     let rows = move || {
         state

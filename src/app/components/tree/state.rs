@@ -28,6 +28,8 @@ pub struct TreeState {
     pub overlay: Memo<Overlay>,
     pub drawing: Memo<Drawing>,
     pub(super) aim: RwSignal<Aim>,
+    /// What was on screen before the tree grew.
+    pub(super) before: StoredValue<Option<Drawing>>,
 }
 
 impl TreeState {
@@ -64,6 +66,7 @@ impl TreeState {
             drawing: Memo::new(move |_| {
                 Drawing::new(&tree.read_value(), unfolding.get(), overlay.get())
             }),
+            before: StoredValue::new(None),
             aim: RwSignal::new(
                 Some(selected.get_untracked())
                     .filter(|it| *it > 0)
@@ -76,6 +79,23 @@ impl TreeState {
             move |node, _, _| state.reveal(*node),
             false,
         );
+        state
+    }
+
+    /// For a tree that takes the place of a smaller one, which was drawn as `before`.
+    pub fn grown(tree: StoredValue<Tree>, overlay: Overlay, before: Option<Drawing>) -> Self {
+        let state = Self::new(tree, move || overlay.clone());
+        let selected = state.selected.get_untracked();
+        // Someone who is working on a node keeps their view.
+        let kept = before
+            .as_ref()
+            .filter(|_| selected > 0)
+            .map(|it| it.unfolding.clone());
+        let mut unfolding = kept.unwrap_or_else(|| Unfolding::growing(&tree.read_value()));
+        unfolding.reveal(&tree.read_value(), selected);
+        unfolding.set(&tree.read_value(), selected, true);
+        state.unfolding.set(unfolding);
+        state.before.set_value(before);
         state
     }
 

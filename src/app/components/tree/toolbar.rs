@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::export::file_name;
 use ptool_studio::tree::Unfolding;
-use ptool_studio::web::{png_of_svg, save_file};
+use ptool_studio::web::png_of_svg;
 
 use super::TreeState;
 use crate::state::studio;
@@ -29,11 +29,7 @@ pub fn Toolbar(
             } else {
                 Ok(svg.into_bytes())
             };
-            if let Err(error) =
-                bytes.and_then(|it| save_file(&format!("{}.{extension}", file_name(name)), &it))
-            {
-                notices.warn(format!("The export failed: {error}."));
-            }
+            notices.save(&format!("{}.{extension}", file_name(name)), bytes);
         });
     };
     let found = move || match state.matches.read().len() {

@@ -132,11 +132,10 @@ fn Item(play: Play, index: usize) -> impl IntoView {
                 aria-label=move || format!("{} {}", platform.get(), action.get())
                 prop:checked=is_on
                 on:change=move |event| {
-                    play
-                        .edit(Edit::SwitchHistory {
-                            items: vec![index],
-                            on: event_target_checked(&event),
-                        })
+                    play.edit(Edit::SwitchHistory {
+                        items: vec![index],
+                        on: event_target_checked(&event),
+                    })
                 }
             />
             <select

@@ -4,11 +4,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::export::file_name;
 use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_text};
-use ptool_studio::web::{picked_files, save_file};
+use ptool_studio::web::picked_files;
 
 use super::feature_editor::FeatureEditor;
 use super::state::Play;
 use crate::components::DeleteButton;
+
+const MAX_PROFILE_MEGABYTES: u32 = 1;
 
 #[component]
 pub fn ProfileCard(play: Play) -> impl IntoView {
@@ -105,14 +107,15 @@ fn FileActions(play: Play) -> impl IntoView {
     let notices = play.studio.notices;
     let export = move |_| {
         let name = format!("{}.json", file_name(&play.person.read()));
-        if let Err(error) = save_file(&name, profile_to_text(&play.profile.read()).as_bytes()) {
-            notices.warn(format!("The export failed: {error}."));
-        }
+        notices.save(&name, Ok(profile_to_text(&play.profile.read()).into()));
     };
     let import = move |event| {
         for file in picked_files(&event_target(&event)) {
             spawn_local(async move {
-                let text = file.text().await.map_err(|it| it.to_string());
+                let text = file
+                    .text(MAX_PROFILE_MEGABYTES)
+                    .await
+                    .map_err(|it| it.to_string());
                 match text.and_then(|it| profile_from_text(&it).map_err(|it| it.to_string())) {
                     Ok(_) if play.person.try_get_untracked().is_none() => {}
                     Ok(profile) => play

@@ -15,7 +15,9 @@ pub fn Breakdown(report: Memo<Report>, scorer: Memo<Scorer>) -> impl IntoView {
         label: label.to_owned(),
         count,
         is_chosen: chosen.read().contains(&focus),
-        href: Signal::derive(move || navigation.link(|route| route.narrow(focus))),
+        href: Some(Signal::derive(move || {
+            navigation.link(|route| route.narrow(focus))
+        })),
     };
     let outcomes = move || {
         let totals = &report.read().overall;

@@ -1,8 +1,8 @@
 //! A run's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Halt, OutcomeKind, Scope, Source};
-use ptool_studio::job::Ending;
+use ptool_studio::evaluate::{OutcomeKind, Scope, Source};
+use ptool_studio::job::{Ending, Halt};
 use ptool_studio::llm::BaseUrl;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, grouped, percentage, rough_duration};

@@ -200,7 +200,7 @@ fn feature(
         Bar {
             label: value.clone(),
             count: users.len(),
-            href: route.to_hash().into(),
+            href: Some(route.to_hash().into()),
             is_chosen: false,
         }
     });

@@ -5,6 +5,7 @@ use ptool_studio::playground::sample_for;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::tree::{Overlay, Walkthrough};
 
+use super::clustering::ClusterButton;
 use super::panel::Panel;
 use super::walkthrough::{Tour, TourPanel};
 use super::{Forest, Heading, user_options};
@@ -25,6 +26,7 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
                 <a class="button" href=forest.route(Page::Samples).to_hash()>
                     "See the samples"
                 </a>
+                <ClusterButton data />
             </EmptyState>
         }
         .into_any();
@@ -78,6 +80,7 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
     view! {
         <Heading data title="Feature tree" tree>
             {[Walkthrough::Clustering, Walkthrough::Assignment].map(tour_button)}
+            <ClusterButton data />
             <select aria-label="User" on:change=choose_user>
                 <option value="" prop:selected=move || user.get().is_none()>
                     "Show a user’s values"

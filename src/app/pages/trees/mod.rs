@@ -1,6 +1,7 @@
 //! `#/api-tree` and `#/feature-tree`, which link to each other.
 
 mod api;
+mod clustering;
 mod details;
 mod feature;
 mod panel;

@@ -3,6 +3,8 @@
 //! It holds no state worth saving. A caller derives the pending units from its saved results, and
 //! each unit saves its own, so resuming is just running again.
 
+mod halt;
+
 use std::cell::Cell;
 use std::future::ready;
 use std::ops::ControlFlow;
@@ -12,6 +14,8 @@ use std::time::Duration;
 use futures::channel::oneshot;
 use futures::future::{Either, FutureExt, Shared, select};
 use futures::{StreamExt, stream};
+
+pub use halt::{FailureStreak, Halt};
 
 use crate::llm::{Clock, Completion, Failure, Model, Prompt, Retry, backoff};
 

@@ -1,0 +1,184 @@
+//! Units, and the exact prompts and replies of each.
+
+use leptos::prelude::*;
+use ptool_studio::synthesis::{
+    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, State, Unit,
+};
+use ptool_studio::wording::{counted, grouped};
+
+use super::popup::Popup;
+use super::project::Bench;
+
+const MAX_LISTED: usize = 200;
+
+/// The units of a stage, or with `None` the failed ones of all stages.
+#[component]
+pub fn UnitList(bench: Bench, stage: Option<Stage>) -> impl IntoView {
+    let listed = bench.open.watch(move |pipeline| {
+        let is_listed =
+            |unit: &&Unit| stage.map_or(unit.fault().is_some(), |it| it == unit.step.stage());
+        let mut units = Vec::from_iter(pipeline.units().filter(is_listed));
+        units.sort_by_key(|it| it.fault().is_none());
+        (
+            units.len(),
+            Vec::from_iter(
+                units
+                    .iter()
+                    .take(MAX_LISTED)
+                    .map(|it| (it.slot, it.title(), state(it))),
+            ),
+        )
+    });
+    let row = move |(slot, title, state): (Digest, String, String)| {
+        view! {
+            <li>
+                <button class="link" on:click=move |_| bench.show(Popup::Exchanges(vec![slot]))>
+                    {title}
+                </button>
+                <span class="muted">{state}</span>
+            </li>
+        }
+    };
+    let note = move || match listed.read().0 {
+        0 => Some("There are none yet.".to_owned()),
+        count => (count > MAX_LISTED)
+            .then(|| format!("The first {MAX_LISTED} of {} are listed.", grouped(count))),
+    };
+    view! {
+        <ul class="unit-list">
+            <For each=move || listed.get().1 key=Clone::clone children=row />
+        </ul>
+        <p class="muted">{note}</p>
+    }
+}
+
+fn state(unit: &Unit) -> String {
+    match &unit.state {
+        State::Done(None) => "Done.".to_owned(),
+        State::Done(Some(flaws)) => format!("Done, after mending: {flaws}."),
+        State::Failed(fault) => format!("Failed. {fault}"),
+        _ if unit.stale.is_some() => "Stale: its inputs have changed since this reply.".to_owned(),
+        State::Ready(_) => "To be asked.".to_owned(),
+        State::Waiting => "Waiting for an earlier unit.".to_owned(),
+    }
+}
+
+#[component]
+pub fn Exchanges(bench: Bench, slot_id: Digest) -> impl IntoView {
+    let open = bench.open;
+    let unit = open.watch(move |it| it.unit(slot_id).cloned());
+    move || {
+        let Some(unit) = unit.get() else {
+            return view! { <p class="muted">"No request belongs to this any more."</p> }
+                .into_any();
+        };
+        let attempts = open.peek(|pipeline| {
+            let attempts = pipeline.ledger().attempts(unit.stale.unwrap_or(unit.key));
+            let views = attempts
+                .iter()
+                .enumerate()
+                .map(|(index, it)| attempt(pipeline, it, index + 1, attempts.len()));
+            views.collect_view()
+        });
+        let unsent = match &unit.state {
+            State::Ready(request) => Some(view! {
+                <details prop:open=attempts.is_empty()>
+                    <summary>"The prompt that is to be sent"</summary>
+                    {messages(request)}
+                </details>
+            }),
+            _ => None,
+        };
+        let (label, change) = match unit.fault() {
+            Some(_) => ("Retry this unit", Change::Retry(Some(slot_id))),
+            None => ("Ask again", Change::AskAgain(vec![slot_id])),
+        };
+        let stage = unit.step.stage();
+        let redo = move |_| {
+            open.change_or_warn(change.clone());
+            open.execute(Goal::Through(stage));
+        };
+        view! {
+            <section class="stack">
+                <div class="spread">
+                    <p>
+                        <strong>{unit.title()}</strong>
+                        <br />
+                        {state(&unit)}
+                    </p>
+                    {(!unit.is_open()).then(|| view! { <button on:click=redo>{label}</button> })}
+                </div>
+                {attempts}
+                {unsent}
+            </section>
+        }
+        .into_any()
+    }
+}
+
+fn attempt(
+    pipeline: &Pipeline,
+    exchange: &Exchange,
+    number: usize,
+    count: usize,
+) -> impl IntoView + use<> {
+    let facts = [
+        exchange.responder.settings(),
+        Some(counted(exchange.usage.total() as usize, "token")),
+        Some(
+            if exchange.had_schema() {
+                "with a JSON schema"
+            } else {
+                "without a JSON schema"
+            }
+            .to_owned(),
+        ),
+        exchange
+            .reply
+            .as_ref()
+            .is_ok_and(|it| it.is_cut_off)
+            .then(|| "cut off".to_owned()),
+    ];
+    let reply = match &exchange.reply {
+        Ok(reply) if reply.reasoning.is_empty() => reply.text.clone(),
+        Ok(reply) => format!(
+            "[Reasoning]\n{}\n\n[Reply]\n{}",
+            reply.reasoning, reply.text
+        ),
+        Err(message) => message.clone(),
+    };
+    let heading = if exchange.reply.is_ok() {
+        "Reply"
+    } else {
+        "Error"
+    };
+    view! {
+        <details prop:open=number == count>
+            <summary>
+                {format!("Request {number} of {count} ")}
+                <span class="source">{exchange.responder.label()}</span>" "
+                <span class="muted">
+                    {Vec::from_iter(facts.into_iter().flatten()).join(" · ")}
+                </span>
+            </summary>
+            <div class="exchange">
+                {messages(&pipeline.ledger().request(exchange))} <div>
+                    <h4>{heading}</h4>
+                    <pre tabindex="0">{reply}</pre>
+                </div>
+            </div>
+        </details>
+    }
+}
+
+fn messages(request: &Request) -> impl IntoView + use<> {
+    let prompt = request.prompt();
+    view! {
+        <div>
+            <h4>"System message"</h4>
+            <pre tabindex="0">{prompt.system}</pre>
+            <h4>"User message"</h4>
+            <pre tabindex="0">{prompt.user}</pre>
+        </div>
+    }
+}

@@ -1,0 +1,79 @@
+//! Stages 1 and 2: a tree that grows as replies arrive, and is the control for its own nodes.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use ptool_studio::synthesis::{Card, Outline, Pipeline, Stage};
+use ptool_studio::tree::{Drawing, Subject};
+
+use super::item::ItemActions;
+use super::project::Bench;
+use crate::components::{PlatformTable, ToolList, TreeState, TreeView};
+
+#[component]
+pub fn GrowingTree(bench: Bench, stage: Stage) -> impl IntoView {
+    let open = bench.open;
+    let revision = open.watch(Pipeline::revision);
+    let outline = Memo::new(move |_| {
+        _ = revision.get();
+        Arc::new(open.peek(if stage == Stage::Apis {
+            Pipeline::api_outline
+        } else {
+            Pipeline::feature_outline
+        }))
+    });
+    let last = StoredValue::new(None::<(Arc<Outline>, Drawing)>);
+    move || {
+        let outline = outline.get();
+        let earlier = last
+            .get_value()
+            .map(|(it, drawing)| drawing.carried_over(&it.tree, &outline.tree));
+        let (tree, overlay) = (StoredValue::new(outline.tree.clone()), outline.overlay());
+        let state = untrack(|| TreeState::grown(tree, overlay, earlier));
+        let outline = StoredValue::new(outline);
+        Effect::new(move || last.set_value(Some((outline.get_value(), state.drawing.get()))));
+        view! {
+            <div class="tree-page in-stage">
+                <TreeView state name=stage.title() caption=Card::NOTICE.to_owned() />
+                <aside class="card tree-panel" aria-label="Details" tabindex="0">
+                    {move || details(bench, stage, &outline.read_value(), state.selected.get())}
+                </aside>
+            </div>
+        }
+    }
+}
+
+fn details(bench: Bench, stage: Stage, outline: &Outline, index: usize) -> impl IntoView + use<> {
+    let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
+    let rivals = |scenario: usize| {
+        let platforms = bench.open.peek(|it| {
+            Some(Vec::from_iter(
+                it.scenarios()
+                    .get(scenario)?
+                    .platforms
+                    .iter()
+                    .map(|it| it.platform()),
+            ))
+        });
+        platforms
+            .filter(|it| !it.is_empty())
+            .map(|platforms| view! { <PlatformTable platforms /> })
+            .into_any()
+    };
+    let more = match &node.subject {
+        Subject::Scenario(scenario) | Subject::Platform { scenario, .. } => rivals(*scenario),
+        Subject::Api { tool, .. } => view! { <ToolList tools=vec![tool.clone()] is_open=true /> }.into_any(),
+        Subject::Root if node.children.is_empty() => view! { <p class="muted">"The tree grows here as replies arrive."</p> }.into_any(),
+        Subject::Root => view! { <p class="muted">"Select a node to edit it, or to read the prompt that made it."</p> }.into_any(),
+        _ => ().into_any(),
+    };
+    view! {
+        <header>
+            <h2>{node.label.clone()}</h2>
+            <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
+        </header>
+        <ItemActions bench handle=handle.clone() stage />
+        {(!handle.about.is_empty()).then(|| view! { <p>{handle.about.clone()}</p> })}
+        {more}
+    }
+}

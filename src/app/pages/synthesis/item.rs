@@ -1,0 +1,158 @@
+//! Acting on one node or person.
+
+use leptos::prelude::*;
+use ptool_studio::synthesis::{Change, Goal, Handle, Stage};
+use serde_json::Value as Json;
+
+use super::popup::Popup;
+use super::project::Bench;
+
+/// These hold structure, which only the JSON view can change soundly.
+const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
+
+#[component]
+pub fn ItemActions(bench: Bench, handle: Handle, stage: Stage) -> impl IntoView {
+    let open = bench.open;
+    let button = |label: String, act: Box<dyn Fn()>| {
+        view! {
+            <button class="quiet" on:click=move |_| act()>
+                {label}
+            </button>
+        }
+    };
+    let popup =
+        |label: String, popup: Popup| button(label, Box::new(move || bench.show(popup.clone())));
+    let slots = Some(handle.origin.slots.clone()).filter(|it| !it.is_empty());
+    let regenerate = handle.regeneration().map(|change| {
+        let act = move || {
+            open.change_or_warn(change.clone());
+            open.execute(Goal::Through(stage));
+        };
+        button("Regenerate".to_owned(), Box::new(act))
+    });
+    let buttons = [
+        slots.map(|it| popup("Prompt and reply".to_owned(), Popup::Exchanges(it))),
+        handle
+            .item
+            .clone()
+            .map(|it| popup("Edit".to_owned(), Popup::Edit(it))),
+        regenerate,
+        handle.item.map(|(id, ..)| {
+            button(
+                "Prune".to_owned(),
+                Box::new(move || open.change_or_warn(Change::Prune(id))),
+            )
+        }),
+    ];
+    let adders = handle
+        .lists
+        .into_iter()
+        .map(|list| popup(format!("Add {}", list.1.noun()), Popup::Add(list)));
+    view! { <div class="item-actions">{buttons}{adders.collect_view()}</div> }
+}
+
+/// A field for each text in the item, and the whole of it as JSON.
+#[component]
+pub fn ItemForm(
+    bench: Bench,
+    json: Json,
+    change: impl Fn(Json) -> Change + 'static,
+) -> impl IntoView {
+    let (draft, error) = (RwSignal::new(json), RwSignal::new(None));
+    let json_error = RwSignal::new(None);
+    let fields = Memo::new(move |_| texts(&draft.read(), "", ""));
+    let field = move |(pointer, label): (String, String)| {
+        let pointer = StoredValue::new(pointer);
+        let value = move || {
+            draft
+                .read()
+                .pointer(&pointer.read_value())
+                .and_then(Json::as_str)
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let set = move |event| {
+            if let Some(text) = draft.write().pointer_mut(&pointer.read_value()) {
+                *text = event_target_value(&event).into();
+            }
+        };
+        view! {
+            <label class="field">
+                <span>{label}</span>
+                <input prop:value=value on:input=set />
+            </label>
+        }
+    };
+    let read_json = move |event| {
+        let parsed = serde_json::from_str(&event_target_value(&event));
+        json_error.set(
+            parsed
+                .map(|json| draft.set(json))
+                .err()
+                .map(|it| format!("This is not JSON: {it}.")),
+        );
+    };
+    let save = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        match json_error
+            .get()
+            .map_or_else(|| bench.open.change(change(draft.get())), Err)
+        {
+            Ok(()) => bench.popup.set(None),
+            Err(message) => error.set(Some(message)),
+        }
+    };
+    view! {
+        <form class="stack" on:submit=save>
+            <div class="item-fields">
+                <For each=move || fields.get() key=Clone::clone children=field />
+            </div>
+            <details>
+                <summary>"As JSON"</summary>
+                <textarea
+                    aria-label="As JSON"
+                    rows="12"
+                    spellcheck="false"
+                    prop:value=move || format!("{:#}", *draft.read())
+                    on:change=read_json
+                ></textarea>
+            </details>
+            {move || {
+                json_error
+                    .get()
+                    .or(error.get())
+                    .map(|it| {
+                        view! {
+                            <p class="callout warning" role="alert">
+                                {it}
+                            </p>
+                        }
+                    })
+            }}
+            <div class="spread">
+                <p class="muted">"What depends on it goes stale, and is redone when you ask."</p>
+                <button class="primary">"Save"</button>
+            </div>
+        </form>
+    }
+}
+
+/// The JSON pointer and the label of each text.
+fn texts(json: &Json, pointer: &str, parent: &str) -> Vec<(String, String)> {
+    let members = json
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| !STRUCTURAL_KEYS.contains(&key.as_str()));
+    let texts = members.flat_map(|(key, value)| {
+        let inner = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
+        match value {
+            Json::String(_) if key == "description" && !parent.is_empty() => {
+                vec![(inner, format!("{parent}: description"))]
+            }
+            Json::String(_) => vec![(inner, key.clone())],
+            _ => texts(value, &inner, key),
+        }
+    });
+    texts.collect()
+}

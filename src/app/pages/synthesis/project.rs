@@ -1,0 +1,215 @@
+//! A project: its eight stages, and the one that is shown.
+
+use leptos::prelude::*;
+use ptool_studio::job::Ending;
+use ptool_studio::synthesis::{Change, Estimate, Goal, Stage, Tally};
+use ptool_studio::wording::{counted, grouped};
+
+use super::candidates::Candidates;
+use super::growing_tree::GrowingTree;
+use super::people::People;
+use super::popup::{Popup, Popups};
+use super::results::{DatasetButtons, Results};
+use super::status::JobStatus;
+use crate::state::{Activity, Navigation, OpenProject, studio};
+
+/// What every part of the page works with.
+#[derive(Clone, Copy)]
+pub struct Bench {
+    pub open: OpenProject,
+    pub navigation: Navigation,
+    pub popup: RwSignal<Option<Popup>>,
+    /// The earliest stage that still has requests to make.
+    pub due: Memo<Stage>,
+}
+
+impl Bench {
+    pub fn show(self, popup: Popup) {
+        self.popup.set(Some(popup));
+    }
+
+    fn tally(self, stage: Stage) -> Tally {
+        self.open.tallies.read()[stage as usize]
+    }
+}
+
+#[component]
+pub fn ProjectPage(open: OpenProject) -> impl IntoView {
+    let due = Memo::new(move |last: Option<&Stage>| {
+        let due = Stage::ALL
+            .into_iter()
+            .find(|it| open.tallies.read()[*it as usize].open > 0);
+        let when_none = if open.is_finished.get() {
+            Stage::Splits
+        } else {
+            last.copied().unwrap_or(Stage::Apis)
+        };
+        due.unwrap_or(when_none)
+    });
+    let bench = Bench {
+        open,
+        navigation: studio().navigation,
+        popup: RwSignal::new(None),
+        due,
+    };
+    let chosen = studio().navigation.watch(|route| route.stage);
+    let shown = Memo::new(move |_| chosen.get().unwrap_or_else(|| due.get()));
+    // A trial is only of use if it is seen.
+    Effect::watch(
+        move || open.activity.get(),
+        move |activity, _, _| {
+            if let (Activity::Stopped(Ending::Finished), Some(Goal::TryOne), Some((slot, _))) = (
+                activity,
+                open.goal.get_untracked(),
+                open.latest.get_untracked(),
+            ) {
+                bench.show(Popup::Exchanges(vec![slot]));
+            }
+        },
+        false,
+    );
+    let source = open.watch(|pipeline| match pipeline.ledger().entries().last() {
+        _ if pipeline.project().is_replay => Some("replay of a model-written recording".to_owned()),
+        last => last.map(|it| it.exchange.responder.label()),
+    });
+    let body = move || match shown.get() {
+        stage @ (Stage::Apis | Stage::Features) => view! { <GrowingTree bench stage /> }.into_any(),
+        stage @ (Stage::Profiles | Stage::Behaviour) => view! { <People bench stage /> }.into_any(),
+        Stage::Splits => view! { <Results bench /> }.into_any(),
+        stage => view! { <Candidates bench stage /> }.into_any(),
+    };
+    view! {
+        <header class="page-heading">
+            <div>
+                <a class="back" href=super::home_link>
+                    "Synthesis"
+                </a>
+                <h1>
+                    {move || open.project.read().name.clone()}" "
+                    {move || source.get().map(|it| view! { <span class="source">{it}</span> })}
+                </h1>
+            </div>
+            <div class="actions">
+                <button
+                    class="quiet"
+                    disabled=move || open.undos.read().is_empty()
+                    on:click=move |_| open.undo()
+                >
+                    "Undo change"
+                </button>
+                <button class="quiet" on:click=move |_| bench.show(Popup::Settings)>
+                    "Settings"
+                </button>
+                <DatasetButtons open />
+            </div>
+        </header>
+        <JobStatus bench />
+        <ol class="stages" aria-label="Stages">
+            {Stage::ALL.map(|stage| view! { <Tab bench stage shown /> })}
+        </ol>
+        {move || view! { <StageBar bench stage=shown.get() /> }}
+        {body}
+        <Popups bench />
+    }
+}
+
+#[component]
+fn Tab(bench: Bench, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
+    let Bench {
+        navigation, open, ..
+    } = bench;
+    let expected = Estimate::of(&open.project.read_untracked().plan).requests_in(stage);
+    let state = Memo::new(move |_| {
+        let (tally, is_reached) = (bench.tally(stage), stage <= bench.due.get());
+        let share = tally.done as f64 / tally.total().max(1) as f64;
+        match tally {
+            _ if stage == Stage::Splits && open.is_finished.get() => (1.0, "done".to_owned()),
+            Tally { failed: 1.., .. } => (share, format!("{} failed", grouped(tally.failed))),
+            Tally { stale: 1.., .. } => (share, format!("{} stale", grouped(tally.stale))),
+            Tally { done: 0, .. } if !is_reached && expected > 0 => {
+                (0.0, format!("about {}", grouped(expected)))
+            }
+            Tally {
+                done: 0, open: 0, ..
+            } => (0.0, "no requests".to_owned()),
+            _ => (
+                share,
+                format!("{} of {}", grouped(tally.done), grouped(tally.total())),
+            ),
+        }
+    });
+    let href = move || navigation.link(|route| (route.stage, route.node) = (Some(stage), None));
+    view! {
+        <li>
+            <a
+                href=href
+                aria-current=move || (shown.get() == stage).then_some("step")
+                class:working=move || open.is_busy() && bench.due.get() == stage
+                style=("--done", move || format!("{:.0}%", 100.0 * state.read().0))
+            >
+                <strong>{stage.number()}" "{stage.title()}</strong>
+                <span class="muted">{move || state.get().1}</span>
+            </a>
+        </li>
+    }
+}
+
+#[component]
+fn StageBar(bench: Bench, stage: Stage) -> impl IntoView {
+    let Bench {
+        navigation,
+        open,
+        due,
+        ..
+    } = bench;
+    let run = move |stage: Stage, goal: Goal| {
+        navigation.adjust(|route| {
+            route.node = route.node.take().filter(|_| route.stage == Some(stage));
+            route.stage = Some(stage);
+        });
+        open.execute(goal);
+    };
+    let can_run = Memo::new(move |_| !open.is_busy() && !open.is_finished.get());
+    let stale = Memo::new(move |_| bench.tally(stage).stale);
+    let running = move || {
+        match due.get() {
+        _ if !can_run.get() => ().into_any(),
+        due if due > stage => view! {
+            <button class="primary" on:click=move |_| run(due, Goal::Through(due))>
+                "Run next: "
+                {due.title()}
+            </button>
+        }
+        .into_any(),
+        due if due == stage => view! {
+            <button on:click=move |_| run(stage, Goal::TryOne)>"Try one"</button>
+            <button class="primary" on:click=move |_| run(stage, Goal::Through(stage))>
+                "Run this stage"
+            </button>
+        }
+        .into_any(),
+        _ => view! { <button on:click=move |_| run(stage, Goal::Through(stage))>"Run up to here"</button> }.into_any(),
+    }
+    };
+    view! {
+        <div class="spread">
+            <p>{stage.summary()}</p>
+            <div class="actions">
+                <Show when=move || stage != Stage::Splits>
+                    <button class="quiet" on:click=move |_| bench.show(Popup::Prompts(stage))>
+                        "Prompts"
+                    </button>
+                    <button class="quiet" on:click=move |_| bench.show(Popup::Units(stage))>
+                        "Requests"
+                    </button>
+                </Show>
+                <Show when=move || { stale.get() > 0 && can_run.get() }>
+                    <button on:click=move |_| {
+                        open.change_or_warn(Change::KeepStale(stage))
+                    }>"Keep "{move || counted(stale.get(), "stale reply")}</button>
+                </Show>
+                {running}
+            </div>
+        </div>
+    }
+}

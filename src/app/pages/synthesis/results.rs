@@ -1,0 +1,218 @@
+//! Stage 8: the funnel, coverage and diversity, the data card, and the ways out.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::Dataset;
+use ptool_studio::evaluate::Template;
+use ptool_studio::export::{dataset_json, file_name, split_folders_zip, training_lines};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::synthesis::{Card, Counts, Pipeline, Split};
+use ptool_studio::wording::percentage;
+
+use super::project::Bench;
+use crate::components::{Bar, Bars};
+use crate::state::{OpenProject, studio};
+
+const MAX_BARS: usize = 12;
+
+#[component]
+pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
+    let (studio, is_unready) = (studio(), is_unready(open));
+    let browse = move |_| {
+        let Some(dataset) = open.peek(Pipeline::dataset) else {
+            return;
+        };
+        spawn_local(async move {
+            let id = studio.add_dataset(dataset).await.summary.id.clone();
+            studio
+                .navigation
+                .go(|route| *route = Route::to_dataset(&id, Page::Samples));
+        });
+    };
+    view! {
+        <button disabled=is_unready on:click=browse>
+            "Open as a dataset"
+        </button>
+        <button
+            class:primary=move || !is_unready.get()
+            disabled=is_unready
+            on:click=move |_| export(open, ".json", |it| Ok(dataset_json(it, None).into()))
+        >
+            "Export dataset"
+        </button>
+    }
+}
+
+fn is_unready(open: OpenProject) -> Memo<bool> {
+    open.watch(move |it| open.is_busy() || !it.is_finished() || it.accepted().next().is_none())
+}
+
+fn export(
+    open: OpenProject,
+    ending: &str,
+    write: impl FnOnce(&Dataset) -> Result<Vec<u8>, String>,
+) {
+    let dataset = open
+        .peek(Pipeline::dataset)
+        .ok_or("no sample is accepted".to_owned());
+    save(open, ending, dataset.and_then(|it| write(&it)));
+}
+
+pub fn export_project(open: OpenProject) {
+    save(
+        open,
+        ".ptool-project.json",
+        open.peek(Pipeline::to_file)
+            .map(Vec::from)
+            .map_err(|it| it.to_string()),
+    );
+}
+
+fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
+    open.studio.notices.save(
+        &(file_name(&open.project.read_untracked().name) + ending),
+        bytes,
+    );
+}
+
+#[component]
+pub fn Results(bench: Bench) -> impl IntoView {
+    let open = bench.open;
+    let funnel = open.watch(Pipeline::funnel);
+    // These go through every word of every query, which is too slow to follow a running job.
+    let settled = open.watch(move |it| {
+        (!open.is_busy() && !it.is_outdated())
+            .then(|| (it.coverage(), it.card(), it.held_out_names()))
+    });
+    let is_unready = is_unready(open);
+    let card_text = move || open.peek(Pipeline::card).markdown();
+    let charts = move || {
+        let (coverage, _, held_out) = settled.get()?;
+        let used = coverage
+            .functions
+            .iter()
+            .filter(|(_, count)| *count > 0)
+            .count();
+        let people = open.peek(|it| it.people().len());
+        let pairs = coverage
+            .distinct_pairs
+            .map(|it| format!("{} of all word pairs are distinct.", percentage(it)));
+        Some([
+            chart(
+                "Splits",
+                coverage.splits,
+                (!held_out.is_empty()).then(|| format!("Held out: {}.", held_out.join(", "))),
+            ),
+            chart("Kinds of sample", coverage.kinds, None),
+            chart("Platforms chosen", coverage.platforms, None),
+            chart(
+                "Functions called",
+                coverage.functions.clone(),
+                Some(format!(
+                    "{used} of {} are covered.",
+                    coverage.functions.len()
+                )),
+            ),
+            chart("Query length", coverage.lengths, pairs),
+            chart(
+                "Distinct values",
+                coverage.feature_values,
+                Some(format!("For each feature, among {people} people.")),
+            ),
+        ])
+    };
+    let losses = move || {
+        let losses = funnel.get().losses;
+        let note = if losses.is_empty() {
+            "No query was lost."
+        } else {
+            "Rejected samples stay in stage 7, each with its reason."
+        };
+        chart("Why queries were lost", losses, Some(note.to_owned()))
+    };
+    view! {
+        <div class="breakdown synthesis-charts">
+            {move || chart("Funnel", funnel.get().steps, None)} {losses} {charts}
+        </div>
+        <section class="card" aria-label="Data card">
+            <div class="spread">
+                <h2>"Data card"</h2>
+                <div class="actions">
+                    <button
+                        disabled=is_unready
+                        on:click=move |_| export(
+                            open,
+                            "-splits.zip",
+                            |it| split_folders_zip(it, card_text()).map_err(|it| it.to_string()),
+                        )
+                    >
+                        "Export split folders"
+                    </button>
+                    <button
+                        disabled=is_unready
+                        on:click=move |_| export(open, "-train.jsonl", training_data)
+                    >
+                        "Export training data"
+                    </button>
+                    <button on:click=move |_| save(
+                        open,
+                        "-card.md",
+                        Ok(card_text().into()),
+                    )>"Export data card"</button>
+                    <button on:click=move |_| export_project(open)>"Export project"</button>
+                </div>
+            </div>
+            <p class="muted">{Card::NOTICE}</p>
+            {move || settled.get().map(|(_, card, _)| card_view(card))}
+        </section>
+    }
+}
+
+fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
+    let lines = Some(training_lines(
+        dataset,
+        Split::Train.name(),
+        &Template::default(),
+    ))
+    .filter(|it| !it.is_empty());
+    lines
+        .map(Vec::from)
+        .ok_or("every sample is in a test split".to_owned())
+}
+
+fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl IntoView {
+    let hidden = counts.len().saturating_sub(MAX_BARS);
+    let bars = counts.into_iter().take(MAX_BARS).map(|(label, count)| Bar {
+        label,
+        count,
+        href: None,
+        is_chosen: false,
+    });
+    view! {
+        <section class="card" aria-label=title>
+            <h3>{title}</h3>
+            <Bars bars=bars.collect() />
+            <p class="muted">{(hidden > 0).then(|| format!("And {hidden} more. "))}{note}</p>
+        </section>
+    }
+}
+
+fn card_view(card: Card) -> impl IntoView {
+    let sections = card.sections.into_iter().map(|(heading, rows)| {
+        let rows = rows.into_iter().map(|(name, value)| {
+            view! {
+                <div>
+                    <dt>{name}</dt>
+                    <dd>{value}</dd>
+                </div>
+            }
+        });
+        view! {
+            <div>
+                <h3>{heading}</h3>
+                <dl class="fields">{rows.collect_view()}</dl>
+            </div>
+        }
+    });
+    view! { <div class="data-card">{sections.collect_view()}</div> }
+}

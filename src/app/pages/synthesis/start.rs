@@ -1,0 +1,97 @@
+//! The recording, the stored projects and the form for a new job.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::synthesis::{Project, Stage};
+use ptool_studio::web::{local_time, picked_files};
+use ptool_studio::wording::counted;
+
+use super::new_job::NewJob;
+use crate::components::DeleteButton;
+use crate::state::studio;
+
+#[component]
+pub fn Start() -> impl IntoView {
+    let studio = studio();
+    Effect::new(move || {
+        if studio.library.current.read().is_some() {
+            spawn_local(studio.list_projects());
+        }
+    });
+    let import = move |event| {
+        if let Some(file) = picked_files(&event_target(&event)).pop() {
+            spawn_local(studio.import_project(file));
+        }
+    };
+    let is_starting = RwSignal::new(false);
+    let replay = move |is_stepwise| {
+        is_starting.set(true);
+        spawn_local(async move {
+            studio.replay(is_stepwise).await;
+            is_starting.try_set(false);
+        });
+    };
+    let stages = Stage::ALL.map(|it| view! { <li>{it.title()}</li> });
+    let projects = studio.workshop.projects;
+    view! {
+        <header class="page-heading">
+            <div>
+                <h1>"Synthesis"</h1>
+                <p class="muted">
+                    "PTool turns scenario names into a verified dataset, in eight stages."
+                </p>
+            </div>
+            <label class="button">
+                "Import project" <input class="visually-hidden" type="file" on:change=import />
+            </label>
+        </header>
+        <section class="card" aria-label="Recording">
+            <div class="spread">
+                <p>
+                    <strong>"No key? Watch a small job. "</strong>
+                    "A recording of model-written replies goes through the real pipeline, with every prompt open to read."
+                </p>
+                <div class="actions">
+                    <button disabled=is_starting on:click=move |_| replay(true)>
+                        "Step through it"
+                    </button>
+                    <button class="primary" disabled=is_starting on:click=move |_| replay(false)>
+                        "Replay recording"
+                    </button>
+                </div>
+            </div>
+            <ol class="stage-chain">{stages}</ol>
+        </section>
+        <Show when=move || !projects.read().is_empty()>
+            <section class="card" aria-label="Projects">
+                <h2>"Your projects"</h2>
+                <ul class="project-list">
+                    {move || projects.read().iter().map(project_row).collect_view()}
+                </ul>
+            </section>
+        </Show>
+        <NewJob />
+    }
+}
+
+fn project_row(project: &Project) -> impl IntoView + use<> {
+    let (studio, id) = (studio(), StoredValue::new(project.id.clone()));
+    let about = format!(
+        "{} planned · {}",
+        counted(project.plan.samples(), "query"),
+        local_time(project.created)
+    );
+    view! {
+        <li>
+            <a href=move || {
+                studio.navigation.link(|route| route.project = Some(id.get_value()))
+            }>{project.name.clone()}</a>
+            <span class="muted">{about}</span>
+            <DeleteButton
+                name=project.name.clone()
+                question="Delete, with its replies?"
+                on_delete=move || spawn_local(studio.delete_project(id.get_value()))
+            />
+        </li>
+    }
+}

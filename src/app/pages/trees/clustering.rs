@@ -1,0 +1,79 @@
+//! "Cluster with a model": PTool's second stage, on the tools of any dataset.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::synthesis::{Cap, Estimate, Goal, Plan, Preset, Project, Stage, Topic};
+use ptool_studio::web;
+use ptool_studio::wording::counted;
+
+use crate::components::Modal;
+use crate::state::{Data, Dialog, studio};
+
+const TITLE: &str = "Cluster with a model";
+
+#[component]
+pub fn ClusterButton(data: Data) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    view! {
+        <button aria-haspopup="dialog" on:click=move |_| is_open.set(true)>
+            {TITLE}
+        </button>
+        <Modal
+            title=Signal::derive(move || is_open.get().then(|| TITLE.to_owned()))
+            on_close=move || is_open.set(false)
+        >
+            <Offer data />
+        </Modal>
+    }
+}
+
+#[component]
+fn Offer(data: Data) -> impl IntoView {
+    let studio = studio();
+    let plan = Plan {
+        scenarios: Topic::of_dataset(&data.read_value()),
+        ..Preset::Tiny.plan()
+    };
+    if let Err(message) = plan.check() {
+        return view! { <p class="callout warning">{message}</p> }.into_any();
+    }
+    let (estimate, plan) = (Estimate::of(&plan), StoredValue::new(plan));
+    let start = move |_| {
+        let project = Project {
+            name: format!("Features of {}", data.read_value().summary.name),
+            cap: Cap::usual(&estimate),
+            ..Project::new(web::unique_id(), web::now(), plan.get_value())
+        };
+        spawn_local(studio.start_project(
+            project,
+            Some(Stage::Features),
+            Some(Goal::Through(Stage::Features)),
+        ));
+    };
+    let button = move || match studio.connection.endpoint.get() {
+        Some(endpoint) => view! {
+            <button class="primary" on:click=start>
+                "Cluster with "
+                {endpoint.model}
+            </button>
+        }
+        .into_any(),
+        None => view! {
+            <button class="primary" on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
+                "Connect a model"
+            </button>
+        }
+        .into_any(),
+    };
+    view! {
+        <p>
+            "A model merges this dataset’s parameters and platform characteristics into features, bottom up. "
+            "The tree grows in a synthesis project, which can go on to people and queries. The dataset stays as it is."
+        </p>
+        <div class="spread">
+            <strong>"About "{counted(estimate.requests_in(Stage::Features), "request")}</strong>
+            {button}
+        </div>
+    }
+    .into_any()
+}

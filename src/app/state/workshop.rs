@@ -1,0 +1,182 @@
+//! The synthesis projects that this browser has.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use ptool_studio::route::{Page, Route};
+use ptool_studio::synthesis::{
+    Goal, Ledger, Pipeline, Project, ProjectFile, Recording, Shelf, Stage,
+};
+use ptool_studio::web::{self, PickedFile, TabLock, fetch_own_file};
+
+use super::{OpenProject, Studio};
+
+const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that tab, then try again.";
+const MAX_PROJECT_MEGABYTES: u32 = 400;
+
+#[derive(Clone, Copy, Default)]
+pub struct Workshop {
+    pub projects: RwSignal<Vec<Project>>,
+    /// Each stays open, and locked against other tabs, until the page closes.
+    opened: StoredValue<Vec<OpenProject>>,
+    recording: StoredValue<Option<Arc<Recording>>>,
+}
+
+impl Workshop {
+    pub(super) async fn recording(self) -> Result<Arc<Recording>, String> {
+        if let Some(recording) = self.recording.get_value() {
+            return Ok(recording);
+        }
+        let text = fetch_own_file("recording.json")
+            .await
+            .map_err(|it| it.to_string());
+        let recording = text
+            .and_then(|it| Recording::read(&it))
+            .map_err(|it| format!("The recording did not load: {it}."))?;
+        Ok(Arc::clone(
+            self.recording.write_value().insert(Arc::new(recording)),
+        ))
+    }
+
+    fn find(self, id: &str) -> Option<OpenProject> {
+        self.opened
+            .read_value()
+            .iter()
+            .copied()
+            .find(|it| it.project.read_untracked().id == id)
+    }
+
+    pub(super) fn list(self, project: &Project) {
+        let mut projects = self.projects.write();
+        projects.retain(|it| it.id != project.id);
+        projects.push(project.clone());
+        projects.sort_by_key(|it| std::cmp::Reverse(it.created));
+    }
+}
+
+impl Studio {
+    pub async fn list_projects(self) {
+        let listed = Shelf(&self.archive().0).projects().await;
+        for project in listed.unwrap_or_else(|error| vec![Err(error)]) {
+            match project {
+                Ok(project) => self.workshop.list(&project),
+                Err(error) => self
+                    .notices
+                    .warn(format!("A project cannot be listed: {error}.")),
+            }
+        }
+    }
+
+    pub async fn open_project(self, id: &str) -> Result<OpenProject, String> {
+        if let Some(open) = self.workshop.find(id) {
+            return Ok(open);
+        }
+        let Some(lock) = TabLock::acquire(id).await else {
+            return self.workshop.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
+        };
+        let stored = Shelf(&self.archive().0)
+            .open(id)
+            .await
+            .map_err(|it| format!("This project cannot be opened: {it}."))?;
+        Ok(self.adopt(
+            stored.ok_or("This link is for a project that is not in this browser.")?,
+            Some(lock),
+        ))
+    }
+
+    /// Stores a project and shows it, at `stage` or else wherever the job has come to.
+    pub async fn add_project(self, pipeline: Pipeline, stage: Option<Stage>) -> OpenProject {
+        let id = pipeline.project().id.clone();
+        let open = self.adopt(pipeline, TabLock::acquire(&id).await);
+        open.save_everything().await;
+        self.navigation.go(|route| {
+            *route = Route {
+                project: Some(id),
+                stage,
+                ..route.to_page(Page::Synthesis)
+            }
+        });
+        open
+    }
+
+    pub async fn start_project(self, project: Project, stage: Option<Stage>, goal: Option<Goal>) {
+        let open = self
+            .add_project(Pipeline::new(project, Ledger::default()), stage)
+            .await;
+        if let Some(goal) = goal {
+            open.execute(goal);
+        }
+    }
+
+    /// Replays all of the recording, or its first stage.
+    pub async fn replay(self, is_stepwise: bool) {
+        let recording = match self.workshop.recording().await {
+            Ok(recording) => recording,
+            Err(message) => return self.notices.warn(message),
+        };
+        // An earlier replay that nobody changed holds nothing to lose.
+        let earlier = self.workshop.projects.get_untracked().into_iter();
+        for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
+            _ = self.remove_project(&project.id).await;
+        }
+        let project = Project {
+            name: "Replayed recording".to_owned(),
+            is_replay: true,
+            ..Project::new(web::unique_id(), web::now(), recording.plan.clone())
+        };
+        let stage = is_stepwise.then_some(Stage::Apis);
+        self.start_project(
+            project,
+            stage,
+            Some(Goal::Through(stage.unwrap_or(Stage::Splits))),
+        )
+        .await;
+    }
+
+    pub async fn import_project(self, file: PickedFile) {
+        let text = file
+            .text(MAX_PROJECT_MEGABYTES)
+            .await
+            .map_err(|it| it.to_string());
+        match text.and_then(|it| ProjectFile::read(&it)) {
+            Ok(mut file) => {
+                file.project.id = web::unique_id();
+                self.add_project(file.into(), None).await;
+            }
+            Err(cause) => self
+                .notices
+                .warn(format!("The file was not imported: {cause}.")),
+        }
+    }
+
+    pub async fn delete_project(self, id: String) {
+        if let Err(message) = self.remove_project(&id).await {
+            self.notices.warn(message);
+        }
+    }
+
+    async fn remove_project(self, id: &str) -> Result<(), String> {
+        let open = self.workshop.find(id);
+        let _lock = match open {
+            Some(open) => open.close(),
+            None => Some(TabLock::acquire(id).await.ok_or(IN_ANOTHER_TAB)?),
+        };
+        self.workshop
+            .opened
+            .write_value()
+            .retain(|it| Some(*it) != open);
+        Shelf(&self.archive().0)
+            .delete(id)
+            .await
+            .map_err(|it| format!("The project was not deleted, because {it}."))?;
+        self.workshop.projects.write().retain(|it| it.id != id);
+        Ok(())
+    }
+
+    fn adopt(self, pipeline: Pipeline, lock: Option<TabLock>) -> OpenProject {
+        self.workshop.list(pipeline.project());
+        let open = self.in_root(|| OpenProject::new(self, pipeline, lock));
+        self.workshop.opened.write_value().push(open);
+        open
+    }
+}

@@ -1,0 +1,169 @@
+//! Lists of things that the model made, with the user's edits laid over them.
+
+use std::ops::Deref;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::unit::Planner;
+use super::{Digest, Text};
+
+/// Of the names that a prompt lists as taken, so that it does not grow with the job.
+const MAX_TAKEN_CHARACTERS: usize = 3_000;
+
+/// Something that the user can rename, edit, prune or add.
+pub trait Item: Clone + Serialize + DeserializeOwned {
+    /// What tells it from its siblings.
+    fn name(&self) -> String;
+
+    /// What is wrong with it, worded to follow "because".
+    fn check(&self) -> Result<(), String>;
+
+    fn checked(self) -> Result<Self, String> {
+        self.check().map(|()| self)
+    }
+
+    fn from_json(json: &Json) -> Result<Self, String> {
+        Self::deserialize(json)
+            .map_err(|it| it.to_string())?
+            .checked()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Made<T> {
+    /// From its list and its first name, so it outlasts any edit.
+    pub id: Digest,
+    pub value: T,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The slots of the units that made it. None if the user gave it.
+    pub slots: Vec<Digest>,
+    pub is_stale: bool,
+    pub is_edited: bool,
+}
+
+/// What a maker of items is asked for.
+pub struct Order<'a> {
+    pub slot: Digest,
+    pub count: usize,
+    /// The names that are not to be used.
+    pub taken: &'a [String],
+}
+
+impl<T> Deref for Made<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl Planner<'_> {
+    /// Has `make` fill a list, and once more for each item that is to be regenerated.
+    pub fn list<T: Item>(
+        &mut self,
+        order: &Order<'_>,
+        make: impl Fn(&mut Self, &Order<'_>) -> Option<Vec<T>>,
+    ) -> Vec<Made<T>> {
+        let mark = self.units.len();
+        let values = make(self, order).unwrap_or_default();
+        let mut items = made(order.slot, values, &self.origin_since(mark));
+        let mut taken = [order.taken, &names(&items)].concat();
+        let edits = &self.project.edits;
+        for item in &mut items {
+            let Some(round) = edits
+                .regenerated
+                .get(&item.id)
+                .filter(|_| !edits.pruned.contains(&item.id))
+            else {
+                continue;
+            };
+            let mark = self.units.len();
+            let fresh = make(
+                self,
+                &Order {
+                    slot: item.id.child("anew").numbered(*round),
+                    count: 1,
+                    taken: &taken,
+                },
+            );
+            match fresh.and_then(|mut it| it.pop()) {
+                Some(value) => {
+                    taken.push(value.name());
+                    (item.value, item.origin) = (value, self.origin_since(mark));
+                }
+                None => item.origin.is_stale = self.is_open_since(mark),
+            }
+        }
+        self.edited(order.slot, items)
+    }
+
+    /// The list as the user has added to it, pruned it and edited it.
+    pub fn edited<T: Item>(&self, list: Digest, mut items: Vec<Made<T>>) -> Vec<Made<T>> {
+        items.extend(self.added(list));
+        items.retain_mut(|item| self.apply_edits(item));
+        items
+    }
+
+    pub fn added<T: Item>(&self, list: Digest) -> impl Iterator<Item = Made<T>> {
+        let added = self.project.edits.added.get(&list).into_iter().flatten();
+        added.enumerate().filter_map(move |(index, json)| {
+            Some(Made {
+                id: list.numbered(index),
+                value: T::from_json(json).ok()?,
+                origin: Origin {
+                    is_edited: true,
+                    ..Origin::default()
+                },
+            })
+        })
+    }
+
+    /// Returns whether the item stays.
+    pub fn apply_edits<T: Item>(&self, item: &mut Made<T>) -> bool {
+        let edits = &self.project.edits;
+        if let Some(Ok(value)) = edits.replaced.get(&item.id).map(T::from_json) {
+            (item.value, item.origin.is_edited) = (value, true);
+        }
+        !edits.pruned.contains(&item.id)
+    }
+
+    pub fn origin_since(&self, mark: usize) -> Origin {
+        Origin {
+            slots: self.units[mark..].iter().map(|it| it.slot).collect(),
+            is_stale: self.is_open_since(mark),
+            is_edited: false,
+        }
+    }
+}
+
+pub fn made<T: Item>(list: Digest, values: Vec<T>, origin: &Origin) -> Vec<Made<T>> {
+    let made = |value: T| Made {
+        id: list.child(value.name()),
+        value,
+        origin: origin.clone(),
+    };
+    values.into_iter().map(made).collect()
+}
+
+pub fn names<T: Item>(items: &[Made<T>]) -> Vec<String> {
+    items.iter().map(|it| it.name()).collect()
+}
+
+/// The latest of the names, for a prompt.
+pub fn listed(names: &[String]) -> Text {
+    let mut room = MAX_TAKEN_CHARACTERS;
+    let fitting = names.iter().rev().take_while(|name| {
+        room = room.saturating_sub(name.chars().count() + 2);
+        room > 0
+    });
+    match &names[names.len() - fitting.count()..] {
+        [] => "none".into(),
+        latest => latest.join("; ").into(),
+    }
+}

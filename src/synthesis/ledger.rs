@@ -1,0 +1,193 @@
+//! Every request that a project has made, with its reply. Nothing is ever taken out.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, Request, Step, Text};
+use crate::llm::{Completion, Endpoint, Usage, estimate_tokens};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub step: Step,
+    /// The unit's place in the job, which outlasts changes to its inputs.
+    pub slot: Digest,
+    /// The slot and the inputs together.
+    pub key: Digest,
+    /// The pieces of the two messages, which the ledger holds once each.
+    system: Vec<Digest>,
+    user: Vec<Digest>,
+    /// `None` if the server refused it.
+    schema: Option<Digest>,
+    pub responder: Responder,
+    /// Or the endpoint's error.
+    pub reply: Result<Completion, String>,
+    pub was_prompt_cut: bool,
+    /// As the server counted, or else estimated.
+    pub usage: Usage,
+}
+
+/// Who answered, with which settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Responder {
+    Live(Endpoint),
+    /// With the recording's own label.
+    Recorded(String),
+}
+
+/// An exchange, and the pieces of its prompt that no earlier one had.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub number: usize,
+    pub texts: Vec<Text>,
+    pub exchange: Arc<Exchange>,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    entries: Vec<Entry>,
+    texts: HashMap<Digest, Text>,
+    attempts: HashMap<Digest, Vec<Arc<Exchange>>>,
+    keys_of_slot: HashMap<Digest, Vec<Digest>>,
+    tokens: u64,
+}
+
+impl Exchange {
+    pub fn new(
+        unit: &super::Unit,
+        request: &Request,
+        responder: Responder,
+        reply: Result<Completion, String>,
+    ) -> Self {
+        let digests = |texts: &[Text]| texts.iter().map(Text::digest).collect();
+        let usage = reply.as_ref().map(|reply| {
+            reply.usage.unwrap_or_else(|| Usage {
+                prompt_tokens: request.estimated_tokens(),
+                completion_tokens: estimate_tokens(reply.text.len() + reply.reasoning.len()),
+            })
+        });
+        Self {
+            step: unit.step,
+            slot: unit.slot,
+            key: unit.key,
+            system: digests(&request.system),
+            user: digests(&request.user),
+            schema: Some(request.schema.digest()),
+            responder,
+            was_prompt_cut: false,
+            usage: usage.unwrap_or_default(),
+            reply,
+        }
+    }
+
+    pub fn without_schema(self) -> Self {
+        Self {
+            schema: None,
+            ..self
+        }
+    }
+
+    pub fn had_schema(&self) -> bool {
+        self.schema.is_some()
+    }
+}
+
+impl Responder {
+    /// Such as `live: gpt-4o`.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Live(endpoint) => format!("live: {}", endpoint.model),
+            Self::Recorded(label) => format!("recorded: {label}"),
+        }
+    }
+
+    pub fn settings(&self) -> Option<String> {
+        let Self::Live(endpoint) = self else {
+            return None;
+        };
+        let or_default =
+            |setting: Option<String>| setting.unwrap_or("the server’s default".to_owned());
+        Some(format!(
+            "{}, temperature {}, token limit {}",
+            endpoint.base_url.host(),
+            or_default(endpoint.temperature.map(|it| it.to_string())),
+            or_default(endpoint.token_limit.map(|it| it.to_string())),
+        ))
+    }
+}
+
+impl Ledger {
+    /// Returns what must be saved.
+    pub fn record(&mut self, request: &Request, exchange: Exchange) -> Entry {
+        let is_new = |text: &&Text| !self.texts.contains_key(&text.digest());
+        let entry = Entry {
+            number: self
+                .entries
+                .last()
+                .map_or(0, |it| it.number.saturating_add(1)),
+            texts: request.texts().filter(is_new).cloned().collect(),
+            exchange: Arc::new(exchange),
+        };
+        self.extend([entry.clone()]);
+        entry
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn tokens(&self) -> u64 {
+        self.tokens
+    }
+
+    /// The requests made for one unit, oldest first.
+    pub fn attempts(&self, key: Digest) -> &[Arc<Exchange>] {
+        self.attempts.get(&key).map_or(&[], Vec::as_slice)
+    }
+
+    /// The keys that a slot has had, newest first.
+    pub fn keys_of(&self, slot: Digest) -> impl Iterator<Item = Digest> {
+        self.keys_of_slot
+            .get(&slot)
+            .into_iter()
+            .flatten()
+            .rev()
+            .copied()
+    }
+
+    /// The request exactly as it was sent.
+    pub fn request(&self, exchange: &Exchange) -> Request {
+        let text = |digest: &Digest| {
+            self.texts
+                .get(digest)
+                .cloned()
+                .unwrap_or_else(|| "[not saved]".into())
+        };
+        Request {
+            system: exchange.system.iter().map(text).collect(),
+            user: exchange.user.iter().map(text).collect(),
+            schema: exchange.schema.as_ref().map_or_else(|| "".into(), text),
+        }
+    }
+}
+
+impl Extend<Entry> for Ledger {
+    fn extend<I: IntoIterator<Item = Entry>>(&mut self, entries: I) {
+        for entry in entries {
+            let exchange = &entry.exchange;
+            self.texts
+                .extend(entry.texts.iter().map(|it| (it.digest(), it.clone())));
+            self.attempts
+                .entry(exchange.key)
+                .or_default()
+                .push(Arc::clone(exchange));
+            let keys = self.keys_of_slot.entry(exchange.slot).or_default();
+            keys.retain(|key| *key != exchange.key);
+            keys.push(exchange.key);
+            self.tokens += exchange.usage.total();
+            self.entries.push(entry);
+        }
+    }
+}

@@ -1,0 +1,520 @@
+//! Stage 1: scenarios expand, depth first, into platforms, functional groups and APIs.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+
+use crate::call::{Value, is_plain_name};
+use crate::dataset::{Platform, Tool};
+use crate::synthesis::item::{Item, Made, Order, Origin, listed, made, names};
+use crate::synthesis::reply::{check_text, plain};
+use crate::synthesis::scenario::{Group, Scenario};
+use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::{Given, Step, Text, Topic, schema};
+
+const TYPES: [&str; 5] = ["string", "integer", "number", "boolean", "array"];
+const MAX_NAME: usize = 60;
+const MAX_SENTENCE: usize = 300;
+const MAX_CHARACTERISTICS: usize = 8;
+const MAX_PARAMETERS: usize = 12;
+
+/// A platform, in the layout that samples have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rival {
+    pub name: String,
+    pub profile: IndexMap<String, String>,
+}
+
+/// A functional group, without its functions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub name: String,
+    pub description: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    pub description: String,
+    /// A JSON schema.
+    pub parameters: Json,
+    /// `None` if every platform of the scenario offers it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct PlatformsReply {
+    platforms: Vec<WrittenPlatform>,
+}
+
+#[derive(Deserialize)]
+struct WrittenPlatform {
+    name: String,
+    characteristics: Vec<Characteristic>,
+}
+
+#[derive(Deserialize)]
+struct Characteristic {
+    name: String,
+    value: String,
+}
+
+#[derive(Deserialize)]
+struct GroupsReply {
+    groups: Vec<Heading>,
+}
+
+#[derive(Deserialize)]
+struct FunctionsReply {
+    functions: Vec<WrittenFunction>,
+}
+
+#[derive(Deserialize)]
+struct WrittenFunction {
+    name: String,
+    description: String,
+    parameters: Vec<WrittenParameter>,
+}
+
+#[derive(Deserialize)]
+struct WrittenParameter {
+    name: String,
+    r#type: String,
+    description: String,
+    #[serde(default)]
+    choices: Vec<Json>,
+    required: bool,
+}
+
+impl Planner<'_> {
+    pub fn scenarios(&mut self) -> Vec<Scenario> {
+        let (list, plan) = (self.project.root(), &self.project.plan);
+        let planned = made(list, plan.scenarios.clone(), &Origin::default());
+        let ids: Vec<_> = planned.iter().map(|it| it.id).collect();
+        let topics = self.edited(list, planned);
+        let all = names(&topics);
+        let expand = |topic: Made<Topic>| {
+            let place = ids.iter().position(|id| *id == topic.id);
+            let (platforms, groups) = match &topic.given {
+                Some(given) => self.given(&topic, given),
+                None => self.expand(&topic, &all),
+            };
+            Scenario::new(topic, place, platforms, groups)
+        };
+        topics.into_iter().map(expand).collect()
+    }
+
+    fn given(&self, topic: &Made<Topic>, given: &Given) -> (Vec<Made<Rival>>, Vec<Group>) {
+        let by_user = Origin::default();
+        let list = Scenario::platform_list(topic.id);
+        let platforms = self.edited(list, made(list, given.platforms.clone(), &by_user));
+        let heading = Heading {
+            name: "Functions".to_owned(),
+            description: "As given.".to_owned(),
+        };
+        let list = Scenario::group_list(topic.id);
+        let groups = self
+            .edited(list, made(list, vec![heading], &by_user))
+            .into_iter()
+            .map(|heading| {
+                let functions = if heading.id == list.child("Functions") {
+                    given.functions.clone()
+                } else {
+                    Vec::new()
+                };
+                let list = Group::function_list(heading.id);
+                Group {
+                    functions: self.edited(list, made(list, functions, &by_user)),
+                    heading,
+                }
+            });
+        (platforms, groups.collect())
+    }
+
+    fn expand(&mut self, topic: &Made<Topic>, all: &[String]) -> (Vec<Made<Rival>>, Vec<Group>) {
+        let (plan, mark) = (&self.project.plan, self.units.len());
+        let order = Order {
+            slot: Scenario::platform_list(topic.id),
+            count: plan.platforms,
+            taken: &[],
+        };
+        let platforms = self.list(&order, |planner, order| {
+            planner.ask_platforms(topic, all, order)
+        });
+        if platforms.is_empty() {
+            return (platforms, Vec::new());
+        }
+        // The rivals share their functions, so those outlast an edit to any one of them.
+        let rivals = (
+            "platforms",
+            Text::from(json!(Vec::from_iter(platforms.iter().map(|it| &it.value)))),
+        );
+        let order = Order {
+            slot: Scenario::group_list(topic.id),
+            count: plan.groups,
+            taken: &[],
+        };
+        let must_wait = self.is_open_since(mark);
+        let headings = self.list(&order, |planner, order| {
+            let mut question = planner.question(
+                Step::Groups,
+                topic,
+                order,
+                must_wait,
+                groups_schema(order.count),
+            );
+            question.context.push(rivals.clone());
+            planner.ask(question, |reply: GroupsReply, flaws| {
+                flaws.sift(
+                    reply.groups.into_iter().map(Item::checked),
+                    Item::name,
+                    order.taken,
+                    order.count,
+                )
+            })
+        });
+        let siblings = ("groups", listed(&names(&headings)));
+        let (mut groups, mut taken, mut parameters) = (Vec::new(), Vec::new(), IndexSet::new());
+        for heading in headings {
+            let order = Order {
+                slot: Group::function_list(heading.id),
+                count: plan.apis,
+                taken: &taken,
+            };
+            let must_wait = self.is_open_since(mark);
+            let in_use = (
+                "parameters",
+                listed(&Vec::from_iter(parameters.iter().cloned())),
+            );
+            let functions = self.list(&order, |planner, order| {
+                let mut question = planner.question(
+                    Step::Apis,
+                    topic,
+                    order,
+                    must_wait,
+                    functions_schema(order.count),
+                );
+                question.subject = format!("{}, {}", topic.name, heading.name).into();
+                question.inputs.push((
+                    "group",
+                    format!("{}: {}", heading.name, heading.description).into(),
+                ));
+                question
+                    .context
+                    .extend([rivals.clone(), siblings.clone(), in_use.clone()]);
+                planner.ask(question, |reply: FunctionsReply, flaws| {
+                    let functions = reply.functions.into_iter().map(WrittenFunction::read);
+                    flaws.sift(functions, Item::name, order.taken, order.count)
+                })
+            });
+            taken.extend(names(&functions));
+            parameters.extend(
+                functions
+                    .iter()
+                    .filter_map(|it| it.tool())
+                    .flat_map(|it| it.parameters)
+                    .map(|it| it.name),
+            );
+            groups.push(Group { heading, functions });
+        }
+        (platforms, groups)
+    }
+
+    fn ask_platforms(
+        &mut self,
+        topic: &Topic,
+        all: &[String],
+        order: &Order<'_>,
+    ) -> Option<Vec<Rival>> {
+        let others: Vec<String> = all
+            .iter()
+            .filter(|it| **it != topic.name)
+            .cloned()
+            .collect();
+        let mut question = self.question(
+            Step::Platforms,
+            topic,
+            order,
+            false,
+            platforms_schema(order.count),
+        );
+        question.context.push(("other_scenarios", listed(&others)));
+        self.ask(question, |reply: PlatformsReply, flaws| {
+            let rivals = flaws.sift(
+                reply.platforms.into_iter().map(WrittenPlatform::read),
+                Item::name,
+                order.taken,
+                order.count,
+            )?;
+            for (index, rival) in rivals.iter().enumerate() {
+                if rivals[..index].iter().any(|it| it.profile == rival.profile) {
+                    return Err(format!("{} does not differ from a rival", rival.name));
+                }
+            }
+            Ok(rivals)
+        })
+    }
+
+    fn question(
+        &self,
+        step: Step,
+        topic: &Topic,
+        order: &Order<'_>,
+        must_wait: bool,
+        schema: Json,
+    ) -> Question {
+        Question {
+            step,
+            subject: topic.name.as_str().into(),
+            slot: order.slot,
+            inputs: vec![
+                ("scenario", (&topic.name).into()),
+                ("count", order.count.into()),
+                self.language(),
+            ],
+            context: vec![("taken", listed(order.taken))],
+            schema: schema.into(),
+            must_wait,
+        }
+    }
+}
+
+fn platforms_schema(count: usize) -> Json {
+    let characteristic = schema::object([("name", schema::text()), ("value", schema::text())]);
+    let platform = schema::object([
+        ("name", schema::text()),
+        ("characteristics", schema::list(characteristic)),
+    ]);
+    schema::batch("platforms", count, platform)
+}
+
+fn groups_schema(count: usize) -> Json {
+    schema::batch(
+        "groups",
+        count,
+        schema::object([("name", schema::text()), ("description", schema::text())]),
+    )
+}
+
+fn functions_schema(count: usize) -> Json {
+    let parameter = schema::object([
+        ("name", schema::text()),
+        ("type", schema::one_of(TYPES)),
+        ("description", schema::text()),
+        ("choices", schema::list(schema::text())),
+        ("required", schema::of_type("boolean")),
+    ]);
+    let members = [
+        ("name", schema::text()),
+        ("description", schema::text()),
+        ("parameters", schema::list(parameter)),
+    ];
+    schema::batch("functions", count, schema::object(members))
+}
+
+impl WrittenPlatform {
+    fn read(self) -> Result<Rival, String> {
+        if !(1..=MAX_CHARACTERISTICS).contains(&self.characteristics.len()) {
+            return Err(format!(
+                "{} does not have 1 to {MAX_CHARACTERISTICS} characteristics",
+                self.name
+            ));
+        }
+        for it in &self.characteristics {
+            check_text("a characteristic’s name", &it.name, MAX_NAME)?;
+            check_text(
+                &format!("the value of “{}”", it.name),
+                &it.value,
+                MAX_SENTENCE,
+            )?;
+        }
+        let profile = self
+            .characteristics
+            .into_iter()
+            .map(|it| (it.name, it.value))
+            .collect();
+        Rival {
+            name: self.name,
+            profile,
+        }
+        .checked()
+    }
+}
+
+impl WrittenFunction {
+    fn read(self) -> Result<Function, String> {
+        let Self {
+            name,
+            description,
+            parameters,
+        } = self;
+        check_text(
+            &format!("the description of {name}"),
+            &description,
+            MAX_SENTENCE,
+        )?;
+        if !(1..=MAX_PARAMETERS).contains(&parameters.len()) {
+            return Err(format!(
+                "{name} does not have 1 to {MAX_PARAMETERS} parameters"
+            ));
+        }
+        let mut properties = Map::new();
+        for parameter in &parameters {
+            if properties
+                .insert(parameter.name.clone(), parameter.schema()?)
+                .is_some()
+            {
+                return Err(format!("{name} has the parameter {} twice", parameter.name));
+            }
+        }
+        check_identifier(&name)?;
+        let required = Vec::from_iter(
+            parameters
+                .iter()
+                .filter(|it| it.required)
+                .map(|it| &it.name),
+        );
+        let parameters =
+            json!({ "type": "object", "properties": properties, "required": required });
+        Function {
+            name,
+            description,
+            parameters,
+            platform: None,
+        }
+        .checked()
+    }
+}
+
+impl WrittenParameter {
+    fn schema(&self) -> Result<Json, String> {
+        let Self {
+            name,
+            r#type,
+            description,
+            choices,
+            ..
+        } = self;
+        check_identifier(name)?;
+        check_text(
+            &format!("the description of {name}"),
+            description,
+            MAX_SENTENCE,
+        )?;
+        if !TYPES.contains(&r#type.as_str()) {
+            return Err(format!(
+                "the type of {name} is none of {}",
+                TYPES.join(", ")
+            ));
+        }
+        let mut schema = json!({ "type": r#type, "description": description });
+        let text = match r#type.as_str() {
+            "string" => &mut schema,
+            "array" => {
+                schema["items"] = schema::text();
+                &mut schema["items"]
+            }
+            _ => return Ok(schema),
+        };
+        if !choices.is_empty() {
+            let as_text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+            text["enum"] = choices.iter().map(as_text).collect();
+        }
+        Ok(schema)
+    }
+}
+
+/// The official scorer reads calls as Python.
+fn check_identifier(name: &str) -> Result<(), String> {
+    check_text("a name", name, MAX_NAME)?;
+    is_plain_name(name)
+        .then_some(())
+        .ok_or(format!("“{name}” cannot be a name in Python"))
+}
+
+impl Function {
+    /// In the layout that samples have.
+    pub fn to_json(&self) -> Json {
+        let Self {
+            name,
+            description,
+            parameters,
+            platform,
+        } = self;
+        let function =
+            json!({ "name": name, "description": description, "parameters": parameters });
+        let mut json = json!({ "type": "function", "function": function });
+        if let Some(platform) = platform {
+            json["platform"] = platform.as_str().into();
+        }
+        json
+    }
+
+    pub fn tool(&self) -> Option<Tool> {
+        Tool::read_all(&Value::from_json(&self.to_json().to_string()).ok()?)?.pop()
+    }
+}
+
+impl Rival {
+    pub fn platform(&self) -> Platform {
+        Platform {
+            name: self.name.clone(),
+            characteristics: self.profile.clone(),
+        }
+    }
+}
+
+impl Item for Topic {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_text("the scenario’s name", &self.name, 200)
+    }
+}
+
+impl Item for Rival {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_text("a platform’s name", &self.name, MAX_NAME)
+    }
+}
+
+impl Item for Heading {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_text("a group’s name", &self.name, MAX_NAME)?;
+        check_text(
+            &format!("the description of “{}”", self.name),
+            &self.description,
+            MAX_SENTENCE,
+        )
+    }
+}
+
+impl Item for Function {
+    fn name(&self) -> String {
+        match &self.platform {
+            Some(platform) => format!("{platform}.{}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if plain(&self.name).is_empty() || self.name.contains(char::is_whitespace) {
+            return Err("a function’s name must be one word".to_owned());
+        }
+        self.parameters
+            .is_object()
+            .then_some(())
+            .ok_or("the parameters are no JSON schema".to_owned())
+    }
+}

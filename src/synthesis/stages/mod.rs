@@ -1,0 +1,11 @@
+//! One file for each stage: what it asks, and how it reads the reply.
+
+pub mod answers;
+pub mod apis;
+pub mod behaviour;
+pub mod features;
+pub mod people;
+pub mod queries;
+pub mod rules;
+pub mod splits;
+pub mod verdicts;

@@ -1,0 +1,109 @@
+//! Stage 5: the user agent writes queries as a person, leaving out what the profile holds.
+
+use serde::Deserialize;
+
+use crate::synthesis::item::listed;
+use crate::synthesis::reply::check_text;
+use crate::synthesis::scenario::Toolkit;
+use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::visit::Setting;
+use crate::synthesis::{Digest, Step, Text, schema};
+
+/// Queries in one request.
+pub const BATCH: usize = 10;
+const MAX_QUERY_CHARACTERS: usize = 1_000;
+
+/// A query, and the platform that the person has in mind.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Wish {
+    pub query: String,
+    pub platform: String,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    requests: Vec<Wish>,
+}
+
+/// Some of one person's queries in one scenario.
+pub struct Batch<'a> {
+    pub slot: Digest,
+    pub numbers: std::ops::Range<usize>,
+    pub toolkit: &'a Toolkit,
+    pub history: &'a Text,
+    pub earlier: &'a [String],
+    pub must_wait: bool,
+}
+
+impl Planner<'_> {
+    pub fn queries(&mut self, setting: &Setting, batch: &Batch<'_>) -> Option<Vec<Wish>> {
+        let count = batch.numbers.len();
+        let briefs = (1..)
+            .zip(batch.numbers.clone())
+            .map(|(line, number)| format!("{line}. {}", brief(setting, batch.toolkit, number)));
+        let wish = schema::object([
+            ("query", schema::text()),
+            (
+                "platform",
+                schema::one_of(setting.scenario.platform_names()),
+            ),
+        ]);
+        let mut inputs = vec![
+            ("tools", batch.toolkit.json.clone()),
+            ("history", batch.history.clone()),
+            ("briefs", Vec::from_iter(briefs).join("\n").into()),
+            self.language(),
+        ];
+        inputs.extend(setting.role());
+        let question = Question {
+            step: Step::Queries,
+            subject: setting.subject.clone(),
+            slot: batch.slot,
+            inputs,
+            context: vec![("taken", listed(batch.earlier))],
+            schema: schema::batch("requests", count, wish).into(),
+            must_wait: batch.must_wait,
+        };
+        self.ask(question, |reply: Reply, flaws| {
+            flaws.sift(
+                reply.requests.into_iter().map(|it| it.read(setting)),
+                |it| it.query.clone(),
+                &[],
+                count,
+            )
+        })
+    }
+}
+
+/// Queries take the functions and the kinds of sample in turn, from a start chosen by lot, so that
+/// even a small job covers them.
+fn brief(setting: &Setting, toolkit: &Toolkit, number: usize) -> String {
+    let turn = setting.id.below(1 << 20) + number;
+    let function = |step: usize| &toolkit.tools[(turn + step) % toolkit.tools.len()].0.name;
+    let kind = if setting.scenario.platforms.len() > 1 && turn % 3 == 2 {
+        "Mention a need of this occasion that decides which platform suits you, which may differ from your usual one."
+    } else {
+        "Your usual platform suits it, so mention no special need. Rely on at least one fact that your assistant knows."
+    };
+    match setting.id.numbered(number).below(4) {
+        0 if function(0) != function(1) => {
+            format!(
+                "It needs two calls on one platform: {} and one other function that goes with it. {kind}",
+                function(0)
+            )
+        }
+        _ => format!("It needs one call of {}. {kind}", function(0)),
+    }
+}
+
+impl Wish {
+    fn read(self, setting: &Setting) -> Result<Self, String> {
+        check_text("a query", &self.query, MAX_QUERY_CHARACTERS)?;
+        let platform = setting.scenario.platform(&self.platform);
+        let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;
+        Ok(Self {
+            query: self.query.trim().to_owned(),
+            platform: platform.to_owned(),
+        })
+    }
+}

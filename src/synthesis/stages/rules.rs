@@ -1,0 +1,272 @@
+//! Stage 7, first half: the checks that need no model.
+
+use std::collections::HashSet;
+
+use serde_json::Value as Json;
+
+use super::answers::{Argument, Draft, DraftCall, Source, View};
+use super::people::{Persona, as_text};
+use crate::dataset::{Parameter, Tool};
+use crate::resolve::find_phrase;
+use crate::synthesis::scenario::Scenario;
+use crate::wording::shortened;
+
+/// Queries that share this much of their character triples are near-duplicates.
+const NEAR_DUPLICATE_PERCENT: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rule {
+    Distinct,
+    NoLeak,
+    NoPlatformNamed,
+    Parses,
+    PlatformExists,
+    FunctionExists,
+    ParameterExists,
+    RequiredPresent,
+    TypeHolds,
+    EnumHolds,
+    OneSource,
+    GroundedInProfile,
+    AbsentFromQuery,
+    GroundedInQuery,
+    PlatformAsMeant,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Breach {
+    pub rule: Rule,
+    pub detail: String,
+}
+
+/// A query's character triples, which need no notion of a word and so suit any language.
+pub struct Shingles(Vec<u64>);
+
+type Checked = Result<(), Breach>;
+
+impl Rule {
+    /// What breaking it means.
+    pub fn fault(self) -> &'static str {
+        match self {
+            Self::Distinct => "Near-duplicate query",
+            Self::NoLeak => "Query quotes an implicit feature",
+            Self::NoPlatformNamed => "Query names a platform",
+            Self::Parses => "Answer does not parse",
+            Self::PlatformExists => "Unknown platform",
+            Self::FunctionExists => "Unknown function",
+            Self::ParameterExists => "Unknown parameter",
+            Self::RequiredPresent => "Required parameter missing",
+            Self::TypeHolds => "Wrong type",
+            Self::EnumHolds => "Value not among the choices",
+            Self::OneSource => "Argument without one clear source",
+            Self::GroundedInProfile => "Value not in the profile",
+            Self::AbsentFromQuery => "Query gives a profile value away",
+            Self::GroundedInQuery => "Value not in the query",
+            Self::PlatformAsMeant => "Not the platform that the person meant",
+        }
+    }
+
+    pub fn broken(self, detail: String) -> Breach {
+        Breach { rule: self, detail }
+    }
+
+    fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Checked {
+        if holds {
+            Ok(())
+        } else {
+            Err(self.broken(detail()))
+        }
+    }
+}
+
+impl Shingles {
+    pub fn of(query: &str) -> Self {
+        let letters: Vec<char> = query
+            .to_lowercase()
+            .chars()
+            .filter(|it| it.is_alphanumeric())
+            .collect();
+        let packed = |triple: &[char]| triple.iter().fold(0, |sum, it| sum << 21 | u64::from(*it));
+        let mut triples: Vec<u64> = letters
+            .windows(letters.len().clamp(1, 3))
+            .map(packed)
+            .collect();
+        triples.sort_unstable();
+        triples.dedup();
+        Self(triples)
+    }
+
+    pub fn is_near(&self, other: &Self) -> bool {
+        let shared = self
+            .0
+            .iter()
+            .filter(|it| other.0.binary_search(it).is_ok())
+            .count();
+        shared * 100 >= (self.0.len() + other.0.len() - shared) * NEAR_DUPLICATE_PERCENT
+    }
+}
+
+/// Runs before the assistant is asked, so a doomed query costs nothing more and leaks nothing.
+pub fn check_query(
+    query: &str,
+    earlier: &[(String, Shingles)],
+    persona: &Persona,
+    scenario: &Scenario,
+) -> Checked {
+    Rule::Parses.unless(query.contains(char::is_alphanumeric), || {
+        "The query is empty.".to_owned()
+    })?;
+    let shingles = Shingles::of(query);
+    if let Some((twin, _)) = earlier.iter().find(|(_, it)| it.is_near(&shingles)) {
+        return Err(Rule::Distinct.broken(format!("It is too like “{}”.", shortened(twin, 120))));
+    }
+    if let Some(feature) = persona.leak_in(query) {
+        return Err(Rule::NoLeak.broken(format!("It quotes {feature}.")));
+    }
+    let named = scenario
+        .platform_names()
+        .find(|it| query.contains(it) && find_phrase(query, it).is_some());
+    match named.filter(|_| scenario.platforms.len() > 1) {
+        Some(name) => {
+            Err(Rule::NoPlatformNamed
+                .broken(format!("It names {name}, so it tests no preference.")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// `facts` are the texts of the profile's values.
+pub fn check_answer(draft: &Draft, view: View<'_>, facts: &[String]) -> Checked {
+    let platform = &draft.platform;
+    Rule::PlatformExists.unless(
+        view.scenario.platform_names().any(|it| it == platform),
+        || format!("There is no {platform}."),
+    )?;
+    Rule::FunctionExists.unless(!draft.calls.is_empty(), || {
+        "The answer makes no call.".to_owned()
+    })?;
+    let from_query = draft.parameters_from(Source::Query);
+    if let Some(name) = draft
+        .parameters_from(Source::Profile)
+        .intersection(&from_query)
+        .next()
+    {
+        return Err(Rule::OneSource.broken(format!(
+            "{name} comes from the query in one call and from the profile in another."
+        )));
+    }
+    for call in &draft.calls {
+        let tool = view.toolkit.find(platform, &call.function);
+        let tool = tool.ok_or_else(|| {
+            Rule::FunctionExists.broken(format!("{platform} has no {}.", call.function))
+        })?;
+        check_signature(call, tool)?;
+        for argument in &call.arguments {
+            let is_choice = tool
+                .parameters
+                .iter()
+                .any(|it| it.name == argument.name && !it.choices.is_empty());
+            scalars(&argument.value).into_iter().try_for_each(|value| {
+                check_source(argument, value, is_choice, &draft.query, facts)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
+    let mut given = HashSet::new();
+    for argument @ Argument { name, .. } in &call.arguments {
+        Rule::OneSource.unless(given.insert(name), || format!("{name} is given twice."))?;
+        let parameter = tool.parameters.iter().find(|it| it.name == *name);
+        let parameter = parameter.ok_or_else(|| {
+            Rule::ParameterExists.broken(format!("{} has no parameter {name}.", tool.name))
+        })?;
+        check_value(argument, parameter)?;
+    }
+    match tool
+        .parameters
+        .iter()
+        .find(|it| it.required && !given.contains(&it.name))
+    {
+        Some(missing) => {
+            Err(Rule::RequiredPresent.broken(format!("{} needs {}.", tool.name, missing.name)))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_value(argument: &Argument, parameter: &Parameter) -> Checked {
+    let (name, value) = (&argument.name, argument.python_value());
+    Rule::TypeHolds.unless(parameter.has_type_of(&value), || {
+        format!(
+            "{name} is {}, not {}.",
+            value.kind(),
+            parameter.type_label()
+        )
+    })?;
+    Rule::EnumHolds.unless(parameter.allows(&value), || {
+        format!("{name} cannot be {value}.")
+    })
+}
+
+/// Flags, choices and numbers from a query can be worded in any way, and are left to the model.
+fn check_source(
+    argument: &Argument,
+    value: &Json,
+    is_choice: bool,
+    query: &str,
+    facts: &[String],
+) -> Checked {
+    let (name, written) = (&argument.name, as_text(value));
+    let is_in_profile = || facts.iter().any(|it| it.contains(&written));
+    let is_in_query = || find_phrase(query, &written).is_some();
+    match (argument.source, value) {
+        (_, Json::Bool(_) | Json::Null) => Ok(()),
+        _ if !written.contains(char::is_alphanumeric) => {
+            Err(Rule::TypeHolds.broken(format!("{name} is empty.")))
+        }
+        (Source::Profile, _) => {
+            Rule::GroundedInProfile.unless(is_choice || is_in_profile(), || {
+                format!("The profile does not hold {name} = {value}.")
+            })?;
+            // A small number is as likely to be in the query for another reason.
+            Rule::AbsentFromQuery.unless(
+                value.is_number() && written.len() < 3 || !is_in_query(),
+                || format!("The query already says {value}."),
+            )
+        }
+        (Source::Query, Json::String(_))
+            if !is_choice && !is_in_query() && !is_date_or_time(&written) =>
+        {
+            Rule::OneSource.unless(!is_in_profile(), || {
+                format!("{name} is marked as from the query, but only the profile has it.")
+            })?;
+            // A language without spaces may run the value together with other words.
+            Rule::GroundedInQuery.unless(query.contains(&written), || {
+                format!("The query does not say {value}.")
+            })
+        }
+        (Source::Query, _) => Ok(()),
+    }
+}
+
+pub fn scalars(value: &Json) -> Vec<&Json> {
+    match value {
+        Json::Array(items) => items.iter().flat_map(scalars).collect(),
+        Json::Object(members) => members.values().flat_map(scalars).collect(),
+        scalar => vec![scalar],
+    }
+}
+
+/// The assistant rewrites these in the parameter's format.
+fn is_date_or_time(text: &str) -> bool {
+    let shape: String = text
+        .chars()
+        .map(|it| if it.is_ascii_digit() { '0' } else { it })
+        .collect();
+    ["0000-00-00", "00/00/0000", "00:00", "0:00"]
+        .iter()
+        .any(|it| shape.starts_with(it))
+        || shape == "0000-00"
+}

@@ -1,0 +1,166 @@
+//! The prompts: text files with `{{fields}}`, and a line between the two messages.
+
+use super::{Step, Text};
+use crate::llm::{Prompt, estimate_tokens};
+use crate::wording::shortened;
+
+/// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
+pub const PROMPT_BUDGET_TOKENS: usize = 12_000;
+const DIVIDER: &str = "=== user ===";
+const AGAIN: &str = include_str!("prompts/again.txt");
+const MAX_QUOTED_REPLY_CHARACTERS: usize = 3_000;
+
+pub type Fields = Vec<(&'static str, Text)>;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TemplateError {
+    #[error("The prompt needs the line “{DIVIDER}” between the system message and the user’s.")]
+    NoDivider,
+    #[error("This prompt has no field {{{{{0}}}}}. Its fields are: {1}.")]
+    UnknownField(String, String),
+}
+
+pub struct Template {
+    pub source: Text,
+    system: Vec<Piece>,
+    user: Vec<Piece>,
+}
+
+enum Piece {
+    Fixed(Text),
+    Field(String),
+}
+
+/// A prompt in pieces, most of which thousands of other prompts share.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub system: Vec<Text>,
+    pub user: Vec<Text>,
+    /// The JSON schema of the reply.
+    pub schema: Text,
+}
+
+impl Step {
+    pub fn default_prompt(self) -> &'static str {
+        match self {
+            Self::Platforms => include_str!("prompts/platforms.txt"),
+            Self::Groups => include_str!("prompts/groups.txt"),
+            Self::Apis => include_str!("prompts/apis.txt"),
+            Self::Features => include_str!("prompts/features.txt"),
+            Self::Clusters => include_str!("prompts/clusters.txt"),
+            Self::Sketches => include_str!("prompts/sketches.txt"),
+            Self::People => include_str!("prompts/people.txt"),
+            Self::Behaviour => include_str!("prompts/behaviour.txt"),
+            Self::Queries => include_str!("prompts/queries.txt"),
+            Self::Answer => include_str!("prompts/answer.txt"),
+            Self::Verdict => include_str!("prompts/verdict.txt"),
+        }
+    }
+
+    /// An edit may use only the step's own fields, so none can show the assistant agent more.
+    pub fn check_prompt(self, source: &str) -> Result<(), TemplateError> {
+        if !source.contains(DIVIDER) {
+            return Err(TemplateError::NoDivider);
+        }
+        let known = Template::new(self.default_prompt()).field_names();
+        let unknown = Template::new(source)
+            .field_names()
+            .into_iter()
+            .find(|it| !known.contains(it));
+        unknown.map_or(Ok(()), |name| {
+            Err(TemplateError::UnknownField(name, known.join(", ")))
+        })
+    }
+}
+
+impl Template {
+    pub fn new(source: &str) -> Self {
+        let (system, user) = source.split_once(DIVIDER).unwrap_or(("", source));
+        Self {
+            source: source.into(),
+            system: pieces(system.trim()),
+            user: pieces(user.trim()),
+        }
+    }
+
+    pub fn fill(&self, fields: &Fields, schema: Text) -> Request {
+        Request {
+            system: filled(&self.system, fields),
+            user: filled(&self.user, fields),
+            schema,
+        }
+    }
+
+    fn field_names(&self) -> Vec<String> {
+        let names = self
+            .system
+            .iter()
+            .chain(&self.user)
+            .filter_map(|piece| match piece {
+                Piece::Field(name) => Some(name.clone()),
+                Piece::Fixed(_) => None,
+            });
+        names.collect()
+    }
+}
+
+impl Request {
+    /// The same request, with what was wrong with the last reply to it.
+    pub fn again(mut self, reply: &str, problem: &str) -> Self {
+        let fields = vec![
+            (
+                "reply",
+                shortened(reply, MAX_QUOTED_REPLY_CHARACTERS).into(),
+            ),
+            ("problem", problem.into()),
+        ];
+        self.user.extend(filled(&pieces(AGAIN.trim_end()), &fields));
+        self
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.system.iter().chain(&self.user).chain([&self.schema])
+    }
+
+    pub fn estimated_tokens(&self) -> usize {
+        estimate_tokens(
+            self.system
+                .iter()
+                .chain(&self.user)
+                .map(Text::characters)
+                .sum(),
+        )
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        let joined = |pieces: &[Text]| pieces.iter().map(Text::as_str).collect();
+        Prompt {
+            system: joined(&self.system),
+            user: joined(&self.user),
+            reply_schema: serde_json::from_str(self.schema.as_str()).ok(),
+        }
+    }
+}
+
+fn pieces(mut rest: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    while let Some((before, after)) = rest.split_once("{{")
+        && let Some((name, after)) = after.split_once("}}")
+    {
+        pieces.extend([Piece::Fixed(before.into()), Piece::Field(name.to_owned())]);
+        rest = after;
+    }
+    pieces.push(Piece::Fixed(rest.into()));
+    pieces
+}
+
+fn filled(pieces: &[Piece], fields: &Fields) -> Vec<Text> {
+    let texts = pieces.iter().filter_map(|piece| match piece {
+        Piece::Fixed(text) => Some(text),
+        Piece::Field(name) => fields
+            .iter()
+            .find(|(it, _)| it == name)
+            .map(|(_, text)| text),
+    });
+    texts.cloned().collect()
+}

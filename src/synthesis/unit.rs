@@ -1,0 +1,245 @@
+//! A unit of work is one question to the model. Its state is a pure function of the ledger.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::reply::{Flaws, parse};
+use super::template::{Fields, PROMPT_BUDGET_TOKENS, Template};
+use super::{Digest, Exchange, Ledger, Project, Request, Step, Text};
+use crate::wording::grouped;
+
+/// A reply that cannot be used is asked for again, with the problem, until there are this many.
+pub const MAX_ATTEMPTS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub step: Step,
+    /// What it is about, such as a scenario's or a person's name.
+    pub subject: Arc<str>,
+    pub slot: Digest,
+    pub key: Digest,
+    pub state: State,
+    /// The key of an earlier reply, which stands in until this unit is redone.
+    pub stale: Option<Digest>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    /// With what had to be mended, if no reply was flawless.
+    Done(Option<String>),
+    Ready(Request),
+    /// For a unit that it must see first.
+    Waiting,
+    Failed(Fault),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Fault {
+    #[error("Endpoint error. {0}")]
+    Endpoint(String),
+    #[error("The token limit cut the reply off. Raise it in the endpoint’s settings, then retry.")]
+    CutOff,
+    #[error("The server read only part of the prompt. Raise its context length, then retry.")]
+    PromptCut,
+    #[error("None of {MAX_ATTEMPTS} replies could be used. The last one failed because {0}.")]
+    Unusable(String),
+    #[error(
+        "The prompt has about {} tokens, over the budget of {}, and was not sent.",
+        grouped(.0), grouped(PROMPT_BUDGET_TOKENS)
+    )]
+    OverBudget(usize),
+}
+
+pub struct Question {
+    pub step: Step,
+    pub subject: Arc<str>,
+    pub slot: Digest,
+    /// A change to one of these makes the reply stale.
+    pub inputs: Fields,
+    /// What siblings have taken. The model sees it, but the reply outlasts changes to it.
+    pub context: Fields,
+    pub schema: Text,
+    pub must_wait: bool,
+}
+
+/// Works out units and their results, without making any request.
+pub struct Planner<'a> {
+    pub project: &'a Project,
+    pub templates: &'a [Template],
+    pub ledger: &'a Ledger,
+    pub units: Vec<Unit>,
+}
+
+enum Verdict<T> {
+    Accepted(T, Option<String>),
+    /// With the last reply and its problem.
+    Open(Option<(String, String)>),
+    Failed(Fault),
+}
+
+impl Unit {
+    /// Whether a request is still to be made for it.
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, State::Ready(_) | State::Waiting)
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match &self.state {
+            State::Failed(fault) => Some(fault),
+            _ => None,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} · {}", self.step.title(), self.subject)
+    }
+}
+
+impl Planner<'_> {
+    /// Adds the question's unit, and returns its result if it has one, fresh or stale.
+    pub fn ask<R: DeserializeOwned, T>(
+        &mut self,
+        question: Question,
+        read: impl Fn(R, &mut Flaws) -> Result<T, String>,
+    ) -> Option<T> {
+        let read = |text: &str, flaws: &mut Flaws| read(parse(text)?, flaws);
+        let key = self.key(&question);
+        let (mut result, mut stale) = (None, None);
+        let state = match self.judge(key, &read) {
+            Verdict::Accepted(value, mended) => {
+                result = Some(value);
+                State::Done(mended)
+            }
+            Verdict::Failed(fault) => State::Failed(fault),
+            Verdict::Open(last) => {
+                (stale, result) = self.earlier_result(question.slot, key, &read).unzip();
+                self.opening(&question, last)
+            }
+        };
+        let Question {
+            step,
+            subject,
+            slot,
+            ..
+        } = question;
+        self.units.push(Unit {
+            step,
+            subject,
+            slot,
+            key,
+            state,
+            stale,
+        });
+        result
+    }
+
+    /// Whether any unit added since there were `mark` of them still needs a request.
+    pub fn is_open_since(&self, mark: usize) -> bool {
+        self.units[mark..].iter().any(Unit::is_open)
+    }
+
+    pub fn language(&self) -> (&'static str, Text) {
+        ("language", (&self.project.plan.language).into())
+    }
+
+    fn key(&self, question: &Question) -> Digest {
+        let edits = &self.project.edits;
+        let template = &self.templates[question.step as usize].source;
+        let inputs = question
+            .inputs
+            .iter()
+            .map(|(_, text)| text)
+            .chain([template]);
+        let round = edits.rounds.get(&question.slot).copied().unwrap_or(0);
+        let key = question.slot.with(inputs.map(Text::digest)).numbered(round);
+        edits.kept.get(&key).copied().unwrap_or(key)
+    }
+
+    fn judge<T>(
+        &self,
+        key: Digest,
+        read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
+    ) -> Verdict<T> {
+        let written_off = self.project.edits.retried.get(&key).copied().unwrap_or(0);
+        let attempts = self
+            .ledger
+            .attempts(key)
+            .get(written_off..)
+            .unwrap_or_default();
+        let (mut mended, mut last) = (None, None);
+        for exchange in attempts {
+            let text = match self.whole_reply(exchange) {
+                Ok(text) => text,
+                Err(fault) => return Verdict::Failed(fault),
+            };
+            let mut flaws = Flaws::default();
+            let problem = match (read(text, &mut flaws), flaws.summary()) {
+                (Ok(value), None) => return Verdict::Accepted(value, None),
+                (Ok(value), Some(problem)) => {
+                    mended = Some(Verdict::Accepted(value, Some(problem.clone())));
+                    problem
+                }
+                (Err(problem), _) => problem,
+            };
+            last = Some((text.to_owned(), problem));
+        }
+        match last {
+            Some((_, problem)) if attempts.len() >= MAX_ATTEMPTS => {
+                mended.unwrap_or(Verdict::Failed(Fault::Unusable(problem)))
+            }
+            last => Verdict::Open(last),
+        }
+    }
+
+    fn whole_reply<'e>(&self, exchange: &'e Exchange) -> Result<&'e str, Fault> {
+        match &exchange.reply {
+            Err(message) => Err(Fault::Endpoint(message.clone())),
+            Ok(reply) if reply.is_cut_off => Err(Fault::CutOff),
+            Ok(_) if exchange.was_prompt_cut && !self.project.edits.accepts_cut_prompts => {
+                Err(Fault::PromptCut)
+            }
+            Ok(reply) => Ok(&reply.text),
+        }
+    }
+
+    /// The newest reply to other inputs that can still be read.
+    fn earlier_result<T>(
+        &self,
+        slot: Digest,
+        current: Digest,
+        read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
+    ) -> Option<(Digest, T)> {
+        self.ledger
+            .keys_of(slot)
+            .filter(|key| *key != current)
+            .find_map(|key| {
+                let mut replies = self
+                    .ledger
+                    .attempts(key)
+                    .iter()
+                    .rev()
+                    .filter_map(|it| self.whole_reply(it).ok());
+                Some((
+                    key,
+                    replies.find_map(|text| read(text, &mut Flaws::default()).ok())?,
+                ))
+            })
+    }
+
+    fn opening(&self, question: &Question, last: Option<(String, String)>) -> State {
+        if question.must_wait {
+            return State::Waiting;
+        }
+        let fields = [question.inputs.as_slice(), &question.context].concat();
+        let mut request =
+            self.templates[question.step as usize].fill(&fields, question.schema.clone());
+        if let Some((reply, problem)) = last {
+            request = request.again(&reply, &problem);
+        }
+        match request.estimated_tokens() {
+            tokens if tokens > PROMPT_BUDGET_TOKENS => State::Failed(Fault::OverBudget(tokens)),
+            _ => State::Ready(request),
+        }
+    }
+}

@@ -1,0 +1,398 @@
+//! One person in one scenario: their history there, and each of their queries on its way to
+//! becoming a sample. Visits do not depend on each other, so a reply changes only its own.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::feature::FeatureNode;
+use super::item::Item;
+use super::scenario::{Scenario, in_batches};
+use super::stages::answers::View;
+use super::stages::behaviour::Deed;
+use super::stages::people::{Person, Values, as_text};
+use super::stages::queries::{self, Batch, Wish};
+use super::stages::rules::{Breach, Rule, Shingles, check_answer, check_query, scalars};
+use super::stages::verdicts::ModelCheck;
+use super::template::Fields;
+use super::unit::Planner;
+use super::{Digest, Draft, Fault, Plan, Review, Text, Unit};
+use crate::call::Value;
+use crate::dataset::Profile;
+
+/// Of each kind of feature in a prompt. Those of the scenario at hand are kept first.
+const MAX_FEATURE_CHARACTERS: usize = 6_000;
+
+/// What a visit starts from.
+pub struct Setting {
+    pub id: Digest,
+    pub person: Arc<Person>,
+    pub scenario: Arc<Scenario>,
+    pub subject: Arc<str>,
+    pub queries: usize,
+    basic_features: Json,
+    role: Fields,
+}
+
+pub struct Visit {
+    pub setting: Arc<Setting>,
+    pub history: Option<Vec<Deed>>,
+    /// As a sample has it, with no implicit feature.
+    pub profile: Text,
+    pub candidates: Vec<Candidate>,
+    pub units: Vec<Unit>,
+}
+
+/// A query, and how far it has come.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub id: Digest,
+    pub wish: Wish,
+    /// The slot of the user agent's unit.
+    pub written_in: Digest,
+    pub toolkit: usize,
+    pub draft: Option<Draft>,
+    pub model_check: Option<ModelCheck>,
+    pub status: Status,
+    pub is_stale: bool,
+    pub is_edited: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Unanswered,
+    Unchecked,
+    /// A request for it failed, which says nothing about the sample.
+    Failed(Fault),
+    BreaksRule(Breach),
+    RejectedByModel(&'static str),
+    RejectedByUser(String),
+    AcceptedByModel,
+    AcceptedByUser,
+}
+
+impl Setting {
+    /// `None` if the person has no query in this scenario.
+    pub fn new(
+        plan: &Plan,
+        features: &[&FeatureNode],
+        person: &Arc<Person>,
+        scenario: &Arc<Scenario>,
+    ) -> Option<Self> {
+        // The share follows the plan, so that pruning or adding a scenario changes no other's.
+        let planned = plan.scenarios.len().max(1);
+        let queries = match scenario.place {
+            Some(place) => {
+                let turn = (place + person.made.id.below(planned)) % planned;
+                plan.queries / planned + usize::from(turn < plan.queries % planned)
+            }
+            None => plan.queries.div_ceil(planned),
+        };
+        if queries == 0 || !scenario.is_usable() {
+            return None;
+        }
+        let basic_features = fitting(&person.made.basic_features, features, scenario);
+        Some(Self {
+            id: person.made.id.with([scenario.topic.id]),
+            subject: format!("{}, {}", person.made.name(), scenario.name()).into(),
+            role: vec![
+                ("platforms", scenario.platforms_json.clone()),
+                ("basic_features", (&basic_features).into()),
+                (
+                    "implicit_features",
+                    fitting(&person.made.implicit_features, features, scenario).into(),
+                ),
+            ],
+            person: Arc::clone(person),
+            scenario: Arc::clone(scenario),
+            queries,
+            basic_features,
+        })
+    }
+
+    /// What the model needs to play this person. Only stages 4 and 5 may use it.
+    pub(super) fn role(&self) -> Fields {
+        self.role.clone()
+    }
+
+    pub fn history_slot(&self) -> Digest {
+        self.id.child("history")
+    }
+
+    /// Changes whenever the visit must be worked out again.
+    pub(super) fn digest(&self) -> Digest {
+        self.scenario
+            .digest()
+            .with(self.role.iter().map(|(_, it)| it.digest()))
+            .numbered(self.queries)
+    }
+
+    fn profile(&self, history: &[Deed]) -> Text {
+        json!({ "basic_features": self.basic_features, "user_history": { self.scenario.name(): history } }).into()
+    }
+}
+
+/// All of the values if they fit a prompt, and else those that matter most to the scenario.
+fn fitting(values: &Values, features: &[&FeatureNode], scenario: &Scenario) -> Json {
+    let size = |(name, value): &(&String, &Json)| name.len() + as_text(value).chars().count() + 6;
+    let mut entries = Vec::from_iter(values);
+    if entries.iter().map(size).sum::<usize>() > MAX_FEATURE_CHARACTERS {
+        let is_foreign = |node: &&FeatureNode| {
+            !node.leaves.is_empty() && node.leaves.iter().all(|it| it.scenario != scenario.name())
+        };
+        entries.sort_by_cached_key(|(name, _)| {
+            features
+                .iter()
+                .find(|it| it.made.name == **name)
+                .is_some_and(is_foreign)
+        });
+    }
+    let first = in_batches(entries, MAX_FEATURE_CHARACTERS, size)
+        .into_iter()
+        .next();
+    first
+        .into_iter()
+        .flatten()
+        .map(|(name, it)| (name, it.clone()))
+        .collect()
+}
+
+impl Visit {
+    pub(super) fn empty(setting: Arc<Setting>) -> Self {
+        Self {
+            profile: setting.profile(&[]),
+            setting,
+            history: None,
+            candidates: Vec::new(),
+            units: Vec::new(),
+        }
+    }
+
+    pub(super) fn plan(mut planner: Planner<'_>, setting: Arc<Setting>) -> Self {
+        let mut visit = Self::empty(setting);
+        visit.history = planner.history(&visit.setting);
+        if let Some(history) = &visit.history {
+            visit.profile = visit.setting.profile(history);
+            visit.candidates = visit.write_queries(&mut planner, &json!(history).into());
+            let (facts, mut earlier) = (visit.facts(), Vec::new());
+            let mut candidates = std::mem::take(&mut visit.candidates);
+            for candidate in &mut candidates {
+                visit.follow(&mut planner, candidate, &earlier, &facts);
+                earlier.push((
+                    candidate.query().to_owned(),
+                    Shingles::of(candidate.query()),
+                ));
+            }
+            visit.candidates = candidates;
+        }
+        Self {
+            units: planner.units,
+            ..visit
+        }
+    }
+
+    pub fn readable_profile(&self) -> Option<Profile> {
+        Profile::read(&Value::from_json(self.profile.as_str()).ok()?)
+    }
+
+    pub fn view(&self, candidate: &Candidate) -> View<'_> {
+        let scenario = &self.setting.scenario;
+        View {
+            scenario,
+            toolkit: &scenario.toolkits[candidate.toolkit],
+            profile: &self.profile,
+        }
+    }
+
+    /// The rule checks of an edit, as they would run once it is saved.
+    pub fn check_edit(&self, candidate: &Candidate, draft: &Draft) -> Result<(), Breach> {
+        let others = self
+            .candidates
+            .iter()
+            .take_while(|it| it.id != candidate.id);
+        let earlier =
+            Vec::from_iter(others.map(|it| (it.query().to_owned(), Shingles::of(it.query()))));
+        self.check(candidate, draft, &earlier, &self.facts())
+    }
+
+    fn check(
+        &self,
+        candidate: &Candidate,
+        draft: &Draft,
+        earlier: &[(String, Shingles)],
+        facts: &[String],
+    ) -> Result<(), Breach> {
+        check_query(
+            &draft.query,
+            earlier,
+            &self.setting.person.made,
+            &self.setting.scenario,
+        )?;
+        check_answer(draft, self.view(candidate), facts)
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let features = scalars(&self.setting.basic_features)
+            .into_iter()
+            .map(as_text);
+        features
+            .chain(self.history.iter().flatten().map(|it| it.action.clone()))
+            .collect()
+    }
+
+    fn write_queries(&self, planner: &mut Planner<'_>, history: &Text) -> Vec<Candidate> {
+        let (setting, mut candidates) = (&self.setting, Vec::<Candidate>::new());
+        let toolkits = &setting.scenario.toolkits;
+        for (index, first) in (0..setting.queries).step_by(queries::BATCH).enumerate() {
+            let toolkit = (setting.id.below(toolkits.len()) + index) % toolkits.len();
+            let batch = Batch {
+                slot: setting.id.child("queries").numbered(index),
+                numbers: first..setting.queries.min(first + queries::BATCH),
+                toolkit: &toolkits[toolkit],
+                history,
+                earlier: &Vec::from_iter(candidates.iter().map(|it| it.wish.query.clone())),
+                must_wait: planner.is_open_since(0),
+            };
+            let wishes = planner.queries(setting, &batch).unwrap_or_default();
+            let is_stale = planner.units.last().is_some_and(Unit::is_open);
+            candidates.extend(wishes.into_iter().map(|wish| Candidate {
+                id: batch.slot.child(&wish.query),
+                wish,
+                written_in: batch.slot,
+                toolkit,
+                draft: None,
+                model_check: None,
+                status: Status::Unanswered,
+                is_stale,
+                is_edited: false,
+            }));
+        }
+        candidates
+    }
+
+    /// Takes a query through the assistant, the checks and the user's review.
+    fn follow(
+        &self,
+        planner: &mut Planner<'_>,
+        candidate: &mut Candidate,
+        earlier: &[(String, Shingles)],
+        facts: &[String],
+    ) {
+        let mark = planner.units.len();
+        candidate.status = self
+            .verify(planner, candidate, earlier, facts)
+            .unwrap_or_else(Status::BreaksRule);
+        if let Some(review) = planner.project.edits.reviews.get(&candidate.id) {
+            // The user's word settles it, so nothing more is asked.
+            let units = planner.units.split_off(mark);
+            planner.units.extend(
+                units
+                    .into_iter()
+                    .filter(|it| !it.is_open() && it.fault().is_none()),
+            );
+            candidate.status = match review {
+                Review::Rejected(reason) => Status::RejectedByUser(reason.clone()),
+                Review::Accepted(draft) => {
+                    candidate.is_edited =
+                        candidate.draft.replace(draft.clone()).as_ref() != Some(draft);
+                    self.check(candidate, draft, earlier, facts)
+                        .map_or_else(Status::BreaksRule, |()| Status::AcceptedByUser)
+                }
+            };
+        }
+        candidate.is_stale |= planner.units[mark..].iter().any(|it| it.stale.is_some());
+    }
+
+    fn verify(
+        &self,
+        planner: &mut Planner<'_>,
+        candidate: &mut Candidate,
+        earlier: &[(String, Shingles)],
+        facts: &[String],
+    ) -> Result<Status, Breach> {
+        let (setting, view, wish) = (&self.setting, self.view(candidate), &candidate.wish);
+        let fault = |planner: &Planner<'_>| planner.units.last().and_then(Unit::fault).cloned();
+        check_query(
+            &wish.query,
+            earlier,
+            &setting.person.made,
+            &setting.scenario,
+        )?;
+        let Some(draft) = planner.answer(
+            candidate.answer_slot(),
+            setting.subject.clone(),
+            view,
+            &wish.query,
+        ) else {
+            return match fault(planner) {
+                Some(fault @ Fault::Unusable(_)) => Err(Rule::Parses.broken(fault.to_string())),
+                fault => Ok(fault.map_or(Status::Unanswered, Status::Failed)),
+            };
+        };
+        let slot = candidate.check_slot();
+        let draft = candidate.draft.insert(draft);
+        check_answer(draft, view, facts)?;
+        if draft.platform != wish.platform {
+            let detail = format!(
+                "The person meant {}, but the assistant chose {}.",
+                wish.platform, draft.platform
+            );
+            return Err(Rule::PlatformAsMeant.broken(detail));
+        }
+        candidate.model_check = planner.model_check(slot, setting.subject.clone(), view, draft);
+        Ok(match &candidate.model_check {
+            Some(check) => check
+                .fault()
+                .map_or(Status::AcceptedByModel, Status::RejectedByModel),
+            None => fault(planner).map_or(Status::Unchecked, Status::Failed),
+        })
+    }
+}
+
+impl Candidate {
+    pub fn query(&self) -> &str {
+        self.draft.as_ref().map_or(&self.wish.query, |it| &it.query)
+    }
+
+    pub fn answer_slot(&self) -> Digest {
+        self.id.child("answer")
+    }
+
+    pub fn check_slot(&self) -> Digest {
+        self.id.child("check")
+    }
+}
+
+impl Status {
+    /// `None` while it is undecided.
+    pub fn is_accepted(&self) -> Option<bool> {
+        match self {
+            Self::Unanswered | Self::Unchecked | Self::Failed(_) => None,
+            Self::BreaksRule(_) | Self::RejectedByModel(_) | Self::RejectedByUser(_) => Some(false),
+            Self::AcceptedByModel | Self::AcceptedByUser => Some(true),
+        }
+    }
+
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Unanswered => "Not answered yet",
+            Self::Unchecked => "Not checked yet",
+            Self::Failed(_) => "Request failed",
+            Self::BreaksRule(_) => "Rejected by rule",
+            Self::RejectedByModel(_) => "Rejected by the model",
+            Self::RejectedByUser(_) => "Rejected by you",
+            Self::AcceptedByModel => "Accepted",
+            Self::AcceptedByUser => "Accepted by you",
+        }
+    }
+
+    /// Why it is no sample, in words that all such candidates share.
+    pub fn loss(&self) -> Option<&'static str> {
+        match self {
+            Self::BreaksRule(breach) => Some(breach.rule.fault()),
+            Self::RejectedByModel(fault) => Some(fault),
+            Self::Failed(_) | Self::RejectedByUser(_) => Some(self.label()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,37 @@
+// A benchmark, not a test: it prints figures and never fails on them.
+import { author } from "../support/author";
+import { memoryMegabytes, watchLongTasks } from "../support/measure";
+import { expect, test } from "../support/studio";
+
+test("the Paper preset against an instant server", async ({ studio, llm, page, browser }) => {
+  let [requests, serverMs] = [0, 0];
+  llm.script = async (asked, response) => {
+    const start = performance.now();
+    requests++;
+    llm.asked.pop();
+    await author(asked, response);
+    serverMs += performance.now() - start;
+  };
+  await studio.open("#/synthesis");
+  await studio.connect(llm.baseUrl, { Concurrency: "6" });
+  await studio.button("Paper").click();
+  // Playwright's interception would cost more for each request than the app does.
+  await page.context().unrouteAll();
+  const longestTask = await watchLongTasks(page);
+  const start = performance.now();
+  await studio.button("Run all stages").click();
+  let peakMegabytes = 0;
+  while (await studio.button("Export dataset").isDisabled()) {
+    peakMegabytes = Math.max(peakMegabytes, await memoryMegabytes(browser));
+    await page.waitForTimeout(3_000);
+  }
+  const wallMs = performance.now() - start;
+  await expect(studio.region("Job status")).toContainText("8,000 of 8,000");
+  console.log({
+    requests,
+    wallMsPerRequest: (wallMs / requests).toFixed(2),
+    scriptMsPerRequest: (serverMs / requests).toFixed(2),
+    peakMegabytes,
+    longestTaskMs: await longestTask(),
+  });
+});

@@ -1,0 +1,171 @@
+//! Each check rejects a sample that is made to break it.
+
+use ptool_studio::synthesis::{Rule, Stage, Status, Step, Task, as_text};
+use serde_json::{Value as Json, json};
+
+use super::{drive, small_plan, start, usual};
+
+/// What a spoiler may put into a reply.
+struct Facts {
+    address: String,
+    taste: String,
+    platforms: Vec<String>,
+}
+
+/// The fate of the first person's second query, when `spoil` alters the replies of one step.
+fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> Status {
+    let mut pipeline = start(small_plan());
+    drive(&mut pipeline, Stage::Profiles, usual);
+    let setting = &pipeline.visits()[0].setting;
+    let facts = Facts {
+        address: as_text(&setting.person.made.basic_features["address"]),
+        taste: as_text(&setting.person.made.implicit_features[0]),
+        platforms: setting
+            .scenario
+            .platform_names()
+            .map(str::to_owned)
+            .collect(),
+    };
+    drive(&mut pipeline, Stage::Splits, |task: &Task| {
+        let mut reply: Json = serde_json::from_str(&usual(task)).unwrap();
+        if task.unit.step == step {
+            spoil(&mut reply, &facts);
+        }
+        reply.to_string()
+    });
+    let candidate = &pipeline.visits()[0].candidates[1];
+    assert_eq!(
+        pipeline.accepted().any(|(_, it, _)| it.id == candidate.id),
+        candidate.status == Status::AcceptedByModel
+    );
+    candidate.status.clone()
+}
+
+#[track_caller]
+fn assert_breaks(status: Status, rule: Rule) {
+    assert!(
+        matches!(&status, Status::BreaksRule(breach) if breach.rule == rule),
+        "{status:?} is not {rule:?}"
+    );
+}
+
+fn query_with(more: impl Fn(&Facts) -> String) -> Status {
+    status_after(Step::Queries, |reply, facts| {
+        let query = &mut reply["requests"][1]["query"];
+        *query = format!("{} {}", as_text(query), more(facts)).into();
+    })
+}
+
+fn answer_with(pointer: &str, value: Json) -> Status {
+    status_after(Step::Answer, |reply, _| {
+        reply["calls"].as_array_mut().unwrap().truncate(1);
+        *reply.pointer_mut(pointer).unwrap() = value.clone();
+    })
+}
+
+fn extra_argument(name: &str, value: Json) -> Status {
+    status_after(Step::Answer, |reply, _| {
+        reply["calls"][0]["arguments"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "name": name, "value": value, "source": "query" }));
+    })
+}
+
+#[test]
+fn a_sound_sample_is_accepted() {
+    assert_eq!(
+        extra_argument("size", json!("large")),
+        Status::AcceptedByModel
+    );
+}
+
+#[test]
+fn rules_on_the_query() {
+    let twin = status_after(Step::Queries, |reply, _| {
+        reply["requests"][1]["query"] =
+            format!("{} ok", as_text(&reply["requests"][0]["query"])).into();
+    });
+    assert_breaks(twin, Rule::Distinct);
+    assert_breaks(query_with(|it| it.taste.to_uppercase()), Rule::NoLeak);
+    assert_breaks(
+        query_with(|it| format!("on {}", it.platforms[0])),
+        Rule::NoPlatformNamed,
+    );
+    assert_breaks(
+        query_with(|it| format!("to {}", it.address)),
+        Rule::AbsentFromQuery,
+    );
+}
+
+#[test]
+fn rules_on_the_signature() {
+    assert_breaks(answer_with("/calls", json!("none")), Rule::Parses);
+    assert_breaks(
+        answer_with("/platform", json!("Nowhere")),
+        Rule::PlatformExists,
+    );
+    assert_breaks(answer_with("/calls", json!([])), Rule::FunctionExists);
+    assert_breaks(
+        answer_with("/calls/0/function", json!("fly")),
+        Rule::FunctionExists,
+    );
+    assert_breaks(
+        answer_with("/calls/0/arguments", json!([])),
+        Rule::RequiredPresent,
+    );
+    assert_breaks(
+        extra_argument("colour", json!("red")),
+        Rule::ParameterExists,
+    );
+    assert_breaks(extra_argument("count", json!("two")), Rule::TypeHolds);
+    assert_breaks(extra_argument("size", json!("huge")), Rule::EnumHolds);
+}
+
+#[test]
+fn rules_on_where_values_come_from() {
+    assert_breaks(extra_argument("item", json!("again")), Rule::OneSource);
+    assert_breaks(
+        answer_with("/calls/0/arguments/1/source", json!("query")),
+        Rule::OneSource,
+    );
+    assert_breaks(
+        answer_with("/calls/0/arguments/1/value", json!("1 Invented Road")),
+        Rule::GroundedInProfile,
+    );
+    assert_breaks(
+        answer_with("/calls/0/arguments/0/value", json!("caviar")),
+        Rule::GroundedInQuery,
+    );
+    let rival = status_after(Step::Answer, |reply, facts| {
+        reply["platform"] = facts.platforms[1].as_str().into()
+    });
+    assert_breaks(rival, Rule::PlatformAsMeant);
+}
+
+#[test]
+fn the_model_check_rejects_and_is_never_guessed() {
+    let unsolved = status_after(Step::Verdict, |reply, _| {
+        reply["query_solved"] = false.into()
+    });
+    assert_eq!(unsolved, Status::RejectedByModel("The query is not solved"));
+    let unclear = status_after(Step::Verdict, |reply, _| {
+        *reply = json!({ "reason": "Looks good." })
+    });
+    assert!(matches!(unclear, Status::Failed(_)));
+}
+
+#[test]
+fn a_history_that_quotes_a_taste_is_mended() {
+    let mut pipeline = start(small_plan());
+    drive(&mut pipeline, Stage::Profiles, usual);
+    let taste = pipeline.people()[0].made.implicit_features[0].clone();
+    drive(&mut pipeline, Stage::Behaviour, |task| {
+        let mut reply: Json = serde_json::from_str(&usual(task)).unwrap();
+        reply["history"][0]["action"] = taste.clone();
+        reply.to_string()
+    });
+    let visit = &pipeline.visits()[0];
+    assert_eq!(visit.history.as_ref().unwrap().len(), 4);
+    assert!(!visit.profile.as_str().contains(&as_text(&taste)));
+}

@@ -1,0 +1,210 @@
+//! What a finished job gives, and that the way there does not matter.
+
+use proptest::prelude::*;
+use ptool_studio::dataset::read_demo;
+use ptool_studio::evaluate::Template;
+use ptool_studio::export::training_lines;
+use ptool_studio::score::Scorer;
+use ptool_studio::synthesis::{
+    Estimate, PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectFile, Stage, Step, Topic,
+};
+use serde_json::{Value as Json, json};
+
+use super::author::SECRET;
+use super::{drive, exported, finished, record, small_plan, start, usual};
+use crate::support::{assert_contains, dataset_from, seeded};
+
+#[test]
+fn the_export_loads_and_its_answers_score_in_full() {
+    let dataset = dataset_from(&[("data.json", exported(&finished(small_plan())))]);
+    assert_eq!(
+        (
+            dataset.samples.len(),
+            dataset.users.len(),
+            dataset.bad_records.len()
+        ),
+        (16, 4, 0)
+    );
+    assert_eq!(dataset.scenarios, ["takeout", "travel"]);
+    for sample in &dataset.samples {
+        assert!(
+            Scorer::Corrected
+                .judge(&dataset, sample, &sample.answer.invocation().to_string())
+                .is_right()
+        );
+    }
+    assert!(dataset.samples.iter().any(|it| it.answer.calls.len() > 1));
+}
+
+#[test]
+fn a_held_out_person_is_in_no_other_split() {
+    let dataset = finished(small_plan()).dataset().unwrap();
+    let users = |split: usize| {
+        Vec::from_iter(
+            dataset
+                .samples
+                .iter()
+                .filter(|it| it.split == split)
+                .map(|it| it.user),
+        )
+    };
+    let [train, trained, untrained] = [0, 1, 2].map(users);
+    assert_eq!([train.len(), trained.len(), untrained.len()], [9, 3, 4]);
+    assert!(trained.iter().all(|it| train.contains(it)));
+    assert!(
+        untrained
+            .iter()
+            .all(|it| !train.contains(it) && !trained.contains(it))
+    );
+}
+
+#[test]
+fn training_data_has_the_evaluations_prompt() {
+    let (dataset, template) = (
+        finished(small_plan()).dataset().unwrap(),
+        Template::default(),
+    );
+    let lines = training_lines(&dataset, "train", &template);
+    let first: Json = serde_json::from_str(lines.lines().next().unwrap()).unwrap();
+    let sample = &dataset.samples[0];
+    let prompt = template.prompt_for(&dataset, sample);
+    let contents = [0, 1, 2].map(|turn| first["messages"][turn]["content"].as_str().unwrap());
+    assert_eq!(
+        contents,
+        [
+            prompt.system,
+            prompt.user,
+            sample.answer.invocation().to_string()
+        ]
+    );
+    assert_eq!(lines.lines().count(), 9);
+}
+
+#[test]
+fn implicit_features_reach_only_the_role_play() {
+    let mut pipeline = start(small_plan());
+    drive(&mut pipeline, Stage::Profiles, usual);
+    drive(&mut pipeline, Stage::Splits, |task| {
+        let prompt = format!("{:?}", task.request.prompt());
+        let plays_the_person = matches!(task.unit.step, Step::Behaviour | Step::Queries);
+        assert_eq!(
+            [prompt.contains(SECRET), prompt.contains("price_taste")],
+            [plays_the_person; 2],
+            "{prompt}"
+        );
+        usual(task)
+    });
+    let export = exported(&pipeline);
+    assert!(!export.contains(SECRET) && !export.contains("price_taste"));
+}
+
+#[test]
+fn stopping_after_any_unit_and_resuming_gives_the_same_dataset() {
+    let whole = finished(Plan {
+        queries: 2,
+        ..small_plan()
+    });
+    let (file, total) = (whole.to_file().unwrap(), whole.ledger().entries().len());
+    for kept in 0..=total {
+        let mut saved = ProjectFile::read(&file).unwrap();
+        saved.entries.truncate(kept);
+        let mut resumed = Pipeline::from(saved);
+        assert_eq!(
+            drive(&mut resumed, Stage::Splits, usual).len(),
+            total - kept
+        );
+        assert_eq!(exported(&resumed), exported(&whole));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, ..seeded() })]
+
+    #[test]
+    fn any_order_gives_the_same_dataset(picks in prop::collection::vec(any::<prop::sample::Index>(), 200)) {
+        let mut pipeline = start(small_plan());
+        for pick in picks {
+            if let tasks @ [_, ..] = pipeline.tasks(Stage::Splits).as_slice() {
+                let task = pick.get(tasks);
+                record(&mut pipeline, task, usual(task));
+            }
+        }
+        prop_assert!(pipeline.is_finished());
+        prop_assert_eq!(exported(&pipeline), exported(&finished(small_plan())));
+    }
+}
+
+#[test]
+fn the_estimate_is_near_the_requests_made() {
+    let plan = Preset::Classroom.plan();
+    let (expected, made) = (
+        Estimate::of(&plan).requests(),
+        finished(plan).ledger().entries().len(),
+    );
+    assert!(
+        expected.abs_diff(made) * 20 < made,
+        "{expected} against {made}"
+    );
+    assert!((24..60).contains(&Estimate::of(&Preset::Tiny.plan()).requests()));
+}
+
+#[test]
+fn prompts_keep_to_the_budget_with_hundreds_of_tools() {
+    let tool = |number: usize| {
+        let properties = json!({ "item": { "type": "string" }, "address": { "type": "string" }, format!("code_{number}"): { "type": "string" } });
+        json!({ "name": format!("do_{number}"), "description": "Does a thing. ".repeat(12), "inputSchema": { "type": "object", "properties": properties } })
+    };
+    let definitions = json!({ "result": { "tools": Json::from_iter((0..300).map(tool)) } });
+    let scenarios = vec![Topic::of_definitions("MyApp", &definitions.to_string()).unwrap()];
+    let mut pipeline = start(Plan {
+        scenarios,
+        layers: vec![2],
+        ..small_plan()
+    });
+    let steps = drive(&mut pipeline, Stage::Splits, |task| {
+        assert!(task.request.estimated_tokens() <= PROMPT_BUDGET_TOKENS);
+        usual(task)
+    });
+    assert!(steps.iter().all(|it| it.stage() != Stage::Apis));
+    assert_eq!(pipeline.units().find_map(|it| it.fault()), None);
+    assert_eq!(pipeline.accepted().count(), 8);
+}
+
+#[test]
+fn definitions_that_cannot_be_used_say_why() {
+    let error = |text: &str| Topic::of_definitions("MyApp", text).unwrap_err();
+    assert_contains(error("{"), "not JSON");
+    assert_contains(error(r#"{"tools": []}"#), "No function definitions");
+    let openai = json!({ "type": "function", "function": { "name": "f" } });
+    assert_contains(
+        error(&json!([openai, openai]).to_string()),
+        "f is defined twice",
+    );
+}
+
+#[test]
+fn a_datasets_tools_can_be_clustered() {
+    let dataset = read_demo(include_str!("../../../public/demo.json")).unwrap();
+    let mut pipeline = start(Plan {
+        scenarios: Topic::of_dataset(&dataset),
+        ..small_plan()
+    });
+    let steps = drive(&mut pipeline, Stage::Features, usual);
+    assert!(
+        steps.contains(&Step::Clusters) && steps.iter().all(|it| it.stage() == Stage::Features)
+    );
+    assert!(pipeline.features().len() <= 6);
+}
+
+#[test]
+fn the_data_card_names_the_model_and_the_checks() {
+    let card = finished(small_plan()).card().markdown();
+    for fact in [
+        "not PTBench",
+        "Checked by: recorded: a script, 16 requests",
+        "Seed: 1",
+        "16 accepted on its word alone",
+    ] {
+        assert_contains(&card, fact);
+    }
+}

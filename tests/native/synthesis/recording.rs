@@ -1,0 +1,76 @@
+//! The built-in recording, and the project file of each released format.
+
+use ptool_studio::synthesis::{Pipeline, ProjectFile, Recording, Source, Stage, as_text};
+
+use super::{drive, start};
+use crate::support::assert_contains;
+
+fn replayed() -> Pipeline {
+    let recording = Recording::read(include_str!("../../../public/recording.json")).unwrap();
+    let mut pipeline = start(recording.plan.clone());
+    drive(&mut pipeline, Stage::Splits, |task| {
+        match recording.reply(&task.request.prompt()) {
+            Some(reply) => reply.text.clone(),
+            None => panic!(
+                "The prompt of “{}” has changed. Renew the recording: see docs/synthesis.md.",
+                task.unit.title()
+            ),
+        }
+    });
+    pipeline
+}
+
+#[test]
+fn the_recording_answers_todays_prompts() {
+    let pipeline = replayed();
+    let accepted = Vec::from_iter(pipeline.accepted());
+    assert!(accepted.len() >= 20);
+    assert!(
+        accepted
+            .iter()
+            .filter(|(.., draft)| draft.needs_profile())
+            .count()
+            * 2
+            > accepted.len()
+    );
+    assert!(accepted.iter().any(|(.., draft)| draft.calls.len() > 1));
+    for (visit, candidate, draft) in accepted {
+        assert!(
+            draft
+                .parameters_from(Source::Query)
+                .is_disjoint(&draft.parameters_from(Source::Profile))
+        );
+        for argument in draft
+            .arguments()
+            .filter(|it| it.source == Source::Profile && it.value.is_string())
+        {
+            let is_choice = visit
+                .view(candidate)
+                .toolkit
+                .json
+                .as_str()
+                .contains(&argument.value.to_string());
+            assert!(is_choice || visit.profile.as_str().contains(&as_text(&argument.value)));
+        }
+    }
+}
+
+#[test]
+fn a_project_of_format_1_opens_whole() {
+    let mut pipeline = Pipeline::from(
+        ProjectFile::read(include_str!("../../fixtures/projects/format-1.json")).unwrap(),
+    );
+    pipeline.refresh();
+    assert!(pipeline.is_finished());
+    assert_eq!(
+        (pipeline.people().len(), pipeline.accepted().count()),
+        (2, 3)
+    );
+}
+
+#[test]
+fn other_files_are_refused_with_the_cause() {
+    let error = |text| ProjectFile::read(text).err().unwrap();
+    assert_contains(error("[]"), "no synthesis project");
+    assert_contains(error(r#"{"version":99,"data":{}}"#), "newer PTool Studio");
+}

@@ -1,0 +1,92 @@
+//! Makes `public/recording.json` from replies that a model writes into files.
+//!
+//! `cargo run --example record -- FOLDER` writes each prompt that has no reply yet to
+//! `FOLDER/STAGE/NAME.prompt.txt`. Put the reply in `NAME.reply.txt` and run it again, until it
+//! reports that the job is finished. Replies of the present recording are reused where their
+//! prompts have not changed.
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ptool_studio::llm::{Completion, Prompt};
+use ptool_studio::synthesis::{
+    Exchange, Ledger, Pipeline, Plan, Preset, Project, Recording, Responder, Stage, Task, Topic,
+    prompt_digest,
+};
+
+const RECORDING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/public/recording.json");
+const LABEL: &str = "model-written by Claude";
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+fn main() -> Outcome<()> {
+    let folder = PathBuf::from(
+        std::env::args()
+            .nth(1)
+            .ok_or("name a folder for the prompts")?,
+    );
+    let earlier = Recording::read(&fs::read_to_string(RECORDING)?).ok();
+    let mut pipeline = Pipeline::new(
+        Project::new("recording".to_owned(), 0, plan()),
+        Ledger::default(),
+    );
+    loop {
+        let tasks = pipeline.tasks(Stage::Splits);
+        if tasks.is_empty() {
+            break;
+        }
+        let mut is_waiting = false;
+        for task in tasks {
+            let prompt = task.request.prompt();
+            let reused = earlier.as_ref().and_then(|it| it.reply(&prompt)).cloned();
+            match reused
+                .map_or_else(|| written_reply(&folder, &task, &prompt), |it| Ok(Some(it)))?
+            {
+                Some(reply) => {
+                    let responder = Responder::Recorded(LABEL.to_owned());
+                    pipeline.record(
+                        &task,
+                        Exchange::new(&task.unit, &task.request, responder, Ok(reply))
+                            .without_schema(),
+                    );
+                }
+                None => is_waiting = true,
+            }
+        }
+        if is_waiting {
+            return Ok(());
+        }
+    }
+    fs::write(RECORDING, pipeline.to_file()?)?;
+    println!("The job is finished.\n\n{}", pipeline.card().markdown());
+    Ok(())
+}
+
+fn plan() -> Plan {
+    Plan {
+        scenarios: ["takeout", "travel"].map(Topic::named).into(),
+        platforms: 3,
+        queries: 8,
+        ..Preset::Tiny.plan()
+    }
+}
+
+/// Leaves the prompt in the folder if its reply is not there.
+fn written_reply(folder: &Path, task: &Task, prompt: &Prompt) -> Outcome<Option<Completion>> {
+    let folder = folder.join(task.unit.step.stage().number().to_string());
+    let file = |kind: &str| folder.join(format!("{}.{kind}.txt", prompt_digest(prompt)));
+    if let Ok(text) = fs::read_to_string(file("reply")) {
+        return Ok(Some(Completion {
+            text: text.trim().to_owned(),
+            ..Completion::default()
+        }));
+    }
+    fs::create_dir_all(&folder)?;
+    fs::write(
+        file("prompt"),
+        format!("[system]\n{}\n\n[user]\n{}\n", prompt.system, prompt.user),
+    )?;
+    println!("{}", file("prompt").display());
+    Ok(None)
+}
