@@ -83,7 +83,7 @@ fn brief(setting: &Setting, toolkit: &Toolkit, number: usize) -> String {
     let kind = if setting.scenario.platforms.len() > 1 && turn % 3 == 2 {
         "Mention a need of this occasion that decides which platform suits you, which may differ from your usual one."
     } else {
-        "Your usual platform suits it, so mention no special need. Rely on at least one fact that your assistant knows."
+        "Your usual platform suits it, so mention no special need. Where the call can use a fact that your assistant knows, refer to it without stating it."
     };
     match setting.id.numbered(number).below(4) {
         0 if function(0) != function(1) => {

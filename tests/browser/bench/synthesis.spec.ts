@@ -1,6 +1,11 @@
 // A benchmark, not a test: it prints figures and never fails on them.
 import { author } from "../support/author";
-import { memoryMegabytes, watchLongTasks } from "../support/measure";
+import {
+  residentMegabytes,
+  stopWatchingRequests,
+  watchLongTasks,
+  watchMainThread,
+} from "../support/measure";
 import { expect, test } from "../support/studio";
 
 test("the Paper preset against an instant server", async ({ studio, llm, page, browser }) => {
@@ -15,14 +20,14 @@ test("the Paper preset against an instant server", async ({ studio, llm, page, b
   await studio.open("#/synthesis");
   await studio.connect(llm.baseUrl, { Concurrency: "6" });
   await studio.button("Paper").click();
-  // Playwright's interception would cost more for each request than the app does.
-  await page.context().unrouteAll();
+  await stopWatchingRequests(page);
   const longestTask = await watchLongTasks(page);
+  const mainThreadMs = await watchMainThread(page);
   const start = performance.now();
   await studio.button("Run all stages").click();
   let peakMegabytes = 0;
   while (await studio.button("Export dataset").isDisabled()) {
-    peakMegabytes = Math.max(peakMegabytes, await memoryMegabytes(browser));
+    peakMegabytes = Math.max(peakMegabytes, await residentMegabytes(browser));
     await page.waitForTimeout(3_000);
   }
   const wallMs = performance.now() - start;
@@ -30,6 +35,7 @@ test("the Paper preset against an instant server", async ({ studio, llm, page, b
   console.log({
     requests,
     wallMsPerRequest: (wallMs / requests).toFixed(2),
+    ownMsPerRequest: ((await mainThreadMs()) / requests).toFixed(2),
     scriptMsPerRequest: (serverMs / requests).toFixed(2),
     peakMegabytes,
     longestTaskMs: await longestTask(),

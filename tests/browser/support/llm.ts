@@ -30,6 +30,7 @@ export async function startLlm(): Promise<ScriptedLlm> {
     if (llm.allowsCors) {
       response.setHeader("Access-Control-Allow-Origin", "*");
       response.setHeader("Access-Control-Allow-Headers", "authorization, content-type");
+      response.setHeader("Access-Control-Max-Age", "600");
     }
     if (request.method === "OPTIONS") {
       response.writeHead(204).end();

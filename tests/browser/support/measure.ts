@@ -2,13 +2,25 @@ import { execFileSync } from "node:child_process";
 import type { Browser, Page } from "@playwright/test";
 
 /** The resident memory of the largest renderer process, which holds the page and its worker. */
-export async function memoryMegabytes(browser: Browser): Promise<number> {
+export async function residentMegabytes(browser: Browser): Promise<number> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
   const ids = processInfo.filter((it) => it.type === "renderer").map((it) => it.id);
   const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" });
   return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024);
+}
+
+/** Returns a reader of the processor time that the page's main thread has used from now on. */
+export async function watchMainThread(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const read = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find((it) => it.name === "ThreadTime")?.value ?? Number.NaN);
+  };
+  const start = await read();
+  return async () => (await read()) - start;
 }
 
 /** Returns a reader of the longest main-thread task from now on. Those under 50 ms read as 0. */
@@ -21,4 +33,15 @@ export async function watchLongTasks(page: Page): Promise<() => Promise<number>>
     return durations;
   });
   return () => durations.evaluate((it) => Math.round(Math.max(...it)));
+}
+
+/**
+ * Playwright makes the renderer keep the body of every request, which would be most of the memory
+ * measured. No public call turns that off.
+ */
+export async function stopWatchingRequests(page: Page): Promise<void> {
+  await page.context().unrouteAll();
+  // biome-ignore lint/suspicious/noExplicitAny: Playwright's insides have no types
+  const inner = (page as any)._connection.toImpl(page);
+  await inner.delegate._mainFrameSession._client.send("Network.disable");
 }
