@@ -5,10 +5,12 @@
 
 #![doc(hidden)]
 
+pub mod analysis;
 pub mod call;
 pub mod dataset;
 pub mod evaluate;
 pub mod export;
+pub mod figure;
 pub mod import;
 pub mod job;
 pub mod llm;

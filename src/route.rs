@@ -1,5 +1,6 @@
 //! The state that lives in the URL's hash. Its names are public: links must keep working.
 
+use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::Focus;
 use crate::score::Scorer;
@@ -14,9 +15,21 @@ pub enum Page {
     FeatureTree,
     Runs,
     NewRun,
+    NewAblation,
+    Audit,
     Synthesis,
     /// Loads the files that the link names, then moves on.
     Open,
+}
+
+/// The figures that a run's report shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Figures {
+    #[default]
+    Accuracies,
+    Groups,
+    Platforms,
+    Scorers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +37,12 @@ pub struct Route {
     pub page: Page,
     pub dataset: Option<String>,
     pub run: Option<String>,
+    /// Run B of a comparison, in which `run` is A.
+    pub versus: Option<String>,
+    pub figures: Figures,
+    pub shift: Option<Shift>,
+    pub ablation: Option<String>,
+    pub problem: Option<Problem>,
     /// The scorer whose verdicts the list of samples and the error chart show.
     pub scorer: Scorer,
     pub filter: Filter,
@@ -47,13 +66,15 @@ pub struct Route {
 }
 
 impl Page {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Playground,
         Self::Samples,
         Self::ApiTree,
         Self::FeatureTree,
         Self::Runs,
         Self::NewRun,
+        Self::NewAblation,
+        Self::Audit,
         Self::Synthesis,
         Self::Open,
     ];
@@ -61,7 +82,8 @@ impl Page {
     /// The page of the navigation that this one belongs to.
     pub fn section(self) -> Self {
         match self {
-            Self::NewRun => Self::Runs,
+            Self::NewRun | Self::NewAblation => Self::Runs,
+            Self::Audit => Self::Samples,
             other => other,
         }
     }
@@ -74,8 +96,29 @@ impl Page {
             Self::FeatureTree => "feature-tree",
             Self::Runs => "runs",
             Self::NewRun => "runs/new",
+            Self::NewAblation => "runs/new-ablation",
+            Self::Audit => "samples/audit",
             Self::Synthesis => "synthesis",
             Self::Open => "open",
+        }
+    }
+}
+
+impl Figures {
+    pub const ALL: [Self; 4] = [
+        Self::Accuracies,
+        Self::Groups,
+        Self::Platforms,
+        Self::Scorers,
+    ];
+
+    /// Its name in links, and its label.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Accuracies => ("accuracies", "Accuracies"),
+            Self::Groups => ("groups", "By group"),
+            Self::Platforms => ("platforms", "Platform confusion"),
+            Self::Scorers => ("scorers", "Scorer disagreements"),
         }
     }
 }
@@ -102,6 +145,16 @@ impl Route {
         match key {
             "dataset" => self.dataset = Some(value),
             "run" => self.run = Some(value),
+            "figures" => {
+                self.figures = Figures::ALL
+                    .into_iter()
+                    .find(|it| it.names().0 == value)
+                    .unwrap_or_default()
+            }
+            "versus" => self.versus = Some(value),
+            "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
+            "ablation" => self.ablation = Some(value),
+            "problem" => self.problem = Problem::ALL.into_iter().find(|it| it.key() == value),
             "scorer" if value == Scorer::Corrected.key() => self.scorer = Scorer::Corrected,
             "q" => self.filter.search = value,
             "only" => self.focus.extend(Focus::from_key(&value)),
@@ -129,6 +182,13 @@ impl Route {
         query
             .extend_pairs(self.dataset.iter().map(|id| ("dataset", id)))
             .extend_pairs(self.run.iter().map(|id| ("run", id)))
+            .extend_pairs(self.versus.iter().map(|id| ("versus", id)))
+            .extend_pairs(self.shift.map(|it| ("shift", it.key())))
+            .extend_pairs(
+                (self.figures != Figures::default()).then(|| ("figures", self.figures.names().0)),
+            )
+            .extend_pairs(self.ablation.iter().map(|id| ("ablation", id)))
+            .extend_pairs(self.problem.map(|it| ("problem", it.key())))
             .extend_pairs((self.scorer != Scorer::default()).then(|| ("scorer", self.scorer.key())))
             .extend_pairs((!self.filter.search.is_empty()).then_some(("q", &self.filter.search)))
             .extend_pairs(
@@ -177,6 +237,47 @@ impl Route {
             run: Some(id.to_owned()),
             ..self.to_page(Page::Runs)
         }
+    }
+
+    pub fn to_comparison(&self, a: &str, b: &str) -> Self {
+        Self {
+            versus: Some(b.to_owned()),
+            scorer: self.scorer,
+            ..self.to_run(a)
+        }
+    }
+
+    /// From the routes of new runs: one's report, two's comparison, or the table of several.
+    pub fn to_imported(runs: Vec<Self>) -> Option<Self> {
+        match runs.as_slice() {
+            [a, b] if a.dataset == b.dataset => Some(Self {
+                versus: b.run.clone(),
+                ..a.clone()
+            }),
+            [first, _, ..] => Some(first.to_page(Page::Runs)),
+            _ => runs.into_iter().next(),
+        }
+    }
+
+    pub fn to_ablation(&self, id: &str) -> Self {
+        Self {
+            ablation: Some(id.to_owned()),
+            ..self.to_page(Page::Runs)
+        }
+    }
+
+    /// Shows just these samples.
+    pub fn keep_only(&mut self, name: &str, samples: &[usize]) {
+        self.filter.subset = Some(Subset::new(name, samples.iter().copied()));
+        self.sample = None;
+    }
+
+    /// What is being looked at, apart from any filter or selection.
+    pub fn place(&self) -> (Page, [&Option<String>; 4]) {
+        (
+            self.page,
+            [&self.run, &self.versus, &self.ablation, &self.project],
+        )
     }
 
     pub fn is_filtered(&self) -> bool {

@@ -28,6 +28,14 @@ pub fn percentage(fraction: f64) -> String {
     format!("{:.2}%", fraction * 100.0)
 }
 
+/// A difference of two fractions, in percentage points with its sign.
+pub fn points(difference: f64) -> String {
+    match format!("{:+.2}", difference * 100.0).as_str() {
+        "+0.00" | "-0.00" => "0.00".to_owned(),
+        signed => signed.replace('-', "−"),
+    }
+}
+
 pub fn byte_size(bytes: u64) -> String {
     match bytes {
         ..1_000_000 => format!("{} KB", bytes.div_ceil(1_000)),
@@ -136,6 +144,23 @@ pub fn markdown_text(text: &str) -> String {
         });
     }
     escaped
+}
+
+/// Text made safe for SVG content and for attributes in double quotes.
+pub fn xml_text(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => safe.push_str("&amp;"),
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '"' => safe.push_str("&quot;"),
+            // XML cannot hold these even as references.
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => safe.push(' '),
+            other => safe.push(other),
+        }
+    }
+    safe
 }
 
 #[cfg(test)]

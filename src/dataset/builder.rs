@@ -46,6 +46,7 @@ impl Builder {
         let platforms = self.share(record.platforms);
         let sample = Sample {
             position: self.samples.len() + self.bad_records.len() + self.open_file.len(),
+            id: record.id,
             split: 0,
             scenario: self.scenario(record.scenario, platforms, profile),
             user: self.user(record.user_id, profile),

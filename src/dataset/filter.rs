@@ -16,6 +16,7 @@ pub enum Facet {
     Function,
     User,
     NeedsProfile,
+    Parameter,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,13 +28,14 @@ pub struct Filter {
 }
 
 impl Facet {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Split,
         Self::Scenario,
         Self::Platform,
         Self::Function,
         Self::User,
         Self::NeedsProfile,
+        Self::Parameter,
     ];
 
     /// Its name in links.
@@ -45,6 +47,7 @@ impl Facet {
             Self::Function => "function",
             Self::User => "user",
             Self::NeedsProfile => "needs-profile",
+            Self::Parameter => "parameter",
         }
     }
 
@@ -56,24 +59,21 @@ impl Facet {
             Self::Function => "Function",
             Self::User => "User",
             Self::NeedsProfile => "Needs the profile",
+            Self::Parameter => "Parameter",
         }
     }
 
-    /// The groups that a sample is in: one, except for the functions of its answer.
-    fn groups<'a>(self, dataset: &'a Dataset, sample: &'a Sample) -> Vec<&'a str> {
+    /// The groups that a sample is in: one, except for its functions and its parameters.
+    pub fn groups<'a>(self, dataset: &'a Dataset, sample: &'a Sample) -> Vec<&'a str> {
+        let calls = sample.answer.calls.iter();
         match self {
             Self::Split => vec![&dataset.splits[sample.split]],
             Self::Scenario => vec![&dataset.scenarios[sample.scenario]],
             Self::Platform => vec![&sample.answer.platform],
             Self::User => vec![&dataset.users[sample.user].name],
             Self::NeedsProfile => vec![if sample.needs_profile() { "yes" } else { "no" }],
-            Self::Function => {
-                let calls = sample.answer.calls.iter();
-                let mut functions: Vec<&str> = calls.map(|it| it.function.as_str()).collect();
-                functions.sort_unstable();
-                functions.dedup();
-                functions
-            }
+            Self::Function => distinct(calls.map(|it| &it.function)),
+            Self::Parameter => distinct(calls.flat_map(|it| it.parameters.keys())),
         }
     }
 }
@@ -135,6 +135,13 @@ impl Filter {
         counts.sort_by_key(|(_, count)| Reverse(*count));
         counts
     }
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    let mut names = Vec::from_iter(names.map(String::as_str));
+    names.sort_unstable();
+    names.dedup();
+    names
 }
 
 fn searchable_text(dataset: &Dataset, sample: &Sample) -> String {

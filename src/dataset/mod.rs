@@ -14,6 +14,8 @@ mod record;
 mod subset;
 mod tool;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -29,6 +31,9 @@ pub use profile::{HistoryItem, Profile};
 pub use record::{Fields, Record};
 pub use subset::Subset;
 pub use tool::{Parameter, Tool};
+
+/// What stands for the platform where there is no choice of one.
+pub const SOLE_PLATFORM: &str = "App";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Dataset {
@@ -62,6 +67,8 @@ pub enum Origin {
     Official,
     Unrecognised,
     Synthesized,
+    AceBench,
+    ToolSpectrum,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -78,6 +85,9 @@ pub struct User {
 pub struct Sample {
     /// The record's index among all records of all files, bad ones included.
     pub position: usize,
+    /// The name that its own benchmark gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub split: usize,
     pub scenario: usize,
     pub user: usize,
@@ -119,6 +129,38 @@ pub(crate) fn short_id(content: &str) -> String {
 }
 
 impl Dataset {
+    /// For one that was not built here: whether everything that it points to is there.
+    pub fn check(&self) -> Result<(), String> {
+        let of_users = self
+            .users
+            .iter()
+            .flat_map(|it| [it.implicit_features, it.whole_profile]);
+        let optional = of_users
+            .chain([self.api_groups, self.feature_tree])
+            .flatten();
+        let mut parts = self
+            .samples
+            .iter()
+            .flat_map(|it| [it.profile, it.platforms, it.tools])
+            .chain(optional);
+        let has_groups = |it: &Sample| {
+            it.split < self.splits.len()
+                && it.scenario < self.scenarios.len()
+                && it.user < self.users.len()
+        };
+        let is_sound = !self.samples.is_empty()
+            && self.samples.iter().all(has_groups)
+            && parts.all(|it| it.0 < self.parts.len());
+        is_sound
+            .then_some(())
+            .ok_or("its dataset is incomplete".to_owned())
+    }
+
+    /// How many users these samples come from.
+    pub fn users_among(&self, samples: &[usize]) -> usize {
+        HashSet::<usize>::from_iter(samples.iter().map(|it| self.samples[*it].user)).len()
+    }
+
     pub fn part(&self, id: PartId) -> &Part {
         &self.parts[id.0]
     }
@@ -196,11 +238,17 @@ impl Tag {
 }
 
 impl Origin {
+    pub fn has_platforms(self) -> bool {
+        self != Self::AceBench
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Demo => "Model-written demo data with fictional people, not PTBench",
             Self::Official => "Official PTBench files, recognised by blob id",
             Self::Synthesized => "Model-written with PTool, with fictional people, not PTBench",
+            Self::AceBench => "Scores follow PTBench’s rules, not ACEBench’s own",
+            Self::ToolSpectrum => "Scores follow PTBench’s rules, not ToolSpectrum’s own",
             Self::Unrecognised => "Unrecognised dataset: not the official PTBench files",
         }
     }

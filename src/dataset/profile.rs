@@ -59,6 +59,18 @@ impl Profile {
         Some(profile)
     }
 
+    /// All but the history, and the history, each in its written layout. `None` if it has none.
+    pub fn split_history(value: &Value) -> Option<(Value, Value)> {
+        let Value::Dict(entries) = unwrap_text(value).into_owned() else {
+            return None;
+        };
+        let is_history = |entry: &(Value, Value)| {
+            Self::read(&Value::Dict(vec![entry.clone()])).is_some_and(|it| !it.history.is_empty())
+        };
+        let (history, rest): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_history);
+        (!history.is_empty()).then_some((Value::Dict(rest), Value::Dict(history)))
+    }
+
     /// The layout that PTBench most likely has, which `read` takes back unchanged.
     pub fn to_value(&self) -> Value {
         let mut groups: IndexMap<Option<&str>, Vec<&HistoryItem>> = IndexMap::new();

@@ -16,10 +16,14 @@ impl<S: Store> Archive<S> {
     }
 
     pub async fn dataset(&self, id: &str) -> Stored<Option<Dataset>> {
-        self.0
+        let stored: Option<Dataset> = self
+            .0
             .read_each(&format!("dataset/{id}/"))
             .await?
             .pop()
+            .transpose()?;
+        stored
+            .map(|it| it.check().map(|()| it).map_err(StoreError::Damaged))
             .transpose()
     }
 

@@ -68,9 +68,7 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
         index: usize,
         on_event: &impl Fn(Event),
     ) -> ControlFlow<Halt, Option<Failure>> {
-        let prompt = self
-            .template
-            .prompt_for(self.dataset, &self.dataset.samples[index]);
+        let prompt = self.run.prompt(self.template, self.dataset, index);
         let on_retry = |retry| on_event(Event::Retrying(retry));
         let (reply, flow) = match self
             .control
@@ -85,12 +83,10 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
                 Reply::Failed(failure.message.clone()),
                 Continue(Some(failure)),
             ),
-            Some(Ok(completion)) => match Halt::if_prompt_cut(&prompt, &completion) {
-                Some(halt) if !self.run.accepts_cut_prompts => {
-                    (Reply::ToCutPrompt(completion), Break(halt))
-                }
-                _ => (Reply::Received(completion), Continue(None)),
-            },
+            Some(Ok(completion)) => {
+                let (reply, halt) = self.run.reply(self.dataset, index, &prompt, completion);
+                (reply, halt.map_or(Continue(None), Break))
+            }
         };
         self.unsaved.borrow_mut().insert(index, reply.clone());
         let saved = self.archive.save_reply(self.run, index, &reply).await;

@@ -36,6 +36,10 @@ pub fn pair(dataset: &Dataset, files: &[&ReplyFile]) -> Pairing {
             ));
             continue;
         }
+        if file.lines.iter().any(|it| it.id.is_some()) {
+            pairing.take(file, targets_by_id(dataset, file));
+            continue;
+        }
         let records = records_covered(dataset, file);
         let (targets, notes) = Matcher::new(dataset, &records).place(&file.lines);
         pairing
@@ -103,6 +107,34 @@ impl Pairing {
             }
         }
     }
+}
+
+/// In a dataset whose records have lost their ids, the number at the end of an id is a position.
+fn targets_by_id(dataset: &Dataset, file: &ReplyFile) -> Vec<Target> {
+    let ids: HashMap<&String, usize> = dataset
+        .samples
+        .iter()
+        .zip(0..)
+        .filter_map(|(it, index)| Some((it.id.as_ref()?, index)))
+        .collect();
+    let records = dataset.records(None);
+    let by_number = |id: &str| *records.get(id.rsplit('_').next()?.parse::<usize>().ok()?)?;
+    let sample = |id: &String| {
+        if ids.is_empty() {
+            by_number(id)
+        } else {
+            ids.get(id).copied()
+        }
+    };
+    file.lines
+        .iter()
+        .map(|line| {
+            line.id
+                .as_ref()
+                .and_then(sample)
+                .map_or(Target::Surplus, Target::Sample)
+        })
+        .collect()
 }
 
 /// The records that a file answers: the split that its path names, or else the split or the

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{OutcomeKind, Reply};
-use crate::dataset::{Answer, Fields};
+use crate::dataset::{Answer, Fields, SOLE_PLATFORM};
 use crate::llm::Completion;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct ReplyFile {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReplyLine {
+    /// ACEBench names the question, in place of `query` and `label`.
+    pub(super) id: Option<String>,
     pub(super) query: Option<String>,
     pub(super) label: Option<Answer>,
     /// `None` for a line that only keeps the place of a sample that was not run.
@@ -21,11 +23,24 @@ pub struct ReplyLine {
 }
 
 impl ReplyLine {
-    /// `None` if there is no `predict`. Our own exports add `outcome` and `error` to the official
-    /// keys, so that an endpoint error does not come back as a wrong answer.
+    /// `None` if there is no `predict`, nor ACEBench's `result`. Our own exports add `outcome` and
+    /// `error` to the official keys, so that an endpoint error does not come back as a wrong
+    /// answer.
     pub fn read(fields: &Fields<'_>) -> Option<Self> {
         let text = |key: &str| serde_json::from_str::<String>(fields.get(key)?.get()).ok();
-        let predict = fields.get("predict")?;
+        let Some(predict) = fields.get("predict") else {
+            let result = fields.get("result")?;
+            let reply = text("result").map_or_else(
+                || Reply::NotText(result.get().to_owned()),
+                |it| Reply::from_text(format!("{SOLE_PLATFORM}:{it}")),
+            );
+            return Some(Self {
+                id: Some(text("id")?),
+                query: None,
+                label: None,
+                reply: Ok(Some(reply)),
+            });
+        };
         let outcome = text("outcome").and_then(|key| OutcomeKind::from_key(&key));
         let reply = match (outcome, text("predict")) {
             (Some(OutcomeKind::NotRun), _) => None,
@@ -46,6 +61,7 @@ impl ReplyLine {
             }
         };
         Some(Self {
+            id: None,
             query: text("query"),
             label: fields.get("label").and_then(|json| Answer::read(json).ok()),
             reply: Ok(reply),
@@ -55,6 +71,7 @@ impl ReplyLine {
     /// A line that keeps its position, so that those after it still pair.
     pub fn unreadable(reason: String) -> Self {
         Self {
+            id: None,
             query: None,
             label: None,
             reply: Err(reason),

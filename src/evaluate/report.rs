@@ -2,6 +2,7 @@
 
 use super::{Replies, Reply};
 use crate::dataset::{Dataset, official};
+use crate::llm::Usage;
 use crate::score::{Metric, Scorer, Tally, Verdict};
 use crate::wording::percentage;
 
@@ -134,6 +135,19 @@ impl Scoresheet {
 
     pub fn replies(&self) -> &Replies {
         &self.replies
+    }
+
+    /// The sum of what the server reported, and how many replies came with no count.
+    pub fn usage(&self) -> (Usage, usize) {
+        let usages = self
+            .replies
+            .values()
+            .filter_map(Reply::completion)
+            .map(|it| it.usage);
+        (
+            usages.clone().flatten().sum(),
+            usages.filter(Option::is_none).count(),
+        )
     }
 
     pub fn outcome(&self, sample: usize) -> &Outcome {

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ReplyFile, Template, pair};
+use super::native::Toolbox;
+use super::{Ablation, Condition, ReplyFile, Template, pair};
 use crate::dataset::{Dataset, short_id};
-use crate::llm::{Completion, Endpoint};
+use crate::job::Halt;
+use crate::llm::{Completion, Endpoint, Prompt};
+
+pub const BASELINE_ID: &str = "baseline";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -20,6 +24,10 @@ pub struct Run {
     pub source: Source,
     /// Whether the user overruled the sign that the server cuts prompts.
     pub accepts_cut_prompts: bool,
+    pub ablation: Option<Ablation>,
+    /// Whether any reply came from a file of batch results.
+    #[serde(default)]
+    pub has_batch_replies: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +71,44 @@ pub enum Scope {
 }
 
 impl Run {
+    /// A run of every sample.
+    pub fn new(id: String, dataset: &Dataset, name: String, created: u64, source: Source) -> Self {
+        Self {
+            id,
+            dataset_id: dataset.summary.id.clone(),
+            name,
+            created,
+            samples: (0..dataset.samples.len()).collect(),
+            source,
+            accepts_cut_prompts: false,
+            ablation: None,
+            has_batch_replies: false,
+        }
+    }
+
+    /// The run that every dataset has. It is worked out anew in each page, and never stored.
+    pub fn baseline(dataset: &Dataset) -> Self {
+        Self::new(
+            BASELINE_ID.to_owned(),
+            dataset,
+            "Baseline".to_owned(),
+            0,
+            Source::RuleBased,
+        )
+    }
+
+    pub fn is_baseline(&self) -> bool {
+        self.id == BASELINE_ID
+    }
+
+    /// For one that was not made here: whether it is a run on this dataset.
+    pub fn check(&self, dataset: &Dataset) -> Result<(), String> {
+        let fits = self.dataset_id == dataset.summary.id
+            && self.samples.iter().all(|it| *it < dataset.samples.len());
+        fits.then_some(())
+            .ok_or("the run does not belong to its dataset".to_owned())
+    }
+
     /// Its id comes from its content, so that opening a link twice does not make two runs.
     pub fn imported(
         dataset: &Dataset,
@@ -72,18 +118,17 @@ impl Run {
     ) -> (Self, Replies) {
         let pairing = pair(dataset, files);
         let content = serde_json::to_string(&(&name, &pairing.replies, &pairing.warnings));
-        let run = Self {
-            id: short_id(&content.unwrap_or_default()),
-            dataset_id: dataset.summary.id.clone(),
+        let source = Source::Imported {
+            files: files.iter().map(|file| file.path.clone()).collect(),
+            warnings: pairing.warnings,
+        };
+        let run = Self::new(
+            short_id(&content.unwrap_or_default()),
+            dataset,
             name,
             created,
-            samples: (0..dataset.samples.len()).collect(),
-            source: Source::Imported {
-                files: files.iter().map(|file| file.path.clone()).collect(),
-                warnings: pairing.warnings,
-            },
-            accepts_cut_prompts: false,
-        };
+            source,
+        );
         (run, pairing.replies)
     }
 
@@ -97,6 +142,45 @@ impl Run {
         self.samples.iter().copied().filter(is_pending).collect()
     }
 
+    pub fn condition(&self) -> Condition {
+        self.ablation
+            .as_ref()
+            .map(|it| it.condition)
+            .unwrap_or_default()
+    }
+
+    pub fn prompt(&self, template: &Template, dataset: &Dataset, index: usize) -> Prompt {
+        let sample = &dataset.samples[index];
+        let [platforms, tools] =
+            [sample.platforms, sample.tools].map(|it| dataset.part(it).value());
+        template.fill(
+            [&self.condition().profile(dataset, index), platforms, tools],
+            &sample.query,
+        )
+    }
+
+    /// What to store of a completion, and whether it is a reason to pause.
+    pub fn reply(
+        &self,
+        dataset: &Dataset,
+        index: usize,
+        prompt: &Prompt,
+        mut completion: Completion,
+    ) -> (Reply, Option<Halt>) {
+        if !completion.native_calls.is_empty() {
+            let sample = &dataset.samples[index];
+            Toolbox::new(
+                dataset.part(sample.platforms).value(),
+                dataset.part(sample.tools).value(),
+            )
+            .translate(&mut completion);
+        }
+        match Halt::if_prompt_cut(prompt, &completion).filter(|_| !self.accepts_cut_prompts) {
+            None => (Reply::Received(completion), None),
+            halt => (Reply::ToCutPrompt(completion), halt),
+        }
+    }
+
     pub fn change_endpoint(&mut self, new: Endpoint, has_key: bool) {
         if let Source::Live {
             endpoint,
@@ -108,44 +192,6 @@ impl Run {
             *needs_key = has_key || (*needs_key && endpoint.base_url == new.base_url);
             self.name.clone_from(&new.model);
             *endpoint = new;
-        }
-    }
-
-    /// The label that goes with each of its answers.
-    pub fn label(&self) -> String {
-        format!("{} · {}", self.source.label(), self.name)
-    }
-
-    /// How the replies were made.
-    pub fn description(&self) -> String {
-        match &self.source {
-            Source::RuleBased => "Rules in this page, with no model".to_owned(),
-            Source::Imported { files, .. } => format!("Imported from {}", files.join(", ")),
-            Source::Live {
-                endpoint, template, ..
-            } => {
-                let temperature = endpoint.temperature.map(|it| format!(", temperature {it}"));
-                let limit = endpoint
-                    .token_limit
-                    .map(|it| format!(", at most {it} tokens a reply"));
-                format!(
-                    "{} with {}{}{}",
-                    endpoint.base_url,
-                    template.origin.label(),
-                    temperature.unwrap_or_default(),
-                    limit.unwrap_or_default()
-                )
-            }
-        }
-    }
-}
-
-impl Source {
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::Live { .. } => "live",
-            Self::RuleBased => "rule-based",
-            Self::Imported { .. } => "recorded",
         }
     }
 }

@@ -1,11 +1,17 @@
 //! The prompt: a system message filled from a template, then the query.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::native::Toolbox;
 use crate::call::{Value, read_string_prefix};
 use crate::dataset::{Dataset, Sample};
 use crate::llm::{Prompt, estimate_tokens};
 
+const NATIVE_TOOLS: &str = "They are attached. Each tool is one function on one platform.";
+const NATIVE_FORMAT: &str =
+    "Answer only by calling tools, all on one platform and all in this one turn.";
 const DATA_FIELDS: [&str; 3] = ["{profile}", "{platforms}", "{tools}"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +21,9 @@ pub struct Template {
     pub text: String,
     /// What `{format}` stands for.
     pub format: String,
+    /// Whether the tools go through the server's own tool calling, and not into the text.
+    #[serde(default)]
+    pub is_native: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +64,7 @@ impl Default for Template {
             origin: TemplateOrigin::Studio,
             text: include_str!("default_prompt.txt").trim_end().to_owned(),
             format: include_str!("default_format.txt").trim_end().to_owned(),
+            is_native: false,
         }
     }
 }
@@ -68,6 +78,7 @@ impl Template {
             origin: TemplateOrigin::Unrecognised,
             text: text.ok_or(TemplateError::NoPrompt)?,
             format: (assigned_strings(source, "format").next()).ok_or(TemplateError::NoFormat)?,
+            is_native: false,
         })
     }
 
@@ -86,15 +97,26 @@ impl Template {
 
     /// Fills the fields as Python's `str.format` does, but leaves unknown ones alone.
     pub fn fill(&self, profile_platforms_tools: [&Value; 3], query: &str) -> Prompt {
-        let data = DATA_FIELDS
-            .into_iter()
-            .zip(profile_platforms_tools.map(Value::to_plain_text));
-        let fixed = [("{format}", self.format.as_str()), ("{{", "{"), ("}}", "}")];
+        let [_, platforms, tools] = profile_platforms_tools;
+        let tools = if self.is_native {
+            Toolbox::new(platforms, tools).definitions()
+        } else {
+            Vec::new()
+        };
+        let (mut texts, mut format) = (
+            profile_platforms_tools.map(Value::to_plain_text),
+            self.format.as_str(),
+        );
+        if !tools.is_empty() {
+            (texts[2], format) = (NATIVE_TOOLS.to_owned(), NATIVE_FORMAT);
+        }
+        let data = DATA_FIELDS.into_iter().zip(texts);
+        let fixed = [("{format}", format), ("{{", "{"), ("}}", "}")];
         let replacements: Vec<_> = data
             .chain(fixed.map(|(from, to)| (from, to.to_owned())))
             .collect();
 
-        let mut system = String::new();
+        let (mut system, mut shared_length) = (String::new(), None);
         let mut rest = self.text.as_str();
         while let Some(brace) = rest.find(['{', '}']) {
             let (before, from_brace) = rest.split_at(brace);
@@ -103,6 +125,8 @@ impl Template {
                 .find(|(field, _)| from_brace.starts_with(field));
             let (field, text) =
                 known.map_or((&from_brace[..1], &from_brace[..1]), |it| (it.0, &it.1));
+            shared_length =
+                shared_length.or((field == "{profile}").then_some(system.len() + before.len()));
             system.extend([before, text]);
             rest = &from_brace[field.len()..];
         }
@@ -110,20 +134,33 @@ impl Template {
             system: system + rest,
             user: query.to_owned(),
             reply_schema: None,
+            shared_length: shared_length.unwrap_or(0),
+            tools,
         }
     }
 
     pub fn estimate(&self, dataset: &Dataset, samples: &[usize]) -> Estimate {
         let fixed = self.fill([&Value::from(""); 3], "").system.len();
         let uses = DATA_FIELDS.map(|field| self.text.matches(field).count());
+        // Natively, every platform has its own copy of the tools that all of them offer.
+        let mut native_lengths = HashMap::new();
+        let mut native_length = |sample: &Sample| {
+            *native_lengths
+                .entry((sample.platforms, sample.tools))
+                .or_insert_with(|| {
+                    serde_json::to_string(&self.prompt_for(dataset, sample).tools)
+                        .map_or(0, |it| it.len())
+                })
+        };
         let mut estimate = Estimate::default();
         for sample in samples.iter().map(|index| &dataset.samples[*index]) {
-            let parts = [sample.profile, sample.platforms, sample.tools]
-                .into_iter()
-                .zip(uses);
-            let data: usize = parts
-                .map(|(id, uses)| dataset.part(id).printed_length() * uses)
-                .sum();
+            let parts = [sample.profile, sample.platforms, sample.tools];
+            let mut lengths =
+                [0, 1, 2].map(|it| dataset.part(parts[it]).printed_length() * uses[it]);
+            if self.is_native {
+                lengths[2] = native_length(sample);
+            }
+            let data: usize = lengths.iter().sum();
             let tokens = estimate_tokens(fixed + data + sample.query.len());
             estimate.requests += 1;
             estimate.prompt_tokens += tokens as u64;
@@ -131,6 +168,17 @@ impl Template {
             estimate.reply_tokens += estimate_tokens(sample.answer.json().len()) as u64;
         }
         estimate
+    }
+}
+
+impl Estimate {
+    pub fn times(self, runs: usize) -> Self {
+        Self {
+            requests: self.requests * runs,
+            prompt_tokens: self.prompt_tokens * runs as u64,
+            reply_tokens: self.reply_tokens * runs as u64,
+            ..self
+        }
     }
 }
 

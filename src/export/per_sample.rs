@@ -45,7 +45,7 @@ pub fn per_sample_lines(
             split: sample.map(|index| dataset.splits[dataset.samples[index].split].as_str()),
             outcome: outcome.map_or("bad_record", |it| it.kind().key()),
             format: hits(Metric::Format),
-            platform: hits(Metric::Platform),
+            platform: hits(Metric::Platform).filter(|_| dataset.summary.origin.has_platforms()),
             tool_name: hits(Metric::FunctionNames),
             param_name: hits(Metric::ParameterNames),
             param_value: hits(Metric::ParameterValues),

@@ -3,7 +3,9 @@
 use std::io::Read;
 
 use serde::de::IgnoredAny;
+use serde_json::Value as Json;
 
+use super::published::Role;
 use super::records::{Place, Records};
 use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
@@ -17,6 +19,8 @@ pub enum Contents {
     Records,
     Replies(ReplyFile),
     Prompt(Template),
+    /// The records of one of another benchmark's files.
+    Published(Role, Vec<Result<Json, String>>),
     /// Nothing in the file was of use.
     Unusable(ImportError),
 }
@@ -33,6 +37,7 @@ pub fn read(
         builder,
         holds_replies: (wanted == Wanted::Replies).then_some(true),
         lines: Vec::new(),
+        published: None,
         has_good_record: false,
         first_fault: None,
     };
@@ -43,6 +48,10 @@ pub fn read(
         return Ok(Contents::Unusable(error));
     }
     outcome?;
+    if let Some((role, records)) = file.published {
+        file.builder.drop_file();
+        return Ok(Contents::Published(role, records));
+    }
     if file.holds_replies != Some(true) {
         return Ok(Contents::Records);
     }
@@ -59,6 +68,7 @@ struct File<'a> {
     /// Unknown until a record shows it.
     holds_replies: Option<bool>,
     lines: Vec<ReplyLine>,
+    published: Option<(Role, Vec<Result<Json, String>>)>,
     has_good_record: bool,
     first_fault: Option<ImportError>,
 }
@@ -74,7 +84,10 @@ impl File<'_> {
                 Err(error) => return Err(self.error(records.place().to_string(), error)),
             };
             let (place, outcome) = match parse(records.record(), start) {
-                Ok(fields) => (format!("line {}", start.line), self.add(fields)),
+                Ok(fields) => (
+                    format!("line {}", start.line),
+                    self.add(fields, records.record()),
+                ),
                 Err((place, cause)) if records.are_lines() || cause == NOT_A_NUMBER => {
                     (place.to_string(), Err(cause))
                 }
@@ -90,11 +103,17 @@ impl File<'_> {
         Ok(())
     }
 
-    fn add(&mut self, fields: Option<Fields<'_>>) -> Result<(), String> {
+    fn add(&mut self, fields: Option<Fields<'_>>, text: &[u8]) -> Result<(), String> {
         let fields = fields.ok_or("it is not an object")?;
         let has = |key: &str| fields.contains_key(key);
-        if self.holds_replies.is_none() && (has("answer") || has("predict")) {
-            self.holds_replies = Some(!has("answer"));
+        if self.holds_replies.is_none() && self.published.is_none() {
+            self.published = Role::of(&fields).map(|role| (role, Vec::new()));
+            let is_reply = has("predict") || has("id") && has("result");
+            self.holds_replies = (has("answer") || is_reply).then_some(!has("answer"));
+        }
+        if let Some((_, records)) = &mut self.published {
+            records.push(serde_json::from_slice(text).map_err(|it| it.to_string()));
+            return Ok(());
         }
         if self.holds_replies == Some(true) {
             self.lines
@@ -110,6 +129,9 @@ impl File<'_> {
         if self.first_fault.is_none() {
             let cause = format!("{reason}, and no other record is usable");
             self.first_fault = Some(self.error(place.clone(), cause));
+        }
+        if let Some((_, records)) = &mut self.published {
+            return records.push(Err(reason));
         }
         if self.holds_replies != Some(false) {
             self.lines

@@ -6,6 +6,7 @@
 mod contents;
 mod decode;
 mod naming;
+mod published;
 mod records;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -16,8 +17,10 @@ use crate::dataset::official::{self, BlobHasher, Split};
 use crate::dataset::{Builder, Dataset, Origin};
 use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
 use contents::Contents;
+use published::PublishedFile;
 
 pub use naming::group_into_runs;
+pub use published::Benchmark;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const MAX_PROMPT_SOURCE_BYTES: u64 = 1 << 20;
@@ -72,6 +75,7 @@ pub struct Importer<'a> {
     builder: Builder,
     /// The path of each data file, and its split if it is an official one.
     data_files: Vec<(String, Option<&'a str>)>,
+    published: Vec<PublishedFile>,
     found: Import,
 }
 
@@ -82,6 +86,7 @@ impl<'a> Importer<'a> {
             official_splits,
             builder: Builder::default(),
             data_files: Vec::new(),
+            published: Vec::new(),
             found: Import::default(),
         }
     }
@@ -114,7 +119,21 @@ impl<'a> Importer<'a> {
                 (naming::dataset_name(&paths), Origin::Unrecognised)
             }
         };
+        if let Some((file, (path, _))) = self.published.first().zip(self.data_files.first()) {
+            let cause = format!(
+                "it is in another benchmark’s layout than {path}, so load them one at a time"
+            );
+            return Err(ImportError::new(&file.path, cause));
+        }
+        let (name, origin) =
+            published::convert(&self.published, &mut self.builder)?.unwrap_or((name, origin));
         self.found.dataset = self.builder.finish(name, origin);
+        if let (Some(file), None) = (self.published.first(), &self.found.dataset) {
+            return Err(ImportError::new(
+                &file.path,
+                "none of its records matches the file that came with it",
+            ));
+        }
         match self.found {
             Import {
                 dataset: None,
@@ -165,6 +184,12 @@ impl<'a> Importer<'a> {
                 self.data_files.push((path.to_owned(), official));
             }
             Contents::Replies(file) => self.found.replies.push(file),
+            Contents::Published(role, records) => self.published.push(PublishedFile {
+                role,
+                path: path.to_owned(),
+                blob_id,
+                records,
+            }),
             Contents::Prompt(mut template) => {
                 if blob_id == official::PROMPT_BLOB_ID {
                     template.origin = TemplateOrigin::Official;

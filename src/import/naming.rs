@@ -7,7 +7,12 @@ use crate::evaluate::ReplyFile;
 
 const EXTENSIONS: [&str; 5] = [".json", ".jsonl", ".ndjson", ".gz", ".zip"];
 /// File names that say nothing, so that the folder's name serves instead.
-const GENERIC_STEMS: [&str; 3] = ["data", "generation", "predict"];
+const GENERIC_STEMS: [&str; 4] = [
+    "data",
+    "generation",
+    "predict",
+    "data_normal_preference_result",
+];
 
 /// Whether a file found in a folder or zip is worth opening.
 pub fn may_be_wanted(path: &str) -> bool {

@@ -26,7 +26,7 @@ pub enum Halt {
         grouped(read),
         grouped(sent)
     )]
-    PromptCut { read: usize, sent: usize },
+    PromptCut { read: u64, sent: usize },
     #[error(
         "Saving failed, because {0}. Earlier replies are safe. Export now to keep the \
          latest too, or free some space and resume."

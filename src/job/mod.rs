@@ -82,6 +82,7 @@ impl Control {
         let mut attempt = 0;
         loop {
             attempt += 1;
+            self.paused.unless_set(model.await_turn()).await?;
             let outcome = model.complete(prompt, |_| {}).await;
             let Some(retry) = outcome
                 .as_ref()

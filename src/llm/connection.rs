@@ -49,18 +49,15 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
     }
 
     async fn ask_briefly(&self) -> Result<(), Failure> {
-        let brief = Self {
-            endpoint: Endpoint {
-                token_limit: Some(TEST_TOKEN_LIMIT),
-                ..self.endpoint.clone()
-            },
-            key: self.key.clone(),
-            host: self.host.clone(),
+        let endpoint = Endpoint {
+            token_limit: Some(TEST_TOKEN_LIMIT),
+            ..self.endpoint.clone()
         };
+        let brief = Self::new(endpoint, self.key.clone(), self.host.clone());
         let prompt = Prompt {
             system: "This is a connection test.".to_owned(),
             user: "Say OK.".to_owned(),
-            reply_schema: None,
+            ..Prompt::default()
         };
         brief.complete(&prompt, |_| {}).await.map(drop)
     }
@@ -90,8 +87,8 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
                 )
             }
             FailureKind::NotFound => (
-                "No OpenAI-compatible API at this URL",
-                "Check the base URL. It usually ends in /v1.",
+                "No such API at this URL",
+                "Check the base URL, which usually ends in /v1, and the dialect.",
             ),
             FailureKind::OutOfCredit => {
                 ("Out of credit", "Add credit or raise the spending limit.")
@@ -99,7 +96,7 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
             FailureKind::RateLimited => ("Rate limited", "Wait a minute, then test again."),
             FailureKind::Rejected => (
                 "The server refused the request",
-                "If it names a setting, such as the temperature, leave that setting empty.",
+                "If it names a setting, change that setting or leave it empty.",
             ),
             FailureKind::Transient => (
                 "The server failed to answer",

@@ -4,7 +4,8 @@ use std::mem;
 
 use serde_json::Value as Json;
 
-use super::{Completion, Failure, FailureKind, Usage};
+use super::wire::{Partial, anthropic, openai};
+use super::{Completion, Failure, FailureKind};
 
 const MAX_REPLY_BYTES: usize = 4 << 20;
 
@@ -16,9 +17,7 @@ pub struct ReplyDecoder {
     /// The data of the current event, or the whole of a plain body.
     data: String,
     layout: Option<Layout>,
-    completion: Completion,
-    has_finish_reason: bool,
-    is_done: bool,
+    reply: Partial,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,10 +30,7 @@ impl ReplyDecoder {
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         for piece in bytes.split_inclusive(|it| matches!(it, b'\n' | b'\r')) {
             self.line.extend_from_slice(piece);
-            let Completion {
-                text, reasoning, ..
-            } = &self.completion;
-            if self.line.len() + self.data.len() + text.len() + reasoning.len() > MAX_REPLY_BYTES {
+            if self.line.len() + self.data.len() + self.reply.length() > MAX_REPLY_BYTES {
                 let limit = MAX_REPLY_BYTES >> 20;
                 let message = format!("The reply is over the limit of {limit} MiB.");
                 return Err(Failure::new(FailureKind::Rejected, message));
@@ -47,17 +43,15 @@ impl ReplyDecoder {
     }
 
     pub fn so_far(&self) -> &Completion {
-        &self.completion
+        &self.reply.completion
     }
 
-    /// Whether the server has said that nothing follows.
     pub fn is_done(&self) -> bool {
-        self.is_done
+        self.reply.is_done
     }
 
-    /// Whether the text is whole, although the usage may still follow.
     pub fn has_finish_reason(&self) -> bool {
-        self.has_finish_reason
+        self.reply.has_finish_reason
     }
 
     pub fn finish(mut self) -> Result<Completion, Failure> {
@@ -69,20 +63,22 @@ impl ReplyDecoder {
                 Err(error) if error.is_eof() => return Err(broken_off()),
                 Err(_) => {}
             }
-            if !self.is_done {
+            if !self.reply.is_done {
                 let message = format!("The reply is not a chat completion: {}", body.trim());
                 return Err(Failure::new(FailureKind::Rejected, message));
             }
         }
-        let is_whole = self.has_finish_reason || (self.is_done && self.data.is_empty());
-        is_whole.then_some(self.completion).ok_or_else(broken_off)
+        let is_whole = self.reply.has_finish_reason || (self.reply.is_done && self.data.is_empty());
+        is_whole
+            .then_some(self.reply.completion)
+            .ok_or_else(broken_off)
     }
 
     fn end_line(&mut self) -> Result<(), Failure> {
         let bytes = mem::take(&mut self.line);
         let line = String::from_utf8_lossy(&bytes);
         let line = line.trim_start_matches('\u{feff}').trim();
-        if line.is_empty() || self.is_done {
+        if line.is_empty() || self.reply.is_done {
             return Ok(());
         }
         let is_field = [":", "data:", "event:", "id:", "retry:"]
@@ -109,7 +105,7 @@ impl ReplyDecoder {
     /// An event ends when its JSON is whole, as not every server sends the blank line after it.
     fn read_data(&mut self, data: &str) -> Result<(), Failure> {
         if data == "[DONE]" {
-            self.is_done = true;
+            self.reply.is_done = true;
             return Ok(());
         }
         let event = mem::take(&mut self.data) + data;
@@ -127,45 +123,13 @@ impl ReplyDecoder {
     }
 
     fn read_chunk(&mut self, chunk: &Json, written: &str) -> Result<(), Failure> {
-        let choice = &chunk["choices"][0];
         if !chunk["error"].is_null() || !chunk[0]["error"].is_null() {
             return Err(Failure::from_response(200, written));
         }
-        let count = |name: &str| usize::try_from(chunk["usage"][name].as_u64()?).ok();
-        if let Some(prompt_tokens) = count("prompt_tokens") {
-            self.completion.usage = Some(Usage {
-                prompt_tokens,
-                completion_tokens: count("completion_tokens").unwrap_or(0),
-            });
+        if anthropic::is_own(chunk) {
+            return anthropic::read(chunk, &mut self.reply);
         }
-        let message = choice.get("delta").unwrap_or(&choice["message"]);
-        self.is_done |= self.layout == Some(Layout::Plain) && message.is_object();
-        let reasoning = message["reasoning_content"]
-            .as_str()
-            .or(message["reasoning"].as_str());
-        self.completion.reasoning.extend(reasoning);
-        self.completion.text.extend(message["content"].as_str());
-        let parts = message["content"].as_array().into_iter().flatten();
-        self.completion
-            .text
-            .extend(parts.filter_map(|part| part["text"].as_str()));
-
-        match choice["finish_reason"].as_str() {
-            None | Some("") => {}
-            Some(reason @ ("error" | "insufficient_system_resource")) => {
-                let message = format!("The server stopped the reply ({reason}).");
-                return Err(Failure::new(FailureKind::Transient, message));
-            }
-            Some("content_filter") => {
-                let message = "The provider’s content filter stopped the reply.";
-                return Err(Failure::new(FailureKind::Rejected, message));
-            }
-            Some(reason) => {
-                self.has_finish_reason = true;
-                self.completion.is_cut_off |= reason == "length";
-            }
-        }
-        Ok(())
+        openai::read(chunk, self.layout == Some(Layout::Plain), &mut self.reply)
     }
 }
 

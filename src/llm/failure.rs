@@ -54,6 +54,13 @@ impl Failure {
         }
     }
 
+    pub(super) fn filtered() -> Self {
+        Self::new(
+            FailureKind::Rejected,
+            "The provider’s content filter stopped the reply.",
+        )
+    }
+
     /// Reads an error response, or an error that came inside a 200.
     pub(super) fn from_response(status: u16, body: &str) -> Self {
         let json: Json = serde_json::from_str(body).unwrap_or_default();
@@ -66,6 +73,10 @@ impl Failure {
             .find_map(Json::as_str)
             .unwrap_or(body)
             .trim();
+        let said = match error["param"].as_str().filter(|it| !said.contains(it)) {
+            Some(field) => format!("{said} ({field})"),
+            None => said.to_owned(),
+        };
         let inner_code = error["code"].as_u64().and_then(|it| u16::try_from(it).ok());
         let code = match status {
             200..300 => inner_code.filter(|it| (400..600).contains(it)),

@@ -1,31 +1,43 @@
 //! Asking a language model. The network and the clock are passed in.
 
+mod base_url;
+pub mod batch;
 mod connection;
 mod decoder;
 mod endpoint;
 mod failure;
+mod key;
 mod live;
 mod preset;
+mod quirks;
 mod retry;
 mod transport;
+mod usage;
 mod wire;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
+pub use base_url::BaseUrl;
 pub use connection::Diagnosis;
 pub use decoder::ReplyDecoder;
-pub use endpoint::{ApiKey, BaseUrl, Endpoint, EndpointForm, SettingError};
+pub use endpoint::{Dialect, Endpoint, EndpointForm, SettingError};
 pub use failure::{Failure, FailureKind};
+pub use key::ApiKey;
 pub use live::LiveModel;
 pub use preset::{PRESETS, Preset};
 pub use retry::{Retry, backoff};
 pub use transport::{Clock, HttpRequest, HttpResponse, NetworkError, Transport};
+pub use usage::{Prices, Usage};
 
 /// A rough average for English and JSON.
 const CHARACTERS_PER_TOKEN: usize = 4;
 
 #[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
 pub trait Model {
+    /// Waits until another request is allowed.
+    async fn await_turn(&self) {}
+
     /// One attempt. `on_progress` sees the reply so far.
     async fn complete(
         &self,
@@ -39,7 +51,25 @@ pub struct Prompt {
     pub system: String,
     pub user: String,
     /// A JSON schema for the reply, for servers that can enforce one.
-    pub reply_schema: Option<serde_json::Value>,
+    pub reply_schema: Option<Json>,
+    /// How many bytes at the start of `system` other prompts share.
+    pub shared_length: usize,
+    pub tools: Vec<NativeTool>,
+}
+
+/// A function that the server offers the model through its own API.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NativeTool {
+    pub name: String,
+    pub description: String,
+    pub parameters: Json,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NativeCall {
+    pub name: String,
+    /// Meant to be JSON.
+    pub arguments: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,34 +80,34 @@ pub struct Completion {
     /// Whether the token limit ended the reply.
     pub is_cut_off: bool,
     pub usage: Option<Usage>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Usage {
-    pub prompt_tokens: usize,
-    pub completion_tokens: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub native_calls: Vec<NativeCall>,
+    /// Whether the server refused the temperature, and was asked without.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacked_temperature: bool,
 }
 
 pub fn estimate_tokens(characters: usize) -> usize {
     characters.div_ceil(CHARACTERS_PER_TOKEN)
 }
 
-impl Usage {
-    pub fn total(self) -> u64 {
-        (self.prompt_tokens as u64).saturating_add(self.completion_tokens as u64)
-    }
-}
-
 impl Prompt {
     pub fn estimated_tokens(&self) -> usize {
-        estimate_tokens(self.system.chars().count() + self.user.chars().count())
+        // Servers rewrite native tools in a form that can be half as long as their JSON.
+        let tools = self
+            .tools
+            .iter()
+            .map(|it| it.description.len() + it.parameters.to_string().len());
+        estimate_tokens(
+            self.system.chars().count() + self.user.chars().count() + tools.sum::<usize>() / 2,
+        )
     }
 
     /// Whether the server read far less than was sent, as Ollama does in silence.
     pub fn was_cut(&self, usage: Usage) -> bool {
         // No context window is smaller, so a lower count is a server that does not really count.
-        const SMALLEST_WINDOW: usize = 256;
-        let (read, sent) = (usage.prompt_tokens, self.estimated_tokens());
+        const SMALLEST_WINDOW: u64 = 256;
+        let (read, sent) = (usage.prompt_tokens, self.estimated_tokens() as u64);
         // A count that stops at a usual window size is telling at a smaller shortfall.
         let stops_at_window = (8..=20).any(|power| read.abs_diff(1 << power) <= 4);
         let least_percent = if stops_at_window { 75 } else { 55 };

@@ -1,6 +1,6 @@
 //! Known providers and local servers.
 
-use super::BaseUrl;
+use super::{BaseUrl, Dialect};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Preset {
@@ -30,12 +30,12 @@ pub const PRESETS: [Preset; 10] = [
     hosted(
         "OpenAI",
         "https://api.openai.com/v1",
-        "Reasoning models refuse a temperature, so leave it empty for them.",
+        "Reasoning models refuse a temperature, and are then asked without.",
     ),
     hosted(
         "Anthropic",
         "https://api.anthropic.com/v1",
-        "Uses Anthropic’s OpenAI-compatible interface. Recent models refuse a temperature.",
+        "The shared part of the prompts is cached. Recent models refuse a temperature.",
     ),
     hosted(
         "Gemini",
@@ -92,6 +92,14 @@ pub const PRESETS: [Preset; 10] = [
 ];
 
 impl Preset {
+    pub fn dialect(&self) -> Dialect {
+        match self.name {
+            "Anthropic" => Dialect::Anthropic,
+            "Azure" => Dialect::Azure,
+            _ => Dialect::OpenAi,
+        }
+    }
+
     pub fn of(base_url: &BaseUrl) -> Option<&'static Self> {
         let host = base_url.host().replace("127.0.0.1", "localhost");
         PRESETS.iter().find(|preset| {

@@ -36,5 +36,8 @@ pub trait Transport {
 
 #[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
 pub trait Clock {
+    /// In milliseconds.
+    fn now(&self) -> u64;
+
     async fn sleep(&self, duration: Duration);
 }

@@ -30,7 +30,10 @@ fn judge_calls(sample: &Sample, comparison: &Comparison, verdict: &mut Verdict) 
     let paired = calls.iter().filter(|call| call.difference.is_none());
     for argument in paired.flat_map(|call| &call.arguments) {
         match argument.difference {
-            None => count(verdict, sample.tag(&argument.name), Ratio::new(1, 0)),
+            None => {
+                count(verdict, sample.tag(&argument.name), Ratio::new(1, 0));
+                verdict.right_values.push(argument.name.clone());
+            }
             Some(Difference::Missing) => has_missing = true,
             Some(Difference::Extra) => has_extra = true,
             Some(_) => verdict.wrong_values.push(argument.name.clone()),
@@ -42,6 +45,9 @@ fn judge_calls(sample: &Sample, comparison: &Comparison, verdict: &mut Verdict) 
 
     verdict.recovered = comparison.recovered;
     verdict.platform = comparison.is_platform_right();
+    verdict
+        .chosen_platform
+        .clone_from(&comparison.actual_platform);
     verdict.function_names = function_error.is_none();
     verdict.parameter_names = verdict.function_names && !has_missing && !has_extra;
     verdict.parameter_values = verdict.parameter_names && verdict.wrong_values.is_empty();

@@ -17,6 +17,9 @@ pub use verdict::{ErrorKind, Metric, Verdict};
 use crate::call::{SyntaxError, read_strictly, read_tolerantly};
 use crate::dataset::{Dataset, Sample};
 
+/// Raise it when either scorer changes its verdict on any reply.
+pub const SCORER_VERSION: u32 = 1;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scorer {
     #[default]
@@ -42,9 +45,14 @@ impl Scorer {
     }
 
     pub fn judge(self, dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
-        match self {
+        let verdict = match self {
             Self::Official => official::judge(sample, read_strictly(reply)),
             Self::Corrected => corrected::judge(sample, &compare(dataset, sample, reply)),
+        };
+        if dataset.summary.origin.has_platforms() {
+            verdict
+        } else {
+            verdict.without_platforms()
         }
     }
 }

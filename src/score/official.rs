@@ -44,6 +44,7 @@ fn judge_calls(
         };
         for name in call.arguments.keys() {
             if predicted_pass.check(name, call, expected)? {
+                verdict.right_values.push(name.clone());
                 match sample.tag(name) {
                     Tag::Query | Tag::Both => verdict.query_parameters.hits += 1,
                     Tag::Profile => verdict.profile_parameters.hits += 1,
@@ -72,6 +73,7 @@ fn judge_calls(
     let (missing, extra) = (expected_pass, predicted_pass);
     let function_error = ErrorKind::of_functions(missing.has_lone_call, extra.has_lone_call);
     verdict.platform = reply.platform.as_text() == Some(&sample.answer.platform);
+    verdict.chosen_platform = reply.platform.to_plain_text();
     verdict.function_names = function_error.is_none();
     verdict.parameter_names =
         verdict.function_names && !missing.has_lone_parameter && !extra.has_lone_parameter;

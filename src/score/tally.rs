@@ -1,5 +1,6 @@
 //! Verdicts added up.
 
+use std::iter::Sum;
 use std::ops::AddAssign;
 
 use super::{ErrorKind, Metric, Verdict};
@@ -25,6 +26,14 @@ impl AddAssign for Ratio {
     fn add_assign(&mut self, other: Self) {
         self.hits += other.hits;
         self.total += other.total;
+    }
+}
+
+impl Sum for Ratio {
+    fn sum<I: Iterator<Item = Self>>(ratios: I) -> Self {
+        ratios.fold(Self::default(), |sum, it| {
+            Self::new(sum.hits + it.hits, sum.total + it.total)
+        })
     }
 }
 

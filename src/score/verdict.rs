@@ -20,6 +20,11 @@ pub struct Verdict {
     pub errors: Vec<ErrorKind>,
     /// The parameters whose values this scorer did not accept.
     pub wrong_values: Vec<String>,
+    pub right_values: Vec<String>,
+    /// Empty if the reply is malformed.
+    pub chosen_platform: String,
+    /// Whether the benchmark has no platforms to choose from.
+    pub lacks_platforms: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +48,22 @@ impl Verdict {
         self.platform && self.parameter_values
     }
 
+    /// Whether the reply has this parameter, and has it right wherever it does.
+    pub fn has_right(&self, parameter: &str) -> bool {
+        let is_in = |names: &[String]| names.iter().any(|it| it == parameter);
+        is_in(&self.right_values) && !is_in(&self.wrong_values)
+    }
+
+    /// As it stands in a benchmark that has no platforms.
+    pub(super) fn without_platforms(mut self) -> Self {
+        self.errors.retain(|it| *it != ErrorKind::WrongPlatform);
+        Self {
+            platform: self.malformed.is_none(),
+            lacks_platforms: true,
+            ..self
+        }
+    }
+
     /// One word for it, and whether the reply is right.
     pub fn mark(&self) -> (&'static str, Option<bool>) {
         let word = match self.malformed {
@@ -58,6 +79,7 @@ impl Verdict {
         let passes = match metric {
             Metric::QueryParameters => return self.query_parameters,
             Metric::ProfileParameters => return self.profile_parameters,
+            Metric::Platform if self.lacks_platforms => return Ratio::default(),
             Metric::Format => self.malformed.is_none(),
             Metric::Platform => self.platform,
             Metric::FunctionNames => self.function_names,
@@ -93,6 +115,11 @@ impl Metric {
         Self::ProfileParameters,
         Self::Overall,
     ];
+
+    /// Whether each sample passes or fails it whole. The others are counted by argument.
+    pub fn is_by_sample(self) -> bool {
+        !matches!(self, Self::QueryParameters | Self::ProfileParameters)
+    }
 
     /// Its column in the official CSV, and its name in links.
     pub fn key(self) -> &'static str {

@@ -20,6 +20,10 @@ impl Store for MemoryStore {
         Ok(())
     }
 
+    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
+        Ok(self.0.borrow().clone().into_iter().collect())
+    }
+
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
         let entries = self.0.borrow();
         let from_prefix = entries.range(prefix.to_owned()..);

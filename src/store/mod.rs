@@ -1,11 +1,13 @@
 //! Keeping things between visits: text under ordered keys, with a format version on each record.
 
+mod backup;
 mod memory;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub use backup::{Backup, merged_setting};
 pub use memory::MemoryStore;
 
 /// Raise it, and migrate in `decode`, when a stored type changes in a way that `serde(default)`
@@ -42,6 +44,9 @@ pub trait Store {
     /// The texts whose keys start with `prefix`, in key order.
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError>;
 
+    /// Every key, with its text.
+    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError>;
+
     /// A record that cannot be read is an error of its own, and hides no other.
     async fn read_each<T: DeserializeOwned>(
         &self,
@@ -76,7 +81,8 @@ pub fn encode(data: &impl Serialize) -> Result<String, StoreError> {
 
 pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T, StoreError> {
     let damaged = |error: serde_json::Error| StoreError::Damaged(error.to_string());
-    let record: Versioned<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
+    let record: Versioned<&RawValue> =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
     if record.version > FORMAT_VERSION {
         return Err(StoreError::Newer(record.version));
     }

@@ -33,6 +33,8 @@ pub struct Exchange {
 #[serde(rename_all = "snake_case")]
 pub enum Responder {
     Live(Endpoint),
+    /// Through a batch file.
+    Batch(Endpoint),
     /// With the recording's own label.
     Recorded(String),
 }
@@ -51,7 +53,7 @@ pub struct Ledger {
     texts: HashMap<Digest, Text>,
     attempts: HashMap<Digest, Vec<Arc<Exchange>>>,
     keys_of_slot: HashMap<Digest, Vec<Digest>>,
-    tokens: u64,
+    usage: Usage,
 }
 
 impl Exchange {
@@ -63,10 +65,11 @@ impl Exchange {
     ) -> Self {
         let digests = |texts: &[Text]| texts.iter().map(Text::digest).collect();
         let usage = reply.as_ref().map(|reply| {
-            reply.usage.unwrap_or_else(|| Usage {
-                prompt_tokens: request.estimated_tokens(),
-                completion_tokens: estimate_tokens(reply.text.len() + reply.reasoning.len()),
-            })
+            let written = estimate_tokens(reply.text.len() + reply.reasoning.len());
+            reply.usage.unwrap_or(Usage::new(
+                request.estimated_tokens() as u64,
+                written as u64,
+            ))
         });
         Self {
             step: unit.step,
@@ -99,12 +102,13 @@ impl Responder {
     pub fn label(&self) -> String {
         match self {
             Self::Live(endpoint) => format!("live: {}", endpoint.model),
+            Self::Batch(endpoint) => format!("recorded: {}, by batch", endpoint.model),
             Self::Recorded(label) => format!("recorded: {label}"),
         }
     }
 
     pub fn settings(&self) -> Option<String> {
-        let Self::Live(endpoint) = self else {
+        let (Self::Live(endpoint) | Self::Batch(endpoint)) = self else {
             return None;
         };
         let or_default =
@@ -138,8 +142,12 @@ impl Ledger {
         &self.entries
     }
 
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
     pub fn tokens(&self) -> u64 {
-        self.tokens
+        self.usage.total()
     }
 
     /// The requests made for one unit, oldest first.
@@ -186,7 +194,7 @@ impl Extend<Entry> for Ledger {
             let keys = self.keys_of_slot.entry(exchange.slot).or_default();
             keys.retain(|key| *key != exchange.key);
             keys.push(exchange.key);
-            self.tokens += exchange.usage.total();
+            self.usage = [self.usage, exchange.usage].into_iter().sum();
             self.entries.push(entry);
         }
     }

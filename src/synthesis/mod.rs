@@ -4,6 +4,7 @@
 //! the requests that remain are all derived from those, so resuming is just deriving again, and an
 //! edit reaches exactly the units whose inputs it changes.
 
+mod batch;
 mod card;
 mod census;
 mod change;

@@ -106,7 +106,11 @@ impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
                 (ledger.entries().len() + requests) as u64,
                 "requests",
             ),
-            (cap.tokens, ledger.tokens() + tokens as u64, "tokens"),
+            (
+                cap.tokens,
+                ledger.tokens().saturating_add(tokens as u64),
+                "tokens",
+            ),
         ];
         for (cap, total, unit) in totals {
             if let Some(cap) = cap.filter(|it| total > *it) {

@@ -63,11 +63,10 @@ fn put_entry(id: &str, entry: &Entry) -> Stored<Change> {
 
 impl ProjectFile {
     pub fn read(text: &str) -> Result<Self, String> {
-        let mut file: Self =
-            decode(text.trim_start_matches('\u{feff}')).map_err(|error| match error {
-                StoreError::Damaged(cause) => format!("it is no synthesis project ({cause})"),
-                other => other.to_string(),
-            })?;
+        let mut file: Self = decode(text).map_err(|error| match error {
+            StoreError::Damaged(cause) => format!("it is no synthesis project ({cause})"),
+            other => other.to_string(),
+        })?;
         file.project
             .plan
             .check()

@@ -138,6 +138,15 @@ impl Request {
             system: joined(&self.system),
             user: joined(&self.user),
             reply_schema: serde_json::from_str(self.schema.as_str()).ok(),
+            // Where the last field of the system message is a profile, the tools stand before it.
+            shared_length: self
+                .system
+                .iter()
+                .rev()
+                .skip(2)
+                .map(|it| it.as_str().len())
+                .sum(),
+            tools: Vec::new(),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A tree laid out with its notes, ready to be shown or exported.
 
-use super::label::{self, FONT_SIZE, escaped};
+use super::label::{self, FONT_SIZE};
 use super::markup::{self, INK, MUTED, Writer};
 use super::{Camera, Emphasis, Layout, Overlay, Rectangle, Tree, Unfolding};
+use crate::wording::xml_text;
 
 const EXPORT_MARGIN: f64 = 32.0;
 const EXPORT_HEADING: f64 = 56.0;
@@ -109,8 +110,8 @@ impl Drawing {
             (bounds.height + EXPORT_HEADING + 2.0 * EXPORT_MARGIN).ceil(),
         );
         let (title, caption, body) = (
-            escaped(title),
-            escaped(caption),
+            xml_text(title),
+            xml_text(caption),
             self.markup(tree, Extent::Whole, None),
         );
         let svg = format!(

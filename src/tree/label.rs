@@ -37,20 +37,3 @@ pub fn fitted(text: &str, room: f64) -> String {
     });
     kept.chain(['…']).collect()
 }
-
-/// Text made safe for SVG content and for attributes in double quotes.
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            // XML cannot hold these even as references.
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => safe.push(' '),
-            other => safe.push(other),
-        }
-    }
-    safe
-}

@@ -5,9 +5,10 @@
 
 use std::fmt::{self, Write};
 
-use super::label::{self, FONT_SIZE, escaped, fitted};
+use super::label::{self, FONT_SIZE, fitted};
 use super::layout::NODE_HEIGHT;
 use super::{Drawing, Emphasis, Extent, Rectangle, Tree};
+use crate::wording::xml_text;
 
 const PADDING: f64 = 10.0;
 const KNOB_RADIUS: f64 = 7.0;
@@ -146,7 +147,7 @@ impl Writer<'_> {
             svg,
             r#"<g id="node-{index}" class="node {}" role="treeitem" aria-label="{}" aria-level="{}" aria-posinset="{}" aria-setsize="{}" aria-selected="false" transform="translate({} {})""#,
             node.subject.hue(),
-            escaped(&node.label),
+            xml_text(&node.label),
             node.depth + 1,
             siblings.partition_point(|it| *it <= index),
             siblings.len(),
@@ -161,7 +162,7 @@ impl Writer<'_> {
             )?;
         }
         if !note.text.is_empty() {
-            write!(svg, r#" aria-description="{}""#, escaped(&note.text))?;
+            write!(svg, r#" aria-description="{}""#, xml_text(&note.text))?;
         }
         match note.emphasis {
             Emphasis::Faint => svg.write_str(r#" fill-opacity="0.45" stroke-opacity="0.3""#),
@@ -187,7 +188,7 @@ impl Writer<'_> {
         let end = width - PADDING - KNOB_RADIUS / 2.0;
         let label = fitted(&node.label, end - PADDING - note_width(&note.text));
         if label != node.label {
-            write!(svg, "<title>{}</title>", escaped(&node.label))?;
+            write!(svg, "<title>{}</title>", xml_text(&node.label))?;
         }
         // The widths of unusual scripts are guesses, so an inner `svg` clips whatever overflows.
         let needs_clip = label
@@ -200,10 +201,10 @@ impl Writer<'_> {
         write!(
             svg,
             r#"<text x="{PADDING}" y="17" fill="{INK}">{}</text>"#,
-            escaped(&label)
+            xml_text(&label)
         )?;
         if !note.text.is_empty() {
-            let text = escaped(&fitted(&note.text, MAX_NOTE_WIDTH));
+            let text = xml_text(&fitted(&note.text, MAX_NOTE_WIDTH));
             write!(
                 svg,
                 r#"<text class="note" x="{end}" y="17" text-anchor="end" fill="{MUTED}">{text}</text>"#

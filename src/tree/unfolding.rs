@@ -1,10 +1,10 @@
 //! Which nodes of a tree are open, and moving through those that show.
 
-use super::Tree;
+use super::{Subject, Tree};
 
 /// About as many rows as a screen shows at a readable size.
 const OPENING_ROWS: usize = 24;
-const GROWING_ROWS: usize = 36;
+const GROWING_ROWS: usize = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unfolding {
@@ -45,9 +45,17 @@ impl Unfolding {
         unfolding
     }
 
-    /// All of a tree that is still small, since its new nodes are what people watch for.
+    /// As much as stays readable, since new nodes are what people watch for. Rivals share their
+    /// functions, so the first stands for all of them.
     pub fn growing(tree: &Tree) -> Self {
-        Some(Self::all(tree))
+        let mut unfolding = Self::all(tree);
+        if unfolding.rows(tree) > GROWING_ROWS / 2 {
+            let rivals = tree.nodes.iter().flat_map(|it| it.children.iter().skip(1));
+            rivals
+                .filter(|it| matches!(tree.nodes[**it].subject, Subject::Platform { .. }))
+                .for_each(|it| unfolding.is_open[*it] = false);
+        }
+        Some(unfolding)
             .filter(|it| it.rows(tree) <= GROWING_ROWS)
             .unwrap_or_else(|| Self::opening(tree))
     }

@@ -1,7 +1,9 @@
 //! The store in IndexedDB, or in memory where the browser denies that.
 
+use futures::future::try_join;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
+use wasm_bindgen::JsValue;
 
 use crate::store::{Change, MemoryStore, Store, StoreError};
 
@@ -57,11 +59,24 @@ impl Store for BrowserStore {
         };
         let (_, table) = begin(database, TransactionMode::ReadOnly)?;
         let values = table.get_all(Some(starting_with(prefix)?), None)?.await?;
-        Ok(values
-            .iter()
-            .map(|it| it.as_string().unwrap_or_default())
-            .collect())
+        Ok(texts(&values).collect())
     }
+
+    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
+        let database = match self {
+            Self::Lasting(database) => database,
+            Self::Temporary(memory) => return memory.entries().await,
+        };
+        let (_, table) = begin(database, TransactionMode::ReadOnly)?;
+        // Both requests are made and listened to before either can finish.
+        let (keys, values) = (table.get_all_keys(None, None)?, table.get_all(None, None)?);
+        let (keys, values) = try_join(keys.into_future(), values.into_future()).await?;
+        Ok(texts(&keys).zip(texts(&values)).collect())
+    }
+}
+
+fn texts(values: &[JsValue]) -> impl Iterator<Item = String> {
+    values.iter().map(|it| it.as_string().unwrap_or_default())
 }
 
 fn begin(

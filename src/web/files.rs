@@ -33,6 +33,20 @@ impl PickedFile {
             .map_err(|it| ImportError::new(&self.path, describe(&it)))
     }
 
+    /// Its first few bytes, if the user chose it by name.
+    pub async fn head(&self) -> Option<String> {
+        let head = self
+            .blob
+            .slice_with_i32_and_i32(0, 100)
+            .ok()
+            .filter(|_| self.picked == Picked::ByName)?;
+        JsFuture::from(head.text()).await.ok()?.as_string()
+    }
+
+    pub fn error(&self, cause: impl ToString) -> ImportError {
+        ImportError::new(&self.path, cause)
+    }
+
     fn new(file: File, path_in_folder: Option<String>) -> Self {
         Self {
             picked: path_in_folder

@@ -48,6 +48,10 @@ impl Transport for Browser {
 }
 
 impl Clock for Browser {
+    fn now(&self) -> u64 {
+        super::now()
+    }
+
     async fn sleep(&self, duration: Duration) {
         gloo_timers::future::sleep(duration).await;
     }

@@ -1,5 +1,7 @@
 //! Small settings, which must be there before the first paint.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::Storage;
@@ -23,10 +25,33 @@ impl Settings {
     pub fn write(self, name: &str, value: Option<&impl Serialize>) -> bool {
         self.storage()
             .is_some_and(|storage| match value.map(encode) {
-                Some(Ok(text)) => storage.set_item(&key(name), &text).is_ok(),
+                Some(Ok(text)) => self.write_text(name, &text),
                 Some(Err(_)) => false,
                 None => storage.remove_item(&key(name)).is_ok(),
             })
+    }
+
+    /// Every setting as it is stored, by name.
+    pub fn texts(self) -> BTreeMap<String, String> {
+        let Some(storage) = self.storage() else {
+            return BTreeMap::new();
+        };
+        let entry = |index| {
+            let full = storage.key(index).ok()??;
+            Some((
+                full.strip_prefix(&key(""))?.to_owned(),
+                storage.get_item(&full).ok()??,
+            ))
+        };
+        (0..storage.length().unwrap_or(0))
+            .filter_map(entry)
+            .collect()
+    }
+
+    /// Returns whether the browser took it.
+    pub fn write_text(self, name: &str, text: &str) -> bool {
+        self.storage()
+            .is_some_and(|it| it.set_item(&key(name), text).is_ok())
     }
 
     fn storage(self) -> Option<Storage> {

@@ -22,7 +22,7 @@ use crate::llm::Clock;
 
 /// The worker's files carry no content hash, so a cache can pair an old one with a new page.
 /// Raise this when `Request`, `Message` or anything inside them changes.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 /// Each read of a blob is a round trip to the browser's main process.
 const READ_BYTES: usize = 1 << 20;

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fs::File;
 
 use ptool_studio::dataset::{Dataset, read_demo};
-use ptool_studio::evaluate::{Baseline, Scoresheet};
+use ptool_studio::evaluate::{Baseline, Condition, Scoresheet};
 use ptool_studio::import::{Importer, Picked, Wanted};
 use ptool_studio::score::{Metric, Scorer};
 
@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn print_scores(dataset: &Dataset) {
     let mut baseline = Baseline::default();
-    let replies = (0..dataset.samples.len()).map(|index| (index, baseline.reply(dataset, index)));
+    let replies = (0..dataset.samples.len())
+        .map(|index| (index, baseline.reply(dataset, index, Condition::Full)));
     let sheet = Scoresheet::new(dataset, replies.collect(), false);
     let totals = sheet.full_report(dataset).overall;
     println!(

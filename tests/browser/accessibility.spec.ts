@@ -43,7 +43,23 @@ for (const [colorScheme, width] of [
     await studio.importReplies(upload("g.jsonl", '{"predict": "DashDish:[place_order(item=2)]"}'));
     await expect(studio.region("Result")).toBeVisible();
     await expectUsable(page);
+    for (const name of ["By group", "Platform confusion", "Scorer disagreements"]) {
+      await page.getByRole("link", { name }).click();
+      await expectUsable(page);
+    }
     await studio.goTo("Runs");
+    await expectUsable(page);
+    for (const box of await page.getByRole("checkbox").all()) await box.check();
+    await studio.button("Compare").click();
+    await expect(studio.region("Side by side")).toBeVisible();
+    await expectUsable(page);
+    await studio.open("#/runs/new-ablation");
+    await page.getByLabel("The first").check();
+    await studio.button("Start all conditions").click();
+    await expect(studio.region("Effects")).not.toContainText("not run");
+    await expectUsable(page);
+    await studio.open("#/samples/audit");
+    await expect(studio.region("Samples with problems")).toBeVisible();
     await expectUsable(page);
   });
 

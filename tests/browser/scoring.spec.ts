@@ -64,5 +64,5 @@ test("an export imports again as the same report, and a run can be deleted", asy
   await studio.goTo("Runs");
   await studio.button("Delete again").click();
   await page.getByRole("button", { name: "Delete its replies?" }).click();
-  await expect(page.getByRole("rowheader")).toHaveText([/^model/]);
+  await expect(page.getByRole("rowheader")).toHaveText([/^\s*model/, /Baseline/]);
 });

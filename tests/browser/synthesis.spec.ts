@@ -57,7 +57,7 @@ test("the recording replays with no key, and opens as a dataset with its own tre
   await expect(page.getByRole("treeitem").first()).toBeVisible();
   await expect(studio.main).not.toContainText("derived");
   await studio.goTo("Playground");
-  await expect(studio.region("Tool call")).toContainText("(");
+  await expect(studio.region("Tool call")).toContainText("the query says");
 });
 
 test("stage by stage: try one, read its prompt, rename a node", async ({ studio, llm, page }) => {

@@ -1,8 +1,7 @@
 //! The `ptool` binary, on small files and on real data where that is at hand.
 
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value as Json, json};
@@ -36,16 +35,6 @@ fn folder_with(files: &[(&str, String)]) -> TempDir {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
-    }
-    folder
-}
-
-/// Real data that cannot be committed. `docs/development.md` says where it goes.
-fn real_data(name: &str) -> Option<PathBuf> {
-    let folder = Some(repository("../shared/data").join(name)).filter(|it| it.is_dir());
-    if folder.is_none() {
-        // Written past the test harness, which hides what a passing test prints.
-        _ = writeln!(io::stderr(), "skipped: the {name} data is not present");
     }
     folder
 }

@@ -12,7 +12,7 @@ fn sent(model: &LiveModel<Server>) -> (Json, Vec<&'static str>) {
     let prompt = Prompt {
         system: "S".to_owned(),
         user: "U".to_owned(),
-        reply_schema: None,
+        ..Prompt::default()
     };
     block_on(model.complete(&prompt, |_| {})).unwrap();
     let request = model.host.requests.borrow_mut().pop().unwrap();
@@ -133,7 +133,7 @@ fn the_connection_test_tells_failures_apart() {
         ),
         (
             Server::new(|_, _| fails(404, json!("no"))).model(),
-            "No OpenAI-compatible API at this URL",
+            "No such API at this URL",
             "/v1",
         ),
         (

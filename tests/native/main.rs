@@ -6,18 +6,26 @@
     reason = "a test fails by panicking"
 )]
 
+mod ablations;
+mod analysis;
+mod audit;
+mod batches;
 mod calls;
 #[cfg(feature = "cli")]
 mod command_line;
 mod conformance;
 mod datasets;
 mod demo;
+mod dialects;
 mod endpoints;
 mod exports;
+mod figures;
 mod importing;
+mod native_calls;
 mod pairing;
 mod playground;
 mod prompts;
+mod published;
 mod resolver;
 mod routes;
 mod runs;

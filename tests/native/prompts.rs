@@ -77,12 +77,9 @@ fn only_a_large_shortfall_means_a_cut_prompt() {
         let prompt = Prompt {
             system: "x".repeat(characters),
             user: String::new(),
-            reply_schema: None,
+            ..Prompt::default()
         };
-        prompt.was_cut(Usage {
-            prompt_tokens,
-            completion_tokens: 0,
-        })
+        prompt.was_cut(Usage::new(prompt_tokens, 0))
     };
     assert!(was_cut(30_000, 2_048) && was_cut(25_000, 4_096));
     assert!(!was_cut(30_000, 5_500) && !was_cut(8_500, 2_048) && !was_cut(30_000, 0));

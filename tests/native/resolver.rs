@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use ptool_studio::call::{Value, read_strictly};
 use ptool_studio::dataset::{Platform, Profile, Tool};
-use ptool_studio::evaluate::Baseline;
+use ptool_studio::evaluate::{Baseline, Condition};
 use ptool_studio::resolve::{Resolver, Source, trace};
 use serde_json::{Value as Json, json};
 
@@ -144,7 +144,11 @@ fn a_stated_preference_counts_and_is_cited() {
 #[test]
 fn the_reference_answer_has_no_bearing_on_the_baseline() {
     let reply = |answer: Json| {
-        Baseline::default().reply(&dataset([record_with(json!({ "answer": answer }))]), 0)
+        Baseline::default().reply(
+            &dataset([record_with(json!({ "answer": answer }))]),
+            0,
+            Condition::Full,
+        )
     };
     assert_eq!(
         reply(json!(["P", []])),
@@ -156,7 +160,7 @@ fn the_reference_answer_has_no_bearing_on_the_baseline() {
 fn the_demos_opening_query_differs_by_person_as_the_reference_does() {
     let demo = demo();
     for index in 0..3 {
-        let reply = Baseline::default().reply(&demo, index);
+        let reply = Baseline::default().reply(&demo, index, Condition::Full);
         assert_eq!(
             reply.completion().unwrap().text,
             demo.samples[index].answer.invocation().to_string()

@@ -29,6 +29,10 @@ impl Store for FillingStore {
         self.inner.commit(changes).await
     }
 
+    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
+        self.inner.entries().await
+    }
+
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
         self.inner.scan(prefix).await
     }

@@ -10,7 +10,8 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::future::poll_fn;
 use ptool_studio::llm::{
-    ApiKey, Clock, EndpointForm, HttpRequest, HttpResponse, LiveModel, NetworkError, Transport,
+    ApiKey, Clock, EndpointForm, HttpRequest, HttpResponse, LiveModel, NetworkError, Prompt,
+    Transport,
 };
 use serde_json::{Value as Json, json};
 
@@ -50,18 +51,22 @@ impl Server {
         self.requests.borrow().len()
     }
 
-    pub fn model_at(&self, base_url: &str) -> LiveModel<Self> {
-        let form = EndpointForm {
-            base_url: base_url.to_owned(),
+    pub fn model_with(&self, form: EndpointForm) -> LiveModel<Self> {
+        let endpoint = EndpointForm {
             model: "small".to_owned(),
-            ..EndpointForm::default()
-        };
-        let endpoint = form.read().unwrap();
-        LiveModel {
-            key: ApiKey::new(KEY, &endpoint.base_url).unwrap(),
-            endpoint,
-            host: self.clone(),
+            ..form
         }
+        .read()
+        .unwrap();
+        let key = ApiKey::new(KEY, &endpoint.base_url).unwrap();
+        LiveModel::new(endpoint, key, self.clone())
+    }
+
+    pub fn model_at(&self, base_url: &str) -> LiveModel<Self> {
+        self.model_with(EndpointForm {
+            base_url: base_url.to_owned(),
+            ..EndpointForm::default()
+        })
     }
 
     pub fn model(&self) -> LiveModel<Self> {
@@ -126,8 +131,31 @@ impl Transport for Server {
 }
 
 impl Clock for Server {
+    fn now(&self) -> u64 {
+        self.waits.borrow().iter().sum::<Duration>().as_millis() as u64
+    }
+
     async fn sleep(&self, duration: Duration) {
         yield_turns(5).await;
         self.waits.borrow_mut().push(duration);
+    }
+}
+
+pub fn body(request: &HttpRequest) -> Json {
+    serde_json::from_str(request.body.as_ref().unwrap()).unwrap()
+}
+
+pub fn prompt_of(body: &Json) -> Prompt {
+    let content = |turn: usize| {
+        body["messages"][turn]["content"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    Prompt {
+        system: content(0),
+        user: content(1),
+        reply_schema: body.pointer("/response_format/json_schema/schema").cloned(),
+        ..Prompt::default()
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{Archive, OutcomeKind, Reply, Scoresheet};
+use ptool_studio::evaluate::{Archive, OutcomeKind, Reply, RunFile, Scoresheet};
 use ptool_studio::score::{Metric, Ratio, Scorer};
-use ptool_studio::store::{Change, MemoryStore, Store, StoreError};
+use ptool_studio::store::{Backup, Change, MemoryStore, Store, StoreError, decode, merged_setting};
 
-use crate::support::{dataset, record, run_on};
+use crate::support::{assert_contains, dataset, record, run_on};
 
 fn archive_of(entries: impl IntoIterator<Item = (String, String)>) -> Archive<MemoryStore> {
     let store = MemoryStore::default();
@@ -96,4 +96,63 @@ fn deleting_a_dataset_takes_its_runs_and_nothing_else() {
         assert_eq!(archive.0.scan("").await.unwrap().len(), 4);
         assert_eq!(archive.replies(&run_on(&kept)).await.unwrap().len(), 1);
     });
+}
+
+#[test]
+fn a_run_file_of_format_1_opens_whole() {
+    let file = RunFile::read(include_str!("../fixtures/run-files/format-1.json")).unwrap();
+    let report = Scoresheet::new(&file.dataset, file.replies, false).full_report(&file.dataset);
+    assert_eq!(
+        OutcomeKind::ALL.map(|kind| report.overall.count(kind)),
+        [2, 1, 2, 0]
+    );
+    assert_contains(file.run.description(), "an edited prompt, temperature 0.5");
+}
+
+#[test]
+fn a_run_file_is_recognised_and_checked() {
+    let dataset = dataset([record(0), record(1)]);
+    let text = RunFile::write(
+        &dataset,
+        &run_on(&dataset),
+        &[(1, Reply::from_text("x"))].into(),
+    )
+    .unwrap();
+    assert!(RunFile::begins(&text[..100]) && !RunFile::begins(r#"{"version": 1, "query": "Hi"}"#));
+    assert_eq!(
+        RunFile::read(&text).unwrap().replies[&1],
+        Reply::from_text("x")
+    );
+    for (sound, spoiled, cause) in [
+        (r#""tools":2"#, r#""tools":9"#, "incomplete"),
+        ("[0,1]", "[0,7]", "does not belong"),
+        (r#""version":1"#, r#""version":2"#, "newer"),
+    ] {
+        assert_contains(
+            RunFile::read(&text.replacen(sound, spoiled, 1))
+                .err()
+                .unwrap()
+                .to_string(),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn a_backup_of_format_1_adds_what_is_missing_and_replaces_nothing() {
+    let backup: Backup = decode(include_str!("../fixtures/backups/format-1.json")).unwrap();
+    let key = backup.records.keys().next().unwrap();
+    let archive = archive_of([(key.clone(), "newer work".to_owned())]);
+    assert_eq!(
+        block_on(backup.restore(&archive.0)),
+        Ok(backup.records.len() - 1)
+    );
+    assert_eq!(block_on(archive.0.scan(key)).unwrap(), ["newer work"]);
+    assert_eq!(block_on(archive.datasets()).unwrap().len(), 1);
+
+    let people = |names: &str| format!(r#"{{"version":1,"data":{{{names}}}}}"#);
+    assert_eq!(
+        merged_setting(Some(&people(r#""Ada":1"#)), &people(r#""Ada":2,"Bo":3"#)),
+        people(r#""Ada":1,"Bo":3"#)
+    );
 }

@@ -38,13 +38,7 @@ fn a_stream_read_one_byte_at_a_time_keeps_its_characters() {
     let deltas = ["Café:[order(item=\"抹", "茶🍵\")]"].map(str::to_owned);
     let completion = decode(events(&deltas, "stop", "\n").as_bytes().chunks(1)).unwrap();
     assert_eq!(completion.text, "Café:[order(item=\"抹茶🍵\")]");
-    assert_eq!(
-        completion.usage,
-        Some(Usage {
-            prompt_tokens: 9,
-            completion_tokens: 4
-        })
-    );
+    assert_eq!(completion.usage, Some(Usage::new(9, 4)));
 }
 
 #[test]

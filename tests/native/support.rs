@@ -1,11 +1,11 @@
 //! Builders that several tests share.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Pairing, Run, Source, pair};
+use ptool_studio::evaluate::{Pairing, Reply, Run, Scoresheet, Source, pair};
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
 use serde_json::{Value as Json, json};
 
@@ -80,22 +80,45 @@ pub fn paired(dataset: &Dataset, files: &[(&str, impl AsRef<[u8]>)]) -> Pairing 
 }
 
 pub fn run_on(dataset: &Dataset) -> Run {
-    Run {
-        id: "run".to_owned(),
-        dataset_id: dataset.summary.id.clone(),
-        name: "model".to_owned(),
-        created: 0,
-        samples: (0..dataset.samples.len()).collect(),
-        source: Source::Imported {
-            files: Vec::new(),
-            warnings: Vec::new(),
-        },
-        accepts_cut_prompts: false,
-    }
+    let source = Source::Imported {
+        files: Vec::new(),
+        warnings: Vec::new(),
+    };
+    Run::new("run".to_owned(), dataset, "model".to_owned(), 0, source)
 }
 
 #[track_caller]
 pub fn assert_contains(text: impl AsRef<str>, wanted: &str) {
     let text = text.as_ref();
     assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
+}
+
+/// Real data that cannot be committed. `docs/development.md` says where it goes.
+pub fn real_data(name: &str) -> Option<PathBuf> {
+    let folder = Some(repository("../shared/data").join(name)).filter(|it| it.is_dir());
+    if folder.is_none() {
+        // Written past the test harness, which hides what a passing test prints.
+        _ = writeln!(io::stderr(), "skipped: the {name} data is not present");
+    }
+    folder
+}
+
+/// With a reply to each of the first samples.
+pub fn sheet_of<T: Into<String>>(
+    dataset: &Dataset,
+    replies: impl IntoIterator<Item = T>,
+) -> Scoresheet {
+    Scoresheet::new(
+        dataset,
+        replies
+            .into_iter()
+            .map(Reply::from_text)
+            .enumerate()
+            .collect(),
+        false,
+    )
+}
+
+pub fn all_samples(dataset: &Dataset) -> Vec<usize> {
+    (0..dataset.samples.len()).collect()
 }

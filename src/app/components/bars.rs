@@ -1,32 +1,41 @@
 //! A bar chart whose bars can be links.
 
 use leptos::prelude::*;
-use ptool_studio::wording::grouped;
+use ptool_studio::figure::Measure;
 
 pub struct Bar {
-    pub label: String,
-    pub count: usize,
+    pub measure: Measure,
     pub href: Option<Signal<String>>,
     pub is_chosen: bool,
 }
 
+impl Bar {
+    pub fn plain(measure: Measure) -> Self {
+        Self {
+            measure,
+            href: None,
+            is_chosen: false,
+        }
+    }
+}
+
 #[component]
 pub fn Bars(bars: Vec<Bar>) -> impl IntoView {
-    let longest = bars.iter().map(|bar| bar.count).max().unwrap_or(0).max(1);
+    let longest = bars.iter().map(|bar| bar.measure.count).max().unwrap_or(0);
     let row = move |bar: Bar| {
-        let share = format!("{:.1}%", 100.0 * bar.count as f64 / longest as f64);
+        let share = format!("{:.1}%", 100.0 * bar.measure.length(longest).min(1.0));
         view! {
             <li>
                 <a
                     href=move || bar.href.map(|it| it.get())
-                    title=bar.label.clone()
+                    title=bar.measure.label.clone()
                     aria-current=bar.is_chosen.then_some("true")
-                    class:nothing=bar.count == 0
+                    class:nothing=bar.measure.count == 0
                 >
                     <span class="bar" style:width=share></span>
-                    <span class="bar-label">{bar.label.clone()}</span>
+                    <span class="bar-label">{bar.measure.label.clone()}</span>
                     " "
-                    <span class="bar-count">{grouped(bar.count)}</span>
+                    <span class="bar-count">{bar.measure.text()}</span>
                 </a>
             </li>
         }

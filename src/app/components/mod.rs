@@ -1,8 +1,10 @@
 //! Pieces that several pages show.
 
 mod bars;
+mod batch;
 mod browser;
 mod controls;
+mod figure;
 mod filter_bar;
 mod judgement;
 mod load_status;
@@ -17,8 +19,10 @@ mod tool_list;
 mod tree;
 
 pub use bars::{Bar, Bars};
+pub use batch::BatchButtons;
 pub use browser::SampleBrowser;
 pub use controls::{DeleteButton, EmptyState, FilePicker, Mark, Radio, TextField, scroll_into};
+pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use judgement::{Judgement, RawReply};
 pub use load_status::LoadStatus;

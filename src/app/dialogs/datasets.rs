@@ -4,7 +4,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Summary;
-use ptool_studio::import::Wanted;
+use ptool_studio::import::{Benchmark, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
@@ -42,12 +42,22 @@ pub fn Datasets() -> impl IntoView {
                 "Fetches both test splits from the authors’ GitHub repository and keeps them in this browser."
             </p>
         </div>
+        <div class="actions">
+            {Benchmark::ALL
+                .map(|it| {
+                    view! {
+                        <button on:click=move |_| {
+                            studio.load(vec![Load::urls(it.urls(), Wanted::Anything)])
+                        }>"Load "{it.name()}</button>
+                    }
+                })} <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
+        </div>
         <div class="drop-zone">
             <p>
                 <strong>"Drop files, a folder or a zip here"</strong>
             </p>
             <p class="muted">
-                "JSON or JSON Lines in PTBench’s layout, gzipped or not. Nothing is uploaded."
+                "PTBench’s layout, ACEBench’s or ToolSpectrum’s files, or a run file. Nothing is uploaded."
             </p>
             <div class="actions">
                 <FilePicker label="Choose files" wanted=Wanted::Anything />

@@ -4,7 +4,8 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::llm::{
-    ApiKey, BaseUrl, Diagnosis, Endpoint, EndpointForm, LiveModel, PRESETS, Preset, SettingError,
+    ApiKey, BaseUrl, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PRESETS, Preset,
+    SettingError,
 };
 use ptool_studio::web::Browser;
 use ptool_studio::wording::counted;
@@ -35,7 +36,7 @@ impl Draft {
     fn new(connection: Connection) -> Self {
         let endpoint = connection.endpoint.get_untracked();
         let base_url = endpoint.as_ref().map(|it| &it.base_url);
-        let key = connection.key.get_untracked();
+        let key = base_url.and_then(|url| connection.key_for(url));
         let key = base_url.and_then(|url| key.as_ref()?.reveal_to(url));
         Self {
             form: RwSignal::new(
@@ -78,6 +79,7 @@ impl Draft {
         self.edit(|form| {
             form.base_url = preset.base_url.to_owned();
             form.model.clear();
+            form.dialect = preset.dialect();
             form.concurrency = preset.concurrency.to_string();
         });
     }
@@ -105,14 +107,9 @@ impl Draft {
             .set_value(key.as_ref().map(|_| endpoint.base_url.origin()));
         self.check.set(Check::Testing);
         spawn_local(async move {
-            let host = Browser;
-            let diagnosis = LiveModel {
-                endpoint,
-                key,
-                host,
-            }
-            .test_connection()
-            .await;
+            let diagnosis = LiveModel::new(endpoint, key, Browser)
+                .test_connection()
+                .await;
             if self.form.try_get_untracked() == Some(tested) {
                 self.models.set(diagnosis.models.clone());
                 self.check.set(Check::Tested(diagnosis));
@@ -126,7 +123,12 @@ pub fn EndpointSettings() -> impl IntoView {
     let studio = studio();
     let connection = studio.connection;
     let draft = Draft::new(connection);
-    let remembers_key = RwSignal::new(Connection::is_key_remembered());
+    let remembers_key = RwSignal::new(
+        connection
+            .endpoint
+            .get_untracked()
+            .is_some_and(|it| Connection::is_key_remembered(&it.base_url)),
+    );
     let field = move |label, placeholder, part: fn(&mut EndpointForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut draft.form.get()).clone());
         view! {
@@ -141,12 +143,15 @@ pub fn EndpointSettings() -> impl IntoView {
     let save = move |event: SubmitEvent| {
         event.prevent_default();
         if let Some((endpoint, key)) = draft.validated(draft.form.get().read()) {
-            connection.set(Some(endpoint), key, remembers_key.get());
+            connection.save(endpoint, key, remembers_key.get());
             studio.dialog.set(None);
         }
     };
     let forget = move |_| {
-        connection.set(None, None, false);
+        connection
+            .endpoint
+            .get()
+            .inspect(|it| connection.forget(it));
         studio.dialog.set(None);
     };
     view! {
@@ -179,6 +184,12 @@ pub fn EndpointSettings() -> impl IntoView {
                 {field("Concurrency", "", |form| &mut form.concurrency)}
                 {field("Timeout (s)", "", |form| &mut form.timeout_seconds)}
             </div>
+            <div class="field-row">
+                {field("Requests a minute", "No limit", |form| &mut form.requests_per_minute)}
+                {field("Prompt price", "Per million", |form| &mut form.prompt_price)}
+                {field("Cached price", "The same", |form| &mut form.cached_price)}
+                {field("Reply price", "Per million", |form| &mut form.reply_price)}
+            </div>
             <div role="status">{move || check_view(draft.check.get())}</div>
             <div class="actions">
                 <button class="primary">"Save"</button>
@@ -209,16 +220,29 @@ fn ProviderMenu(draft: Draft) -> impl IntoView {
     let option = move |preset: &'static Preset| {
         view! { <option prop:selected=move || current.get() == Some(preset)>{preset.name}</option> }
     };
+    let dialect = move |own: Dialect| view! { <option prop:selected=move || draft.form.read().dialect == own>{own.label()}</option> };
+    let choose_dialect = move |event| {
+        let chosen = Dialect::ALL
+            .into_iter()
+            .find(|it| it.label() == event_target_value(&event));
+        draft.edit(|form| form.dialect = chosen.unwrap_or_default());
+    };
     view! {
-        <label class="field">
-            <span>"Provider"</span>
-            <select on:change=choose>
-                <option prop:selected=move || {
-                    current.get().is_none()
-                }>"Any OpenAI-compatible server"</option>
-                {PRESETS.iter().map(option).collect_view()}
-            </select>
-        </label>
+        <div class="field-row">
+            <label class="field">
+                <span>"Provider"</span>
+                <select on:change=choose>
+                    <option prop:selected=move || {
+                        current.get().is_none()
+                    }>"Any other server"</option>
+                    {PRESETS.iter().map(option).collect_view()}
+                </select>
+            </label>
+            <label class="field">
+                <span>"Dialect"</span>
+                <select on:change=choose_dialect>{Dialect::ALL.map(dialect)}</select>
+            </label>
+        </div>
         {move || current.get().map(|preset| view! { <p class="muted">{preset.hint}</p> })}
     }
 }

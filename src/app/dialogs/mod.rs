@@ -1,7 +1,9 @@
 //! The two modal dialogs that the header opens.
 
+mod backup;
 mod datasets;
 mod endpoint;
+mod saved_endpoints;
 
 use leptos::prelude::*;
 
@@ -17,8 +19,10 @@ pub fn Dialogs() -> impl IntoView {
     view! {
         <Modal title=title(Dialog::Datasets, "Datasets") on_close=move || dialog.set(None)>
             <datasets::Datasets />
+            <backup::BackupControls />
         </Modal>
         <Modal title=title(Dialog::Endpoint, "Model endpoint") on_close=move || dialog.set(None)>
+            <saved_endpoints::SavedEndpoints />
             <endpoint::EndpointSettings />
         </Modal>
     }

@@ -1,5 +1,6 @@
 //! One module for each route.
 
+mod audit;
 mod open_link;
 mod playground;
 mod runs;
@@ -44,7 +45,13 @@ pub fn CurrentPage() -> impl IntoView {
         Page::ApiTree => with_dataset(|data| view! { <trees::ApiTree data /> }.into_any()),
         Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
         Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
-        Page::NewRun => with_dataset(|data| view! { <runs::NewRun data /> }.into_any()),
+        Page::NewRun => {
+            with_dataset(|data| view! { <runs::NewRun data is_ablation=false /> }.into_any())
+        }
+        Page::NewAblation => {
+            with_dataset(|data| view! { <runs::NewRun data is_ablation=true /> }.into_any())
+        }
+        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
         Page::Synthesis => view! { <synthesis::Synthesis /> }.into_any(),
         Page::Open => view! { <open_link::OpenLink /> }.into_any(),
     }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{BadRecord, Facet, Filter};
+use ptool_studio::figure::Measure;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
@@ -33,6 +34,7 @@ pub fn Samples(data: Data) -> impl IntoView {
         }
         .into_any()
     });
+    let charted = Facet::ALL.into_iter().filter(|it| *it != Facet::Parameter);
     let run_these = move || {
         navigation.link(|route| {
             *route = Route {
@@ -47,15 +49,20 @@ pub fn Samples(data: Data) -> impl IntoView {
                 <h1>"Samples"</h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
-            <a class="button" href=run_these>
-                "Run a model on these"
-            </a>
+            <div class="actions">
+                <a class="button" href=navigation.current().to_page(Page::Audit).to_hash()>
+                    "Audit"
+                </a>
+                <a class="button" href=run_these>
+                    "Run a model on these"
+                </a>
+            </div>
         </header>
         {bad_records(&data.read_value().bad_records)}
         <FilterBar data />
         <div class="explore">
             <aside class="make-up" aria-label="Make-up of the dataset">
-                {Facet::ALL.map(|facet| view! { <Chart data facet filter /> })}
+                {charted.map(|facet| view! { <Chart data facet filter /> }).collect_view()}
             </aside>
             <SampleBrowser data samples badge detail />
         </div>
@@ -72,8 +79,7 @@ fn Chart(data: Data, facet: Facet, filter: Memo<Filter>) -> impl IntoView {
             let is_chosen = chosen.as_ref() == Some(&label);
             let group = (!is_chosen).then(|| label.clone());
             (rank < BARS_IN_A_CHART || is_chosen).then(|| Bar {
-                label,
-                count,
+                measure: Measure::count(label, count),
                 is_chosen,
                 href: Some(Signal::derive(move || {
                     navigation.link(|route| route.choose(facet, group.clone()))

@@ -167,7 +167,8 @@ impl Studio {
 
     /// Stores a dataset, or finds the stored one that has the same files.
     pub async fn add_dataset(self, mut dataset: Dataset) -> Arc<Dataset> {
-        if let Ok(known) = self.open_dataset(&dataset.summary.id).await {
+        let known = self.open_dataset(&dataset.summary.id).await.ok();
+        if let Some(known) = known.filter(|it| it.summary.id == dataset.summary.id) {
             self.list(&known);
             return known;
         }
@@ -192,8 +193,13 @@ impl Studio {
     }
 
     fn list(self, dataset: &Dataset) {
+        let is_built_in = self
+            .library
+            .demo
+            .get_untracked()
+            .is_some_and(|it| it.summary.id == dataset.summary.id);
         let mut stored = self.library.stored.write();
-        if stored.iter().all(|it| it.id != dataset.summary.id) {
+        if !is_built_in && stored.iter().all(|it| it.id != dataset.summary.id) {
             stored.push(dataset.summary.clone());
         }
     }

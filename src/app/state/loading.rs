@@ -6,7 +6,7 @@ use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::{ReplyFile, Template};
+use ptool_studio::evaluate::{ReplyFile, RunFile, Template};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::web::{PickedFile, Settings, download, worker};
@@ -14,6 +14,7 @@ use ptool_studio::wording::{byte_size, counted};
 
 use super::Studio;
 
+const MAX_RUN_FILE_MEGABYTES: u32 = 400;
 const OFFICIAL_PROMPT: &str = "official-prompt";
 
 pub enum Origin {
@@ -88,7 +89,7 @@ impl Loader {
         self.status.set(Loading::Busy { step, fraction });
     }
 
-    async fn read(self, Load(origin, wanted): Load) -> Result<Import, Loading> {
+    async fn read(self, Load(origin, wanted): Load) -> Result<(Import, Vec<RunFile>), Loading> {
         let failed = |was_download| {
             move |error| Loading::Failed {
                 error,
@@ -100,10 +101,14 @@ impl Loader {
             Origin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
         };
         self.report("Reading", None);
+        let (files, runs) = take_run_files(files).await.map_err(failed(false))?;
+        if files.is_empty() && !runs.is_empty() {
+            return Ok((Import::default(), runs));
+        }
         let read = worker::import(files, wanted, |fraction| {
             self.report("Reading", Some(fraction))
         });
-        read.await.map_err(failed(false))
+        Ok((read.await.map_err(failed(false))?, runs))
     }
 
     async fn download_all(self, urls: &[String]) -> Result<Vec<PickedFile>, ImportError> {
@@ -121,6 +126,24 @@ impl Loader {
         }
         Ok(files)
     }
+}
+
+/// The other files, and the runs.
+async fn take_run_files(
+    files: Vec<PickedFile>,
+) -> Result<(Vec<PickedFile>, Vec<RunFile>), ImportError> {
+    let (mut others, mut runs) = (Vec::new(), Vec::new());
+    for file in files {
+        if file.head().await.is_some_and(|it| RunFile::begins(&it)) {
+            runs.push(
+                RunFile::read(&file.text(MAX_RUN_FILE_MEGABYTES).await?)
+                    .map_err(|it| file.error(it))?,
+            );
+        } else {
+            others.push(file);
+        }
+    }
+    Ok((others, runs))
 }
 
 impl Studio {
@@ -146,12 +169,12 @@ impl Studio {
         });
     }
 
-    /// Stores what was read, and shows the first run or else the dataset.
-    async fn file_away(self, imports: Vec<Import>) {
+    /// Stores what was read, and shows its runs or else the dataset.
+    async fn file_away(self, imports: Vec<(Import, Vec<RunFile>)>) {
         self.loader.report("Saving", None);
         let mut dataset = untrack(|| self.library.dataset());
-        let mut destination: Option<Route> = None;
-        for import in imports {
+        let (mut destination, mut runs) = (None, Vec::new());
+        for (import, run_files) in imports {
             if !import.skipped.is_empty() {
                 let reasons: String = import
                     .skipped
@@ -172,11 +195,17 @@ impl Studio {
                 let loaded = dataset.insert(self.add_dataset(loaded).await);
                 destination = Some(Route::to_dataset(&loaded.summary.id, Page::Samples));
             }
-            let run = self.file_replies(dataset.as_ref(), &import.replies).await;
-            if destination.as_ref().is_none_or(|route| route.run.is_none()) {
-                destination = run.or(destination);
+            runs.extend(self.file_replies(dataset.as_ref(), &import.replies).await);
+            for file in run_files {
+                match self.import_run_file(file).await {
+                    Ok(route) => runs.push(route),
+                    Err(cause) => self
+                        .notices
+                        .warn(format!("A run file was not imported: {cause}.")),
+                }
             }
         }
+        let destination = Route::to_imported(runs).or(destination);
         self.loader.status.set(Loading::Idle);
         self.dialog.set(None);
         match destination {
@@ -189,24 +218,20 @@ impl Studio {
         }
     }
 
-    /// The route to the first of the runs that the files hold.
-    async fn file_replies(
-        self,
-        dataset: Option<&Arc<Dataset>>,
-        files: &[ReplyFile],
-    ) -> Option<Route> {
+    /// The route to each of the runs that the files hold.
+    async fn file_replies(self, dataset: Option<&Arc<Dataset>>, files: &[ReplyFile]) -> Vec<Route> {
         let Some(dataset) = dataset else {
             if !files.is_empty() {
                 self.notices
                     .warn("Replies need their dataset. Load it first.");
             }
-            return None;
+            return Vec::new();
         };
-        let mut first = None;
+        let mut routes = Vec::new();
         for (name, files) in group_into_runs(files, &dataset.splits) {
             let id = self.import_run(dataset, name, &files).await;
-            first.get_or_insert(Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&id));
+            routes.push(Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&id));
         }
-        first
+        routes
     }
 }

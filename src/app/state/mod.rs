@@ -1,6 +1,7 @@
 //! State that outlives any page. All of it belongs to the root owner, so a job can go on writing
 //! to it after the user has moved elsewhere.
 
+mod backup;
 mod connection;
 mod library;
 mod loading;

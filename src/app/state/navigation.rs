@@ -4,18 +4,26 @@ use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::route::Route;
 use wasm_bindgen::JsValue;
+use web_sys::History;
+
+type WriteHistory = fn(&History, &JsValue, &str, Option<&str>) -> Result<(), JsValue>;
 
 #[derive(Clone, Copy)]
 pub struct Navigation {
     route: RwSignal<Route>,
+    /// The hash as it was when the route was last set.
+    hash: StoredValue<String>,
 }
 
 impl Navigation {
     pub fn new() -> Self {
         let navigation = Self {
-            route: RwSignal::new(route_in_url()),
+            route: RwSignal::new(Route::parse(&hash_in_url())),
+            hash: StoredValue::new(hash_in_url()),
         };
-        window_event_listener(ev::hashchange, move |_| navigation.set(route_in_url()));
+        window_event_listener(ev::hashchange, move |_| {
+            navigation.set(Route::parse(&hash_in_url()))
+        });
         navigation
     }
 
@@ -40,39 +48,37 @@ impl Navigation {
 
     /// A change that the Back button undoes.
     pub fn go(self, change: impl FnOnce(&mut Route)) {
-        let hash = self.change(change);
-        _ = window()
-            .history()
-            .and_then(|it| it.push_state_with_url(&JsValue::NULL, "", Some(&hash)));
+        self.change(change, History::push_state_with_url);
     }
 
     /// A change too small for the history, such as a key stroke.
     pub fn adjust(self, change: impl FnOnce(&mut Route)) {
-        let hash = self.change(change);
-        _ = window()
-            .history()
-            .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&hash)));
+        self.change(change, History::replace_state_with_url);
     }
 
-    fn change(self, change: impl FnOnce(&mut Route)) -> String {
-        let mut route = self.current();
+    fn change(self, change: impl FnOnce(&mut Route), write: WriteHistory) {
+        // A click on a link changes the URL a moment before its event arrives.
+        let clicked = Some(hash_in_url()).filter(|it| *it != *self.hash.read_value());
+        let mut route = clicked.map_or_else(|| self.current(), |it| Route::parse(&it));
         change(&mut route);
-        let hash = route.to_hash();
+        _ = window()
+            .history()
+            .and_then(|it| write(&it, &JsValue::NULL, "", Some(&route.to_hash())));
         self.set(route);
-        hash
     }
 
     fn set(self, route: Route) {
-        let is_new_page = self.route.with_untracked(|old| {
-            (old.page, &old.run, &old.project) != (route.page, &route.run, &route.project)
-        });
+        let is_new_page = self
+            .route
+            .with_untracked(|old| old.place() != route.place());
         if is_new_page {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
+        self.hash.set_value(hash_in_url());
         self.route.set(route);
     }
 }
 
-fn route_in_url() -> Route {
-    Route::parse(&window().location().hash().unwrap_or_default())
+fn hash_in_url() -> String {
+    window().location().hash().unwrap_or_default()
 }

@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::export::file_name;
 use ptool_studio::job::{Control, Ending, Halt};
+use ptool_studio::llm::batch::Results;
 use ptool_studio::llm::{Clock, Endpoint, LiveModel, Model, Retry};
 use ptool_studio::synthesis::{
     Agent, Change, Digest, Entry, Event, Goal, Pipeline, Playback, Project, Responder, Runner,
-    Shelf, Stage, Tally,
+    Shelf, Stage, Step, Tally,
 };
 use ptool_studio::web::{self, Browser, TabLock};
 
@@ -141,17 +143,21 @@ impl OpenProject {
         if untrack(|| self.is_busy()) {
             return;
         }
-        let endpoint = self.studio.connection.endpoint.get_untracked();
         let is_replay = self.project.read_untracked().is_replay;
+        let endpoint = if is_replay {
+            None
+        } else {
+            self.endpoint_or_ask()
+        };
         if endpoint.is_none() && !is_replay {
-            return self.studio.dialog.set(Some(Dialog::Endpoint));
+            return;
         }
         self.control.set_value(Rc::default());
         self.latest.set(None);
         self.goal.set(Some(goal));
         self.activity.set(Activity::Running);
         spawn_local(async move {
-            let ending = match endpoint.filter(|_| !is_replay) {
+            let ending = match endpoint {
                 Some(endpoint) => self.run_live(endpoint, goal).await,
                 None => self.run_replay(goal).await,
             };
@@ -170,20 +176,57 @@ impl OpenProject {
         self.control.read_value().cancel();
     }
 
+    pub fn export_batch(self) {
+        if let Some(endpoint) = self.endpoint_or_ask() {
+            let lines = self
+                .pipeline
+                .read_value()
+                .borrow_mut()
+                .batch_requests(&endpoint);
+            let name = format!(
+                "{}-batch.jsonl",
+                file_name(&self.project.read_untracked().name)
+            );
+            self.studio.notices.save(&name, Ok(lines.into()));
+        }
+    }
+
+    pub fn take_batch(self, results: Results) {
+        if let Some(endpoint) = self.endpoint_or_ask() {
+            let (entries, receipt) = self
+                .pipeline
+                .read_value()
+                .borrow_mut()
+                .take_batch(results, &endpoint);
+            self.catch_up();
+            spawn_local(async move {
+                self.save(entries).await;
+                self.studio.notices.warn(receipt.to_string());
+            });
+        }
+    }
+
+    fn endpoint_or_ask(self) -> Option<Endpoint> {
+        let endpoint = self.studio.connection.endpoint.get_untracked();
+        if endpoint.is_none() {
+            self.studio.dialog.set(Some(Dialog::Endpoint));
+        }
+        endpoint
+    }
+
     /// Stops the job, and hands over the lock.
     pub(super) fn close(self) -> Option<TabLock> {
         self.cancel();
         self.lock.write_value().take()
     }
 
-    pub(super) async fn save_everything(self) {
-        let (project, entries) =
-            self.peek(|it| (it.project().clone(), it.ledger().entries().to_vec()));
+    pub(super) async fn save(self, entries: Vec<Entry>) {
+        let project = self.project.get_untracked();
         if let Err(error) = Shelf(&self.studio.archive().0)
             .save(&project, &entries)
             .await
         {
-            *self.unsaved.read_value().borrow_mut() = entries;
+            self.unsaved.read_value().borrow_mut().extend(entries);
             self.studio.notices.warn(format!(
                 "{} lasts only until the page closes, because {error}.",
                 project.name
@@ -193,28 +236,17 @@ impl OpenProject {
 
     async fn run_live(self, endpoint: Endpoint, goal: Goal) -> Ending<Halt> {
         web::request_persistent_storage();
-        let agent = |model: Option<String>| {
-            let endpoint = Endpoint {
-                model: model.unwrap_or_else(|| endpoint.model.clone()),
-                ..endpoint.clone()
-            };
+        let agent = |step: Step| {
+            let endpoint = self.peek(|it| it.endpoint_for(step, &endpoint));
             let (key, responder) = (
                 self.studio.connection.key_for(&endpoint.base_url),
                 Responder::Live(endpoint.clone()),
             );
-            Agent::new(
-                LiveModel {
-                    endpoint,
-                    key,
-                    host: Browser,
-                },
-                responder,
-            )
+            Agent::new(LiveModel::new(endpoint, key, Browser), responder)
         };
-        let verifier = self.project.read_untracked().verifier.clone();
         self.run(
-            &agent(None),
-            &agent(verifier),
+            &agent(Step::Answer),
+            &agent(Step::Verdict),
             endpoint.usable_concurrency(),
             goal,
         )

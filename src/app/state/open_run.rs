@@ -4,14 +4,18 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Baseline, Event, Execution, Replies, Run, Scope, Scoresheet, Source};
+use ptool_studio::evaluate::{
+    Baseline, Condition, Event, Execution, Replies, Run, RunFile, Scope, Scoresheet, Source,
+};
 use ptool_studio::export::{file_name, run_zip};
 use ptool_studio::job::{Control, Ending, Halt, Progress};
-use ptool_studio::llm::{Endpoint, LiveModel, Retry};
+use ptool_studio::llm::batch::Results;
+use ptool_studio::llm::{Clock, Endpoint, LiveModel, Retry};
 use ptool_studio::web::{self, Browser, TabLock};
 
 use super::unfinished::Unfinished;
@@ -89,8 +93,30 @@ impl OpenRun {
             let activity = self.work(scope).await;
             Unfinished::note(&self.run.read_untracked(), None);
             self.last_retry.set(None);
+            let has_finished = activity == Activity::Stopped(Ending::Finished);
             self.activity.set(activity);
+            let next = untrack(|| {
+                self.siblings()
+                    .into_iter()
+                    .find(|it| *it != self && it.pending(Scope::Remaining) > 0)
+            });
+            if let Some(next) = next.filter(|_| has_finished) {
+                next.execute(Scope::Remaining);
+            }
         });
+    }
+
+    pub fn condition(self) -> Condition {
+        self.run.read_untracked().condition()
+    }
+
+    /// The runs of its ablation, itself included.
+    fn siblings(self) -> Vec<Self> {
+        let run = self.run.read_untracked();
+        run.ablation
+            .iter()
+            .flat_map(|it| self.studio.runs.of_ablation(&run.dataset_id, &it.id))
+            .collect()
     }
 
     /// Catches up with what another tab has done to a live run.
@@ -145,16 +171,81 @@ impl OpenRun {
         self.control.read_value().cancel();
     }
 
-    pub fn export(self) {
-        let run = self.run.read_untracked();
-        let zip = run_zip(&self.data.read_value(), &run, &self.sheet.read_untracked());
-        let name = format!("{}.zip", file_name(&run.name));
-        self.studio
-            .notices
-            .save(&name, zip.map_err(|it| it.to_string()));
+    pub fn export_zip(self) {
+        let zip = run_zip(
+            &self.data.read_value(),
+            &self.run.read_untracked(),
+            &self.sheet.read_untracked(),
+        );
+        self.download(".zip", zip.map_err(|it| it.to_string()));
+    }
+
+    pub fn export_file(self) {
+        let file = RunFile::write(
+            &self.data.read_value(),
+            &self.run.read_untracked(),
+            self.sheet.read_untracked().replies(),
+        );
+        self.download(
+            ".ptool-run.json",
+            file.map(Vec::from).map_err(|it| it.to_string()),
+        );
+    }
+
+    pub fn export_batch(self) {
+        let lines = self.run.read_untracked().batch_requests(
+            &self.data.read_value(),
+            self.sheet.read_untracked().replies(),
+        );
+        self.download("-batch.jsonl", Ok(lines.into()));
+    }
+
+    pub async fn take_batch(self, results: Results) {
+        self.refresh().await;
+        let (dataset, mut run) = (self.data.get_value(), self.run.get_untracked());
+        let Some(_lock) = TabLock::acquire(&run.id).await else {
+            return self
+                .studio
+                .notices
+                .warn("This run is under way. Pause it, then import again.");
+        };
+        let (replies, receipt) =
+            run.take_batch(&dataset, self.sheet.read_untracked().replies(), results);
+        run.has_batch_replies |= receipt.replies > 0;
+        if let Err(error) = self
+            .studio
+            .archive()
+            .save_run(&dataset, &run, &replies)
+            .await
+        {
+            return self
+                .studio
+                .notices
+                .warn(format!("Nothing was imported, because {error}."));
+        }
+        self.sheet.update(|sheet| {
+            replies
+                .into_iter()
+                .for_each(|(sample, reply)| sheet.record(&dataset, sample, reply))
+        });
+        self.run.set(run);
+        self.studio.notices.warn(receipt.to_string());
+    }
+
+    fn download(self, ending: &str, bytes: Result<Vec<u8>, String>) {
+        self.studio.notices.save(
+            &(file_name(&self.run.read_untracked().title()) + ending),
+            bytes,
+        );
     }
 
     async fn work(self, scope: Scope) -> Activity {
+        if self.run.read_untracked().is_baseline() {
+            return Activity::Stopped(
+                self.resolve_by_rules(&self.data.get_value(), &self.run.get_untracked())
+                    .await,
+            );
+        }
         let Some(_lock) = TabLock::acquire(&self.run.get_untracked().id).await else {
             return Activity::InAnotherTab;
         };
@@ -172,11 +263,7 @@ impl OpenRun {
         if *needs_key && key.is_none() {
             return Activity::NeedsKey;
         }
-        let model = LiveModel {
-            endpoint: self.with_current_pace(endpoint),
-            key,
-            host: Browser,
-        };
+        let model = LiveModel::new(self.with_current_pace(endpoint), key, Browser);
         let execution = Execution {
             dataset: &dataset,
             run: &run,
@@ -212,11 +299,16 @@ impl OpenRun {
             .set(Progress::start(pending.len(), web::now()));
         let (archive, baseline) = (self.studio.archive(), RefCell::new(Baseline::default()));
         let resolve = async |batch: &[usize]| {
-            let replies = batch
-                .iter()
-                .map(|it| (*it, baseline.borrow_mut().reply(dataset, *it)));
+            let replies = batch.iter().map(|it| {
+                (
+                    *it,
+                    baseline.borrow_mut().reply(dataset, *it, run.condition()),
+                )
+            });
             let replies: Replies = replies.collect();
-            if let Err(error) = archive.save_run(dataset, run, &replies).await {
+            if run.is_baseline() {
+                Browser.sleep(Duration::ZERO).await;
+            } else if let Err(error) = archive.save_run(dataset, run, &replies).await {
                 return ControlFlow::Break(Halt::Storage(error));
             }
             for (sample, reply) in replies {
@@ -231,7 +323,7 @@ impl OpenRun {
             .await
     }
 
-    /// Concurrency and timeout do not change replies, so they may change within a run.
+    /// Concurrency, rate and timeout do not change replies, so they may change within a run.
     fn with_current_pace(self, own: &Endpoint) -> Endpoint {
         let current = self.studio.connection.endpoint.get_untracked();
         let pace = current
@@ -241,12 +333,21 @@ impl OpenRun {
         Endpoint {
             concurrency: pace.concurrency,
             timeout_seconds: pace.timeout_seconds,
+            requests_per_minute: pace.requests_per_minute,
             ..own.clone()
         }
     }
 
     /// Lets a run that failed from the start be mended in the endpoint's settings.
     async fn adopt_current_endpoint(self) {
+        // The conditions of an ablation must share their model.
+        let settled = untrack(|| self.siblings().into_iter().find(|it| !it.is_unanswered()))
+            .map(|it| it.run.get_untracked());
+        if let Some(Run { name, source, .. }) = settled {
+            return self
+                .run
+                .update(|run| (run.name, run.source) = (name, source));
+        }
         let connection = self.studio.connection;
         let stored = self
             .studio

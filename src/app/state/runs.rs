@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Replies, ReplyFile, Run, Scope, Source};
+use ptool_studio::evaluate::{Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope};
+use ptool_studio::route::{Page, Route};
 use ptool_studio::store::StoreError;
 use ptool_studio::web::{self, TabLock};
 
@@ -29,6 +30,24 @@ impl Runs {
             .find(|it| it.run.read_untracked().id == id)
     }
 
+    /// In the order of their conditions.
+    pub fn of_ablation(self, dataset_id: &str, id: &str) -> Vec<OpenRun> {
+        let mut runs = self.of_dataset(dataset_id);
+        runs.retain(|it| {
+            it.run
+                .read_untracked()
+                .ablation
+                .as_ref()
+                .is_some_and(|it| it.id == id)
+        });
+        runs.sort_by_key(|it| it.condition());
+        runs
+    }
+
+    pub(super) fn is_any_busy(self) -> bool {
+        self.0.read().iter().any(|it| it.activity.read().is_busy())
+    }
+
     pub(super) fn forget_dataset(self, id: &str) {
         self.0
             .write()
@@ -41,8 +60,11 @@ impl Studio {
         let archive = self.archive();
         let stored = archive.runs(&dataset.summary.id).await;
         for run in stored.unwrap_or_else(|error| vec![Err(error)]) {
-            let whole =
-                async { Ok::<_, StoreError>((archive.replies(&run.clone()?).await?, run?)) };
+            let whole = async {
+                let run = run?;
+                run.check(dataset).map_err(StoreError::Damaged)?;
+                Ok::<_, StoreError>((archive.replies(&run).await?, run))
+            };
             match whole.await {
                 Ok((replies, run)) => _ = self.add_run(dataset, run, replies),
                 Err(error) => self
@@ -69,28 +91,66 @@ impl Studio {
         }
     }
 
-    /// Starts a run and shows it.
-    pub fn start_run(
+    pub fn add_baseline(self, dataset: &Arc<Dataset>) {
+        let run = Run::baseline(dataset);
+        if untrack(|| self.runs.find(&run.dataset_id, &run.id)).is_none() {
+            self.add_run(dataset, run, Replies::new())
+                .execute(Scope::Remaining);
+        }
+    }
+
+    /// Stores a run and shows it. Nothing is asked yet.
+    pub async fn create_run(self, dataset: &Arc<Dataset>, run: Run) -> OpenRun {
+        web::request_persistent_storage();
+        let id = run.id.clone();
+        let open = self.keep_run(dataset, run, Replies::new()).await;
+        self.navigation.go(|route| *route = route.to_run(&id));
+        open
+    }
+
+    /// Starts a copy of the run for each condition. Each one starts the next when it finishes.
+    pub async fn start_ablation(
         self,
         dataset: &Arc<Dataset>,
-        name: String,
-        samples: Vec<usize>,
-        source: Source,
+        run: Run,
+        conditions: Vec<Condition>,
     ) {
         web::request_persistent_storage();
-        let run = Run {
-            id: web::unique_id(),
-            dataset_id: dataset.summary.id.clone(),
-            name,
-            created: web::now(),
-            samples,
-            source,
-            accepts_cut_prompts: false,
-        };
-        let id = run.id.clone();
-        self.add_run(dataset, run, Replies::new())
-            .execute(Scope::Remaining);
-        self.navigation.go(|route| *route = route.to_run(&id));
+        let mut first = None;
+        for condition in conditions {
+            let ablation = Some(Ablation {
+                id: run.id.clone(),
+                condition,
+            });
+            let own = Run {
+                id: format!("{}.{}", run.id, condition as usize),
+                ablation,
+                ..run.clone()
+            };
+            first = first.or(Some(self.keep_run(dataset, own, Replies::new()).await));
+        }
+        first.inspect(|it| it.execute(Scope::Remaining));
+        self.navigation
+            .go(|route| *route = route.to_ablation(&run.id));
+    }
+
+    /// Returns the way to the run.
+    pub(super) async fn import_run_file(self, mut file: RunFile) -> Result<Route, String> {
+        let known = self
+            .open_dataset(&file.run.dataset_id)
+            .await
+            .is_ok_and(|it| it.summary.id == file.run.dataset_id);
+        let twin = untrack(|| self.runs.find(&file.run.dataset_id, &file.run.id)).filter(|_| known);
+        if file.run.is_baseline()
+            || twin.is_some_and(|it| *it.sheet.read_untracked().replies() != file.replies)
+        {
+            file.set_apart();
+        }
+        let dataset = self.add_dataset(file.dataset).await;
+        file.run.check(&dataset)?;
+        let route = Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&file.run.id);
+        self.keep_run(&dataset, file.run, file.replies).await;
+        Ok(route)
     }
 
     /// Returns the run's id. Importing the same replies again finds the first import.
@@ -102,16 +162,22 @@ impl Studio {
     ) -> String {
         let (run, replies) = Run::imported(dataset, name, files, web::now());
         let id = run.id.clone();
-        if untrack(|| self.runs.find(&run.dataset_id, &id)).is_none() {
-            if let Err(error) = self.archive().save_run(dataset, &run, &replies).await {
-                let name = &run.name;
-                self.notices.warn(format!(
-                    "{name} lasts only until the page closes, because {error}."
-                ));
-            }
-            self.add_run(dataset, run, replies);
-        }
+        self.keep_run(dataset, run, replies).await;
         id
+    }
+
+    /// Stores and lists a run, unless it is there already.
+    async fn keep_run(self, dataset: &Arc<Dataset>, run: Run, replies: Replies) -> OpenRun {
+        if let Some(known) = untrack(|| self.runs.find(&run.dataset_id, &run.id)) {
+            return known;
+        }
+        if let Err(error) = self.archive().save_run(dataset, &run, &replies).await {
+            self.notices.warn(format!(
+                "{} lasts only until the page closes, because {error}.",
+                run.name
+            ));
+        }
+        self.add_run(dataset, run, replies)
     }
 
     pub async fn delete_run(self, open: OpenRun) {

@@ -18,7 +18,7 @@ impl Unfinished {
     pub fn note(run: &Run, scope: Option<Scope>) {
         let mut all = Self::take_all();
         all.retain(|it| it.run_id != run.id);
-        all.extend(scope.map(|scope| Self {
+        all.extend(scope.filter(|_| !run.is_baseline()).map(|scope| Self {
             dataset_id: run.dataset_id.clone(),
             run_id: run.id.clone(),
             scope,

@@ -38,6 +38,10 @@ impl Workshop {
         ))
     }
 
+    pub(super) fn is_any_busy(self) -> bool {
+        self.opened.read_value().iter().any(|it| it.is_busy())
+    }
+
     fn find(self, id: &str) -> Option<OpenProject> {
         self.opened
             .read_value()
@@ -88,7 +92,8 @@ impl Studio {
     pub async fn add_project(self, pipeline: Pipeline, stage: Option<Stage>) -> OpenProject {
         let id = pipeline.project().id.clone();
         let open = self.adopt(pipeline, TabLock::acquire(&id).await);
-        open.save_everything().await;
+        open.save(open.peek(|it| it.ledger().entries().to_vec()))
+            .await;
         self.navigation.go(|route| {
             *route = Route {
                 project: Some(id),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use ptool_studio::analysis::Audit;
 use ptool_studio::dataset::BadRecord;
 use ptool_studio::evaluate::Scoresheet;
 use ptool_studio::export::{per_sample_lines, report_csvs, totals_csvs};
@@ -26,7 +27,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print a dataset's counts and problems. Exits with 0 when every record loads.
+    /// Print a dataset's counts, bad records and audit. Exits with 0 when every record loads.
     Check {
         /// A JSON or JSON Lines file, gzipped or not, a folder or a zip.
         data: PathBuf,
@@ -86,7 +87,7 @@ fn check(data: &Path) -> Outcome<ExitCode> {
         .iter()
         .map(|it| format!("{it}\n"))
         .collect();
-    print(&(table::counts(&dataset) + &problems))?;
+    print(&(table::counts(&dataset) + &problems + &table::audit(&Audit::new(&dataset))))?;
     Ok(ExitCode::from(u8::from(!problems.is_empty())))
 }
 

@@ -1,6 +1,7 @@
 //! Counts and scores as aligned text.
 
-use ptool_studio::dataset::{Dataset, Facet, Filter};
+use ptool_studio::analysis::{Audit, Problem};
+use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
 use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
 
@@ -33,6 +34,26 @@ pub fn counts(dataset: &Dataset) -> String {
         summary.name,
         summary.origin.label(),
         aligned(&rows)
+    )
+}
+
+/// The number of samples with each problem, then a line for each finding.
+pub fn audit(audit: &Audit) -> String {
+    let counts =
+        Problem::ALL.map(|it| vec![it.label().to_owned(), audit.count(Some(it)).to_string()]);
+    let findings = (1..).zip(&audit.0).flat_map(|(number, findings)| {
+        findings.iter().map(move |(problem, detail)| {
+            format!(
+                "sample {number}: {}: {}\n",
+                problem.key(),
+                detail.replace(char::is_control, " ")
+            )
+        })
+    });
+    format!(
+        "\nAudit, in samples\n{}{}",
+        aligned(&counts),
+        String::from_iter(findings)
     )
 }
 
@@ -84,6 +105,12 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
     let mut table = aligned(&rows);
     if report.overall.tally(scorer).is_weighted() {
         table.push_str("\nAs in the official scorer, “all” weighs the two splits 609 to 474.\n");
+    }
+    if matches!(
+        dataset.summary.origin,
+        Origin::AceBench | Origin::ToolSpectrum
+    ) {
+        table += &format!("\n{}.\n", dataset.summary.origin.label());
     }
     table
 }

@@ -9,7 +9,7 @@ use super::people::{Persona, as_text};
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::find_phrase;
 use crate::synthesis::scenario::Scenario;
-use crate::wording::shortened;
+use crate::wording::{shortened, words};
 
 /// Queries that share this much of their character triples are near-duplicates.
 const NEAR_DUPLICATE_PERCENT: usize = 80;
@@ -18,6 +18,7 @@ const NEAR_DUPLICATE_PERCENT: usize = 80;
 pub enum Rule {
     Distinct,
     NoLeak,
+    NoFunctionNamed,
     NoPlatformNamed,
     Parses,
     PlatformExists,
@@ -50,6 +51,7 @@ impl Rule {
         match self {
             Self::Distinct => "Near-duplicate query",
             Self::NoLeak => "Query quotes an implicit feature",
+            Self::NoFunctionNamed => "Query names a function",
             Self::NoPlatformNamed => "Query names a platform",
             Self::Parses => "Answer does not parse",
             Self::PlatformExists => "Unknown platform",
@@ -122,6 +124,15 @@ pub fn check_query(
     }
     if let Some(feature) = persona.leak_in(query) {
         return Err(Rule::NoLeak.broken(format!("It quotes {feature}.")));
+    }
+    // A name of one word, such as "search", is also plain language.
+    if let Some(tool) = scenario
+        .tools()
+        .find(|it| query.contains(&it.name) && words(&it.name).len() > 1)
+    {
+        return Err(
+            Rule::NoFunctionNamed.broken(format!("It names {}, as no person would.", tool.name))
+        );
     }
     let named = scenario
         .platform_names()

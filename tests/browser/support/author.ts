@@ -55,7 +55,7 @@ function reply(asked: Asked): Json {
     case "history":
       return batch((tag) => ({ platform, action: `Bought ${tag} after comparing every offer.` }));
     case "requests": {
-      const functions = [...asked.query.matchAll(/^\d+\. It needs .*?(do_\w+)/gm)];
+      const functions = [...asked.query.matchAll(/^\d+\. It needs .*?do_(\w+)/gm)];
       return batch((tag, index) => ({ query: `${functions[index][1]} ${tag}`, platform }));
     }
     case "platform": {
@@ -65,7 +65,7 @@ function reply(asked: Asked): Json {
         { name: "item", value: item, source: "query" },
         { name: "address", value: address, source: "profile" },
       ];
-      return { platform: list.enum[0], calls: [{ function: name, arguments: values }] };
+      return { platform: list.enum[0], calls: [{ function: `do_${name}`, arguments: values }] };
     }
     default:
       return {
@@ -114,5 +114,5 @@ function evaluation({ system, query }: Asked): string {
   const [platform, address] = [/P[0-9a-f]{10}/, /address [0-9a-f]{10}/].map((it) =>
     system.match(it),
   );
-  return `${platform}:[${name}(item="${item}", address="${address}")]`;
+  return `${platform}:[do_${name}(item="${item}", address="${address}")]`;
 }

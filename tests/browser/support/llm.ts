@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { type Listening, listen } from "./server";
@@ -10,6 +10,8 @@ export interface Asked {
   query: string;
   model: string;
   authorization?: string;
+  path: string;
+  headers: IncomingHttpHeaders;
   /** The whole request. */
   // biome-ignore lint/suspicious/noExplicitAny: tests reach into whatever the app sent
   body: any;
@@ -29,20 +31,25 @@ export async function startLlm(): Promise<ScriptedLlm> {
   const server = await listen(async (request, response) => {
     if (llm.allowsCors) {
       response.setHeader("Access-Control-Allow-Origin", "*");
-      response.setHeader("Access-Control-Allow-Headers", "authorization, content-type");
+      response.setHeader(
+        "Access-Control-Allow-Headers",
+        request.headers["access-control-request-headers"] ?? "",
+      );
       response.setHeader("Access-Control-Max-Age", "600");
     }
     if (request.method === "OPTIONS") {
       response.writeHead(204).end();
     } else if (request.url === "/v1/models") {
       response.end(JSON.stringify({ data: [{ id: "scripted" }, { id: "other" }] }));
-    } else if (request.url === "/v1/chat/completions") {
+    } else if (request.url === "/v1/chat/completions" || request.url === "/v1/messages") {
       const body = JSON.parse(await text(request));
       const { model, messages } = body;
       const asked: Asked = {
         number: llm.asked.length,
-        system: messages[0].content,
-        query: messages[1].content,
+        system: body.system?.map((it: { text: string }) => it.text).join("") ?? messages[0].content,
+        query: messages.at(-1).content,
+        path: request.url,
+        headers: request.headers,
         model,
         authorization: request.headers.authorization,
         body,
@@ -94,6 +101,11 @@ export async function stream(
     await pause(1);
   }
   response.end();
+}
+
+export function sendEvents(response: ServerResponse, events: object[]): void {
+  response.writeHead(200, { "Content-Type": "text/event-stream" });
+  response.end(events.map((it) => `data: ${JSON.stringify(it)}\n\n`).join(""));
 }
 
 export function fail(response: ServerResponse, status: number, error: object): void {

@@ -110,6 +110,12 @@ export class Studio {
     return readFile(await download.path());
   }
 
+  /** From a table's or a chart's menu. */
+  async exportAs(name: string, format: string): Promise<string> {
+    await this.page.getByLabel(`Export ${name}`, { exact: true }).click();
+    return (await this.download(format)).toString();
+  }
+
   async exported(button = "Export zip"): Promise<Record<string, string>> {
     const files = Object.entries(unzipSync(await this.download(button)));
     return Object.fromEntries(files.map(([path, bytes]) => [path, strFromU8(bytes)]));

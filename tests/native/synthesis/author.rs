@@ -50,7 +50,7 @@ pub fn reply(prompt: &Prompt) -> Json {
                 .unwrap();
             let function = brief
                 .split([' ', '.'])
-                .find(|it| it.starts_with("do_"))
+                .find_map(|it| it.strip_prefix("do_"))
                 .unwrap();
             let times = if brief.contains("two calls") {
                 "twice"
@@ -114,6 +114,6 @@ fn answer(prompt: &Prompt, platform: &Json) -> Json {
         { "name": "item", "value": words[1], "source": "query" },
         { "name": "address", "value": profile["basic_features"]["address"], "source": "profile" },
     ]);
-    let call = json!({ "function": words[0], "arguments": arguments });
+    let call = json!({ "function": format!("do_{}", words[0]), "arguments": arguments });
     json!({ "platform": platform, "calls": vec![call; if words[2] == "twice" { 2 } else { 1 }] })
 }

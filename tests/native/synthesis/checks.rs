@@ -87,6 +87,11 @@ fn rules_on_the_query() {
             format!("{} ok", as_text(&reply["requests"][0]["query"])).into();
     });
     assert_breaks(twin, Rule::Distinct);
+    let bare = status_after(Step::Queries, |reply, _| {
+        reply["requests"][1]["query"] =
+            format!("do_{}", as_text(&reply["requests"][1]["query"])).into()
+    });
+    assert_breaks(bare, Rule::NoFunctionNamed);
     assert_breaks(query_with(|it| it.taste.to_uppercase()), Rule::NoLeak);
     assert_breaks(
         query_with(|it| format!("on {}", it.platforms[0])),

@@ -10,10 +10,10 @@ use ptool_studio::synthesis::{
     Agent, Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, Responder, Runner, Shelf,
     Stage, Step,
 };
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::{apply, author, exported, finished, small_plan};
-use crate::scripted::{KEY, Scripted, Server, fails, says};
+use crate::scripted::{KEY, Scripted, Server, body, fails, prompt_of, says};
 
 const ALL: Goal = Goal::Through(Stage::Splits);
 
@@ -66,23 +66,8 @@ impl Job {
     }
 }
 
-fn body(request: &HttpRequest) -> Json {
-    serde_json::from_str(request.body.as_ref().unwrap()).unwrap()
-}
-
 fn prompt(request: &HttpRequest) -> Prompt {
-    let body = body(request);
-    let content = |turn: usize| {
-        body["messages"][turn]["content"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    };
-    Prompt {
-        system: content(0),
-        user: content(1),
-        reply_schema: body.pointer("/response_format/json_schema/schema").cloned(),
-    }
+    prompt_of(&body(request))
 }
 
 fn authored(_: usize, request: &HttpRequest) -> Scripted {

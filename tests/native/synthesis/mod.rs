@@ -1,6 +1,7 @@
 //! The synthesis pipeline, driven natively.
 
 mod author;
+mod batches;
 mod checks;
 mod edits;
 mod jobs;

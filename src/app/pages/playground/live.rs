@@ -74,11 +74,8 @@ impl LiveAnswers {
             answers.insert(0, (question, answer));
             answers.truncate(ANSWERS_KEPT);
         });
-        let model = LiveModel {
-            key: self.connection.key_for(&endpoint.base_url),
-            endpoint,
-            host: Browser,
-        };
+        let key = self.connection.key_for(&endpoint.base_url);
+        let model = LiveModel::new(endpoint, key, Browser);
         let (request, handle) = abortable(async move {
             let outcome = model
                 .complete(&prompt, |so_far| {

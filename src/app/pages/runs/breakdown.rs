@@ -2,82 +2,60 @@
 
 use leptos::prelude::*;
 use ptool_studio::evaluate::{Focus, OutcomeKind, Report};
+use ptool_studio::figure::Measure;
 use ptool_studio::score::{ErrorKind, Scorer};
 
-use crate::components::{Bar, Bars};
+use super::slices::Slice;
+use crate::components::{Bar, ChartCard};
 use crate::state::studio;
 
 #[component]
-pub fn Breakdown(report: Memo<Report>, scorer: Memo<Scorer>) -> impl IntoView {
-    let navigation = studio().navigation;
+pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
+    let (navigation, scorer) = (studio().navigation, slice.scorer);
     let chosen = navigation.watch(|route| route.focus.clone());
     let bar = move |label: &str, count: usize, focus: Focus| Bar {
-        label: label.to_owned(),
-        count,
+        measure: Measure::count(label, count),
         is_chosen: chosen.read().contains(&focus),
         href: Some(Signal::derive(move || {
             navigation.link(|route| route.narrow(focus))
         })),
     };
     let outcomes = move || {
-        let totals = &report.read().overall;
-        let bars = OutcomeKind::ALL
-            .map(|kind| bar(kind.label(), totals.count(kind), Focus::Outcome(kind)));
-        view! { <Bars bars=bars.into() /> }
+        OutcomeKind::ALL
+            .map(|kind| {
+                bar(
+                    kind.label(),
+                    report.read().overall.count(kind),
+                    Focus::Outcome(kind),
+                )
+            })
+            .into()
     };
     let errors = move || {
         let (report, scorer) = (report.read(), scorer.get());
         let tally = report.overall.tally(scorer);
-        let counted: Vec<ErrorKind> = ErrorKind::columns(scorer)
-            .into_iter()
-            .map(|(_, kind)| kind)
-            .collect();
         let kinds = ErrorKind::ALL
             .into_iter()
-            .filter(|kind| counted.contains(kind));
-        let mut bars: Vec<Bar> = kinds
+            .filter(|kind| ErrorKind::columns(scorer).iter().any(|(_, it)| it == kind));
+        let recovered = (scorer == Scorer::Corrected)
+            .then(|| bar("Recovered from wrapping", tally.recovered, Focus::Recovered));
+        kinds
             .map(|kind| bar(kind.label(), tally.errors(kind), Focus::Error(scorer, kind)))
-            .collect();
-        if scorer == Scorer::Corrected {
-            bars.push(bar(
-                "Recovered from wrapping",
-                tally.recovered,
-                Focus::Recovered,
-            ));
-        }
-        view! { <Bars bars /> }
-    };
-    let switch = move |option: Scorer| {
-        view! {
-            <a
-                href=move || navigation.link(|route| route.scorer = option)
-                aria-current=move || (scorer.get() == option).then_some("true")
-            >
-                {option.label()}
-            </a>
-        }
+            .chain(recovered)
+            .collect()
     };
     view! {
         <div class="breakdown">
-            <section class="card chart" aria-label="Outcomes">
-                <h2>"Outcomes"</h2>
-                {outcomes}
+            <ChartCard title="Outcomes" caption=slice.caption() bars=outcomes>
                 <p class="muted">"Only answered samples are scored."</p>
-            </section>
-            <section class="card chart" aria-label="Error kinds">
-                <div class="spread">
-                    <h2>"Error kinds"</h2>
-                    <span class="segmented" role="group" aria-label="Scorer">
-                        {Scorer::ALL.map(switch)}
-                    </span>
-                </div>
-                {errors}
+            </ChartCard>
+            <ChartCard title="Error kinds" caption=slice.caption() bars=errors>
                 <Show when=move || scorer.get() == Scorer::Official>
                     <p class="muted">
                         "The official scorer has no count of malformed replies or wrong platforms."
                     </p>
                 </Show>
-            </section>
+            </ChartCard>
         </div>
     }
 }

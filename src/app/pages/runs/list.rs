@@ -1,31 +1,82 @@
-//! The runs of a dataset.
+//! The runs of a dataset, each accuracy with its interval.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::analysis::{Standing, few_users_warning, standings_table};
 use ptool_studio::import::Wanted;
-use ptool_studio::route::Page;
+use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::web::local_time;
 
-use crate::components::{DeleteButton, EmptyState, FilePicker, LoadStatus};
+use super::scorer_switch::ScorerSwitch;
+use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus};
 use crate::pages::dataset_line;
 use crate::state::{Data, OpenRun, studio};
 
+/// What the rows share.
+#[derive(Clone, Copy)]
+struct Board {
+    scorer: Memo<Scorer>,
+    samples: Memo<Vec<usize>>,
+    /// The ids of A and B, in the order in which they were ticked.
+    ticked: RwSignal<Vec<String>>,
+}
+
+impl Board {
+    fn standing(self, open: OpenRun) -> Standing {
+        let (dataset, sheet, samples) = (
+            open.data.read_value(),
+            open.sheet.read(),
+            self.samples.read(),
+        );
+        if open.activity.read().is_busy() {
+            return Standing::without_intervals(
+                sheet.report(&dataset, samples.iter().copied()).overall,
+            );
+        }
+        Standing::new(&dataset, &sheet, self.scorer.get(), &samples)
+    }
+}
+
 #[component]
 pub fn RunList(data: Data) -> impl IntoView {
-    let studio = studio();
+    let (studio, navigation) = (studio(), studio().navigation);
     let runs = Memo::new(move |_| studio.runs.of_dataset(&data.read_value().summary.id));
-    let new_run = studio.navigation.current().to_page(Page::NewRun).to_hash();
-    let nothing = || {
-        view! {
-            <EmptyState title="No runs yet">
-                <p>
-                    "Start a new run to score a model on this dataset. Or import replies that you "
-                    "already have, as generation.jsonl or an exported zip: that needs no endpoint."
-                </p>
-            </EmptyState>
+    let filter = navigation.watch(|route| route.filter.clone());
+    let board = Board {
+        scorer: navigation.watch(|route| route.scorer),
+        samples: Memo::new(move |_| filter.read().apply(&data.read_value())),
+        ticked: RwSignal::default(),
+    };
+    let to_form = move |page| {
+        move || {
+            navigation.link(|route| {
+                *route = Route {
+                    filter: route.filter.clone(),
+                    ..route.to_page(page)
+                }
+            })
         }
     };
+    let compare = move |_| {
+        if let [a, b] = board.ticked.get().as_slice() {
+            navigation.go(|route| {
+                *route = Route {
+                    filter: route.filter.clone(),
+                    ..route.to_comparison(a, b)
+                }
+            });
+        }
+    };
+    let table = move || {
+        let standings = Vec::from_iter(
+            runs.get()
+                .into_iter()
+                .map(|it| (it.run.get(), board.standing(it))),
+        );
+        standings_table(&standings, board.scorer.get())
+    };
+    let warning = move || few_users_warning(data.read_value().users_among(&board.samples.read()));
     view! {
         <header class="page-heading">
             <div>
@@ -34,7 +85,10 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <div class="actions">
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
-                <a class="button primary" href=new_run>
+                <a class="button" href=to_form(Page::NewAblation)>
+                    "Does the profile matter?"
+                </a>
+                <a class="button primary" href=to_form(Page::NewRun)>
                     "New run"
                 </a>
             </div>
@@ -42,66 +96,167 @@ pub fn RunList(data: Data) -> impl IntoView {
         <Show when=move || studio.dialog.get().is_none()>
             <LoadStatus />
         </Show>
-        <Show when=move || !runs.read().is_empty() fallback=nothing>
-            <div class="card scrolls">
+        <FilterBar data />
+        <section class="card" aria-label="All runs">
+            <div class="spread">
+                <div class="actions">
+                    <button disabled=move || board.ticked.read().len() != 2 on:click=compare>
+                        "Compare"
+                    </button>
+                    <span class="muted">"Tick two runs: A, then B."</span>
+                </div>
+                <div class="actions">
+                    <ScorerSwitch />
+                    <ExportMenu name="runs" table />
+                </div>
+            </div>
+            <div class="scrolls" tabindex="0" role="group" aria-label="Table of runs">
                 <table class="run-table">
                     <thead>
                         <tr>
                             <th scope="col">"Run"</th>
-                            <th scope="col">"Scored"</th>
-                            <th scope="col" class="number">
-                                "Overall, official"
-                            </th>
-                            <th scope="col" class="number">
-                                "Overall, corrected"
-                            </th>
-                            <td></td>
+                            {columns()
+                                .map(|it| {
+                                    view! {
+                                        <th scope="col" class="number">
+                                            {it.label()}
+                                        </th>
+                                    }
+                                })
+                                .collect_view()}
                         </tr>
                     </thead>
                     <tbody>
                         <For each=move || runs.get() key=|it| it.run let:open>
-                            <Row open />
+                            <Row open board />
                         </For>
                     </tbody>
                 </table>
             </div>
+            <p class="muted">
+                "Under each accuracy is its 95% interval, from resampling whole users. "
+                <strong>{warning}</strong>
+            </p>
+        </section>
+        <Show when=move || runs.read().len() == 1>
+            <p class="empty muted">
+                "Start a new run to score a model against the baseline. Or import replies that you "
+                "already have, as generation.jsonl, a zip or a run file: that needs no endpoint."
+            </p>
         </Show>
     }
 }
 
+/// The overall accuracy first, where a narrow screen shows it.
+fn columns() -> impl Iterator<Item = Metric> {
+    [Metric::Overall]
+        .into_iter()
+        .chain(Metric::ALL.into_iter().filter(|it| *it != Metric::Overall))
+}
+
 #[component]
-fn Row(open: OpenRun) -> impl IntoView {
-    let studio = studio();
-    let run = open.run.get_untracked();
-    let totals = Memo::new(move |_| {
-        open.sheet
-            .read()
-            .full_report(&open.data.read_value())
-            .overall
-    });
-    let accuracy = move |scorer| {
-        view! { <td class="number">{move || totals.read().accuracy_text(scorer, Metric::Overall)}</td> }
+fn Row(open: OpenRun, board: Board) -> impl IntoView {
+    let (studio, run) = (studio(), open.run.get_untracked());
+    let (standing, id) = (
+        Memo::new(move |_| board.standing(open)),
+        StoredValue::new(run.id.clone()),
+    );
+    let cell = move |metric: Metric| {
+        let interval = move || {
+            standing
+                .read()
+                .interval(metric)
+                .map(|it| format!("{:.1}–{:.1}", 100.0 * it.low, 100.0 * it.high))
+        };
+        view! {
+            <td class="number" class:overall=metric == Metric::Overall>
+                {move || standing.read().totals.accuracy_text(board.scorer.get(), metric)}
+                " "
+                <p class="muted">{interval}</p>
+            </td>
+        }
     };
+    let place = move || {
+        board
+            .ticked
+            .read()
+            .iter()
+            .position(|it| *it == *id.read_value())
+    };
+    let untick = move || {
+        _ = board
+            .ticked
+            .try_update(|ticked| ticked.retain(|it| *it != *id.read_value()))
+    };
+    let tick = move |event| {
+        untick();
+        if event_target_checked(&event) {
+            board.ticked.update(|ticked| {
+                *ticked = ticked.pop().into_iter().chain([id.get_value()]).collect()
+            });
+        }
+    };
+    let delete = move || {
+        untick();
+        spawn_local(studio.delete_run(open));
+    };
+    let href = move || {
+        studio.navigation.link(|route| {
+            *route = Route {
+                scorer: route.scorer,
+                filter: route.filter.clone(),
+                ..route.to_run(&id.read_value())
+            }
+        })
+    };
+    let ablation = run.ablation.as_ref().map(|it| {
+        view! {
+            " · "
+            <a href=studio.navigation.current().to_ablation(&it.id).to_hash()>"its ablation"</a>
+        }
+    });
     view! {
         <tr>
             <th scope="row">
-                <a href=studio.navigation.current().to_run(&run.id).to_hash()>{run.name.clone()}</a>
-                " "
-                <span class="source">{run.source.label()}</span>
-                <p class="muted">{local_time(run.created)}" · "{run.description()}</p>
+                <div class="run-name">
+                    <input
+                        type="checkbox"
+                        aria-label=format!("Compare {}", run.title())
+                        prop:checked=move || place().is_some()
+                        on:change=tick
+                    />
+                    <div>
+                        {move || {
+                            place()
+                                .map(|it| {
+                                    view! {
+                                        <span class="chip ink">{["A", "B"][it.min(1)]}</span>
+                                        " "
+                                    }
+                                })
+                        }} <a href=href title=run.description()>
+                            {run.title()}
+                        </a>" " <span class="source">{run.source_label()}</span>
+                        <p class="muted">
+                            {move || standing.read().totals.coverage()}
+                            {move || open.activity.read().is_busy().then_some(" · running")}
+                            {(!run.is_baseline())
+                                .then(|| format!(" · {}", local_time(run.created)))} {ablation}
+                        </p>
+                    </div>
+                    {(!run.is_baseline())
+                        .then(|| {
+                            view! {
+                                <DeleteButton
+                                    name=run.title()
+                                    question="Delete its replies?"
+                                    on_delete=delete
+                                />
+                            }
+                        })}
+                </div>
             </th>
-            <td>
-                {move || totals.read().coverage()}
-                {move || open.activity.read().is_busy().then_some(" · running")}
-            </td>
-            {Scorer::ALL.map(accuracy)}
-            <td class="number">
-                <DeleteButton
-                    name=run.name.clone()
-                    question="Delete its replies?"
-                    on_delete=move || spawn_local(studio.delete_run(open))
-                />
-            </td>
+            {columns().map(cell).collect_view()}
         </tr>
     }
 }

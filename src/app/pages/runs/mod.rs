@@ -1,36 +1,85 @@
-//! `#/runs`: the list of runs, a new run, and one run's report.
+//! `#/runs`: the table of runs, a new run, a report, a comparison and an ablation.
 
+mod ablation;
 mod accuracy_table;
 mod breakdown;
+mod comparison;
 mod list;
 mod new_run;
 mod prompt_choice;
 mod report;
 mod result;
+mod scorer_switch;
+mod side_by_side;
+mod slices;
 mod status;
 
 use leptos::prelude::*;
+use ptool_studio::evaluate::{BASELINE_ID, Condition};
 use ptool_studio::route::Page;
 
 pub use new_run::NewRun;
 
 use crate::components::EmptyState;
-use crate::state::{Data, studio};
+use crate::state::{Data, OpenRun, studio};
+
+#[derive(Clone, PartialEq)]
+enum Shown {
+    List,
+    Report(OpenRun),
+    Comparison(Box<[OpenRun; 2]>),
+    /// The run with the full profile, and all of its runs.
+    Ablation(OpenRun, Vec<OpenRun>),
+}
 
 #[component]
 pub fn Runs(data: Data) -> impl IntoView {
     let studio = studio();
-    let id = studio.navigation.watch(|route| route.run.clone());
-    let run = Memo::new(move |_| {
-        id.get()
-            .map(|id| studio.runs.find(&data.read_value().summary.id, &id))
+    let wanted = studio.navigation.watch(|route| {
+        (
+            route.run.clone(),
+            route.versus.clone(),
+            route.ablation.clone(),
+        )
     });
-    move || match run.get() {
-        None => view! { <list::RunList data /> }.into_any(),
-        Some(Some(open)) => view! { <report::RunReport open /> }.into_any(),
-        Some(None) => view! {
+    let shown = Memo::new(move |_| {
+        let dataset = data.get_value();
+        let find = |id: &str| studio.runs.find(&dataset.summary.id, id);
+        match wanted.get() {
+            (Some(a), Some(b), _) => Some(Shown::Comparison([find(&a)?, find(&b)?].into())),
+            (Some(id), ..) => find(&id).map(Shown::Report),
+            (.., Some(id)) => {
+                let runs = studio.runs.of_ablation(&dataset.summary.id, &id);
+                Some(Shown::Ablation(
+                    *runs
+                        .first()
+                        .filter(|it| it.condition() == Condition::Full)?,
+                    runs,
+                ))
+            }
+            _ => Some(Shown::List),
+        }
+    });
+    // The baseline is worked out when it is first wanted.
+    Effect::new(move || {
+        let (a, b, ablation) = wanted.get();
+        if [&a, &b].iter().any(|it| it.as_deref() == Some(BASELINE_ID)) || a.or(ablation).is_none()
+        {
+            studio.add_baseline(&data.get_value());
+        }
+    });
+    move || match shown.get() {
+        Some(Shown::List) => view! { <list::RunList data /> }.into_any(),
+        Some(Shown::Report(open)) => view! { <report::RunReport open /> }.into_any(),
+        Some(Shown::Comparison(runs)) => view! { <comparison::Comparison runs=*runs /> }.into_any(),
+        Some(Shown::Ablation(full, runs)) => {
+            view! { <ablation::AblationPage full runs /> }.into_any()
+        }
+        None => view! {
             <EmptyState title="This run is not in this browser">
-                <p>"Runs stay where they were made. Export it there, and import the zip here."</p>
+                <p>
+                    "Runs stay where they were made. Export a run file there, and import it here."
+                </p>
                 <a class="button" href=all_runs_link()>
                     "All runs"
                 </a>

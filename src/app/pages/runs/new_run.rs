@@ -1,7 +1,10 @@
 //! Setting up a run. The cost is shown before anything is sent.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Estimate, Source, Template};
+use leptos::task::spawn_local;
+use ptool_studio::evaluate::{Condition, Estimate, Run, Scope, Source, Template};
+use ptool_studio::llm::{Prices, Usage};
+use ptool_studio::web;
 use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
@@ -18,7 +21,7 @@ enum Extent {
 }
 
 #[component]
-pub fn NewRun(data: Data) -> impl IntoView {
+pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     let studio = studio();
     let endpoint = studio.connection.endpoint;
     let filter = studio.navigation.watch(|route| route.filter.clone());
@@ -37,12 +40,25 @@ pub fn NewRun(data: Data) -> impl IntoView {
             .collect(),
     });
     let template = RwSignal::new(Some(Template::default()));
+    let conditions = Memo::new(move |_| {
+        let all = if is_ablation {
+            Condition::ALL.as_slice()
+        } else {
+            &[Condition::Full]
+        };
+        Vec::from_iter(
+            all.iter()
+                .copied()
+                .filter(|it| it.obstacle(&data.read_value(), &samples.read()).is_none()),
+        )
+    });
     let estimate = Memo::new(move |_| {
         Some(
             template
                 .read()
                 .as_ref()?
-                .estimate(&data.read_value(), &samples.read()),
+                .estimate(&data.read_value(), &samples.read())
+                .times(conditions.read().len()),
         )
     });
 
@@ -56,20 +72,58 @@ pub fn NewRun(data: Data) -> impl IntoView {
         () if template.read().is_none() => Some("Load the official prompt, or choose another."),
         () => None,
     };
-    let start = move |_| {
-        if by_rules.get() {
-            let name = "Built-in resolver".to_owned();
-            studio.start_run(&data.get_value(), name, samples.get(), Source::RuleBased);
-        } else if let Some((endpoint, template)) = endpoint.get().zip(template.get()) {
-            let name = endpoint.model.clone();
+    let planned = move || {
+        let (name, source) = if by_rules.get() {
+            ("Built-in resolver".to_owned(), Source::RuleBased)
+        } else {
+            let (endpoint, template) = endpoint.get().zip(template.get())?;
             let needs_key = studio.connection.key_for(&endpoint.base_url).is_some();
-            let source = Source::Live {
-                endpoint,
-                template,
-                needs_key,
-            };
-            studio.start_run(&data.get_value(), name, samples.get(), source);
-        }
+            (
+                endpoint.model.clone(),
+                Source::Live {
+                    endpoint,
+                    template,
+                    needs_key,
+                },
+            )
+        };
+        Some(Run {
+            samples: samples.get(),
+            ..Run::new(
+                web::unique_id(),
+                &data.read_value(),
+                name,
+                web::now(),
+                source,
+            )
+        })
+    };
+    // Saving comes first, and a second click meanwhile would pay for everything twice.
+    let is_starting = RwSignal::new(false);
+    let start = move |by_batch: bool| {
+        let Some(run) = planned() else { return };
+        let (dataset, conditions) = (data.get_value(), conditions.get());
+        is_starting.set(true);
+        spawn_local(async move {
+            match (is_ablation, by_batch) {
+                (true, _) => studio.start_ablation(&dataset, run, conditions).await,
+                (false, true) => studio.create_run(&dataset, run).await.export_batch(),
+                (false, false) => studio
+                    .create_run(&dataset, run)
+                    .await
+                    .execute(Scope::Remaining),
+            }
+        });
+    };
+    let is_blocked = move || obstacle().is_some() || is_starting.get();
+    let conditions_text = move || {
+        Vec::from_iter(
+            conditions
+                .get()
+                .into_iter()
+                .map(|it| it.label().to_lowercase()),
+        )
+        .join(", ")
     };
     view! {
         <header class="page-heading">
@@ -77,10 +131,16 @@ pub fn NewRun(data: Data) -> impl IntoView {
                 <a class="back" href=all_runs_link()>
                     "All runs"
                 </a>
-                <h1>"New run"</h1>
+                <h1>{if is_ablation { "Does the profile matter?" } else { "New run" }}</h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
         </header>
+        {is_ablation
+            .then(|| {
+                view! {
+                    <p>"The same samples are run under each condition: "{conditions_text}"."</p>
+                }
+            })}
         <div class="new-run">
             <div class="stack">
                 <ModelChoice by_rules />
@@ -119,7 +179,11 @@ pub fn NewRun(data: Data) -> impl IntoView {
                 <h2>"Before you start"</h2>
                 <Show
                     when=move || by_rules.get()
-                    fallback=move || estimate.get().map(estimate_view)
+                    fallback=move || {
+                        estimate
+                            .get()
+                            .map(|it| estimate_view(it, endpoint.get().and_then(|it| it.prices)))
+                    }
                 >
                     <p class="headline">"No requests"</p>
                     <p>
@@ -127,9 +191,14 @@ pub fn NewRun(data: Data) -> impl IntoView {
                         " in this page."
                     </p>
                 </Show>
-                <button class="primary" disabled=move || obstacle().is_some() on:click=start>
-                    "Start run"
+                <button class="primary" disabled=is_blocked on:click=move |_| start(false)>
+                    {if is_ablation { "Start all conditions" } else { "Start run" }}
                 </button>
+                <Show when=move || !is_ablation && !by_rules.get()>
+                    <button disabled=is_blocked on:click=move |_| start(true)>
+                        "Export batch requests"
+                    </button>
+                </Show>
                 <p class="muted">
                     {move || {
                         obstacle()
@@ -149,7 +218,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     let endpoint = studio.connection.endpoint;
     let description = move || match endpoint.get() {
         Some(it) => {
-            let key = if studio.connection.key.read().is_some() {
+            let key = if studio.connection.key_for(&it.base_url).is_some() {
                 "with a key"
             } else {
                 "with no key"
@@ -167,7 +236,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
         }
         None => view! {
             <strong>"A language model"</strong>
-            <span class="muted">" on any OpenAI-compatible server."</span>
+            <span class="muted">" from OpenAI, Anthropic, Azure or any compatible server."</span>
         }
         .into_any(),
     };
@@ -192,7 +261,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-fn estimate_view(estimate: Estimate) -> impl IntoView {
+fn estimate_view(estimate: Estimate, prices: Option<Prices>) -> impl IntoView {
     let row = |name: &'static str, value: String| {
         view! {
             <div>
@@ -207,6 +276,14 @@ fn estimate_view(estimate: Estimate) -> impl IntoView {
             {row("Prompt tokens", format!("≈ {}", grouped(estimate.prompt_tokens)))}
             {row("Longest prompt", format!("≈ {}", grouped(estimate.longest_prompt_tokens)))}
             {row("Reply tokens", format!("≈ {}", grouped(estimate.reply_tokens)))}
+            {prices
+                .map(|it| row(
+                    "Cost",
+                    format!(
+                        "≈ {}",
+                        it.cost_text(Usage::new(estimate.prompt_tokens, estimate.reply_tokens)),
+                    ),
+                ))}
         </dl>
         <p class="muted">"At four characters a token. Reasoning and retries come on top."</p>
     }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::evaluate::{Template, TemplateOrigin};
 use ptool_studio::import::Wanted;
 use ptool_studio::web::Settings;
+use ptool_studio::wording::counted;
 
 use crate::components::{FilePicker, LoadStatus, Radio};
 use crate::state::{Data, Load, studio};
@@ -19,17 +20,21 @@ pub fn PromptChoice(
 ) -> impl IntoView {
     let studio = studio();
     let official = studio.loader.official_prompt;
-    let origin = RwSignal::new(TemplateOrigin::Studio);
+    let (origin, is_native) = (RwSignal::new(TemplateOrigin::Studio), RwSignal::new(false));
     let edited = RwSignal::new(Settings::Lasting.read::<Template>(EDITED_PROMPT));
     Effect::new(move || {
-        template.set(match origin.get() {
+        let chosen = match origin.get() {
             TemplateOrigin::Studio => Some(Template::default()),
             TemplateOrigin::Official | TemplateOrigin::Unrecognised => official.get(),
             TemplateOrigin::Edited => edited
                 .get()
                 .or_else(|| template.get_untracked())
                 .or(Some(Template::default())),
-        });
+        };
+        template.set(chosen.map(|it| Template {
+            is_native: is_native.get(),
+            ..it
+        }));
     });
     let edit = move |part: fn(&mut Template) -> &mut String, text: String| {
         let mut changed = template.get().unwrap_or_default();
@@ -69,6 +74,8 @@ pub fn PromptChoice(
             .read()
             .as_ref()?
             .prompt_for(&dataset, &dataset.samples[index]);
+        let tools = Some(Vec::from_iter(prompt.tools.into_iter().map(|it| it.name)))
+            .filter(|it| !it.is_empty());
         Some(view! {
             <h3>"Preview of sample "{index + 1}</h3>
             <h4>"System message"</h4>
@@ -77,6 +84,13 @@ pub fn PromptChoice(
             </pre>
             <h4>"User message"</h4>
             <pre>{prompt.user}</pre>
+            {tools
+                .map(|it| {
+                    view! {
+                        <h4>{counted(it.len(), "attached tool")}</h4>
+                        <pre tabindex="0">{it.join(", ")}</pre>
+                    }
+                })}
         })
     };
     let lacks_official = move || {
@@ -98,6 +112,14 @@ pub fn PromptChoice(
                 </Radio>
                 <Radio group="prompt" chosen=origin value=TemplateOrigin::Edited>
                     "My own edit"
+                </Radio>
+            </div>
+            <div class="choices" role="radiogroup" aria-label="Answer as">
+                <Radio group="mode" chosen=is_native value=false>
+                    "Answer as text, as in the paper"
+                </Radio>
+                <Radio group="mode" chosen=is_native value=true>
+                    "Native tool calls"
                 </Radio>
             </div>
             <Show when=lacks_official>

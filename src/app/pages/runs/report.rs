@@ -3,14 +3,20 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::analysis::accuracy_table;
+use ptool_studio::evaluate::{Reply, Source};
+use ptool_studio::route::Figures;
 use ptool_studio::web::local_time;
+use ptool_studio::wording::counted;
 
 use super::accuracy_table::AccuracyTable;
 use super::all_runs_link;
 use super::breakdown::Breakdown;
 use super::result::SampleResult;
+use super::scorer_switch::ScorerSwitch;
+use super::slices::{Confusion, Disagreements, Groups, Slice};
 use super::status::RunStatus;
-use crate::components::{FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading};
+use crate::components::{ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
@@ -34,6 +40,36 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     });
     let report = Memo::new(move |_| open.sheet.read().report(&data.read_value(), samples.get()));
 
+    let (slice, shown) = (
+        Slice {
+            open,
+            samples,
+            scorer,
+        },
+        navigation.watch(|route| route.figures),
+    );
+    let tab = move |own: Figures| {
+        view! {
+            <a
+                href=move || navigation.link(|route| route.figures = own)
+                aria-current=move || (shown.get() == own).then_some("true")
+            >
+                {own.names().1}
+            </a>
+        }
+    };
+    let figures = move || match shown.get() {
+        Figures::Accuracies => view! {
+            <div class="report">
+                <AccuracyTable data report />
+                <Breakdown report slice />
+            </div>
+        }
+        .into_any(),
+        Figures::Groups => view! { <Groups slice /> }.into_any(),
+        Figures::Platforms => view! { <Confusion slice /> }.into_any(),
+        Figures::Scorers => view! { <Disagreements slice /> }.into_any(),
+    };
     let badge = Callback::new(move |index| {
         let mark = Memo::new(move |_| open.sheet.read().outcome(index).mark(scorer.get()));
         (move || view! { <Mark mark=mark.get() /> }).into_any()
@@ -53,21 +89,83 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
                     "All runs"
                 </a>
                 <h1>
-                    {move || open.run.get().name}" "<span class="source">{run.source.label()}</span>
+                    {move || open.run.read().title()}" "
+                    <span class="source">{move || open.run.read().source_label()}</span>
                 </h1>
                 <p class="muted">{dataset_line(data)}</p>
                 <p class="muted">
-                    {local_time(run.created)}" · "{move || open.run.read().description()}
+                    {(!run.is_baseline()).then(|| local_time(run.created) + " · ")}
+                    {move || open.run.read().description()}
                 </p>
+                <p class="muted">{move || spending(open)}</p>
             </div>
-            <button on:click=move |_| open.export()>"Export zip"</button>
+            <div class="actions">
+                {run
+                    .ablation
+                    .as_ref()
+                    .map(|it| {
+                        view! {
+                            <a
+                                class="button quiet"
+                                href=navigation.current().to_ablation(&it.id).to_hash()
+                            >
+                                "Its ablation"
+                            </a>
+                        }
+                    })} <button on:click=move |_| open.export_file()>"Export run file"</button>
+                <button on:click=move |_| open.export_zip()>"Export zip"</button>
+            </div>
         </header>
         <RunStatus open />
         <FilterBar data />
-        <div class="report">
-            <AccuracyTable data report />
-            <Breakdown report scorer />
+        <div class="spread">
+            <span class="segmented report-tabs" role="group" aria-label="Figures">
+                {Figures::ALL.map(tab)}
+            </span>
+            <div class="actions">
+                <ScorerSwitch />
+                <ExportMenu
+                    name="accuracies"
+                    table=move || accuracy_table(&data.read_value(), &report.read())
+                />
+            </div>
         </div>
+        {figures}
         <SampleBrowser data samples badge detail />
     }
+}
+
+/// Tokens and cost, for a run that asked a server.
+fn spending(open: OpenRun) -> Option<String> {
+    let (run, sheet) = (open.run.read(), open.sheet.read());
+    let Source::Live { endpoint, .. } = &run.source else {
+        return None;
+    };
+    let (usage, uncounted) = sheet.usage();
+    let cost = studio()
+        .connection
+        .prices_for(endpoint)
+        .map(|it| format!(", which cost {} at your prices", it.cost_text(usage)));
+    let lacking = sheet
+        .replies()
+        .values()
+        .filter_map(Reply::completion)
+        .filter(|it| it.lacked_temperature)
+        .count();
+    let sentences = [
+        (usage.total() > 0).then(|| format!("{}{}.", usage.describe(), cost.unwrap_or_default())),
+        (uncounted > 0).then(|| {
+            format!(
+                "The server counted no tokens for {}.",
+                counted(uncounted, "reply")
+            )
+        }),
+        (lacking > 0).then(|| {
+            format!(
+                "The server refused the temperature, so {} came without it.",
+                counted(lacking, "reply")
+            )
+        }),
+    ];
+    Some(Vec::from_iter(sentences.into_iter().flatten()).join(" "))
 }

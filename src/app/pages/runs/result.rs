@@ -23,6 +23,11 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             .as_ref()
             .map(|it| it.reasoning.clone())
             .filter(|it| !it.is_empty());
+        let native = completion
+            .iter()
+            .flat_map(|it| &it.native_calls)
+            .map(|it| format!("{} {}\n", it.name, it.arguments));
+        let native = Some(String::from_iter(native)).filter(|it| !it.is_empty());
         let text = completion.map(|it| it.text);
         let note = match (&reply, &outcome) {
             (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
@@ -48,6 +53,15 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                         view! {
                             <details>
                                 <summary>"Reasoning"</summary>
+                                <pre>{it}</pre>
+                            </details>
+                        }
+                    })}
+                {native
+                    .map(|it| {
+                        view! {
+                            <details>
+                                <summary>"Native tool calls, as received"</summary>
                                 <pre>{it}</pre>
                             </details>
                         }

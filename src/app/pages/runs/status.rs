@@ -1,12 +1,14 @@
 //! A run's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use ptool_studio::evaluate::{OutcomeKind, Scope, Source};
 use ptool_studio::job::{Ending, Halt};
 use ptool_studio::llm::BaseUrl;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, grouped, percentage, rough_duration};
 
+use crate::components::BatchButtons;
 use crate::state::{Activity, Dialog, OpenRun, studio};
 
 #[component]
@@ -104,6 +106,11 @@ fn Stopped(open: OpenRun) -> impl IntoView {
     move || {
         let server = match open.run.get().source {
             Source::Live { endpoint, .. } => Some(endpoint.base_url),
+            Source::RuleBased
+                if open.run.read().is_baseline() && open.pending(Scope::Remaining) == 0 =>
+            {
+                return None;
+            }
             Source::RuleBased => None,
             Source::Imported { .. } => return None,
         };
@@ -133,6 +140,15 @@ fn Stopped(open: OpenRun) -> impl IntoView {
                     {detail}
                 </p>
                 <div class="actions">
+                    {(server.is_some() && remaining + errors > 0)
+                        .then(|| {
+                            view! {
+                                <BatchButtons
+                                    on_export=move || open.export_batch()
+                                    on_results=move |it| spawn_local(open.take_batch(it))
+                                />
+                            }
+                        })}
                     {action(
                         blames_endpoint,
                         "Endpoint settings".to_owned(),
@@ -141,7 +157,7 @@ fn Stopped(open: OpenRun) -> impl IntoView {
                     {action(
                         is_storage_full,
                         "Export now".to_owned(),
-                        Box::new(move || open.export()),
+                        Box::new(move || open.export_zip()),
                     )}
                     {action(
                         is_prompt_cut,

@@ -275,8 +275,7 @@ fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -
             on:click=select
         >
             {move || {
-                row
-                    .get()
+                row.get()
                     .map(|(query, subject, mark)| {
                         view! {
                             <p>{query}</p>

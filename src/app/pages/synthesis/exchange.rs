@@ -125,14 +125,19 @@ fn attempt(
     let facts = [
         exchange.responder.settings(),
         Some(counted(exchange.usage.total() as usize, "token")),
-        Some(
+        exchange.responder.settings().map(|_| {
             if exchange.had_schema() {
                 "with a JSON schema"
             } else {
                 "without a JSON schema"
             }
-            .to_owned(),
-        ),
+            .to_owned()
+        }),
+        exchange
+            .reply
+            .as_ref()
+            .is_ok_and(|it| it.lacked_temperature)
+            .then(|| "the server refused the temperature".to_owned()),
         exchange
             .reply
             .as_ref()

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::llm::Usage;
 use ptool_studio::synthesis::{
     Cap, Estimate, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, Stage, Topic,
 };
@@ -228,6 +229,17 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
                     counted(cap.requests.unwrap_or(0) as usize, "request"),
                 ),
             ];
+            let prices = studio.connection.endpoint.get().and_then(|it| it.prices);
+            let cost = prices.map(|it| {
+                (
+                    "Cost",
+                    format!(
+                        "about {}",
+                        it.cost_text(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))
+                    ),
+                )
+            });
+            let rows = rows.into_iter().chain(cost);
             view! {
                 <p class="headline">"About "{counted(estimate.requests(), "request")}</p>
                 <dl class="figures">
@@ -239,7 +251,8 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
                                     <dd>{value}</dd>
                                 </div>
                             }
-                        })}
+                        })
+                        .collect_view()}
                 </dl>
             }
             .into_any()

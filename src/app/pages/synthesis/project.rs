@@ -11,6 +11,7 @@ use super::people::People;
 use super::popup::{Popup, Popups};
 use super::results::{DatasetButtons, Results};
 use super::status::JobStatus;
+use crate::components::BatchButtons;
 use crate::state::{Activity, Navigation, OpenProject, studio};
 
 /// What every part of the page works with.
@@ -207,6 +208,14 @@ fn StageBar(bench: Bench, stage: Stage) -> impl IntoView {
                     <button on:click=move |_| {
                         open.change_or_warn(Change::KeepStale(stage))
                     }>"Keep "{move || counted(stale.get(), "stale reply")}</button>
+                </Show>
+                <Show when=move || {
+                    can_run.get() && due.get() == stage && !open.project.read().is_replay
+                }>
+                    <BatchButtons
+                        on_export=move || open.export_batch()
+                        on_results=move |it| open.take_batch(it)
+                    />
                 </Show>
                 {running}
             </div>

@@ -5,15 +5,14 @@ use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::Template;
 use ptool_studio::export::{dataset_json, file_name, split_folders_zip, training_lines};
+use ptool_studio::figure::Measure;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{Card, Counts, Pipeline, Split};
 use ptool_studio::wording::percentage;
 
 use super::project::Bench;
-use crate::components::{Bar, Bars};
+use crate::components::{Bar, ChartCard};
 use crate::state::{OpenProject, studio};
-
-const MAX_BARS: usize = 12;
 
 #[component]
 pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
@@ -181,19 +180,16 @@ fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
 }
 
 fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl IntoView {
-    let hidden = counts.len().saturating_sub(MAX_BARS);
-    let bars = counts.into_iter().take(MAX_BARS).map(|(label, count)| Bar {
-        label,
-        count,
-        href: None,
-        is_chosen: false,
-    });
+    let bars = move || {
+        counts
+            .iter()
+            .map(|(label, count)| Bar::plain(Measure::count(label, *count)))
+            .collect()
+    };
     view! {
-        <section class="card" aria-label=title>
-            <h3>{title}</h3>
-            <Bars bars=bars.collect() />
-            <p class="muted">{(hidden > 0).then(|| format!("And {hidden} more. "))}{note}</p>
-        </section>
+        <ChartCard title caption=Card::NOTICE bars>
+            <p class="muted">{note}</p>
+        </ChartCard>
     }
 }
 

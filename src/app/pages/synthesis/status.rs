@@ -15,11 +15,21 @@ const ALL: Goal = Goal::Through(Stage::Splits);
 #[component]
 pub fn JobStatus(bench: Bench) -> impl IntoView {
     let is_busy = Memo::new(move |_| bench.open.is_busy());
-    let spent = bench.open.watch(|it| {
+    let connection = studio().connection;
+    let spent = bench.open.watch(move |it| {
+        let ledger = it.ledger();
+        let prices = connection
+            .endpoint
+            .get()
+            .and_then(|it| it.prices)
+            .filter(|_| !it.project().is_replay);
+        let cost = prices
+            .map(|it| format!(", {} at your prices", it.cost_text(ledger.usage())))
+            .unwrap_or_default();
         format!(
-            "{}, {} tokens",
-            counted(it.ledger().entries().len(), "request"),
-            grouped(it.ledger().tokens())
+            "{}, {} tokens{cost}",
+            counted(ledger.entries().len(), "request"),
+            grouped(ledger.tokens())
         )
     });
     view! {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use leptos::prelude::*;
 use ptool_studio::dataset::{Parameter, Platform, Tool};
+use ptool_studio::figure::Measure;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::tree::{Node, ParameterKey, Side, Subject, Tree, values_across_users};
 use ptool_studio::wording::{counted, shortened};
@@ -198,8 +199,7 @@ fn feature(
             ..forest.route(Page::FeatureTree)
         };
         Bar {
-            label: value.clone(),
-            count: users.len(),
+            measure: Measure::count(value.clone(), users.len()),
             href: Some(route.to_hash().into()),
             is_chosen: false,
         }

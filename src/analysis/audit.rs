@@ -1,0 +1,269 @@
+//! The faults of a dataset's own records.
+
+use std::collections::HashMap;
+
+use crate::call::Value;
+use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, Tag, Tool};
+use crate::resolve::find_phrase;
+use crate::score::Scorer;
+use crate::wording::{shortened, words};
+
+/// Shorter text turns up in a query by chance.
+const LEAST_TELLING_BYTES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Problem {
+    BreaksSchema,
+    NotInProfile,
+    GivenAway,
+    Duplicate,
+    Unscorable,
+}
+
+/// For each sample, its problems, each with a sentence.
+#[derive(Debug, Default, PartialEq)]
+pub struct Audit(pub Vec<Vec<(Problem, String)>>);
+
+impl Problem {
+    pub const ALL: [Self; 5] = [
+        Self::BreaksSchema,
+        Self::NotInProfile,
+        Self::GivenAway,
+        Self::Duplicate,
+        Self::Unscorable,
+    ];
+
+    /// Its name in links and in `ptool check`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::BreaksSchema => "schema",
+            Self::NotInProfile => "not-in-profile",
+            Self::GivenAway => "given-away",
+            Self::Duplicate => "duplicate",
+            Self::Unscorable => "unscorable",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::BreaksSchema => "Answer breaks its schema",
+            Self::NotInProfile => "Profile does not hold the value",
+            Self::GivenAway => "Query gives a profile value away",
+            Self::Duplicate => "Duplicate",
+            Self::Unscorable => "Official scorer fails the reference",
+        }
+    }
+}
+
+/// Audits samples in order, reading each shared part once.
+struct Auditor<'a> {
+    dataset: &'a Dataset,
+    tools: HashMap<PartId, Option<Vec<Tool>>>,
+    /// The values of a profile, in lower case.
+    facts: HashMap<PartId, String>,
+    first_askers: HashMap<(usize, usize, Vec<String>), usize>,
+}
+
+impl Audit {
+    pub fn new(dataset: &Dataset) -> Self {
+        let mut auditor = Auditor {
+            dataset,
+            tools: HashMap::new(),
+            facts: HashMap::new(),
+            first_askers: HashMap::new(),
+        };
+        Self(
+            dataset
+                .samples
+                .iter()
+                .enumerate()
+                .map(|(index, it)| auditor.findings(index, it))
+                .collect(),
+        )
+    }
+
+    /// Whether a sample has this problem, or with `None` any.
+    pub fn has(&self, sample: usize, problem: Option<Problem>) -> bool {
+        self.0[sample]
+            .iter()
+            .any(|(own, _)| problem.is_none_or(|it| it == *own))
+    }
+
+    pub fn count(&self, problem: Option<Problem>) -> usize {
+        (0..self.0.len())
+            .filter(|it| self.has(*it, problem))
+            .count()
+    }
+}
+
+impl Auditor<'_> {
+    fn findings(&mut self, index: usize, sample: &Sample) -> Vec<(Problem, String)> {
+        let (dataset, platform) = (self.dataset, &sample.answer.platform);
+        let tools = self
+            .tools
+            .entry(sample.tools)
+            .or_insert_with(|| dataset.tools(sample).filter(|it| !it.is_empty()));
+        let facts = self.facts.entry(sample.profile).or_insert_with(|| {
+            let profile = dataset.part(sample.profile).structure();
+            Vec::from_iter(scalars(&profile).into_iter().map(Value::to_plain_text))
+                .join("\n")
+                .to_lowercase()
+        });
+        let mut findings = Vec::new();
+        if dataset
+            .platforms(sample)
+            .is_some_and(|all| !all.is_empty() && all.iter().all(|it| it.name != *platform))
+        {
+            findings.push((
+                Problem::BreaksSchema,
+                format!("{platform} is not among the platforms."),
+            ));
+        }
+        for call in &sample.answer.calls {
+            let tool = tools
+                .iter()
+                .flatten()
+                .find(|it| it.name == call.function && it.is_offered_by(platform));
+            let breaches = match tool {
+                Some(tool) => schema_breaches(call, tool),
+                None => Vec::from_iter(
+                    tools
+                        .is_some()
+                        .then(|| format!("{platform} has no function {}.", call.function)),
+                ),
+            };
+            findings.extend(breaches.into_iter().map(|it| (Problem::BreaksSchema, it)));
+            findings.extend(source_faults(sample, call, tool, facts));
+        }
+        let first = *self
+            .first_askers
+            .entry((sample.user, sample.scenario, words(&sample.query)))
+            .or_insert(index);
+        let twin = &dataset.samples[first];
+        if first != index && twin.profile == sample.profile {
+            let answer = if twin.answer.says_the_same_as(&sample.answer) {
+                "the same"
+            } else {
+                "another"
+            };
+            findings.push((
+                Problem::Duplicate,
+                format!(
+                    "Sample {} has the same profile and query, and {answer} answer.",
+                    first + 1
+                ),
+            ));
+        }
+        let exact = sample.answer.invocation().to_string();
+        let verdict = Scorer::Official.judge(dataset, sample, &exact);
+        findings
+            .extend((!verdict.is_right()).then(|| (Problem::Unscorable, verdict.sentence(&exact))));
+        findings
+    }
+}
+
+fn schema_breaches(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
+    let missing = tool
+        .parameters
+        .iter()
+        .filter(|it| it.required && !call.parameters.contains_key(&it.name));
+    let missing = missing.map(|it| {
+        format!(
+            "{} requires {}, which the answer lacks.",
+            tool.name, it.name
+        )
+    });
+    let wrong = call.parameters.iter().filter_map(|(name, accepted)| {
+        let Some(parameter) = tool.parameters.iter().find(|it| it.name == *name) else {
+            return Some(format!("{} has no parameter {name}.", tool.name));
+        };
+        real_values(accepted).find_map(|value| {
+            match (parameter.has_type_of(value), parameter.allows(value)) {
+                (false, _) => Some(format!(
+                    "{name} is {}, but its type is {}.",
+                    quoted(value),
+                    parameter.type_label()
+                )),
+                (_, false) => Some(format!(
+                    "{name} is {}, which is not among its choices.",
+                    quoted(value)
+                )),
+                _ => None,
+            }
+        })
+    });
+    missing.chain(wrong).collect()
+}
+
+/// Flags and listed choices can be worded in any way, so their absence from a profile is no fault.
+fn source_faults(
+    sample: &Sample,
+    call: &ExpectedCall,
+    tool: Option<&Tool>,
+    facts: &str,
+) -> Vec<(Problem, String)> {
+    let mut faults = Vec::new();
+    for (name, accepted) in call
+        .parameters
+        .iter()
+        .filter(|(name, _)| matches!(sample.tag(name), Tag::Profile | Tag::Both))
+    {
+        let is_choice = tool
+            .iter()
+            .flat_map(|it| &it.parameters)
+            .any(|it| it.name == *name && !it.choices.is_empty());
+        let is_held = |value: &Value| {
+            spellings(value)
+                .iter()
+                .all(|it| facts.contains(&it.to_lowercase()))
+        };
+        if let Some(value) = real_values(accepted)
+            .next()
+            .filter(|_| !is_choice && !real_values(accepted).any(is_held))
+        {
+            faults.push((
+                Problem::NotInProfile,
+                format!("The profile does not hold {name} = {}.", quoted(value)),
+            ));
+        }
+        let is_said = |value: &&Value| {
+            let texts = spellings(value);
+            !texts.is_empty()
+                && texts.iter().all(|it| {
+                    it.len() >= LEAST_TELLING_BYTES && find_phrase(&sample.query, it).is_some()
+                })
+        };
+        let said = real_values(accepted).find(is_said);
+        faults.extend(said.map(|it| {
+            (
+                Problem::GivenAway,
+                format!("The query already says {name} = {}.", quoted(it)),
+            )
+        }));
+    }
+    faults
+}
+
+/// An empty text among the accepted values only marks a parameter as optional.
+fn real_values(accepted: &[Value]) -> impl Iterator<Item = &Value> {
+    accepted.iter().filter(|it| it.as_text() != Some(""))
+}
+
+fn spellings(value: &Value) -> Vec<String> {
+    let written = scalars(value)
+        .into_iter()
+        .filter(|it| !matches!(it, Value::Bool(_) | Value::None));
+    written.map(Value::to_plain_text).collect()
+}
+
+fn scalars(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::List(items) | Value::Tuple(items) => items.iter().flat_map(scalars).collect(),
+        Value::Dict(entries) => entries.iter().flat_map(|(_, it)| scalars(it)).collect(),
+        scalar => vec![scalar],
+    }
+}
+
+fn quoted(value: &Value) -> String {
+    shortened(&value.to_string(), 80)
+}

@@ -1,0 +1,143 @@
+//! Accuracy by group, and which platform was taken for which.
+
+use std::cmp::Reverse;
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::dataset::{Dataset, Facet, Tag};
+use crate::evaluate::Scoresheet;
+use crate::figure::{Chart, Matrix, Measure};
+use crate::score::{Scorer, Verdict};
+
+/// Overall accuracy in each group, or for a parameter the share of its values that are right.
+/// The largest groups come first.
+pub fn breakdown(
+    dataset: &Dataset,
+    sheet: &Scoresheet,
+    scorer: Scorer,
+    samples: &[usize],
+    facet: Facet,
+) -> Chart {
+    let mut groups: IndexMap<&str, (usize, usize)> = IndexMap::new();
+    for (sample, verdict) in verdicts(sheet, scorer, samples) {
+        for group in facet.groups(dataset, &dataset.samples[sample]) {
+            let is_right = if facet == Facet::Parameter {
+                verdict.has_right(group)
+            } else {
+                verdict.is_right()
+            };
+            let (hits, total) = groups.entry(group).or_default();
+            (*hits, *total) = (*hits + usize::from(is_right), *total + 1);
+        }
+    }
+    let measures = groups.into_iter().map(|(label, (count, total))| Measure {
+        out_of: Some(total),
+        ..Measure::count(label, count)
+    });
+    let mut measures = Vec::from_iter(measures);
+    measures.sort_by_key(|it| Reverse(it.out_of));
+    Chart(measures)
+}
+
+/// The profile parameters that a run has right, with the samples where it does. In a run that saw
+/// no profile, those test nothing.
+pub fn right_without_profile(
+    dataset: &Dataset,
+    sheet: &Scoresheet,
+    scorer: Scorer,
+    samples: &[usize],
+) -> Vec<(Measure, Vec<usize>)> {
+    let mut parameters: IndexMap<&str, (Vec<usize>, usize)> = IndexMap::new();
+    for (index, verdict) in verdicts(sheet, scorer, samples) {
+        let sample = &dataset.samples[index];
+        for name in Facet::Parameter.groups(dataset, sample) {
+            if matches!(sample.tag(name), Tag::Profile | Tag::Both) {
+                let (right, total) = parameters.entry(name).or_default();
+                right.extend(verdict.has_right(name).then_some(index));
+                *total += 1;
+            }
+        }
+    }
+    let guessed = parameters
+        .into_iter()
+        .filter(|(_, (right, _))| !right.is_empty());
+    let mut guessed = Vec::from_iter(guessed.map(|(name, (right, total))| {
+        (
+            Measure {
+                out_of: Some(total),
+                ..Measure::count(name, right.len())
+            },
+            right,
+        )
+    }));
+    guessed.sort_by_key(|(it, _)| Reverse(it.count));
+    guessed
+}
+
+/// A matrix for each scenario that has rivals, since platforms compete only within one.
+pub fn confusion(
+    dataset: &Dataset,
+    sheet: &Scoresheet,
+    scorer: Scorer,
+    samples: &[usize],
+) -> Vec<(String, Matrix)> {
+    let mut scenarios: IndexMap<usize, Vec<(usize, &Verdict)>> = IndexMap::new();
+    for (index, verdict) in verdicts(sheet, scorer, samples) {
+        scenarios
+            .entry(dataset.samples[index].scenario)
+            .or_default()
+            .push((index, verdict));
+    }
+    scenarios.sort_keys();
+    let matrices = scenarios.into_iter().map(|(scenario, verdicts)| {
+        (
+            dataset.scenarios[scenario].clone(),
+            matrix(dataset, &verdicts),
+        )
+    });
+    matrices.filter(|(_, it)| it.columns.len() > 2).collect()
+}
+
+fn matrix(dataset: &Dataset, verdicts: &[(usize, &Verdict)]) -> Matrix {
+    let expected = |index: usize| &dataset.samples[index].answer.platform;
+    let offered = verdicts
+        .first()
+        .and_then(|(index, _)| dataset.platforms(&dataset.samples[*index]));
+    let offered = offered.into_iter().flatten().map(|it| it.name);
+    let names: IndexSet<String> = offered
+        .chain(verdicts.iter().map(|(index, _)| expected(*index).clone()))
+        .collect();
+    let mut rows = Vec::from_iter(
+        names
+            .iter()
+            .map(|it| (it.clone(), vec![Vec::new(); names.len() + 1])),
+    );
+    for (index, verdict) in verdicts {
+        let chosen = if verdict.platform {
+            expected(*index)
+        } else {
+            &verdict.chosen_platform
+        };
+        if let Some(row) = names.get_index_of(expected(*index)) {
+            rows[row].1[names.get_index_of(chosen).unwrap_or(names.len())].push(*index);
+        }
+    }
+    rows.retain(|(_, cells)| cells.iter().any(|it| !it.is_empty()));
+    Matrix {
+        columns: names
+            .into_iter()
+            .chain(["Other or none".to_owned()])
+            .collect(),
+        rows,
+    }
+}
+
+fn verdicts<'a>(
+    sheet: &'a Scoresheet,
+    scorer: Scorer,
+    samples: &'a [usize],
+) -> impl Iterator<Item = (usize, &'a Verdict)> {
+    samples
+        .iter()
+        .filter_map(move |it| Some((*it, sheet.outcome(*it).verdict(scorer)?)))
+}

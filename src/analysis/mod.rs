@@ -1,0 +1,22 @@
+//! What scores mean: their uncertainty, two runs side by side, and the faults of a dataset.
+//! `docs/research.md` has the methods.
+
+mod accuracies;
+mod audit;
+mod breakdown;
+mod disagreement;
+mod paired;
+mod side_by_side;
+mod standing;
+mod statistics;
+mod study;
+
+pub use accuracies::accuracy_table;
+pub use audit::{Audit, Problem};
+pub use breakdown::{breakdown, confusion, right_without_profile};
+pub use disagreement::{Cause, disagreements};
+pub use paired::{Effect, Paired, Shift, differing_settings};
+pub use side_by_side::{Given, Line, side_by_side};
+pub use standing::{Standing, standings_table};
+pub use statistics::{Interval, Share, few_users_warning, intervals, mcnemar, p_text};
+pub use study::{STUDY_METRICS, study_table};

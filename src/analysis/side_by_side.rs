@@ -1,0 +1,94 @@
+//! The reference answer and two replies, aligned by argument.
+
+use indexmap::IndexMap;
+
+use crate::call::Value;
+use crate::dataset::{Dataset, Sample};
+use crate::score::compare;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// `None` for the platform and for a function.
+    pub parameter: Option<String>,
+    pub expected: Option<String>,
+    /// `None` where a reply has no part in the line.
+    pub given: [Option<Given>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Given {
+    pub text: Option<String>,
+    pub is_right: bool,
+}
+
+/// The platform first, then each call before its arguments. An unreadable reply is in no line.
+pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> Vec<Line> {
+    // Keyed by the number of the call and by the parameter. Extra calls get numbers of their own.
+    let mut lines: IndexMap<(usize, Option<String>), Line> = IndexMap::new();
+    let mut expect = |call: usize, parameter: Option<&String>, text: String| {
+        let parameter = parameter.cloned();
+        lines.insert(
+            (call, parameter.clone()),
+            Line {
+                parameter,
+                expected: Some(text),
+                ..Line::default()
+            },
+        );
+    };
+    expect(0, None, sample.answer.platform.clone());
+    for (number, call) in (1..).zip(&sample.answer.calls) {
+        expect(number, None, call.function.clone());
+        for (name, accepted) in &call.parameters {
+            expect(
+                number,
+                Some(name),
+                Vec::from_iter(accepted.iter().map(Value::to_string)).join(" or "),
+            );
+        }
+    }
+    let mut extra_calls: IndexMap<(usize, String), usize> = IndexMap::new();
+    for (run, reply) in replies.into_iter().enumerate() {
+        let Ok(comparison) = compare(dataset, sample, reply) else {
+            continue;
+        };
+        let mut give =
+            |call: usize, parameter: Option<&String>, text: Option<String>, is_right: bool| {
+                let line = lines.entry((call, parameter.cloned())).or_default();
+                (line.parameter, line.given[run]) =
+                    (parameter.cloned(), Some(Given { text, is_right }));
+            };
+        give(
+            0,
+            None,
+            Some(comparison.actual_platform.clone()),
+            comparison.is_platform_right(),
+        );
+        for (place, call) in (1..).zip(&comparison.calls) {
+            let unused = sample.answer.calls.len() + extra_calls.len() + 1;
+            let number = if call.is_expected() {
+                place
+            } else {
+                *extra_calls
+                    .entry((place, call.function.clone()))
+                    .or_insert(unused)
+            };
+            give(
+                number,
+                None,
+                call.is_made().then(|| call.function.clone()),
+                call.difference.is_none(),
+            );
+            for argument in &call.arguments {
+                give(
+                    number,
+                    Some(&argument.name),
+                    argument.actual.as_ref().map(Value::to_string),
+                    argument.difference.is_none(),
+                );
+            }
+        }
+    }
+    lines.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+    lines.into_values().collect()
+}

@@ -1,0 +1,104 @@
+//! A run's accuracies, each with its interval.
+
+use std::collections::BTreeMap;
+
+use super::{Interval, Share, intervals};
+use crate::dataset::Dataset;
+use crate::evaluate::{OutcomeKind, Run, Scoresheet, Totals};
+use crate::figure::{Cell, Table};
+use crate::score::{Metric, Scorer};
+
+const METRICS: usize = Metric::ALL.len();
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub totals: Totals,
+    pub users: usize,
+    intervals: [Option<Interval>; METRICS],
+}
+
+impl Standing {
+    pub fn new(dataset: &Dataset, sheet: &Scoresheet, scorer: Scorer, samples: &[usize]) -> Self {
+        let users = by_user(dataset, samples, |sample, metric| {
+            let ratio = sheet.outcome(sample).verdict(scorer)?.ratio(metric);
+            Some(Share {
+                amount: ratio.hits as f64,
+                total: ratio.total as f64,
+            })
+        });
+        Self {
+            totals: sheet.report(dataset, samples.iter().copied()).overall,
+            users: users.len(),
+            intervals: intervals(&users),
+        }
+    }
+
+    /// For a run that is still changing.
+    pub fn without_intervals(totals: Totals) -> Self {
+        Self {
+            totals,
+            users: 0,
+            intervals: [None; METRICS],
+        }
+    }
+
+    pub fn interval(&self, metric: Metric) -> Option<Interval> {
+        self.intervals[metric as usize]
+    }
+}
+
+/// Each user's share of each metric.
+pub(super) fn by_user(
+    dataset: &Dataset,
+    samples: &[usize],
+    share: impl Fn(usize, Metric) -> Option<Share>,
+) -> Vec<[Share; METRICS]> {
+    let mut users: BTreeMap<usize, [Share; METRICS]> = BTreeMap::new();
+    for &sample in samples {
+        for metric in Metric::ALL {
+            if let Some(share) = share(sample, metric) {
+                users.entry(dataset.samples[sample].user).or_default()[metric as usize].add(share);
+            }
+        }
+    }
+    users.into_values().collect()
+}
+
+pub(super) fn with_bounds(value: Option<f64>, interval: Option<Interval>) -> [Cell; 3] {
+    [value, interval.map(|it| it.low), interval.map(|it| it.high)].map(Cell::percent)
+}
+
+pub(super) fn bounded_columns(name: &str) -> [String; 3] {
+    ["", " low", " high"].map(|ending| format!("{name}{ending}"))
+}
+
+pub fn standings_table(runs: &[(Run, Standing)], scorer: Scorer) -> Table {
+    let header = ["Run", "Source", "Scorer", "Scored", "Users"].map(String::from);
+    let row = |(run, standing): &(Run, Standing)| {
+        let about = [
+            run.title(),
+            run.source_label().to_owned(),
+            scorer.key().to_owned(),
+        ]
+        .map(Cell::Text);
+        let counts =
+            [standing.totals.count(OutcomeKind::Answered), standing.users].map(Cell::count);
+        let figures = Metric::ALL.map(|it| {
+            with_bounds(
+                standing.totals.tally(scorer).accuracy(it),
+                standing.interval(it),
+            )
+        });
+        about
+            .into_iter()
+            .chain(counts)
+            .chain(figures.concat())
+            .collect()
+    };
+    Table::new(
+        header
+            .into_iter()
+            .chain(Metric::ALL.map(|it| bounded_columns(it.label())).concat()),
+        runs.iter().map(row),
+    )
+}

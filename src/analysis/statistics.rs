@@ -1,0 +1,100 @@
+//! Intervals from resampling users, and McNemar's exact test.
+
+use std::f64::consts::LN_2;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use crate::wording::counted;
+
+const RESAMPLES: usize = 2_000;
+const SEED: u64 = 2505;
+/// With fewer clusters than this, bootstrap intervals are known to be too narrow.
+const ENOUGH_USERS: usize = 30;
+
+/// What one user adds to a fraction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Share {
+    pub amount: f64,
+    pub total: f64,
+}
+
+/// At 95%.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Share {
+    pub fn add(&mut self, other: Self) {
+        self.amount += other.amount;
+        self.total += other.total;
+    }
+}
+
+impl Interval {
+    pub fn holds_zero(self) -> bool {
+        (self.low..=self.high).contains(&0.0)
+    }
+}
+
+/// The percentile bootstrap of `N` fractions. One person's samples are alike, so it draws whole
+/// users. A fraction that rests on a single user has no interval.
+pub fn intervals<const N: usize>(users: &[[Share; N]]) -> [Option<Interval>; N] {
+    let mut random = ChaCha8Rng::seed_from_u64(SEED);
+    let mut fractions = [const { Vec::new() }; N];
+    for _ in 0..RESAMPLES {
+        let mut sums = [Share::default(); N];
+        for _ in users {
+            // From a `u32`, so that 32-bit and 64-bit machines agree.
+            let drawn = (u64::from(random.next_u32()) * users.len() as u64) >> 32;
+            sums.iter_mut()
+                .zip(users[drawn as usize])
+                .for_each(|(sum, share)| sum.add(share));
+        }
+        for (fractions, sum) in fractions.iter_mut().zip(sums) {
+            fractions.extend((sum.total > 0.0).then(|| sum.amount / sum.total));
+        }
+    }
+    std::array::from_fn(|index| {
+        let has_several = users.iter().filter(|it| it[index].total > 0.0).count() > 1;
+        let sorted = &mut fractions[index];
+        sorted.sort_unstable_by(f64::total_cmp);
+        let quantile = |share: f64| sorted.get((share * sorted.len() as f64) as usize).copied();
+        Some(Interval {
+            low: quantile(0.025)?,
+            high: quantile(0.975)?,
+        })
+        .filter(|_| has_several)
+    })
+}
+
+/// The two-sided chance of so uneven a split, if each change were a coin's toss.
+pub fn mcnemar(fixed: usize, broke: usize) -> f64 {
+    let changed = (fixed + broke) as f64;
+    // In logarithms, since two to the power of a few thousand is no double.
+    let mut log_chance = -changed * LN_2;
+    let mut tail = log_chance.exp();
+    for count in (1..=fixed.min(broke)).map(|it| it as f64) {
+        log_chance += ((changed - count + 1.0) / count).ln();
+        tail += log_chance.exp();
+    }
+    (2.0 * tail).min(1.0)
+}
+
+pub fn p_text(p: f64) -> String {
+    match p {
+        ..0.001 => "p < 0.001".to_owned(),
+        ..0.1 => format!("p = {p:.3}"),
+        _ => format!("p = {p:.2}"),
+    }
+}
+
+pub fn few_users_warning(users: usize) -> Option<String> {
+    match users {
+        0 | ENOUGH_USERS.. => None,
+        1 => Some("All of these samples come from one user, so there is no interval, and the scores say little about other people.".to_owned()),
+        _ => Some(format!("These samples come from only {}. With so few, intervals tend to be too narrow.", counted(users, "user"))),
+    }
+}

@@ -1,0 +1,103 @@
+//! Tables and charts that can be taken away.
+
+use leptos::html;
+use leptos::prelude::*;
+use ptool_studio::export::file_name;
+use ptool_studio::figure::{Chart, Table, TableFormat};
+
+use super::{Bar, Bars};
+use crate::state::studio;
+
+const BARS_AT_FIRST: usize = 10;
+
+#[component]
+pub fn ExportMenu(
+    #[prop(into)] name: String,
+    #[prop(into)] table: Callback<(), Table>,
+    #[prop(optional, into)] svg: Option<Callback<(), String>>,
+) -> impl IntoView {
+    let (notices, menu) = (studio().notices, NodeRef::<html::Details>::new());
+    let stem = StoredValue::new(file_name(&name.to_lowercase()));
+    let choice =
+        move |label: &'static str, extension: &'static str, write: Box<dyn Fn() -> String>| {
+            let save = move |_| {
+                notices.save(
+                    &format!("{}.{extension}", stem.read_value()),
+                    Ok(write().into()),
+                );
+                menu.get().inspect(|it| it.set_open(false));
+            };
+            view! {
+                <button class="quiet" on:click=save>
+                    {label}
+                </button>
+            }
+        };
+    let tables = TableFormat::ALL.map(|format| {
+        choice(
+            format.label(),
+            format.extension(),
+            Box::new(move || table.run(()).write(format)),
+        )
+    });
+    view! {
+        <details class="export-menu" node_ref=menu>
+            <summary aria-label=format!("Export {name}")>"Export"</summary>
+            <div>{svg.map(|svg| choice("SVG", "svg", Box::new(move || svg.run(()))))}{tables}</div>
+        </details>
+    }
+}
+
+/// `caption` says in an exported picture what the chart is of.
+#[component]
+pub fn ChartCard(
+    title: &'static str,
+    #[prop(into)] caption: Signal<String>,
+    bars: impl Fn() -> Vec<Bar> + Send + Sync + 'static,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    chart_card(title, caption, Callback::new(move |()| bars()), children)
+}
+
+/// Not generic, so that the download holds it once.
+fn chart_card(
+    title: &'static str,
+    caption: Signal<String>,
+    bars: Callback<(), Vec<Bar>>,
+    children: Option<Children>,
+) -> impl IntoView {
+    let shows_all = RwSignal::new(false);
+    let chart = move || Chart(bars.run(()).into_iter().map(|it| it.measure).collect());
+    let shown = move || {
+        let mut bars = bars.run(());
+        let count = bars.len();
+        let is_cut = count > BARS_AT_FIRST && !shows_all.get();
+        bars.truncate(if is_cut { BARS_AT_FIRST } else { count });
+        view! {
+            <Bars bars />
+            {is_cut
+                .then(|| {
+                    view! {
+                        <button class="link muted" on:click=move |_| shows_all.set(true)>
+                            "Show all "
+                            {count}
+                        </button>
+                    }
+                })}
+        }
+    };
+    view! {
+        <section class="card chart" aria-label=title>
+            <div class="spread">
+                <h2>{title}</h2>
+                <ExportMenu
+                    name=title
+                    table=move || chart().table(title)
+                    svg=move || chart().svg(title, &caption.read())
+                />
+            </div>
+            {shown}
+            {children.map(|it| it())}
+        </section>
+    }
+}

@@ -1,0 +1,55 @@
+//! Switching between saved endpoints.
+
+use leptos::prelude::*;
+use ptool_studio::llm::Endpoint;
+
+use crate::components::DeleteButton;
+use crate::state::studio;
+
+#[component]
+pub fn SavedEndpoints() -> impl IntoView {
+    let (studio, connection) = (studio(), studio().connection);
+    let row = move |endpoint: Endpoint| {
+        let is_current = connection
+            .endpoint
+            .get()
+            .is_some_and(|it| it.is_same_model(&endpoint));
+        let (name, about) = (
+            endpoint.model.clone(),
+            format!(
+                "{} · {}",
+                endpoint.base_url.host(),
+                endpoint.dialect.label()
+            ),
+        );
+        let endpoint = StoredValue::new(endpoint);
+        let choose = move |_| {
+            let endpoint = endpoint.get_value();
+            studio.dialog.set(None);
+            connection.choose(Some(endpoint));
+        };
+        view! {
+            <li>
+                <button class="dataset" aria-current=is_current.then_some("true") on:click=choose>
+                    <strong>{name.clone()}</strong>
+                    " "
+                    <span class="muted">{about}</span>
+                </button>
+                <DeleteButton
+                    name
+                    question="Forget it?"
+                    on_delete=move || connection.forget(&endpoint.get_value())
+                />
+            </li>
+        }
+    };
+    let has_other =
+        move || connection.saved.read().len() > usize::from(connection.endpoint.read().is_some());
+    view! {
+        <Show when=has_other>
+            <ul class="dataset-list" aria-label="Saved endpoints">
+                {move || connection.saved.get().into_iter().map(row).collect_view()}
+            </ul>
+        </Show>
+    }
+}

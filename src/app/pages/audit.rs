@@ -1,0 +1,99 @@
+//! `#/samples/audit`: the faults of a dataset's own records.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{Audit, Problem};
+use ptool_studio::figure::Measure;
+use ptool_studio::route::Page;
+use ptool_studio::wording::{counted, grouped};
+
+use super::dataset_line;
+use crate::components::{
+    Bar, ChartCard, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
+};
+use crate::state::{Data, studio};
+
+#[component]
+pub fn AuditPage(data: Data) -> impl IntoView {
+    let (navigation, audit) = (
+        studio().navigation,
+        StoredValue::new(Audit::new(&data.read_value())),
+    );
+    let (filter, problem) = (
+        navigation.watch(|route| route.filter.clone()),
+        navigation.watch(|route| route.problem),
+    );
+    let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
+    let having = move |problem: Option<Problem>| {
+        Vec::from_iter(
+            filtered
+                .get()
+                .into_iter()
+                .filter(|it| audit.read_value().has(*it, problem)),
+        )
+    };
+    let samples = Memo::new(move |_| having(problem.get()));
+    let bar = move |own: Problem| Bar {
+        measure: Measure::count(own.label(), having(Some(own)).len()),
+        is_chosen: problem.get() == Some(own),
+        href: Some(Signal::derive(move || {
+            navigation.link(|route| {
+                (route.problem, route.sample) =
+                    (Some(own).filter(|it| route.problem != Some(*it)), None)
+            })
+        })),
+    };
+    let badge = Callback::new(move |index: usize| {
+        view! { <span class="chip">{counted(audit.read_value().0[index].len(), "finding")}</span> }
+            .into_any()
+    });
+    let detail = Callback::new(move |index: usize| {
+        let findings = audit.read_value().0[index].clone().into_iter();
+        let findings = findings.map(|(problem, detail)| {
+            view! {
+                <li>
+                    <strong>{problem.label()}". "</strong>
+                    {detail}
+                </li>
+            }
+        });
+        view! {
+            <SampleHeading data index />
+            <section class="callout warning" aria-label="Findings">
+                <ul>{findings.collect_view()}</ul>
+            </section>
+            <ReferenceCall data index />
+            <SampleContext data index />
+        }
+        .into_any()
+    });
+    let has_findings = audit.read_value().count(None) > 0;
+    view! {
+        <header class="page-heading">
+            <div>
+                <a class="back" href=navigation.current().to_page(Page::Samples).to_hash()>
+                    "All samples"
+                </a>
+                <h1>"Audit"</h1>
+                <p class="muted">{dataset_line(data)}</p>
+            </div>
+        </header>
+        <FilterBar data />
+        <ChartCard
+            title="Samples with problems"
+            caption=dataset_line(data)
+            bars=move || Problem::ALL.map(bar).into()
+        >
+            <p class="muted">
+                {move || {
+                    format!(
+                        "Found in {} of {}. ",
+                        grouped(having(None).len()),
+                        counted(filtered.read().len(), "sample"),
+                    )
+                }}
+                "Values are matched by their text, so one that is meant to be inferred from a profile counts as not held."
+            </p>
+        </ChartCard>
+        {has_findings.then(|| view! { <SampleBrowser data samples badge detail /> })}
+    }
+}

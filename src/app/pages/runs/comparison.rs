@@ -1,0 +1,235 @@
+//! Two runs, paired sample by sample.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning, p_text};
+use ptool_studio::route::Route;
+use ptool_studio::score::Metric;
+use ptool_studio::wording::{grouped, percentage, points};
+
+use super::all_runs_link;
+use super::scorer_switch::ScorerSwitch;
+use super::side_by_side::SideBySide;
+use crate::components::{ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading};
+use crate::pages::dataset_line;
+use crate::state::{OpenRun, studio};
+
+#[component]
+pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
+    let (navigation, data) = (studio().navigation, runs[0].data);
+    let (filter, scorer, shift) = (
+        navigation.watch(|it| it.filter.clone()),
+        navigation.watch(|it| it.scorer),
+        navigation.watch(|it| it.shift),
+    );
+    let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
+    let paired = Memo::new(move |_| {
+        let [a, b] = runs.map(|it| it.sheet.read());
+        Paired::new(&data.read_value(), [&a, &b], scorer.get(), &filtered.read())
+    });
+    let samples = Memo::new(move |_| {
+        let (paired, wanted) = (paired.read(), shift.get());
+        paired
+            .shifts
+            .iter()
+            .filter(|(_, own)| wanted.is_none_or(|it| it == **own))
+            .map(|(sample, _)| *sample)
+            .collect()
+    });
+    let badge = Callback::new(move |index: usize| {
+        let shift = Memo::new(move |_| paired.read().shifts.get(&index).copied());
+        (move || shift.get().map(|it| view! { <Mark mark=mark(it) /> })).into_any()
+    });
+    let detail = Callback::new(move |index| {
+        view! {
+            <SampleHeading data index />
+            <SideBySide runs index />
+            <SampleContext data index />
+        }
+        .into_any()
+    });
+    let name = move |letter: &'static str, open: OpenRun| {
+        let run = open.run.get_untracked();
+        view! {
+            <span class="chip ink">{letter}</span>
+            " "
+            <a href=navigation.current().to_run(&run.id).to_hash()>{run.title()}</a>
+            " "
+            <span class="source">{run.source_label()}</span>
+        }
+    };
+    let swap = move || {
+        navigation.link(|route| {
+            *route = Route {
+                run: route.versus.take(),
+                versus: route.run.take(),
+                shift: None,
+                ..route.clone()
+            }
+        })
+    };
+    let tile = move |own: Shift| {
+        let href = move || {
+            navigation.link(|route| {
+                (route.shift, route.sample) =
+                    (Some(own).filter(|it| route.shift != Some(*it)), None)
+            })
+        };
+        view! {
+            <a href=href aria-current=move || (shift.get() == Some(own)).then_some("true")>
+                <strong>
+                    {move || format!("{} {}", grouped(paired.read().count(own)), own.label())}
+                </strong>
+                " "
+                <span class="muted">{own.meaning()}</span>
+            </a>
+        }
+    };
+    let notes = move || {
+        let paired = paired.read();
+        [
+            paired.partial_note(filtered.read().len()),
+            few_users_warning(paired.users),
+        ]
+        .map(|note| note.map(|it| view! { <p class="muted">{it}</p> }))
+    };
+    view! {
+        <header class="page-heading">
+            <div>
+                <a class="back" href=all_runs_link()>
+                    "All runs"
+                </a>
+                <h1 class="versus">
+                    {name("A", runs[0])}<span class="muted">" against "</span>{name("B", runs[1])}
+                </h1>
+                <p class="muted">{dataset_line(data)}</p>
+            </div>
+            <div class="actions">
+                <a class="button quiet" href=swap>
+                    "Swap A and B"
+                </a>
+                <ScorerSwitch />
+            </div>
+        </header>
+        <FilterBar data />
+        <div class="paired">
+            <div class="stack">
+                <section class="card" aria-label="Verdict">
+                    <h2 class="headline">{move || paired.read().verdict().0}</h2>
+                    <p>{move || paired.read().verdict().1}</p>
+                    <div class="shifts">{Shift::ALL.map(tile)}</div>
+                    {notes}
+                </section>
+                <Settings runs />
+            </div>
+            <Effects runs paired />
+        </div>
+        <SampleBrowser data samples badge detail />
+    }
+}
+
+fn mark(shift: Shift) -> (&'static str, Option<bool>) {
+    match shift {
+        Shift::Fixed => ("Fixed", Some(true)),
+        Shift::Broke => ("Broke", Some(false)),
+        Shift::BothRight => ("Both right", None),
+        Shift::BothWrong => ("Both wrong", None),
+    }
+}
+
+#[component]
+fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
+    let row = move |metric: Metric| {
+        let effect = paired.read().effect(metric);
+        let accuracies = effect.ratios.map(|it| {
+            it.fraction()
+                .map_or("not applicable".to_owned(), percentage)
+        });
+        let rest = [
+            effect.difference().map(points),
+            effect.interval_text(),
+            effect.p.map(p_text),
+        ]
+        .map(Option::unwrap_or_default);
+        let cells = accuracies
+            .into_iter()
+            .chain(rest)
+            .map(|it| view! { <td class="number">{it}</td> });
+        view! {
+            <tr class:overall=metric == Metric::Overall>
+                <th scope="row">{metric.label()}</th>
+                {cells.collect_view()}
+            </tr>
+        }
+    };
+    let columns = ["A", "B", "B − A", "95% interval", "McNemar"].map(|it| {
+        view! {
+            <th scope="col" class="number">
+                {it}
+            </th>
+        }
+    });
+    view! {
+        <section class="card" aria-label="Differences">
+            <div class="spread">
+                <h2>"By metric"</h2>
+                <ExportMenu
+                    name="comparison"
+                    table=move || paired.read().table(runs.map(|it| it.run.read().title()))
+                />
+            </div>
+            <div class="scrolls" tabindex="0" role="group" aria-label="Table of differences">
+                <table class="ruled">
+                    <thead>
+                        <tr>
+                            <td></td>
+                            {columns}
+                        </tr>
+                    </thead>
+                    <tbody>{move || Metric::ALL.map(row)}</tbody>
+                </table>
+            </div>
+            <p class="muted">
+                "Differences are in points, on the shared samples. Intervals resample whole users. Parameters are counted by argument, so they have no test."
+            </p>
+        </section>
+    }
+}
+
+#[component]
+fn Settings(runs: [OpenRun; 2]) -> impl IntoView {
+    let [a, b] = runs.map(|it| it.run.get_untracked());
+    let rows = differing_settings([&a, &b])
+        .into_iter()
+        .map(|(name, [a, b])| {
+            view! {
+                <tr>
+                    <th scope="row">{name}</th>
+                    <td>{a}</td>
+                    <td>{b}</td>
+                </tr>
+            }
+        });
+    let rows = rows.collect_view();
+    view! {
+        <section class="card" aria-label="Settings that differ">
+            <h2>"Settings that differ"</h2>
+            {if rows.is_empty() {
+                view! { <p class="muted">"None that is known."</p> }.into_any()
+            } else {
+                view! {
+                    <table class="ruled wraps">
+                        <thead>
+                            <tr>
+                                <td></td>
+                                <th scope="col">"A"</th>
+                                <th scope="col">"B"</th>
+                            </tr>
+                        </thead>
+                        <tbody>{rows}</tbody>
+                    </table>
+                }
+                    .into_any()
+            }}
+        </section>
+    }
+}

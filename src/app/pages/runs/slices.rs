@@ -1,0 +1,226 @@
+//! A run's accuracy by group, its confusion of platforms, and where the scorers disagree.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{Cause, breakdown, confusion, disagreements};
+use ptool_studio::dataset::Facet;
+use ptool_studio::figure::{Matrix, Measure};
+use ptool_studio::score::Scorer;
+use ptool_studio::wording::grouped;
+
+use crate::components::{Bar, ChartCard, ExportMenu};
+use crate::state::{OpenRun, studio};
+
+/// The samples of a run that the filters let through.
+#[derive(Clone, Copy)]
+pub struct Slice {
+    pub open: OpenRun,
+    pub samples: Memo<Vec<usize>>,
+    pub scorer: Memo<Scorer>,
+}
+
+impl Slice {
+    pub fn caption(self) -> Signal<String> {
+        Signal::derive(move || {
+            format!(
+                "{}, on {}, {} scorer",
+                self.open.run.read().label(),
+                self.open.data.read_value().summary.name,
+                self.scorer.get().key()
+            )
+        })
+    }
+}
+
+#[component]
+pub fn Groups(slice: Slice) -> impl IntoView {
+    let (
+        navigation,
+        Slice {
+            open,
+            samples,
+            scorer,
+        },
+    ) = (studio().navigation, slice);
+    let chart = move |(title, facet): (&'static str, Facet)| {
+        let chosen = navigation.watch(move |route| route.filter.chosen.get(&facet).cloned());
+        let bar = move |measure: Measure| {
+            let is_chosen = chosen.read().as_ref() == Some(&measure.label);
+            let group = (!is_chosen).then(|| measure.label.clone());
+            Bar {
+                measure,
+                is_chosen,
+                href: Some(Signal::derive(move || {
+                    navigation.link(|route| route.choose(facet, group.clone()))
+                })),
+            }
+        };
+        let bars = move || {
+            breakdown(
+                &open.data.read_value(),
+                &open.sheet.read(),
+                scorer.get(),
+                &samples.read(),
+                facet,
+            )
+            .0
+            .into_iter()
+            .map(bar)
+            .collect()
+        };
+        view! { <ChartCard title caption=slice.caption() bars /> }
+    };
+    let facets = [
+        ("By split", Facet::Split),
+        ("By scenario", Facet::Scenario),
+        ("By platform", Facet::Platform),
+        ("By user", Facet::User),
+        ("By parameter", Facet::Parameter),
+    ];
+    view! {
+        <p class="muted">
+            "Overall accuracy in each group, or for a parameter how often its value is right. A bar filters the samples."
+        </p>
+        <div class="breakdown wide">{facets.map(chart)}</div>
+    }
+}
+
+#[component]
+pub fn Confusion(slice: Slice) -> impl IntoView {
+    let Slice {
+        open,
+        samples,
+        scorer,
+    } = slice;
+    let matrices = Memo::new(move |_| {
+        confusion(
+            &open.data.read_value(),
+            &open.sheet.read(),
+            scorer.get(),
+            &samples.read(),
+        )
+    });
+    let note = move || match matrices.read().is_empty() {
+        true => "Not applicable: no answered sample has a choice of platforms.",
+        false => {
+            "Each row is the reference platform, and each column the one chosen. A number leads to its samples."
+        }
+    };
+    view! {
+        <p class="muted">{note}</p>
+        <div class="breakdown matrices">
+            {move || {
+                matrices
+                    .get()
+                    .into_iter()
+                    .map(|(scenario, matrix)| {
+                        view! { <MatrixCard scenario matrix caption=slice.caption() /> }
+                    })
+                    .collect_view()
+            }}
+        </div>
+    }
+}
+
+#[component]
+fn MatrixCard(scenario: String, matrix: Matrix, caption: Signal<String>) -> impl IntoView {
+    let navigation = studio().navigation;
+    let row = |(expected, cells): &(String, Vec<Vec<usize>>)| {
+        let cell = |(column, chosen): (usize, &String)| {
+            let (samples, name) = (cells[column].clone(), format!("{expected} → {chosen}"));
+            let count = grouped(samples.len());
+            let content = match samples.is_empty() {
+                true => view! { <span class="muted">{count}</span> }.into_any(),
+                false => view! {
+                    <a
+                        title=name.clone()
+                        href=move || navigation.link(|route| route.keep_only(&name, &samples))
+                    >
+                        {count}
+                    </a>
+                }
+                .into_any(),
+            };
+            view! {
+                <td
+                    class:diagonal=chosen == expected
+                    style=("--share", format!("{:.0}%", 35.0 * Matrix::share(cells, column)))
+                >
+                    {content}
+                </td>
+            }
+        };
+        view! {
+            <tr>
+                <th scope="row">{expected.clone()}</th>
+                {matrix.columns.iter().enumerate().map(cell).collect_view()}
+            </tr>
+        }
+    };
+    let (heads, rows) = (
+        matrix
+            .columns
+            .iter()
+            .map(|it| view! { <th scope="col">{it.clone()}</th> })
+            .collect_view(),
+        matrix.rows.iter().map(row).collect_view(),
+    );
+    let (title, matrix) = (
+        StoredValue::new(format!("Platforms in {scenario}")),
+        StoredValue::new(matrix),
+    );
+    view! {
+        <section class="card chart" aria-label=title.get_value()>
+            <div class="spread">
+                <h2>{scenario}</h2>
+                <ExportMenu
+                    name=title.get_value()
+                    table=move || matrix.read_value().table("Reference")
+                    svg=move || matrix.read_value().svg(&title.read_value(), &caption.read())
+                />
+            </div>
+            <div class="scrolls">
+                <table class="matrix">
+                    <thead>
+                        <tr>
+                            <td></td>
+                            {heads}
+                        </tr>
+                    </thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </div>
+        </section>
+    }
+}
+
+#[component]
+pub fn Disagreements(slice: Slice) -> impl IntoView {
+    let (navigation, Slice { open, samples, .. }) = (studio().navigation, slice);
+    let groups = Memo::new(move |_| {
+        disagreements(&open.data.read_value(), &open.sheet.read(), &samples.read())
+    });
+    let bar = move |(cause, samples): (Cause, Vec<usize>)| {
+        let measure = Measure::count(cause.label(), samples.len());
+        Bar {
+            href: Some(Signal::derive(move || {
+                navigation.link(|route| route.keep_only(cause.label(), &samples))
+            })),
+            ..Bar::plain(measure)
+        }
+    };
+    let note = move || match groups.read().is_empty() {
+        true => "The two scorers agree on every metric of every answered sample.",
+        false => {
+            "Samples on which the official and the corrected scorer differ in any metric. A cause leads to its samples."
+        }
+    };
+    view! {
+        <ChartCard
+            title="Where the scorers disagree"
+            caption=slice.caption()
+            bars=move || groups.get().into_iter().map(bar).collect()
+        >
+            <p class="muted">{note}</p>
+        </ChartCard>
+    }
+}

@@ -1,0 +1,168 @@
+//! Bar charts and matrices, and each as an SVG file that stands alone.
+
+use std::iter::once;
+
+use super::{Cell, Table};
+use crate::wording::{grouped, percentage, shortened, xml_text};
+
+const WIDTH: usize = 720;
+const ROW: usize = 26;
+const HEADING: usize = 64;
+const LABEL_WIDTH: usize = 236;
+const BAR_WIDTH: f64 = 320.0;
+const CELL_WIDTH: usize = 112;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measure {
+    pub label: String,
+    pub count: usize,
+    /// With it, the bar is a share. Without, it is a count.
+    pub out_of: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart(pub Vec<Measure>);
+
+/// Samples by what was expected (a row) and what was given (a column).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    pub columns: Vec<String>,
+    pub rows: Vec<(String, Vec<Vec<usize>>)>,
+}
+
+impl Measure {
+    pub fn count(label: impl Into<String>, count: usize) -> Self {
+        Self {
+            label: label.into(),
+            count,
+            out_of: None,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self.out_of {
+            Some(total) => format!("{} of {}", percentage(self.length(0)), grouped(total)),
+            None => grouped(self.count),
+        }
+    }
+
+    /// From 0 to 1, in a chart whose largest count is `largest`.
+    pub fn length(&self, largest: usize) -> f64 {
+        self.count as f64 / self.out_of.unwrap_or(largest).max(1) as f64
+    }
+}
+
+impl Chart {
+    pub fn largest(&self) -> usize {
+        self.0.iter().map(|it| it.count).max().unwrap_or(0)
+    }
+
+    pub fn table(&self, title: &str) -> Table {
+        let has_shares = self.0.iter().any(|it| it.out_of.is_some());
+        let header = if has_shares {
+            vec![title, "Right", "Of", "Percent"]
+        } else {
+            vec![title, "Count"]
+        };
+        let row = |it: &Measure| {
+            let share = it
+                .out_of
+                .into_iter()
+                .flat_map(|total| [Cell::count(total), Cell::percent(Some(it.length(0)))]);
+            [Cell::text(&it.label), Cell::count(it.count)]
+                .into_iter()
+                .chain(share)
+                .collect()
+        };
+        Table::new(header, self.0.iter().map(row))
+    }
+
+    pub fn svg(&self, title: &str, caption: &str) -> String {
+        let largest = self.largest();
+        let bars = self.0.iter().zip(0..).map(|(measure, row)| {
+            let (top, length) = (HEADING + row * ROW, BAR_WIDTH * measure.length(largest).min(1.0));
+            let bar = format!(r##"<rect x="{LABEL_WIDTH}" y="{}" width="{length:.1}" height="18" rx="3" fill="#586174"/>"##, top + 4);
+            label(&measure.label, top) + &bar + &text(&measure.text(), LABEL_WIDTH + length as usize + 8, top, "start")
+        });
+        document(
+            title,
+            caption,
+            WIDTH,
+            self.0.len(),
+            &String::from_iter(bars),
+        )
+    }
+}
+
+impl Matrix {
+    pub fn table(&self, title: &str) -> Table {
+        let row = |(name, cells): &(String, Vec<Vec<usize>>)| {
+            once(Cell::text(name))
+                .chain(cells.iter().map(|it| Cell::count(it.len())))
+                .collect()
+        };
+        Table::new(
+            once(title).chain(self.columns.iter().map(String::as_str)),
+            self.rows.iter().map(row),
+        )
+    }
+
+    /// A cell's share of its row.
+    pub fn share(cells: &[Vec<usize>], column: usize) -> f64 {
+        cells[column].len() as f64 / cells.iter().map(Vec::len).sum::<usize>().max(1) as f64
+    }
+
+    pub fn svg(&self, title: &str, caption: &str) -> String {
+        let left = |column: usize| LABEL_WIDTH + column * CELL_WIDTH;
+        let centred = |content: &str, column, top| {
+            text(content, left(column) + CELL_WIDTH / 2, top, "middle")
+        };
+        let mut body = String::from_iter(
+            self.columns
+                .iter()
+                .zip(0..)
+                .map(|(name, column)| centred(&shortened(name, 14), column, HEADING)),
+        );
+        for ((name, cells), row) in self.rows.iter().zip(1..) {
+            let top = HEADING + row * ROW;
+            body += &label(name, top);
+            for (column, samples) in cells.iter().enumerate() {
+                let (x, opacity) = (left(column), 0.04 + 0.4 * Self::share(cells, column));
+                body += &format!(
+                    r##"<rect x="{x}" y="{top}" width="110" height="24" rx="3" fill="#006873" fill-opacity="{opacity:.2}"/>"##
+                );
+                body += &centred(&grouped(samples.len()), column, top);
+            }
+        }
+        document(
+            title,
+            caption,
+            WIDTH.max(left(self.columns.len()) + 16),
+            self.rows.len() + 1,
+            &body,
+        )
+    }
+}
+
+fn label(name: &str, top: usize) -> String {
+    text(&shortened(name, 30), LABEL_WIDTH - 8, top, "end")
+}
+
+fn text(content: &str, x: usize, top: usize, anchor: &str) -> String {
+    format!(
+        r#"<text x="{x}" y="{}" text-anchor="{anchor}">{}</text>"#,
+        top + 17,
+        xml_text(content)
+    )
+}
+
+fn document(title: &str, caption: &str, width: usize, rows: usize, body: &str) -> String {
+    let (height, title, caption) = (
+        HEADING + rows * ROW + 16,
+        xml_text(title),
+        xml_text(&shortened(caption, 110)),
+    );
+    format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1c2230"><rect width="{width}" height="{height}" fill="#ffffff"/><text x="16" y="28" font-size="18" font-weight="600">{title}</text><text x="16" y="48" fill="#586174">{caption}</text>{body}</svg>"##
+    )
+}

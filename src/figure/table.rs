@@ -1,0 +1,164 @@
+//! A table as CSV, Markdown and LaTeX.
+
+use std::iter::once;
+
+use crate::wording::markdown_text;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Text(String),
+    /// With this many decimals. `None` where it does not apply.
+    Number(Option<f64>, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableFormat {
+    Csv,
+    Markdown,
+    Latex,
+}
+
+impl TableFormat {
+    pub const ALL: [Self; 3] = [Self::Csv, Self::Markdown, Self::Latex];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Csv => "CSV",
+            Self::Markdown => "Markdown",
+            Self::Latex => "LaTeX",
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+        }
+    }
+
+    fn escape(self, text: &str) -> String {
+        match self {
+            Self::Csv => csv_text(text),
+            Self::Markdown => markdown_text(text),
+            Self::Latex => latex_text(text),
+        }
+    }
+}
+
+impl Cell {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::Number(Some(count as f64), 0)
+    }
+
+    pub fn percent(fraction: Option<f64>) -> Self {
+        Self::Number(fraction.map(|it| it * 100.0), 2)
+    }
+}
+
+impl Table {
+    pub fn new<T: Into<String>>(
+        header: impl IntoIterator<Item = T>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        Self {
+            header: header.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+
+    pub fn write(&self, format: TableFormat) -> String {
+        let cell = |cell: &Cell| match cell {
+            Cell::Text(text) => format.escape(text),
+            Cell::Number(Some(number), decimals) => format!("{number:.decimals$}"),
+            Cell::Number(None, _) => "n/a".to_owned(),
+        };
+        let header = Vec::from_iter(self.header.iter().map(|it| format.escape(it)));
+        let rows = self
+            .rows
+            .iter()
+            .map(|row| Vec::from_iter(row.iter().map(cell)));
+        let aligned = |left: &str, right: &str| {
+            let is_number = |column| {
+                matches!(
+                    self.rows.first().and_then(|row| row.get(column)),
+                    Some(Cell::Number(..))
+                )
+            };
+            Vec::from_iter(
+                (0..header.len())
+                    .map(|column| if is_number(column) { right } else { left }.to_owned()),
+            )
+        };
+        match format {
+            TableFormat::Csv => once(header)
+                .chain(rows)
+                .map(|it| it.join(",") + "\r\n")
+                .collect(),
+            TableFormat::Markdown => {
+                let rule = aligned("---", "--:");
+                [header, rule]
+                    .into_iter()
+                    .chain(rows)
+                    .map(|it| format!("| {} |\n", it.join(" | ")))
+                    .collect()
+            }
+            TableFormat::Latex => {
+                let line = |cells: &[String]| format!("{} \\\\\n", cells.join(" & "));
+                let (columns, body) = (
+                    aligned("l", "r").concat(),
+                    String::from_iter(rows.map(|it| line(&it))),
+                );
+                format!(
+                    "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{body}\\hline\n\\end{{tabular}}\n",
+                    line(&header)
+                )
+            }
+        }
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula, quoted or not.
+fn csv_text(text: &str) -> String {
+    let is_formula = text
+        .trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with(['\t', '\r']);
+    let text = if is_formula {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    };
+    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
+}
+
+fn latex_text(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
+        // At the start of a row, these would be read as part of the line break before it.
+        '[' | '*' => format!("{{{character}}}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        '|' => "\\textbar{}".to_owned(),
+        _ if character.is_control() => " ".to_owned(),
+        _ => character.to_string(),
+    });
+    escaped.collect()
+}

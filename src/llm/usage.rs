@@ -1,0 +1,82 @@
+//! Tokens, and what they cost.
+
+use std::iter::Sum;
+
+use serde::{Deserialize, Serialize};
+
+use crate::wording::grouped;
+
+/// What Anthropic charges for writing to its cache, as a multiple of the prompt price.
+const CACHE_WRITE_FACTOR: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+    /// Both are parts of `prompt_tokens`.
+    pub cache_read_tokens: u64,
+    pub cache_write_tokens: u64,
+}
+
+/// For a million tokens, in the user's own currency.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prices {
+    pub prompt: f64,
+    /// Without it, cached tokens cost as much as others.
+    pub cached: Option<f64>,
+    pub reply: f64,
+}
+
+impl Usage {
+    pub fn new(prompt_tokens: u64, completion_tokens: u64) -> Self {
+        Self {
+            prompt_tokens,
+            completion_tokens,
+            ..Self::default()
+        }
+    }
+
+    pub fn total(self) -> u64 {
+        self.prompt_tokens.saturating_add(self.completion_tokens)
+    }
+
+    pub fn describe(self) -> String {
+        let cached = (self.cache_read_tokens > 0)
+            .then(|| format!(" ({} cached)", grouped(self.cache_read_tokens)));
+        let (prompt, reply) = (grouped(self.prompt_tokens), grouped(self.completion_tokens));
+        format!(
+            "{prompt} prompt tokens{} and {reply} reply tokens",
+            cached.unwrap_or_default()
+        )
+    }
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), |sum, it| Self {
+            prompt_tokens: sum.prompt_tokens.saturating_add(it.prompt_tokens),
+            completion_tokens: sum.completion_tokens.saturating_add(it.completion_tokens),
+            cache_read_tokens: sum.cache_read_tokens.saturating_add(it.cache_read_tokens),
+            cache_write_tokens: sum.cache_write_tokens.saturating_add(it.cache_write_tokens),
+        })
+    }
+}
+
+impl Prices {
+    pub fn cost(self, usage: Usage) -> f64 {
+        let (read, written) = (
+            usage.cache_read_tokens as f64,
+            usage.cache_write_tokens as f64,
+        );
+        let plain = (usage.prompt_tokens as f64 - read - written).max(0.0);
+        let prompt = (plain + written * CACHE_WRITE_FACTOR) * self.prompt
+            + read * self.cached.unwrap_or(self.prompt);
+        (prompt + usage.completion_tokens as f64 * self.reply) / 1e6
+    }
+
+    pub fn cost_text(self, usage: Usage) -> String {
+        let cost = self.cost(usage);
+        format!("{cost:.*}", if cost < 1.0 { 4 } else { 2 })
+    }
+}

@@ -1,0 +1,207 @@
+import { author, authored } from "./support/author";
+import { records, upload } from "./support/data";
+import { type Asked, answerRightly, fail, sendEvents } from "./support/llm";
+import { expect, Studio, test } from "./support/studio";
+
+const KEY = "canary-plum-0042";
+
+async function connectAs(
+  studio: Studio,
+  baseUrl: string,
+  dialect: string,
+  fields: Record<string, string> = {},
+) {
+  await studio.fillEndpoint({ "Base URL": baseUrl, Model: "scripted", "API key": KEY, ...fields });
+  await studio.dialog.getByLabel("Dialect").selectOption(dialect);
+  await studio.button("Save").click();
+}
+
+const requestsIn = (file: Buffer) =>
+  file
+    .toString()
+    .trim()
+    .split("\n")
+    .map((it) => JSON.parse(it));
+const resultLine = (custom_id: string, content: string) =>
+  JSON.stringify({
+    custom_id,
+    response: {
+      status_code: 200,
+      body: { choices: [{ message: { content }, finish_reason: "stop" }] },
+    },
+  });
+
+test("Anthropic's Messages API with native tools, caching and prices", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  llm.script = ({ query, body }, response) =>
+    sendEvents(response, [
+      {
+        type: "message_start",
+        message: { usage: { input_tokens: 100, cache_read_input_tokens: 900 } },
+      },
+      {
+        type: "content_block_start",
+        index: 0,
+        content_block: { type: "tool_use", name: body.tools[0].name },
+      },
+      {
+        type: "content_block_delta",
+        index: 0,
+        delta: { partial_json: `{"line": ${query.match(/\d+/)}}` },
+      },
+      { type: "message_delta", delta: { stop_reason: "tool_use" }, usage: { output_tokens: 10 } },
+      { type: "message_stop" },
+    ]);
+  await studio.load(records(3));
+  await connectAs(studio, llm.baseUrl, "Anthropic Messages", {
+    "Prompt price": "10",
+    "Cached price": "1",
+    "Reply price": "100",
+  });
+  await studio.newRun();
+  await page.getByLabel("Native tool calls").check();
+  await studio.button("Start run").click();
+  await expect(studio.cells("Overall").first()).toHaveText("100.00% 3/3");
+  await expect(studio.main).toContainText(
+    "3,000 prompt tokens (2,700 cached) and 30 reply tokens, which cost 0.0087",
+  );
+  const { path, headers, body } = llm.asked[0];
+  expect([path, headers["x-api-key"], headers.authorization]).toEqual([
+    "/v1/messages",
+    KEY,
+    undefined,
+  ]);
+  expect(body.system[0].cache_control).toEqual({ type: "ephemeral" });
+  expect(body.tools.map((it: { name: string }) => it.name)).toEqual([
+    "Tram__find_stop",
+    "Bus__find_stop",
+  ]);
+});
+
+test("Azure, with a refused temperature and a limit on the rate", async ({ studio, llm }) => {
+  llm.script = (asked, response) =>
+    "temperature" in asked.body
+      ? fail(response, 400, { message: "Unsupported value", param: "temperature" })
+      : answerRightly(asked, response);
+  await studio.load(records(3));
+  await connectAs(studio, llm.baseUrl, "Azure OpenAI", {
+    Temperature: "0",
+    "Requests a minute": "2",
+    Concurrency: "1",
+  });
+  await studio.page.clock.install();
+  await studio.startRun();
+  for (const sent of [1, 2, 3]) {
+    await expect.poll(() => llm.asked.length).toBe(sent);
+    await expect(studio.status).toContainText(`${sent - 1} of 3`);
+    await studio.page.clock.fastForward(31_000);
+  }
+  await expect(studio.main).toContainText("refused the temperature, so 3 replies came without it");
+  expect(llm.asked[3].headers["api-key"]).toBe(KEY);
+});
+
+test("saved endpoints are switched in one click, each with its own key", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  await studio.load(records(1));
+  await studio.connect(llm.baseUrl, { "API key": KEY });
+  await studio.connect("https://llm.example/v1", {
+    Model: "elsewhere",
+    "API key": "another-key-0001",
+  });
+  await studio.fillEndpoint({});
+  await page
+    .getByRole("list", { name: "Saved endpoints" })
+    .getByRole("button", { name: /^scripted/ })
+    .click();
+  await studio.startRun();
+  await expect(studio.status).toContainText("Finished");
+  expect(llm.asked[0].authorization).toBe(`Bearer ${KEY}`);
+});
+
+test("a run goes out as a batch and comes back with a gap", async ({ studio, llm, page }) => {
+  await studio.load(records(3));
+  await studio.connect(llm.baseUrl);
+  await studio.newRun();
+  const [first, second, third] = requestsIn(await studio.download("Export batch requests"));
+  const error = JSON.stringify({ custom_id: second.custom_id, error: { message: "Expired" } });
+  await page
+    .getByLabel("Import batch results")
+    .setInputFiles([
+      upload("errors.jsonl", error),
+      upload("out.jsonl", resultLine(third.custom_id, "Tram:[find_stop(line=3)]")),
+    ]);
+  await expect(page.getByRole("alert")).toContainText(
+    "Imported 1 reply and 1 error. Requests still without a result: 1.",
+  );
+  await page.reload();
+  await expect(studio.cells("Overall").first()).toHaveText("100.00% 1/1");
+  expect(requestsIn(await studio.download("Export batch requests"))).toEqual([first, second]);
+  expect(llm.asked).toEqual([]);
+});
+
+test("a stage of synthesis goes out as a batch, and the job goes on live", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  llm.script = author;
+  await studio.open("#/synthesis");
+  await studio.connect(llm.baseUrl);
+  await studio.button("Go stage by stage").click();
+  const [{ custom_id, body }] = requestsIn(await studio.download("Export batch requests"));
+  const reply = authored({ body, system: "", query: "" } as Asked);
+  await page
+    .getByLabel("Import batch results")
+    .setInputFiles(upload("out.jsonl", resultLine(custom_id, reply)));
+  await expect(
+    page.getByRole("treeitem", { name: JSON.parse(reply).platforms[0].name }),
+  ).toBeVisible();
+  await studio.button("Resume").click();
+  await expect(studio.region("Job status")).toContainText("12 of 12");
+  expect(llm.asked.some((it) => it.query.includes("Invent 2 rival"))).toBe(false);
+});
+
+test("a run file and a backup open in another browser, without the key", async ({
+  studio,
+  llm,
+  browser,
+  site,
+}) => {
+  await studio.load(records(2));
+  await studio.fillEndpoint({ "Base URL": llm.baseUrl, Model: "scripted", "API key": KEY });
+  await studio.page.getByLabel("Remember the key").check();
+  await studio.button("Save").click();
+  await studio.startRun();
+  await expect(studio.status).toContainText("Finished");
+  const [runFile, link] = [
+    await studio.download("Export run file"),
+    new URL(studio.page.url()).hash,
+  ];
+  await studio.openDatasets();
+  const backup = await studio.download("Back up");
+  expect(`${runFile}${backup}`).not.toContain(KEY);
+
+  const second = new Studio(await browser.newPage(), site);
+  await second.open();
+  await second.importReplies(upload("run.json", runFile));
+  await expect(second.cells("Overall").first()).toHaveText("100.00% 2/2");
+  await expect(second.main).toContainText(`${llm.baseUrl} with PTool Studio’s prompt`);
+
+  const third = new Studio(await browser.newPage(), site);
+  await third.open();
+  await third.openDatasets();
+  await third.page.getByLabel("Restore").setInputFiles(upload("backup.json", runFile));
+  await expect(third.dialog).toContainText("Nothing was restored: it is no backup");
+  await third.page.getByLabel("Restore").setInputFiles(upload("backup.json", backup));
+  await third.button("Reload to see it").click();
+  await expect(third.button("Endpoint: scripted")).toBeVisible();
+  await third.open(link);
+  await expect(third.cells("Overall").first()).toHaveText("100.00% 2/2");
+  await Promise.all([second, third].map((it) => it.page.close()));
+});

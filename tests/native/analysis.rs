@@ -1,0 +1,252 @@
+//! Intervals, paired comparisons and breakdowns.
+
+use ptool_studio::analysis::*;
+use ptool_studio::dataset::{Dataset, Facet};
+use ptool_studio::evaluate::Scoresheet;
+use ptool_studio::score::{Metric, Scorer};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Each sample's user is `user(index)`, and its answer `P:[f(a=0)]`.
+fn dataset_of(samples: usize, user: impl Fn(usize) -> usize) -> Dataset {
+    dataset((0..samples).map(|index| record_with(json!({ "user_id": user(index) }))))
+}
+
+fn sheet(dataset: &Dataset, answered: usize, is_right: impl Fn(usize) -> bool) -> Scoresheet {
+    sheet_of(
+        dataset,
+        (0..answered).map(|it| {
+            if is_right(it) {
+                "P:[f(a=0)]"
+            } else {
+                "Q:[f(a=0)]"
+            }
+        }),
+    )
+}
+
+fn pair(dataset: &Dataset, a: &Scoresheet, b: &Scoresheet) -> Paired {
+    Paired::new(dataset, [a, b], Scorer::Official, &all_samples(dataset))
+}
+
+/// From SciPy 1.17.1: `binomtest(fixed, fixed + broke).pvalue`.
+#[test]
+fn mcnemar_agrees_with_scipy() {
+    let cases = [
+        (234, 221, 0.5737768203185594),
+        (10, 2, 0.03857421875),
+        (0, 5, 0.0625),
+        (3, 3, 1.0),
+        (1, 0, 1.0),
+        (9, 6, 0.6072387695312499),
+        (2600, 2400, 0.004883649737517494),
+    ];
+    for (fixed, broke, p) in cases {
+        assert!(
+            (mcnemar(fixed, broke) - p).abs() < 1e-10,
+            "{fixed} against {broke}"
+        );
+    }
+    assert_eq!(mcnemar(0, 0), 1.0);
+}
+
+/// From SciPy 1.17.1: `bootstrap((amounts, totals), ratio_of_sums, paired=True,
+/// method="percentile", n_resamples=400_000)`. The tolerance is for our fewer resamples.
+#[test]
+fn intervals_agree_with_scipy() {
+    for (users, expected, tolerance) in [
+        (6, [(0.4098, 0.8302), (-0.22, 0.6034)], 0.025),
+        (80, [(0.3803, 0.5218), (-0.1982, 0.0075)], 0.006),
+    ] {
+        let shares = Vec::from_iter((0..users).map(|user: i32| {
+            let total = 5 + user * 7 % 11;
+            let hits = (user * user * 5 + user * 3 + 2) % (total + 1);
+            [hits, hits - user * 3 % (total + 1)].map(|it| Share {
+                amount: it.into(),
+                total: total.into(),
+            })
+        }));
+        for (interval, (low, high)) in intervals(&shares)
+            .into_iter()
+            .map(Option::unwrap)
+            .zip(expected)
+        {
+            assert!(
+                (interval.low - low).abs() < tolerance && (interval.high - high).abs() < tolerance,
+                "{interval:?}"
+            );
+        }
+        assert_eq!(intervals(&shares), intervals(&shares));
+    }
+}
+
+#[test]
+fn few_users_widen_the_interval_and_one_gives_none() {
+    let width = |user: fn(usize) -> usize| {
+        let dataset = dataset_of(600, user);
+        let standing = Standing::new(
+            &dataset,
+            &sheet(&dataset, 600, |it| it < 300),
+            Scorer::Official,
+            &all_samples(&dataset),
+        );
+        (
+            standing
+                .interval(Metric::Overall)
+                .map(|it| it.high - it.low),
+            few_users_warning(standing.users).is_some(),
+        )
+    };
+    assert!(matches!(width(|it| it), (Some(..0.1), false)));
+    assert!(matches!(width(|it| it / 100), (Some(0.5..), true)));
+    assert_eq!(width(|_| 0), (None, true));
+}
+
+#[test]
+fn a_near_even_split_is_no_clear_difference() {
+    let dataset = dataset_of(1083, |it| it % 80);
+    let paired = pair(
+        &dataset,
+        &sheet(&dataset, 1083, |it| (234..855).contains(&it)),
+        &sheet(&dataset, 1083, |it| !(234..455).contains(&it) && it < 855),
+    );
+    assert_eq!(Shift::ALL.map(|it| paired.count(it)), [234, 221, 400, 228]);
+    let (headline, grounds) = paired.verdict();
+    assert_eq!(headline, "No clear difference");
+    assert_contains(&grounds, "+1.20 points");
+    assert_contains(&grounds, "p = 0.57");
+    assert_eq!(paired.partial_note(1083), None);
+}
+
+#[test]
+fn a_gain_counts_only_if_it_is_not_one_users() {
+    let verdict = |user: fn(usize) -> usize| {
+        let dataset = dataset_of(120, user);
+        let (worse, better) = (
+            sheet(&dataset, 120, |_| false),
+            sheet(&dataset, 120, |it| it < 20),
+        );
+        [
+            pair(&dataset, &worse, &better),
+            pair(&dataset, &better, &worse),
+        ]
+        .map(|it| it.verdict().0)
+    };
+    assert_eq!(verdict(|it| it % 6), ["B is better", "A is better"]);
+    assert_eq!(verdict(|it| it / 20), ["No clear difference"; 2]);
+}
+
+#[test]
+fn partial_runs_compare_on_what_they_share() {
+    let dataset = dataset_of(10, |it| it);
+    let whole = sheet(&dataset, 10, |it| it < 2);
+    let paired = pair(&dataset, &whole, &sheet(&dataset, 4, |_| true));
+    assert_eq!(paired.effect(Metric::Overall).difference(), Some(0.5));
+    assert_contains(
+        paired.partial_note(10).unwrap(),
+        "4 samples that both runs share, of 10. Only A has answered 6",
+    );
+    assert_eq!(
+        pair(&dataset, &whole, &sheet(&dataset, 0, |_| true))
+            .verdict()
+            .0,
+        "Nothing to compare"
+    );
+}
+
+#[test]
+fn breakdowns_and_confusion_count_the_right_samples() {
+    let dataset = dataset_of(4, |it| it / 2);
+    let (sheet, samples) = (
+        sheet_of(&dataset, ["P:[f(a=0)]", "Q:[f(a=0)]", "P:[f(a=5)]", "no"]),
+        all_samples(&dataset),
+    );
+    let bars = |facet| {
+        Vec::from_iter(
+            breakdown(&dataset, &sheet, Scorer::Official, &samples, facet)
+                .0
+                .iter()
+                .map(|it| it.text()),
+        )
+    };
+    assert_eq!(bars(Facet::User), ["50.00% of 2", "0.00% of 2"]);
+    assert_eq!(bars(Facet::Parameter), ["50.00% of 4"]);
+    let (_, matrix) = confusion(&dataset, &sheet, Scorer::Official, &samples).remove(0);
+    assert_eq!(matrix.columns, ["P", "Q", "Other or none"]);
+    assert_eq!(
+        matrix.rows,
+        [("P".to_owned(), vec![vec![0, 2], vec![1], vec![3]])]
+    );
+}
+
+#[test]
+fn each_disagreement_of_the_scorers_has_its_cause() {
+    let one = json!([{ "f": { "a": [1] } }]);
+    let cases = [
+        (&one, "P:[f(a=1)]", None),
+        (&one, "Sure! P:[f(a=1)]", Some(Cause::Wrapping)),
+        (
+            &json!([{ "f": { "from": [1] } }]),
+            "P:[f(from=1)]",
+            Some(Cause::NotPython),
+        ),
+        (&one, "P:[f(a='one')]", Some(Cause::Uncomparable)),
+        (&one, "P:[f(7, a=1)]", Some(Cause::DroppedArgument)),
+        (&one, "p:[f(a=1)]", Some(Cause::PlatformCase)),
+        (&one, "P:[f(a=1)], Q:[g()]", Some(Cause::SurplusCalls)),
+        (
+            &json!([{ "f": { "a": [1] } }, { "f": { "a": [2] } }]),
+            "P:[f(a=1), f(a=2)]",
+            Some(Cause::RepeatedFunction),
+        ),
+        (
+            &json!([{ "f": { "a": [1], "b": ["", "x"] } }]),
+            "P:[f(a=1)]",
+            Some(Cause::OptionalLeftOut),
+        ),
+        (&one, "P:[f(a=True)]", Some(Cause::ValueRules)),
+        (
+            &json!([{ "f": { "a": [1] } }, { "g": { "a": [1] } }]),
+            "P:[f(a=1), g(a=1)]",
+            Some(Cause::Counting),
+        ),
+    ];
+    for (calls, reply, cause) in cases {
+        let dataset = dataset([record_with(json!({ "answer": ["P", calls] }))]);
+        assert_eq!(
+            disagreements(&dataset, &sheet_of(&dataset, [reply]), &[0])
+                .into_keys()
+                .next(),
+            cause,
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn two_replies_align_with_the_reference() {
+    let dataset = dataset([record(1)]);
+    let lines = side_by_side(
+        &dataset,
+        &dataset.samples[0],
+        ["P:[f(a=1), g(x=2)]", "Q:[f(b=3)]"],
+    );
+    let cell = |given: &Option<Given>| {
+        given.as_ref().map_or(String::new(), |it| {
+            it.text.clone().unwrap_or("none".to_owned()) + if it.is_right { "" } else { "!" }
+        })
+    };
+    let row = |line: &Line| {
+        format!(
+            "{}|{}|{}",
+            line.expected.clone().unwrap_or_default(),
+            cell(&line.given[0]),
+            cell(&line.given[1])
+        )
+    };
+    assert_eq!(
+        Vec::from_iter(lines.iter().map(row)),
+        ["P|P|Q!", "f|f|f", "1|1|none!", "||3!", "|g!|", "|2!|"]
+    );
+}

@@ -1,0 +1,70 @@
+//! Each kind of fault in a dataset is found, and a sound record has none.
+
+use ptool_studio::analysis::{Audit, Problem};
+use serde_json::{Value as Json, json};
+
+use crate::support::*;
+
+fn order(query: &str, arguments: Json) -> Json {
+    let properties = json!({ "name": { "type": "string" }, "size": { "type": "string", "enum": ["S", "L"] }, "ids": { "type": "array" } });
+    record_with(json!({
+        "tools": [{ "name": "f", "parameters": { "properties": properties, "required": ["name"] } }],
+        "query": query,
+        "answer": ["P", [{ "f": arguments }]],
+        "profile_params": ["name", "size"],
+    }))
+}
+
+#[test]
+fn each_problem_is_found() {
+    use Problem::*;
+    let cases = [
+        (
+            order("Order one", json!({ "name": ["ada"], "size": ["S"] })),
+            vec![],
+        ),
+        (
+            order("order one!", json!({ "name": ["Ada"] })),
+            vec![Duplicate],
+        ),
+        (order("Lacking", json!({})), vec![BreaksSchema]),
+        (
+            order("Unknown", json!({ "name": ["Ada"], "colour": ["red"] })),
+            vec![BreaksSchema],
+        ),
+        (
+            order("No choice", json!({ "name": ["Ada"], "size": ["M"] })),
+            vec![BreaksSchema],
+        ),
+        (
+            order("Wrong type", json!({ "name": ["Ada"], "ids": ["7"] })),
+            vec![BreaksSchema],
+        ),
+        (
+            order("Stranger", json!({ "name": ["Bob"] })),
+            vec![NotInProfile],
+        ),
+        (
+            order("It is for Ada", json!({ "name": ["Ada"] })),
+            vec![GivenAway],
+        ),
+        (
+            order("Numbers", json!({ "name": ["Ada"], "ids": [[1, 2]] })),
+            vec![Unscorable],
+        ),
+    ];
+    let audit = Audit::new(&dataset(cases.iter().map(|(record, _)| record.clone())));
+    for ((record, expected), found) in cases.iter().zip(&audit.0) {
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| it.0)),
+            *expected,
+            "{}: {found:?}",
+            record["query"]
+        );
+    }
+    assert_contains(
+        &audit.0[1][0].1,
+        "Sample 1 has the same profile and query, and another answer",
+    );
+    assert_eq!((audit.count(None), audit.count(Some(BreaksSchema))), (8, 4));
+}

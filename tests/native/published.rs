@@ -1,0 +1,145 @@
+//! ACEBench's and ToolSpectrum's files as published.
+
+use std::fs;
+
+use ptool_studio::dataset::{Dataset, Origin};
+use ptool_studio::evaluate::Scoresheet;
+use ptool_studio::import::Wanted;
+use ptool_studio::score::{Metric, Scorer};
+use serde_json::json;
+
+use crate::support::*;
+
+fn accuracies(dataset: &Dataset, results: impl AsRef<[u8]>) -> [String; 4] {
+    let sheet = Scoresheet::new(
+        dataset,
+        paired(dataset, &[("result.json", results)]).replies,
+        false,
+    );
+    let totals = sheet.full_report(dataset).overall;
+    [
+        Metric::Overall,
+        Metric::QueryParameters,
+        Metric::ProfileParameters,
+        Metric::Platform,
+    ]
+    .map(|it| totals.accuracy_text(Scorer::Official, it))
+}
+
+#[test]
+fn acebench_pairs_questions_answers_and_results_by_id() {
+    let question = |id: &str| json!({ "id": id, "question": "user: Mail me a hat\n", "function": [], "profile": "{'email': 'a@example.com'}." });
+    let answer = |id: &str| json!({ "id": id, "ground_truth": { "send": { "item": "hat", "to": "a@example.com" } } });
+    let files = [
+        ("answers.json", lines(["x_8", "x_7"].map(answer))),
+        ("questions.json", lines(["x_7", "x_8", "x_9"].map(question))),
+    ];
+    let dataset = dataset_from(&files);
+    assert_eq!(
+        (dataset.summary.origin, dataset.samples[0].query.as_str()),
+        (Origin::AceBench, "Mail me a hat")
+    );
+    assert_eq!(dataset.samples[0].profile_params, ["to"]);
+    assert_contains(&dataset.bad_records[0].reason, "no id \"x_9\"");
+    let results = lines([json!({ "id": "x_8", "result": "[send(item='hat', to='b')]" })]);
+    assert_eq!(
+        Vec::from_iter(
+            paired(&dataset, &[("r.json", &results)])
+                .replies
+                .into_keys()
+        ),
+        [1]
+    );
+    assert_eq!(
+        accuracies(&dataset, results),
+        ["0.00%", "100.00%", "0.00%", "not applicable"]
+    );
+    assert_contains(
+        import_as(Wanted::Anything, &files[1..]).unwrap_err().cause,
+        "together with possible_answer/",
+    );
+}
+
+#[test]
+fn toolspectrum_finds_rivals_and_tags() {
+    let app = |api: &str| json!({ "desc": "An app.", "APIs": { api: { "required_arguments": { "count (int)": "" }, "personalized_arguments": { "level (str)": "" } } } });
+    let apps = json!({ "Jog": app("plan"), "Mail": app("send"), "Walk": app("plan") });
+    let records = array([
+        json!({ "instruction": "Plan two", "persona": { "Age": 70 }, "toolCall": { "APP": "Walk", "API": "plan", "params": { "count": 2, "level": "low" } } }),
+    ]);
+    let dataset = dataset_from(&[
+        ("records.json", records),
+        ("apps.json", format!("{apps:#}")),
+    ]);
+    let sample = &dataset.samples[0];
+    assert_eq!(
+        Vec::from_iter(
+            dataset
+                .platforms(sample)
+                .unwrap()
+                .into_iter()
+                .map(|it| it.name)
+        ),
+        ["Jog", "Walk"]
+    );
+    assert_eq!(
+        dataset.tools(sample).unwrap()[1].signature(),
+        "plan(count, level?)"
+    );
+    assert_eq!(
+        [&sample.query_params, &sample.profile_params],
+        [&["count"], &["level"]]
+    );
+}
+
+#[test]
+fn the_real_acebench_files_score_as_the_converted_ones() {
+    let Some(folder) = real_data("acebench") else {
+        return;
+    };
+    let read = |path: &'static str| (path, fs::read(folder.join(path)).unwrap());
+    let original = dataset_from(
+        &[
+            "original/data_normal_preference.json",
+            "original/possible_answer/data_normal_preference.json",
+        ]
+        .map(read),
+    );
+    let results = read("original/gpt-4o_result.json").1;
+    assert_eq!(
+        accuracies(&original, &results),
+        ["62.00%", "84.85%", "90.10%", "not applicable"]
+    );
+    assert_eq!(
+        accuracies(&dataset_from(&[read("data.json")]), &results)[0],
+        "62.00%"
+    );
+}
+
+#[test]
+fn the_real_toolspectrum_files_hold_the_converted_records() {
+    let Some(folder) = real_data("toolspectrum") else {
+        return;
+    };
+    let read = |path: &'static str| (path, fs::read(folder.join(path)).unwrap());
+    let original = dataset_from(
+        &[
+            "original/dataset_persona.json",
+            "original/API_description_persona.json",
+        ]
+        .map(read),
+    );
+    assert_eq!(
+        (original.samples.len(), original.bad_records.len()),
+        (449, 0)
+    );
+    let converted = dataset_from(&[read("data.json")]);
+    for sample in &converted.samples {
+        let mut twins = original
+            .samples
+            .iter()
+            .filter(|it| it.query == sample.query && it.answer.says_the_same_as(&sample.answer));
+        assert!(twins.any(|it| it.profile_params == sample.profile_params
+            && original.platforms(it) == converted.platforms(sample)));
+    }
+}
