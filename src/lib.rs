@@ -13,6 +13,7 @@ pub mod export;
 pub mod figure;
 pub mod import;
 pub mod job;
+pub mod lesson;
 pub mod llm;
 pub mod playground;
 pub mod resolve;

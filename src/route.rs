@@ -3,6 +3,7 @@
 use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::Focus;
+use crate::lesson::Place;
 use crate::score::Scorer;
 use crate::synthesis::Stage;
 
@@ -18,6 +19,8 @@ pub enum Page {
     NewAblation,
     Audit,
     Synthesis,
+    /// Moves on to the screen of a step of the lesson.
+    Lesson,
     /// Loads the files that the link names, then moves on.
     Open,
 }
@@ -61,12 +64,13 @@ pub struct Route {
     pub project: Option<String>,
     /// Without one, the page follows the job.
     pub stage: Option<Stage>,
+    pub lesson: Option<Place>,
     pub data_urls: Vec<String>,
     pub prediction_urls: Vec<String>,
 }
 
 impl Page {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Playground,
         Self::Samples,
         Self::ApiTree,
@@ -76,6 +80,7 @@ impl Page {
         Self::NewAblation,
         Self::Audit,
         Self::Synthesis,
+        Self::Lesson,
         Self::Open,
     ];
 
@@ -99,6 +104,7 @@ impl Page {
             Self::NewAblation => "runs/new-ablation",
             Self::Audit => "samples/audit",
             Self::Synthesis => "synthesis",
+            Self::Lesson => "lesson",
             Self::Open => "open",
         }
     }
@@ -167,6 +173,7 @@ impl Route {
             "record" => self.record = Some(value),
             "project" => self.project = Some(value),
             "stage" => self.stage = value.parse().ok().and_then(Stage::from_number),
+            "step" => self.lesson = Place::from_key(&value),
             "data" => self.data_urls.push(value),
             "predictions" => self.prediction_urls.push(value),
             _ => {
@@ -207,6 +214,7 @@ impl Route {
             .extend_pairs(self.query.iter().map(|text| ("query", text)))
             .extend_pairs(self.edits.iter().map(|packed| ("edits", packed)))
             .extend_pairs(self.record.iter().map(|packed| ("record", packed)))
+            .extend_pairs(self.lesson.map(|it| ("step", it.key())))
             .extend_pairs(self.data_urls.iter().map(|url| ("data", url)))
             .extend_pairs(self.prediction_urls.iter().map(|url| ("predictions", url)));
         match query.finish().as_str() {
@@ -228,6 +236,7 @@ impl Route {
         Self {
             page,
             dataset: self.dataset.clone(),
+            lesson: self.lesson,
             ..Self::default()
         }
     }

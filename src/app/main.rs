@@ -2,9 +2,12 @@
 
 mod components;
 mod dialogs;
+mod lesson;
 mod pages;
+mod parts;
 mod shell;
 mod state;
+mod switches;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;

@@ -4,11 +4,13 @@ use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{Settings, dropped_files};
+use ptool_studio::web::{dropped_files, own_file_url};
 
 use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
+use crate::parts::{OnDemand, Part};
 use crate::state::{Dialog, Load, Origin, Studio, studio};
+use crate::switches::{PresentationSwitch, ThemeSwitch};
 
 const PAGES: [(Page, &str); 6] = [
     (Page::Playground, "Playground"),
@@ -18,12 +20,14 @@ const PAGES: [(Page, &str); 6] = [
     (Page::Runs, "Runs"),
     (Page::Synthesis, "Synthesis"),
 ];
-const THEME: &str = "theme";
 
 #[component]
 pub fn Shell() -> impl IntoView {
     let studio = studio();
     accept_drops(studio);
+    let is_in_lesson = studio
+        .navigation
+        .watch(|route| route.lesson.is_some() || route.page == Page::Lesson);
     let notice = move |text: String| {
         view! {
             <div class="callout warning notice" role="alert">
@@ -37,7 +41,10 @@ pub fn Shell() -> impl IntoView {
     view! {
         <Header />
         <main>
-            {move || studio.notices.all().into_iter().map(notice).collect_view()} <CurrentPage />
+            {move || studio.notices.all().into_iter().map(notice).collect_view()}
+            <Show when=move || is_in_lesson.get()>
+                <OnDemand part=Part::Lesson />
+            </Show> <CurrentPage />
         </main>
         <Dialogs />
     }
@@ -59,7 +66,7 @@ fn Header() -> impl IntoView {
         let resumed = last_playground.get().filter(|_| page == Page::Playground);
         studio.navigation.link(|route| {
             *route = resumed
-                .filter(|it| it.dataset == route.dataset)
+                .filter(|it| (&it.dataset, it.lesson) == (&route.dataset, route.lesson))
                 .unwrap_or_else(|| route.to_page(page))
         })
     };
@@ -89,10 +96,10 @@ fn Header() -> impl IntoView {
     view! {
         <header class="top">
             <span class="brand">
-                <img src="icon.svg" alt="" />
+                <img src=own_file_url("icon.svg") alt="" />
                 "PTool Studio"
             </span>
-            <nav aria-label="Pages">{PAGES.map(link)}</nav>
+            <nav aria-label="Pages">{PAGES.map(link)}<a href="#/lesson">"Lesson"</a></nav>
             <div class="top-controls">
                 <button
                     class="menu"
@@ -111,38 +118,11 @@ fn Header() -> impl IntoView {
                     <span>{model}</span>
                 </button>
             </div>
-            <ThemeSwitch />
+            <div class="switches">
+                <PresentationSwitch />
+                <ThemeSwitch />
+            </div>
         </header>
-    }
-}
-
-/// Overrides the system's choice, which may not suit a projector.
-#[component]
-fn ThemeSwitch() -> impl IntoView {
-    let theme = RwSignal::new(Settings::Lasting.read::<String>(THEME));
-    Effect::new(move || {
-        if let Some((root, theme)) = document().document_element().zip(theme.get()) {
-            _ = root.set_attribute("data-theme", &theme);
-        }
-    });
-    let switch = move |_| {
-        let system = window()
-            .match_media("(prefers-color-scheme: dark)")
-            .ok()
-            .flatten();
-        let is_dark = theme
-            .get()
-            .map_or(system.is_some_and(|it| it.matches()), |it| it == "dark");
-        let other = if is_dark { "light" } else { "dark" }.to_owned();
-        Settings::Lasting.write(THEME, Some(&other));
-        theme.set(Some(other));
-    };
-    view! {
-        <button
-            class="quiet theme"
-            aria-label="Switch between light and dark"
-            on:click=switch
-        ></button>
     }
 }
 
@@ -161,9 +141,12 @@ fn accept_drops(studio: Studio) {
     window_event_listener(ev::drop, move |event| {
         if has_files(&event) {
             event.prevent_default();
-            studio.dialog.set(Some(Dialog::Datasets));
             let files = Origin::Files(Box::pin(dropped_files(&event)));
-            studio.load(vec![Load(files, Wanted::Anything)]);
+            studio
+                .loader
+                .dropped
+                .set(Some(Load(files, Wanted::Anything)));
+            studio.dialog.set(Some(Dialog::Datasets));
         }
     });
 }

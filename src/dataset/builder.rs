@@ -1,11 +1,11 @@
 //! Records into a [`Dataset`]: sharing repeated parts, and telling users and scenarios apart.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{Hash, Hasher};
 
-use indexmap::{Equivalent, IndexMap, IndexSet};
+use indexmap::{IndexMap, IndexSet};
 use serde_json::value::RawValue;
 
+use super::raw_part::RawPart;
 use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
     part, short_id,
@@ -14,7 +14,7 @@ use crate::wording::{capitalised, subject_words, unique};
 
 #[derive(Default)]
 pub struct Builder {
-    parts: IndexSet<RawPart>,
+    parts: IndexSet<RawPart<Box<RawValue>>>,
     /// Keyed by what identifies each, and holding its name.
     users: IndexMap<String, Option<String>>,
     scenarios: IndexMap<String, ScenarioName>,
@@ -149,7 +149,7 @@ impl Builder {
     }
 
     pub(super) fn share(&mut self, json: &RawValue) -> PartId {
-        let known = self.parts.get_index_of(json.get());
+        let known = self.parts.get_index_of(&RawPart(json));
         PartId(known.unwrap_or_else(|| self.parts.insert_full(RawPart(json.to_owned())).0))
     }
 
@@ -245,27 +245,4 @@ fn made_unique(names: impl Iterator<Item = String>) -> impl Iterator<Item = Stri
         taken.insert(name.clone());
         name
     })
-}
-
-/// JSON that hashes and compares as its text.
-struct RawPart(Box<RawValue>);
-
-impl Hash for RawPart {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.get().hash(hasher);
-    }
-}
-
-impl PartialEq for RawPart {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.get() == other.0.get()
-    }
-}
-
-impl Eq for RawPart {}
-
-impl Equivalent<RawPart> for str {
-    fn equivalent(&self, part: &RawPart) -> bool {
-        self == part.0.get()
-    }
 }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::Platform;
 use crate::call::{Value, read_literal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub struct Part {
     value: OnceLock<Value>,
     #[serde(skip)]
     printed_length: OnceLock<usize>,
+    #[serde(skip)]
+    platform_names: OnceLock<Vec<String>>,
 }
 
 impl Part {
@@ -28,6 +31,7 @@ impl Part {
             json,
             value: OnceLock::new(),
             printed_length: OnceLock::new(),
+            platform_names: OnceLock::new(),
         }
     }
 
@@ -42,6 +46,17 @@ impl Part {
     /// The value, with any structure that it holds as text brought out.
     pub fn structure(&self) -> Cow<'_, Value> {
         unwrap_text(self.value())
+    }
+
+    /// For a list of platforms. Every reply that is scored needs them.
+    pub fn platform_names(&self) -> &[String] {
+        self.platform_names.get_or_init(|| {
+            Platform::read_all(self.value())
+                .into_iter()
+                .flatten()
+                .map(|it| it.name)
+                .collect()
+        })
     }
 
     /// How many characters it takes up in a prompt.

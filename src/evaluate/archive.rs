@@ -42,8 +42,12 @@ impl<S: Store> Archive<S> {
 
     /// Deletes its runs too.
     pub async fn delete_dataset(&self, id: &str) -> Stored {
-        self.delete(&["summary", "dataset", "run", "reply"], id)
+        self.delete(&["summary", "dataset", "run", "reply", "replies"], id)
             .await
+    }
+
+    pub async fn has_runs(&self, dataset_id: &str) -> Stored<bool> {
+        Ok(!self.0.scan(&format!("run/{dataset_id}/")).await?.is_empty())
     }
 
     pub async fn runs(&self, dataset_id: &str) -> Stored<Vec<Stored<Run>>> {
@@ -63,15 +67,33 @@ impl<S: Store> Archive<S> {
     }
 
     pub async fn delete_run(&self, run: &Run) -> Stored {
-        self.delete(&["run", "reply"], &path(run)).await
+        self.delete(&["run", "reply", "replies"], &path(run)).await
     }
 
+    /// Saves a new run with all of its replies in one record, which is far quicker than one each.
+    pub async fn save_new_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> Stored {
+        self.save_dataset(dataset).await?;
+        let changes = [
+            Change::put(format!("run/{}/", path(run)), run)?,
+            Change::put(format!("replies/{}/", path(run)), replies)?,
+        ];
+        self.0.commit(changes.into()).await
+    }
+
+    /// Those that it came with, and over them those saved since.
     pub async fn replies(&self, run: &Run) -> Stored<Replies> {
-        self.0
-            .read_each(&format!("reply/{}/", path(run)))
+        let first = self
+            .0
+            .read_each(&format!("replies/{}/", path(run)))
             .await?
-            .into_iter()
-            .collect()
+            .pop()
+            .transpose()?;
+        let mut replies: Replies = first.unwrap_or_default();
+        for later in self.0.read_each(&format!("reply/{}/", path(run))).await? {
+            let (sample, reply) = later?;
+            replies.insert(sample, reply);
+        }
+        Ok(replies)
     }
 
     pub async fn save_reply(&self, run: &Run, sample: usize, reply: &Reply) -> Stored {

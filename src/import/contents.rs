@@ -1,12 +1,13 @@
 //! The records of one file into samples or replies.
 
-use std::io::Read;
+use std::io::{BufRead, Read};
 
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::published::Role;
-use super::records::{Place, Records};
+use super::records::{Place, Records, SplitError};
+use super::repeats::{Repeats, Shortcut};
 use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
 use crate::evaluate::{ReplyFile, ReplyLine, Template};
@@ -76,14 +77,23 @@ struct File<'a> {
 impl File<'_> {
     fn read_records(&mut self, bytes: impl Read) -> Result<(), ImportError> {
         let text = decode::text(bytes).map_err(|it| ImportError::new(self.path, it))?;
-        let mut records = Records::new(text);
+        let (mut records, mut repeats) = (Records::new(text), Repeats::default());
         for number in 1.. {
-            let start = match records.advance() {
-                Ok(Some(start)) => start,
+            let (start, shortcut) = match self.next(&mut records, &mut repeats) {
+                Ok(Some(found)) => found,
                 Ok(None) => break,
                 Err(error) => return Err(self.error(records.place().to_string(), error)),
             };
-            let (place, outcome) = match parse(records.record(), start) {
+            let fields = match &shortcut {
+                Some(it) => Ok(Some(
+                    it.members
+                        .iter()
+                        .map(|(name, value)| (name.clone(), &**value))
+                        .collect(),
+                )),
+                None => parse(records.record(), start),
+            };
+            let (place, outcome) = match fields {
                 Ok(fields) => (
                     format!("line {}", start.line),
                     self.add(fields, records.record()),
@@ -101,6 +111,26 @@ impl File<'_> {
             }
         }
         Ok(())
+    }
+
+    fn next(
+        &self,
+        records: &mut Records<impl BufRead>,
+        repeats: &mut Repeats,
+    ) -> Result<Option<(Place, Option<Shortcut>)>, SplitError> {
+        let Some(start) = records.advance()? else {
+            return Ok(None);
+        };
+        let holds_samples = self.holds_replies == Some(false);
+        let shortcut = if holds_samples {
+            records.take_quickly(repeats)?
+        } else {
+            None
+        };
+        if shortcut.is_none() {
+            records.take()?;
+        }
+        Ok(Some((start, shortcut)))
     }
 
     fn add(&mut self, fields: Option<Fields<'_>>, text: &[u8]) -> Result<(), String> {

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
 
-const BUFFER_BYTES: usize = 1 << 16;
+/// Many records long, since one that straddles two reads cannot take the shortcut.
+const BUFFER_BYTES: usize = 1 << 20;
 
 pub fn text<'a>(bytes: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     let (head, bytes) = peek(bytes)?;

@@ -8,6 +8,7 @@ mod decode;
 mod naming;
 mod published;
 mod records;
+mod repeats;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
@@ -22,6 +23,7 @@ use published::PublishedFile;
 pub use naming::group_into_runs;
 pub use published::Benchmark;
 
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const MAX_PROMPT_SOURCE_BYTES: u64 = 1 << 20;
 
@@ -60,6 +62,10 @@ pub struct ImportError {
 }
 
 impl ImportError {
+    pub fn too_large(file: &str) -> Self {
+        Self::new(file, records::SplitError::FileTooLarge)
+    }
+
     pub fn new(file: &str, cause: impl ToString) -> Self {
         Self {
             file: file.to_owned(),
@@ -168,6 +174,9 @@ impl<'a> Importer<'a> {
         length: u64,
         picked: Picked,
     ) -> Result<(), ImportError> {
+        if length > MAX_FILE_BYTES {
+            return Err(ImportError::too_large(path));
+        }
         let mut hashing = Hashing(bytes, BlobHasher::new(length));
         let contents = if naming::is_python(path) {
             read_prompt(path, &mut hashing)

@@ -3,8 +3,10 @@
 use std::fmt::{self, Display};
 use std::io::{self, BufRead};
 
+use super::MAX_FILE_BYTES;
+use super::repeats::{Repeats, Shortcut};
+
 const MAX_RECORD_BYTES: usize = 32 << 20;
-const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +16,21 @@ pub struct Place {
 }
 
 impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// The place after some text that would end at `extent` if it began a file.
+    pub fn then(self, extent: Self) -> Self {
+        let column = if extent.line == 1 {
+            self.column + extent.column - 1
+        } else {
+            extent.column
+        };
+        Self {
+            line: self.line + extent.line - 1,
+            column,
+        }
+    }
+
     pub fn after(self, bytes: &[u8]) -> Self {
         let characters = |bytes: &[u8]| bytes.iter().filter(|it| **it & 0xc0 != 0x80).count();
         match memchr::memrchr(b'\n', bytes) {
@@ -72,6 +89,7 @@ pub struct Records<R> {
     text: R,
     layout: Layout,
     place: Place,
+    is_first: bool,
     bytes_read: u64,
     record: Vec<u8>,
 }
@@ -81,7 +99,8 @@ impl<R: BufRead> Records<R> {
         Self {
             text,
             layout: Layout::Unknown,
-            place: Place { line: 1, column: 1 },
+            place: Place::START,
+            is_first: true,
             bytes_read: 0,
             record: Vec::new(),
         }
@@ -92,7 +111,7 @@ impl<R: BufRead> Records<R> {
         self.place
     }
 
-    /// The text of the record that `advance` found.
+    /// The text of the record that `take` took.
     pub fn record(&self) -> &[u8] {
         &self.record
     }
@@ -104,13 +123,13 @@ impl<R: BufRead> Records<R> {
 
     /// Moves to the next record and says where it starts.
     pub fn advance(&mut self) -> Result<Option<Place>, SplitError> {
-        let is_first = self.layout == Layout::Unknown;
+        self.is_first = self.layout == Layout::Unknown;
         match (self.layout, self.skip_space()?) {
             (Layout::Unknown, Some(b'[')) | (Layout::Array, Some(b',')) => {
                 self.layout = Layout::Array;
                 self.skip_byte()?;
                 match self.skip_space()? {
-                    Some(b']') if is_first => return self.advance(),
+                    Some(b']') if self.is_first => return self.advance(),
                     Some(b']' | b',') => return Err(SplitError::NoRecord),
                     None => return Err(SplitError::CutShort),
                     Some(_) => {}
@@ -131,19 +150,38 @@ impl<R: BufRead> Records<R> {
             (Layout::Lines | Layout::Objects, None) => return Ok(None),
             (Layout::Lines | Layout::Objects, Some(_)) => {}
         }
+        Ok(Some(self.place))
+    }
 
-        let start = self.place;
+    /// Takes the record at hand if it is a sound object that has been read in whole already.
+    pub fn take_quickly(&mut self, repeats: &mut Repeats) -> Result<Option<Shortcut>, SplitError> {
+        let (are_lines, line) = (self.are_lines(), self.place.line);
+        let text = self.text.fill_buf()?;
+        let fills_line = |it: &Shortcut| {
+            it.end.line == line && matches!(text.get(it.length), Some(b'\n' | b'\r'))
+        };
+        let shortcut = repeats
+            .read(text, self.place)
+            .filter(|it| !are_lines || fills_line(it));
+        if let Some(Shortcut { length, end, .. }) = shortcut {
+            self.pass(length, end)?;
+        }
+        Ok(shortcut)
+    }
+
+    /// Takes the text of the record at hand, whatever it is.
+    pub fn take(&mut self) -> Result<(), SplitError> {
         self.record.clear();
         if self.are_lines() {
             self.take_until(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
-            if is_first && self.record.trim_ascii() == b"{" {
+            if self.is_first && self.record.trim_ascii() == b"{" {
                 self.layout = Layout::Objects;
                 self.take_value(1)?;
             }
         } else {
             self.take_value(0)?;
         }
-        Ok(Some(start))
+        Ok(())
     }
 
     fn take_value(&mut self, depth: usize) -> Result<(), SplitError> {
@@ -193,7 +231,12 @@ impl<R: BufRead> Records<R> {
     }
 
     fn consume(&mut self, length: usize) -> Result<(), SplitError> {
-        self.place = self.place.after(&self.text.fill_buf()?[..length]);
+        let end = self.place.after(&self.text.fill_buf()?[..length]);
+        self.pass(length, end)
+    }
+
+    fn pass(&mut self, length: usize, end: Place) -> Result<(), SplitError> {
+        self.place = end;
         self.text.consume(length);
         self.bytes_read += length as u64;
         if self.bytes_read > MAX_FILE_BYTES {

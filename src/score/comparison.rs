@@ -70,7 +70,8 @@ impl Comparison {
 
     pub fn is_platform_right(&self) -> bool {
         let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
-        folded(&self.expected_platform) == folded(&self.actual_platform)
+        self.expected_platform == self.actual_platform
+            || folded(&self.expected_platform) == folded(&self.actual_platform)
     }
 }
 
@@ -170,6 +171,9 @@ fn is_same(left: &Value, right: &Value) -> bool {
     use Value::{Dict, Float, Int, List, Text, Tuple};
     let folded = |text: &str| text.to_lowercase().nfc().collect::<String>();
     match (left, right) {
+        (Text(left), Text(right)) if left.is_ascii() && right.is_ascii() => {
+            left.eq_ignore_ascii_case(right)
+        }
         (Text(left), Text(right)) => folded(left) == folded(right),
         (Float(_), Float(_) | Int(_)) | (Int(_), Float(_)) => left
             .as_double()

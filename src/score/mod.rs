@@ -59,8 +59,11 @@ impl Scorer {
 
 /// Aligns a reply with the reference answer, under the corrected scorer's rules.
 pub fn compare(dataset: &Dataset, sample: &Sample, reply: &str) -> Result<Comparison, SyntaxError> {
-    let platforms = dataset.platforms(sample).unwrap_or_default();
-    let names = platforms.iter().map(|it| it.name.as_str());
+    let names = dataset
+        .part(sample.platforms)
+        .platform_names()
+        .iter()
+        .map(String::as_str);
     let names: Vec<&str> = names.chain([sample.answer.platform.as_str()]).collect();
     read_tolerantly(reply, &names).map(|reading| Comparison::new(&sample.answer, reading))
 }

@@ -6,9 +6,12 @@ use js_sys::Array;
 use web_sys::{Blob, Url};
 
 use super::http::Fetched;
-use super::{Browser, PickedFile, describe, page};
-use crate::import::{ImportError, Picked};
-use crate::llm::Transport;
+use super::{Browser, PickedFile, page};
+use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
+use crate::llm::{NetworkError, Transport};
+
+/// A download moves into a blob in steps, and so out of the page's memory.
+const STEP_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Downloaded {
@@ -54,17 +57,11 @@ pub async fn download(
     }
     let length = fetched.response.headers().get("Content-Length");
     let length: Option<u64> = length.and_then(|it| it.parse().ok());
-    let (parts, mut chunks, mut bytes) = (Array::new(), fetched.chunks(), 0);
-    while let Some(chunk) = chunks.next().await {
-        let chunk =
-            chunk.map_err(|_| fail("the connection broke during the download".to_owned()))?;
-        bytes += u64::from(chunk.length());
-        parts.push(&chunk);
-        // The header counts compressed bytes, and the stream gives them unpacked.
-        let total = length.filter(|total| bytes <= *total);
-        on_progress(Downloaded { bytes, total });
+    if length > Some(MAX_FILE_BYTES) {
+        return Err(ImportError::too_large(&path));
     }
-    let blob = Blob::new_with_u8_array_sequence(&parts).map_err(|it| fail(describe(&it)))?;
+    let blob = counted_blob(fetched, length, on_progress).await;
+    let blob = blob.map_err(|_| fail("the connection broke during the download".to_owned()))?;
     Ok(PickedFile {
         path,
         blob,
@@ -72,10 +69,48 @@ pub async fn download(
     })
 }
 
+/// Stops once it is over the limit, which the importer then reports.
+async fn counted_blob(
+    fetched: Fetched,
+    length: Option<u64>,
+    on_progress: impl Fn(Downloaded),
+) -> Result<Blob, NetworkError> {
+    let (mut parts, mut chunks, mut bytes) = (Array::new(), fetched.chunks(), 0);
+    let join = |parts: &Array| Blob::new_with_u8_array_sequence(parts).or(Err(NetworkError));
+    while bytes <= MAX_FILE_BYTES
+        && let Some(chunk) = chunks.next().await
+    {
+        let (chunk, earlier_steps) = (chunk?, bytes / STEP_BYTES);
+        bytes += u64::from(chunk.length());
+        parts.push(&chunk);
+        if bytes / STEP_BYTES > earlier_steps {
+            parts = Array::of1(&join(&parts)?.into());
+            page::let_page_paint().await;
+        }
+        // The header counts compressed bytes, and the stream gives them unpacked.
+        let total = length.filter(|total| bytes <= *total);
+        on_progress(Downloaded { bytes, total });
+    }
+    join(&parts)
+}
+
+/// The app's files lie beside its script, in a folder of their release.
+pub fn own_file_url(name: &str) -> String {
+    let script = web_sys::window().and_then(|it| {
+        it.document()?
+            .get_element_by_id("start")?
+            .get_attribute("src")
+    });
+    format!(
+        "{}{name}",
+        script.unwrap_or_default().trim_end_matches("start.js")
+    )
+}
+
 /// The text of a file that ships with the app.
 pub async fn fetch_own_file(path: &str) -> Result<String, ImportError> {
     let fail = |cause: String| ImportError::new(path, cause);
-    let response = RequestBuilder::new(path)
+    let response = RequestBuilder::new(&own_file_url(path))
         .send()
         .await
         .map_err(|it| fail(it.to_string()))?;

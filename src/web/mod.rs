@@ -15,12 +15,14 @@ use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 
 pub use database::BrowserStore;
-pub use download::{Downloaded, download, fetch_own_file, foreign_host};
+pub use download::{Downloaded, download, fetch_own_file, foreign_host, own_file_url};
 pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use image::png_of_svg;
 pub use lock::TabLock;
-pub use page::{copy_to_clipboard, local_time, now, request_persistent_storage, unique_id};
+pub use page::{
+    copy_to_clipboard, let_page_paint, local_time, now, request_persistent_storage, unique_id,
+};
 pub use settings::Settings;
 
 /// The name and message of a JavaScript error.

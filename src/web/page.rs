@@ -46,3 +46,8 @@ pub async fn copy_to_clipboard(text: &str) -> bool {
         None => false,
     }
 }
+
+/// Ends the current task, between two pieces of long work.
+pub async fn let_page_paint() {
+    gloo_timers::future::TimeoutFuture::new(0).await;
+}

@@ -58,6 +58,9 @@ for (const [colorScheme, width] of [
     await studio.button("Start all conditions").click();
     await expect(studio.region("Effects")).not.toContainText("not run");
     await expectUsable(page);
+    await studio.open("#/lesson?step=1a");
+    await expect(studio.region("Lesson")).toBeVisible();
+    await expectUsable(page);
     await studio.open("#/samples/audit");
     await expect(studio.region("Samples with problems")).toBeVisible();
     await expectUsable(page);

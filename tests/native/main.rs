@@ -20,6 +20,7 @@ mod dialects;
 mod endpoints;
 mod exports;
 mod figures;
+mod fuzz;
 mod importing;
 mod native_calls;
 mod pairing;

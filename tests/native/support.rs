@@ -9,11 +9,15 @@ use ptool_studio::evaluate::{Pairing, Reply, Run, Scoresheet, Source, pair};
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
 use serde_json::{Value as Json, json};
 
+/// `./dev fuzz` asks for many more cases, and gets a new seed each time.
 pub fn seeded() -> Config {
+    let fuzz_cases = std::env::var("FUZZ_CASES")
+        .ok()
+        .map(|it| it.parse().unwrap());
     Config {
-        rng_seed: RngSeed::Fixed(2505),
+        rng_seed: fuzz_cases.map_or(RngSeed::Fixed(2505), |_| RngSeed::Random),
         failure_persistence: None,
-        ..Config::with_cases(512)
+        ..Config::with_cases(fuzz_cases.unwrap_or(512))
     }
 }
 

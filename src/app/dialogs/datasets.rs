@@ -15,6 +15,12 @@ use crate::state::{Load, studio};
 pub fn Datasets() -> impl IntoView {
     let studio = studio();
     let library = studio.library;
+    Effect::new(move || {
+        studio.loader.dropped.track();
+        if let Some(files) = studio.loader.dropped.write_untracked().take() {
+            studio.load(vec![files]);
+        }
+    });
     let url = RwSignal::new(String::new());
     let load_url = move |event: SubmitEvent| {
         event.prevent_default();

@@ -8,22 +8,37 @@ mod saved_endpoints;
 use leptos::prelude::*;
 
 use crate::components::Modal;
+use crate::parts::{OnDemand, Part};
 use crate::state::{Dialog, studio};
 
 #[component]
 pub fn Dialogs() -> impl IntoView {
     let dialog = studio().dialog;
-    let title = |kind: Dialog, title: &'static str| {
-        Signal::derive(move || (dialog.get() == Some(kind)).then(|| title.to_owned()))
+    let title = move || {
+        dialog.get().map(|it| match it {
+            Dialog::Datasets => "Datasets".to_owned(),
+            Dialog::Endpoint => "Model endpoint".to_owned(),
+        })
     };
     view! {
-        <Modal title=title(Dialog::Datasets, "Datasets") on_close=move || dialog.set(None)>
-            <datasets::Datasets />
-            <backup::BackupControls />
-        </Modal>
-        <Modal title=title(Dialog::Endpoint, "Model endpoint") on_close=move || dialog.set(None)>
-            <saved_endpoints::SavedEndpoints />
-            <endpoint::EndpointSettings />
+        <Modal title=Signal::derive(title) on_close=move || dialog.set(None)>
+            <OnDemand part=Part::Dialogs />
         </Modal>
     }
+}
+
+pub fn contents() -> AnyView {
+    let dialog = studio().dialog;
+    let is = move |kind| move || dialog.get() == Some(kind);
+    view! {
+        <Show when=is(Dialog::Datasets)>
+            <datasets::Datasets />
+            <backup::BackupControls />
+        </Show>
+        <Show when=is(Dialog::Endpoint)>
+            <saved_endpoints::SavedEndpoints />
+            <endpoint::EndpointSettings />
+        </Show>
+    }
+    .into_any()
 }

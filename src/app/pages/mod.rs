@@ -13,13 +13,64 @@ use ptool_studio::dataset::Origin;
 use ptool_studio::route::Page;
 
 use crate::components::EmptyState;
+use crate::parts::{OnDemand, Part};
 use crate::state::{Data, Dialog, studio};
 
 #[component]
 pub fn CurrentPage() -> impl IntoView {
+    let part = studio().navigation.watch(|route| match route.page {
+        Page::Playground | Page::Lesson => None,
+        Page::ApiTree | Page::FeatureTree => Some(Part::Trees),
+        Page::Synthesis => Some(Part::Synthesis),
+        Page::Samples
+        | Page::Audit
+        | Page::Runs
+        | Page::NewRun
+        | Page::NewAblation
+        | Page::Open => Some(Part::Benchmarking),
+    });
+    move || match part.get() {
+        Some(part) => view! { <OnDemand part /> }.into_any(),
+        None => with_dataset(|data| view! { <playground::Playground data /> }.into_any()),
+    }
+}
+
+pub fn benchmarking() -> AnyView {
+    by_page(|page| match page {
+        Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
+        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
+        Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
+        Page::NewRun => {
+            with_dataset(|data| view! { <runs::NewRun data is_ablation=false /> }.into_any())
+        }
+        Page::NewAblation => {
+            with_dataset(|data| view! { <runs::NewRun data is_ablation=true /> }.into_any())
+        }
+        Page::Open => view! { <open_link::OpenLink /> }.into_any(),
+        _ => ().into_any(),
+    })
+}
+
+pub fn trees() -> AnyView {
+    by_page(|page| match page {
+        Page::ApiTree => with_dataset(|data| view! { <trees::ApiTree data /> }.into_any()),
+        Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
+        _ => ().into_any(),
+    })
+}
+
+pub fn synthesis() -> AnyView {
+    view! { <synthesis::Synthesis /> }.into_any()
+}
+
+fn by_page(show: fn(Page) -> AnyView) -> AnyView {
+    let page = studio().navigation.watch(|route| route.page);
+    (move || show(page.get())).into_any()
+}
+
+fn with_dataset(show: fn(Data) -> AnyView) -> AnyView {
     let studio = studio();
-    let page = studio.navigation.watch(|route| route.page);
-    let with_dataset = move |show: fn(Data) -> AnyView| match studio.library.current.get() {
+    match studio.library.current.get() {
         Some(Ok(dataset)) => show(StoredValue::new(dataset)),
         Some(Err(message)) => view! {
             <EmptyState title="No dataset is open">
@@ -36,24 +87,6 @@ pub fn CurrentPage() -> impl IntoView {
             </p>
         }
         .into_any(),
-    };
-    move || match page.get() {
-        Page::Playground => {
-            with_dataset(|data| view! { <playground::Playground data /> }.into_any())
-        }
-        Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
-        Page::ApiTree => with_dataset(|data| view! { <trees::ApiTree data /> }.into_any()),
-        Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
-        Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
-        Page::NewRun => {
-            with_dataset(|data| view! { <runs::NewRun data is_ablation=false /> }.into_any())
-        }
-        Page::NewAblation => {
-            with_dataset(|data| view! { <runs::NewRun data is_ablation=true /> }.into_any())
-        }
-        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
-        Page::Synthesis => view! { <synthesis::Synthesis /> }.into_any(),
-        Page::Open => view! { <open_link::OpenLink /> }.into_any(),
     }
 }
 

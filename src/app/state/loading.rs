@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use futures::future::{AbortHandle, LocalBoxFuture, abortable};
+use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, official};
 use ptool_studio::evaluate::{ReplyFile, RunFile, Template};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{PickedFile, Settings, download, worker};
+use ptool_studio::web::{PickedFile, Settings, download, let_page_paint, worker};
 use ptool_studio::wording::{byte_size, counted};
 
 use super::Studio;
@@ -44,6 +44,8 @@ pub enum Loading {
 pub struct Loader {
     pub status: RwSignal<Loading>,
     pub official_prompt: RwSignal<Option<Template>>,
+    /// Files that wait for the dataset dialog, which loads them.
+    pub dropped: RwSignal<Option<Load>, LocalStorage>,
     task: StoredValue<Option<AbortHandle>>,
 }
 
@@ -73,6 +75,7 @@ impl Loader {
         Self {
             status: RwSignal::default(),
             official_prompt: RwSignal::new(Settings::Lasting.read(OFFICIAL_PROMPT)),
+            dropped: RwSignal::new_local(None),
             task: StoredValue::new(None),
         }
     }
@@ -96,6 +99,7 @@ impl Loader {
                 was_download,
             }
         };
+        let reader = worker::Reader::start();
         let files = match origin {
             Origin::Files(files) => files.await.map_err(failed(false))?,
             Origin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
@@ -105,7 +109,7 @@ impl Loader {
         if files.is_empty() && !runs.is_empty() {
             return Ok((Import::default(), runs));
         }
-        let read = worker::import(files, wanted, |fraction| {
+        let read = reader.import(files, wanted, |fraction| {
             self.report("Reading", Some(fraction))
         });
         Ok((read.await.map_err(failed(false))?, runs))
@@ -152,13 +156,9 @@ impl Studio {
         let loader = self.loader;
         loader.cancel();
         loader.report("Starting", None);
-        let (reading, task) = abortable(async move {
-            let mut imports = Vec::new();
-            for step in steps {
-                imports.push(loader.read(step).await?);
-            }
-            Ok(imports)
-        });
+        let (reading, task) = abortable(try_join_all(
+            steps.into_iter().map(move |it| loader.read(it)),
+        ));
         loader.task.set_value(Some(task));
         spawn_local(async move {
             match reading.await {
@@ -172,6 +172,7 @@ impl Studio {
     /// Stores what was read, and shows its runs or else the dataset.
     async fn file_away(self, imports: Vec<(Import, Vec<RunFile>)>) {
         self.loader.report("Saving", None);
+        let_page_paint().await;
         let mut dataset = untrack(|| self.library.dataset());
         let (mut destination, mut runs) = (None, Vec::new());
         for (import, run_files) in imports {
@@ -206,6 +207,7 @@ impl Studio {
             }
         }
         let destination = Route::to_imported(runs).or(destination);
+        let_page_paint().await;
         self.loader.status.set(Loading::Idle);
         self.dialog.set(None);
         match destination {

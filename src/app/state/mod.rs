@@ -11,6 +11,7 @@ mod open_project;
 mod open_run;
 mod profile_shelf;
 mod runs;
+mod stored_runs;
 mod unfinished;
 mod workshop;
 
@@ -31,6 +32,7 @@ pub use navigation::Navigation;
 pub use open_project::OpenProject;
 pub use open_run::{Activity, OpenRun};
 pub use profile_shelf::ProfileShelf;
+pub use stored_runs::StoredRuns;
 
 /// A cheap handle on the dataset that a page shows.
 pub type Data = StoredValue<Arc<Dataset>>;

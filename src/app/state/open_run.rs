@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
-    Baseline, Condition, Event, Execution, Replies, Run, RunFile, Scope, Scoresheet, Source,
+    Baseline, Condition, Event, Execution, Replies, Reply, Run, RunFile, Scope, Scoresheet, Source,
 };
 use ptool_studio::export::{file_name, run_zip};
 use ptool_studio::job::{Control, Ending, Halt, Progress};
@@ -20,6 +20,8 @@ use ptool_studio::web::{self, Browser, TabLock};
 
 use super::unfinished::Unfinished;
 use super::{Data, Studio};
+
+const REDRAW_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Activity {
@@ -40,6 +42,7 @@ pub struct OpenRun {
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Progress>,
     pub last_retry: RwSignal<Option<Retry>>,
+    is_redraw_due: StoredValue<bool>,
     control: StoredValue<Rc<Control>, LocalStorage>,
     unsaved: StoredValue<Rc<RefCell<Replies>>, LocalStorage>,
     studio: Studio,
@@ -58,14 +61,15 @@ impl Activity {
 }
 
 impl OpenRun {
-    pub(super) fn new(studio: Studio, dataset: Arc<Dataset>, run: Run, replies: Replies) -> Self {
+    pub(super) fn new(studio: Studio, dataset: Arc<Dataset>, run: Run, sheet: Scoresheet) -> Self {
         Self {
-            sheet: RwSignal::new(Scoresheet::new(&dataset, replies, run.accepts_cut_prompts)),
+            sheet: RwSignal::new(sheet),
             data: StoredValue::new(dataset),
             run: RwSignal::new(run),
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             last_retry: RwSignal::new(None),
+            is_redraw_due: StoredValue::new(false),
             control: StoredValue::new_local(Rc::default()),
             unsaved: StoredValue::new_local(Rc::default()),
             studio,
@@ -93,6 +97,7 @@ impl OpenRun {
             let activity = self.work(scope).await;
             Unfinished::note(&self.run.read_untracked(), None);
             self.last_retry.set(None);
+            self.redraw();
             let has_finished = activity == Activity::Stopped(Ending::Finished);
             self.activity.set(activity);
             let next = untrack(|| {
@@ -282,13 +287,31 @@ impl OpenRun {
                 self.progress.set(Progress::start(pending, web::now()));
             }
             Event::Replied(sample, reply) => {
-                self.sheet.write().record(&dataset, sample, reply);
-                self.progress.write().advance(web::now());
-                self.last_retry.set(None);
+                self.record(&dataset, sample, reply);
+                self.last_retry.maybe_update(|it| it.take().is_some());
             }
             Event::Retrying(retry) => self.last_retry.set(Some(retry)),
         });
         Activity::Stopped(ending.await)
+    }
+
+    /// The page follows a few times a second, since redrawing a report costs more than a reply.
+    fn record(self, dataset: &Dataset, sample: usize, reply: Reply) {
+        self.sheet.write_untracked().record(dataset, sample, reply);
+        self.progress.write_untracked().advance(web::now());
+        if !std::mem::replace(&mut *self.is_redraw_due.write_value(), true) {
+            spawn_local(async move {
+                Browser.sleep(REDRAW_EVERY).await;
+                self.redraw();
+            });
+        }
+    }
+
+    fn redraw(self) {
+        if std::mem::take(&mut *self.is_redraw_due.write_value()) {
+            self.sheet.notify();
+            self.progress.notify();
+        }
     }
 
     async fn resolve_by_rules(self, dataset: &Dataset, run: &Run) -> Ending<Halt> {
@@ -307,13 +330,12 @@ impl OpenRun {
             });
             let replies: Replies = replies.collect();
             if run.is_baseline() {
-                Browser.sleep(Duration::ZERO).await;
+                web::let_page_paint().await;
             } else if let Err(error) = archive.save_run(dataset, run, &replies).await {
                 return ControlFlow::Break(Halt::Storage(error));
             }
             for (sample, reply) in replies {
-                self.sheet.write().record(dataset, sample, reply);
-                self.progress.write().advance(web::now());
+                self.record(dataset, sample, reply);
             }
             ControlFlow::Continue(())
         };

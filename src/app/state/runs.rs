@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope};
+use ptool_studio::evaluate::{
+    Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope, Scoresheet,
+};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::store::StoreError;
 use ptool_studio::web::{self, TabLock};
 
-use super::unfinished::Unfinished;
 use super::{OpenRun, Studio};
 
 #[derive(Clone, Copy, Default)]
@@ -56,46 +56,15 @@ impl Runs {
 }
 
 impl Studio {
-    pub(super) async fn open_runs(self, dataset: &Arc<Dataset>) {
-        let archive = self.archive();
-        let stored = archive.runs(&dataset.summary.id).await;
-        for run in stored.unwrap_or_else(|error| vec![Err(error)]) {
-            let whole = async {
-                let run = run?;
-                run.check(dataset).map_err(StoreError::Damaged)?;
-                Ok::<_, StoreError>((archive.replies(&run).await?, run))
-            };
-            match whole.await {
-                Ok((replies, run)) => _ = self.add_run(dataset, run, replies),
-                Err(error) => self
-                    .notices
-                    .warn(format!("A run cannot be opened: {error}.")),
-            }
-        }
-    }
-
-    /// Goes on with what this very tab was running. It happens at start-up only, so that no link
-    /// can start a request.
-    pub(super) async fn resume_after_reload(self) {
-        for Unfinished {
-            dataset_id,
-            run_id,
-            scope,
-        } in Unfinished::take_all()
-        {
-            if self.open_dataset(&dataset_id).await.is_ok()
-                && let Some(open) = untrack(|| self.runs.find(&dataset_id, &run_id))
-            {
-                open.execute(scope);
-            }
-        }
-    }
-
     pub fn add_baseline(self, dataset: &Arc<Dataset>) {
         let run = Run::baseline(dataset);
         if untrack(|| self.runs.find(&run.dataset_id, &run.id)).is_none() {
-            self.add_run(dataset, run, Replies::new())
-                .execute(Scope::Remaining);
+            self.add_run(
+                dataset,
+                run,
+                Scoresheet::new(dataset, Replies::new(), false),
+            )
+            .execute(Scope::Remaining);
         }
     }
 
@@ -162,6 +131,7 @@ impl Studio {
     ) -> String {
         let (run, replies) = Run::imported(dataset, name, files, web::now());
         let id = run.id.clone();
+        web::let_page_paint().await;
         self.keep_run(dataset, run, replies).await;
         id
     }
@@ -171,13 +141,14 @@ impl Studio {
         if let Some(known) = untrack(|| self.runs.find(&run.dataset_id, &run.id)) {
             return known;
         }
-        if let Err(error) = self.archive().save_run(dataset, &run, &replies).await {
+        if let Err(error) = self.archive().save_new_run(dataset, &run, &replies).await {
             self.notices.warn(format!(
                 "{} lasts only until the page closes, because {error}.",
                 run.name
             ));
         }
-        self.add_run(dataset, run, replies)
+        let sheet = score(dataset, &run, replies).await;
+        self.add_run(dataset, run, sheet)
     }
 
     pub async fn delete_run(self, open: OpenRun) {
@@ -196,9 +167,26 @@ impl Studio {
         }
     }
 
-    fn add_run(self, dataset: &Arc<Dataset>, run: Run, replies: Replies) -> OpenRun {
-        let open = self.in_root(|| OpenRun::new(self, Arc::clone(dataset), run, replies));
+    pub(super) fn add_run(self, dataset: &Arc<Dataset>, run: Run, sheet: Scoresheet) -> OpenRun {
+        let open = self.in_root(|| OpenRun::new(self, Arc::clone(dataset), run, sheet));
         self.runs.0.write().push(open);
         open
     }
+}
+
+/// Lets the page paint now and then.
+pub(super) async fn score(dataset: &Dataset, run: &Run, replies: Replies) -> Scoresheet {
+    const SLICE_MILLISECONDS: u64 = 50;
+    let (mut sheet, mut since) = (
+        Scoresheet::new(dataset, Replies::new(), run.accepts_cut_prompts),
+        web::now(),
+    );
+    for (sample, reply) in replies {
+        sheet.record(dataset, sample, reply);
+        if web::now().saturating_sub(since) > SLICE_MILLISECONDS {
+            web::let_page_paint().await;
+            since = web::now();
+        }
+    }
+    sheet
 }

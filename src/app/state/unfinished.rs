@@ -2,6 +2,7 @@
 
 use ptool_studio::evaluate::{Run, Scope};
 use ptool_studio::web::Settings;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 const UNFINISHED: &str = "unfinished";
@@ -24,6 +25,12 @@ impl Unfinished {
             scope,
         }));
         Settings::OfTab.write(UNFINISHED, Some(&all));
+    }
+
+    pub fn is_any() -> bool {
+        Settings::OfTab
+            .read::<Vec<IgnoredAny>>(UNFINISHED)
+            .is_some_and(|it| !it.is_empty())
     }
 
     pub fn take_all() -> Vec<Self> {

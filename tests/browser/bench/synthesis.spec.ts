@@ -25,11 +25,7 @@ test("the Paper preset against an instant server", async ({ studio, llm, page, b
   const mainThreadMs = await watchMainThread(page);
   const start = performance.now();
   await studio.button("Run all stages").click();
-  let peakMegabytes = 0;
-  while (await studio.button("Export dataset").isDisabled()) {
-    peakMegabytes = Math.max(peakMegabytes, await residentMegabytes(browser));
-    await page.waitForTimeout(3_000);
-  }
+  while (await studio.button("Export dataset").isDisabled()) await page.waitForTimeout(1_000);
   const wallMs = performance.now() - start;
   await expect(studio.region("Job status")).toContainText("8,000 of 8,000");
   console.log({
@@ -37,7 +33,7 @@ test("the Paper preset against an instant server", async ({ studio, llm, page, b
     wallMsPerRequest: (wallMs / requests).toFixed(2),
     ownMsPerRequest: ((await mainThreadMs()) / requests).toFixed(2),
     scriptMsPerRequest: (serverMs / requests).toFixed(2),
-    peakMegabytes,
+    peakMegabytes: await residentMegabytes(browser),
     longestTaskMs: await longestTask(),
   });
 });

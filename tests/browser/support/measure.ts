@@ -1,14 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import type { Browser, Page } from "@playwright/test";
 
-/** The resident memory of the largest renderer process, which holds the page and its worker. */
+/** The peak resident memory of the largest renderer, which holds a page and its workers. Linux only. */
 export async function residentMegabytes(browser: Browser): Promise<number> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
   const ids = processInfo.filter((it) => it.type === "renderer").map((it) => it.id);
-  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" });
-  return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024);
+  const peak = (id: number) =>
+    readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
+  return Math.round(Math.max(...ids.map(peak).map(Number)) / 1024);
 }
 
 /** Returns a reader of the processor time that the page's main thread has used from now on. */

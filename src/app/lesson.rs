@@ -1,0 +1,117 @@
+//! The lesson's panel, which stands above whichever page it has set up.
+
+use leptos::prelude::*;
+use ptool_studio::lesson::{Place, STEP_COUNT};
+use ptool_studio::route::Page;
+
+use crate::components::Mark;
+use crate::state::studio;
+
+pub fn panel() -> AnyView {
+    let (studio, navigation) = (studio(), studio().navigation);
+    let demo_id = Memo::new(move |_| studio.library.demo.get().map(|it| it.summary.id.clone()));
+    let place = navigation.watch(|route| route.lesson.unwrap_or_default());
+    let is_bare_link = navigation.watch(|route| route.page == Page::Lesson);
+    Effect::new(move || {
+        if let Some(id) = demo_id.get().filter(|_| is_bare_link.get()) {
+            navigation.adjust(|route| *route = place.get().route(&id));
+        }
+    });
+    let link = move |to: Place| demo_id.get().map(|id| to.route(&id).to_hash());
+    let number = Memo::new(move |_| place.get().number());
+    let leave = move || navigation.link(|route| route.lesson = None);
+    let dot = move |to: Place| {
+        view! {
+            <a
+                href=move || link(to)
+                aria-label=format!("Step {}: {}", to.number(), to.step().title)
+                aria-current=move || (number.get() == to.number()).then_some("step")
+            >
+                {to.number()}
+            </a>
+        }
+    };
+    let terms = move || {
+        place
+            .get()
+            .step()
+            .terms
+            .iter()
+            .map(|(term, meaning)| {
+                view! {
+                    <li>
+                        <dfn>{*term}</dfn>
+                        ": "
+                        {*meaning}
+                        "."
+                    </li>
+                }
+            })
+            .collect_view()
+    };
+    // These elements last through the lesson, so that the keyboard keeps its place.
+    let choice = move |own: usize| {
+        view! {
+            <a
+                class="button"
+                href=move || link(place.get().predicting(own))
+                aria-current=move || (place.get().prediction == Some(own)).then_some("true")
+            >
+                {move || place.get().step().choices[own]}
+            </a>
+        }
+    };
+    let answer = move || {
+        let (step, prediction) = (place.get().step(), place.get().prediction?);
+        let is_right = prediction == step.right_choice;
+        let correction =
+            (!is_right).then(|| view! { <strong>{step.choices[step.right_choice]}". "</strong> });
+        Some(view! {
+            <Mark mark=(if is_right { "Right." } else { "Not quite." }, Some(is_right)) />
+            " "
+            {correction}
+            {step.explanation}
+        })
+    };
+    let next = move || Place::at(number.get() + 1);
+    view! {
+        <section class="card lesson" aria-label="Lesson">
+            <div class="spread">
+                <h2>{move || place.get().step().title}</h2>
+                <div class="actions">
+                    <span class="segmented" role="group" aria-label="Steps">
+                        {(1..=STEP_COUNT).filter_map(Place::at).map(dot).collect_view()}
+                    </span>
+                    <a class="button quiet" href=leave>
+                        "Leave the lesson"
+                    </a>
+                </div>
+            </div>
+            <div class="lesson-halves">
+                <div class="stack">
+                    <p>{move || place.get().step().setting}</p>
+                    <ul class="muted">{terms}</ul>
+                </div>
+                <div class="stack">
+                    <p>
+                        <strong>"Predict: "</strong>
+                        {move || place.get().step().question}
+                    </p>
+                    <div class="actions">
+                        {[0, 1, 2].map(choice)}
+                        <a
+                            class="button"
+                            class:primary=move || place.get().prediction.is_some()
+                            class:quiet=move || place.get().prediction.is_none()
+                            href=move || next().map_or_else(|| Some(leave()), link)
+                        >
+                            {move || if next().is_some() { "Next step" } else { "Finish" }}
+                        </a>
+                    </div>
+                    <p role="status">{answer}</p>
+                </div>
+            </div>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,77 @@
+//! The parts of the app that a release downloads on demand, so that the first screen comes sooner.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_split_helpers::SplitLoaderError;
+
+use crate::components::EmptyState;
+use crate::state::StoredRuns;
+use crate::{dialogs, lesson, pages};
+
+pub type Show = fn() -> AnyView;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Benchmarking,
+    Trees,
+    Synthesis,
+    Dialogs,
+    Lesson,
+}
+
+/// Whatever only `$code` reaches goes into a file of its own.
+macro_rules! part {
+    ($name:ident, $kind:ty, $code:expr) => {
+        #[cfg(split)]
+        #[wasm_split_helpers::wasm_split($name, fallible)]
+        pub fn $name() -> Result<$kind, SplitLoaderError> {
+            Ok($code)
+        }
+
+        #[cfg(not(split))]
+        pub async fn $name() -> Result<$kind, SplitLoaderError> {
+            Ok($code)
+        }
+    };
+}
+
+part!(benchmarking, Show, pages::benchmarking);
+part!(trees, Show, pages::trees);
+part!(synthesis, Show, pages::synthesis);
+part!(dialog_contents, Show, dialogs::contents);
+part!(lesson_panel, Show, lesson::panel);
+part!(stored_runs, StoredRuns, StoredRuns::CODE);
+
+impl Part {
+    async fn load(self) -> Result<Show, SplitLoaderError> {
+        match self {
+            Self::Benchmarking => benchmarking().await,
+            Self::Trees => trees().await,
+            Self::Synthesis => synthesis().await,
+            Self::Dialogs => dialog_contents().await,
+            Self::Lesson => lesson_panel().await,
+        }
+    }
+}
+
+#[component]
+pub fn OnDemand(part: Part) -> impl IntoView {
+    let loaded = RwSignal::new(None);
+    spawn_local(async move { _ = loaded.try_set(Some(part.load().await.ok())) });
+    move || match loaded.get() {
+        Some(Some(show)) => untrack(show),
+        Some(None) => view! {
+            <EmptyState title="This part of the app did not load">
+                <p>"The network may be down, or the app has been updated. Your work is saved."</p>
+                <button on:click=|_| _ = window().location().reload()>"Reload"</button>
+            </EmptyState>
+        }
+        .into_any(),
+        None => view! {
+            <p class="empty" role="status">
+                "Opening…"
+            </p>
+        }
+        .into_any(),
+    }
+}

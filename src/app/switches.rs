@@ -1,0 +1,57 @@
+//! The header's switches for how the app looks.
+
+use leptos::prelude::*;
+use ptool_studio::web::Settings;
+
+const THEME: &str = "theme";
+const PRESENTING: &str = "presenting";
+
+#[component]
+pub fn PresentationSwitch() -> impl IntoView {
+    let is_on = RwSignal::new(Settings::OfTab.read(PRESENTING).unwrap_or(false));
+    Effect::new(move || {
+        Settings::OfTab.write(PRESENTING, Some(&is_on.get()));
+        if let Some(root) = document().document_element() {
+            _ = root.toggle_attribute_with_force("data-presenting", is_on.get());
+        }
+    });
+    view! {
+        <button
+            class="quiet presenting"
+            aria-label="Presentation mode"
+            title="Presentation mode: large type"
+            aria-pressed=move || is_on.get().to_string()
+            on:click=move |_| is_on.update(|it| *it = !*it)
+        ></button>
+    }
+}
+
+/// Overrides the system's choice, which may not suit a projector.
+#[component]
+pub fn ThemeSwitch() -> impl IntoView {
+    let theme = RwSignal::new(Settings::Lasting.read::<String>(THEME));
+    Effect::new(move || {
+        if let Some((root, theme)) = document().document_element().zip(theme.get()) {
+            _ = root.set_attribute("data-theme", &theme);
+        }
+    });
+    let switch = move |_| {
+        let system = window()
+            .match_media("(prefers-color-scheme: dark)")
+            .ok()
+            .flatten();
+        let is_dark = theme
+            .get()
+            .map_or(system.is_some_and(|it| it.matches()), |it| it == "dark");
+        let other = if is_dark { "light" } else { "dark" }.to_owned();
+        Settings::Lasting.write(THEME, Some(&other));
+        theme.set(Some(other));
+    };
+    view! {
+        <button
+            class="quiet theme"
+            aria-label="Switch between light and dark"
+            on:click=switch
+        ></button>
+    }
+}

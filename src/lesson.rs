@@ -1,0 +1,208 @@
+//! A lesson on the demo data. Each step sets up a real screen, asks for a prediction, and then
+//! moves to the screen that answers it.
+
+use crate::route::Route;
+
+pub struct Step {
+    pub title: &'static str,
+    pub setting: &'static str,
+    /// The words that it introduces, each with its meaning.
+    pub terms: &'static [(&'static str, &'static str)],
+    pub question: &'static str,
+    pub choices: [&'static str; 3],
+    pub right_choice: usize,
+    pub explanation: &'static str,
+    /// The links of the screen before the answer, and with it.
+    screens: [&'static str; 2],
+}
+
+/// Where in the lesson someone is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    step: usize,
+    /// The answer shows once there is a prediction.
+    pub prediction: Option<usize>,
+}
+
+/// Apart from `STEPS`, so that reading a link does not need the lesson's text.
+pub const STEP_COUNT: usize = 7;
+
+pub static STEPS: [Step; STEP_COUNT] = [
+    Step {
+        title: "The problem",
+        setting: "Mara says “Order me a burger for lunch”. Her assistant turns that into the tool call below.",
+        terms: &[
+            (
+                "Tool call",
+                "a function and its arguments, which an assistant sends to a service",
+            ),
+            (
+                "Platform",
+                "one of several rival services that can do the same job",
+            ),
+        ],
+        question: "Dev types exactly the same words. What changes in his call?",
+        choices: ["Nothing", "Only the address and phone", "The platform too"],
+        right_choice: 2,
+        explanation: "Dev gets another platform and his own address. The words alone do not decide the right call: the person does too.",
+        screens: ["playground?sample=1", "playground?sample=2"],
+    },
+    Step {
+        title: "Profile-dependent queries",
+        setting: "People leave out what they expect an assistant to know. The lines show where each argument comes from.",
+        terms: &[
+            ("Query", "what the person asks for"),
+            (
+                "Basic feature",
+                "a stated fact in their profile, such as an address",
+            ),
+        ],
+        question: "Mara now says “I need a new pair of running shoes”. Where will the size come from?",
+        choices: ["The query", "A basic feature", "The assistant must ask"],
+        right_choice: 1,
+        explanation: "Her profile holds her shoe size, so she never says it. Such a query is profile-dependent. Follow the line from shoe_size.",
+        screens: ["playground?sample=1", "playground?sample=19"],
+    },
+    Step {
+        title: "Tool preference",
+        setting: "Mara’s history is full of coupons, so her lunch goes to ThriftBite, the cheapest. DashDish is the fastest, and PlateClub the finest.",
+        terms: &[
+            (
+                "History",
+                "what the person has done before, and on which platform",
+            ),
+            (
+                "Tool preference",
+                "which rival suits a person, for a given need",
+            ),
+        ],
+        question: "“Order me a burger for lunch, as fast as you can.” Which platform now?",
+        choices: ["ThriftBite", "DashDish", "PlateClub"],
+        right_choice: 1,
+        explanation: "A preference is no fixed favourite: a need in the query can outweigh a habit. Take “as fast as you can” out again, and watch.",
+        screens: [
+            "playground?sample=1",
+            "playground?query=Order+me+a+burger+for+lunch,+as+fast+as+you+can",
+        ],
+    },
+    Step {
+        title: "The API tree",
+        setting: "To test preference, a benchmark needs real choices. PTool grows them as a tree: scenario, platform, group, API.",
+        terms: &[
+            ("Scenario", "an area of life, such as takeout"),
+            ("API", "a function that a platform offers"),
+        ],
+        question: "What should set the rivals of one scenario apart?",
+        choices: [
+            "Which functions they have",
+            "Qualities such as price and speed",
+            "Only their names",
+        ],
+        right_choice: 1,
+        explanation: "The rivals offer the same functions, so the query alone cannot pick one. The panel shows what they trade off.",
+        screens: ["api-tree", "api-tree?node=takeout"],
+    },
+    Step {
+        title: "The feature tree",
+        setting: "What must a profile hold? PTool merges the APIs’ parameters and the platforms’ qualities, bottom up, into features.",
+        terms: &[(
+            "Implicit feature",
+            "a taste, such as price sensitivity, that shapes what a person does",
+        )],
+        question: "How does the assistant learn that Mara is price-sensitive?",
+        choices: [
+            "Her profile says so",
+            "It must infer it from her history",
+            "She says so in each query",
+        ],
+        right_choice: 1,
+        explanation: "The tree shows her hidden value, but no assistant ever sees it. It sees only the history that this taste produced.",
+        screens: [
+            "feature-tree",
+            "feature-tree?node=Money+and+time%2Fprice+sensitivity&person=Mara+Lindqvist",
+        ],
+    },
+    Step {
+        title: "Synthesis",
+        setting: "Real profiles are private, so a model invents the people. Then two agents talk, and each sample is checked.",
+        terms: &[
+            ("User agent", "a model that plays a person and asks"),
+            ("Assistant agent", "a model that answers with a tool call"),
+        ],
+        question: "Which agent is told the person’s implicit features?",
+        choices: ["The user agent", "The assistant agent", "Both"],
+        right_choice: 0,
+        explanation: "If the assistant knew them, its answers could rest on facts that a tested model never sees. Replay the recording, and read both prompts in stages 5 and 6.",
+        screens: ["synthesis", "synthesis"],
+    },
+    Step {
+        title: "Scoring",
+        setting: "A model is scored by comparing its calls with the reference. The built-in rules pick the right platform for over nine samples in ten.",
+        terms: &[
+            ("Reference", "the answer that the dataset holds to be right"),
+            (
+                "Overall accuracy",
+                "the share of samples with platform, functions and every value right",
+            ),
+        ],
+        question: "What is their overall accuracy on these samples?",
+        choices: ["Over 90%", "Between 40% and 70%", "Under 20%"],
+        right_choice: 1,
+        explanation: "One wrong value fails a whole sample, so the overall figure is the hardest. Click any number to see the samples behind it.",
+        screens: ["samples", "runs?run=baseline"],
+    },
+];
+
+impl Place {
+    /// From 1, as in links.
+    pub fn at(number: usize) -> Option<Self> {
+        (1..=STEP_COUNT).contains(&number).then(|| Self {
+            step: number - 1,
+            prediction: None,
+        })
+    }
+
+    pub fn number(self) -> usize {
+        self.step + 1
+    }
+
+    pub fn step(self) -> &'static Step {
+        &STEPS[self.step]
+    }
+
+    pub fn predicting(self, choice: usize) -> Self {
+        Self {
+            prediction: Some(choice),
+            ..self
+        }
+    }
+
+    /// Its form in links: `3`, or `3b` once the second choice has been made.
+    pub fn key(self) -> String {
+        format!(
+            "{}{}",
+            self.number(),
+            self.prediction
+                .and_then(|it| ["a", "b", "c"].get(it).copied())
+                .unwrap_or_default()
+        )
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let place = Self::at(key.trim_end_matches(['a', 'b', 'c']).parse().ok()?)?;
+        Some(Self {
+            prediction: ['a', 'b', 'c'].iter().position(|it| key.ends_with(*it)),
+            ..place
+        })
+    }
+
+    /// The screen that goes with it.
+    pub fn route(self, demo_id: &str) -> Route {
+        let screen = self.step().screens[usize::from(self.prediction.is_some())];
+        Route {
+            dataset: Some(demo_id.to_owned()),
+            lesson: Some(self),
+            ..Route::parse(screen)
+        }
+    }
+}

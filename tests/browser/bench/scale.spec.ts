@@ -1,0 +1,141 @@
+// Benchmarks, not tests: they print figures and never fail on them.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import type { Page } from "@playwright/test";
+import { generate } from "../support/generate";
+import { stream } from "../support/llm";
+import {
+  residentMegabytes,
+  stopWatchingRequests,
+  watchLongTasks,
+  watchMainThread,
+} from "../support/measure";
+import { expect, Studio, test } from "../support/studio";
+
+const RECORDS = 1083;
+const LINK = "#/open?data=data.json&predictions=generation.jsonl";
+const median = (values: number[]) => Math.round(values.sort((a, b) => a - b)[values.length >> 1]);
+
+/** Milliseconds from an act in the page until `selector` matches and has been painted. */
+function timeUntil(page: Page, hash: string, selector: string): Promise<number> {
+  return page.evaluate(
+    async ([hash, selector]) => {
+      const start = performance.now();
+      location.hash = hash;
+      await new Promise<void>((done) => {
+        const observer = new MutationObserver(() => document.querySelector(selector) && done());
+        observer.observe(document.body, { childList: true, subtree: true, attributes: true });
+      });
+      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+      return performance.now() - start;
+    },
+    [hash, selector],
+  );
+}
+
+test("ptool score against Python's json.load, twice", async () => {
+  const { data, predictions } = generate(RECORDS);
+  mkdirSync(test.info().outputPath(), { recursive: true });
+  const [dataPath, predictionsPath] = ["data.json", "generation.jsonl"].map((it) =>
+    test.info().outputPath(it),
+  );
+  writeFileSync(dataPath, data);
+  writeFileSync(predictionsPath, predictions);
+  const script =
+    "import json, sys, time; t = time.time(); [json.load(open(sys.argv[1])) for _ in (1, 2)]; print(time.time() - t)";
+  const [python, ptool]: number[][] = [[], []];
+  for (let round = 0; round < 7; round++) {
+    python.push(1000 * Number(execFileSync("python3", ["-c", script, dataPath])));
+    const start = performance.now();
+    execFileSync(process.env.PTOOL ?? "ptool", ["score", dataPath, predictionsPath]);
+    ptool.push(performance.now() - start);
+  }
+  console.log({ megabytes: data.length / 1e6, pythonMs: median(python), ptoolMs: median(ptool) });
+});
+
+for (const [records, rounds] of [
+  [RECORDS, 5],
+  [10 * RECORDS, 1],
+]) {
+  test(`from link to report, ${records} records`, async ({ browser, site }) => {
+    const { data, predictions } = generate(records);
+    site.files.set("data.json", data).set("generation.jsonl", predictions);
+    const figures: Record<string, number[]> = {};
+    const note = (name: string, value: number) =>
+      Object.assign(figures, { [name]: [...(figures[name] ?? []), value] });
+    for (let round = 0; round < rounds; round++) {
+      const page = await browser.newPage({ serviceWorkers: "block" });
+      const studio = new Studio(page, site);
+      await stopWatchingRequests(page);
+      await studio.open();
+      await expect(studio.rows.first()).toBeVisible();
+      await page.waitForTimeout(1000);
+      const longestTask = await watchLongTasks(page);
+      note("linkToReportMs", await timeUntil(page, LINK, ".accuracy"));
+      note("longestTaskMs", await longestTask());
+      note("peakMegabytes", await residentMegabytes(browser));
+      const report = new URL(page.url()).hash;
+      await page.waitForTimeout(1000);
+      for (const row of [2, 3, 4, 5, 6]) {
+        const selected = `[role=option]:nth-child(${row})[aria-selected=true]`;
+        note("openSampleMs", await timeUntil(page, `${report}&sample=${row}`, selected));
+      }
+      for (const user of [10, 11, 12, 13, 14]) {
+        const first = `[role=option]:first-child#sample-${user}`;
+        await page.waitForTimeout(300);
+        note("filterMs", await timeUntil(page, `${report}&user=Person+${user}`, first));
+      }
+      if (records === RECORDS) {
+        const parse = async () => {
+          const start = performance.now();
+          JSON.parse(await (await fetch("data.json")).text());
+          return performance.now() - start;
+        };
+        note("fetchAndParseMs", await page.evaluate(parse));
+      }
+      await page.close();
+    }
+    console.log(
+      Object.fromEntries(Object.entries(figures).map(([name, it]) => [name, median(it)])),
+    );
+  });
+}
+
+test("code downloaded before the first call shows", async ({ studio, page }) => {
+  await studio.open("");
+  await expect(studio.region("Tool call")).toContainText("place_order");
+  const urls = await page.evaluate(() =>
+    performance.getEntriesByType("resource").map((it) => it.name),
+  );
+  const names = ["index.html", ...new Set(urls.map((it) => it.replace(studio.site.url, "")))];
+  const size = (name: string) =>
+    gzipSync(readFileSync(new URL(`../../../dist/${name}`, import.meta.url))).length / 1000;
+  const code = names.filter((it) => /\.(html|js|wasm)$/.test(it));
+  console.log(
+    { codeKilobytes: code.reduce((sum, it) => sum + size(it), 0) },
+    names.map((it) => `${it} ${size(it)}`),
+  );
+});
+
+test("our own time for each evaluated sample", async ({ studio, site, llm, page }) => {
+  const { data, replyTo } = generate(RECORDS);
+  site.files.set("data.json", data);
+  llm.script = ({ query }, response) => stream(response, replyTo(query), { atOnce: true });
+  await studio.open("#/open?data=data.json");
+  await expect(studio.rows.first()).toBeVisible();
+  await studio.connect(llm.baseUrl, { Concurrency: "6" });
+  await studio.newRun();
+  await stopWatchingRequests(page);
+  const [mainThreadMs, start] = [await watchMainThread(page), performance.now()];
+  await studio.button("Start run").click();
+  await page.waitForFunction(
+    () => document.querySelector("p[role=status]")?.textContent?.startsWith("Finished"),
+    null,
+    { polling: 200, timeout: 0 },
+  );
+  console.log({
+    ownMsPerSample: (await mainThreadMs()) / RECORDS,
+    wallMsPerSample: (performance.now() - start) / RECORDS,
+  });
+});

@@ -1,0 +1,117 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "./support/studio";
+
+test("the lesson's answers are what the real screens show", async ({ studio, page }) => {
+  const lesson = studio.region("Lesson");
+  const steps: [string, () => Promise<void>][] = [
+    [
+      "The platform too",
+      () => expect(studio.region("Tool call")).toContainText(/DashDish.*Circuit Ave/),
+    ],
+    ["A basic feature", () => expect(studio.region("Tool call")).toContainText(/shoe_size\s*38/)],
+    ["DashDish", () => expect(studio.region("Tool call")).toContainText(/DashDish.*'burger'.*Quay St/)],
+    [
+      "Qualities such as price and speed",
+      () => expect(page.getByRole("complementary")).toContainText("PlateClub"),
+    ],
+    [
+      "It must infer it from her history",
+      () =>
+        expect(page.getByRole("treeitem", { selected: true })).toContainText("price sensitivity"),
+    ],
+    ["The user agent", () => expect(studio.button("Replay recording")).toBeVisible()],
+    [
+      "Between 40% and 70%",
+      async () => {
+        await expect(studio.cells("Platform").first()).toHaveText(/^9\d\.\d\d% \d+\/156/);
+        await expect(studio.cells("Overall").first()).toHaveText(/^[456]\d\.\d\d% \d+\/156/);
+      },
+    ],
+  ];
+  await studio.open("");
+  await studio.goTo("Lesson");
+  for (const [index, [choice, check]] of steps.entries()) {
+    await expect(lesson.getByRole("status")).toBeEmpty();
+    await lesson.getByRole("link", { name: choice, exact: true }).press("Enter");
+    await expect(lesson.getByRole("status")).toContainText("Right.");
+    await check();
+    await lesson
+      .getByRole("link", { name: index + 1 < steps.length ? "Next step" : "Finish" })
+      .press("Enter");
+  }
+  await expect(lesson).toBeHidden();
+});
+
+test("a step has a link, corrects a wrong guess, and can be left where it stands", async ({
+  studio,
+  page,
+}) => {
+  await studio.open("#/lesson?step=3a");
+  await expect(studio.region("Lesson")).toContainText("Not quite. DashDish.");
+  await page.getByRole("link", { name: "Leave the lesson" }).click();
+  await expect(studio.region("Lesson")).toBeHidden();
+  await expect(studio.region("Tool call")).toContainText("DashDish");
+});
+
+test("presentation mode enlarges the type, and the page still fits", async ({ studio, page }) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await studio.open("#/lesson");
+  await studio.button("Presentation mode").click();
+  await page.reload();
+  await expect(studio.region("Lesson")).toHaveCSS("font-size", "25.5px");
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(1920);
+});
+
+test.describe("with the service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+  const dist = new URL("../../dist/", import.meta.url);
+  const version = () => readdirSync(dist).find((it) => /^v\d+$/.test(it)) ?? "";
+
+  test("after one visit the app works offline, and an update mixes no files", async ({
+    studio,
+    site,
+    page,
+  }) => {
+    const isKept = (version: string) =>
+      page.evaluate(async (version) => {
+        const cacheName = (await caches.keys()).find((it) => it.endsWith(version));
+        const { installing, active } = await navigator.serviceWorker.ready;
+        return cacheName !== undefined && !installing && active?.state === "activated";
+      }, version);
+    const folders = () =>
+      page.evaluate(() => [
+        ...new Set(performance.getEntriesByType("resource").map((it) => it.name.split("/").at(-2))),
+      ]);
+    await studio.open("");
+    await expect.poll(() => isKept(version())).toBe(true);
+
+    // A new release replaces the old one on the server.
+    for (const name of ["index.html", "offline.js"]) {
+      site.files.set(name, readFileSync(new URL(name, dist), "utf8").replaceAll(version(), "v1"));
+    }
+    for (const name of readdirSync(new URL(version(), dist))) {
+      site.files.set(`v1/${name}`, readFileSync(new URL(`${version()}/${name}`, dist)));
+      site.files.set(`${version()}/${name}`, (_, response) => void response.writeHead(404).end());
+    }
+    await studio.goTo("API tree");
+    await expect(page.getByRole("treeitem").first()).toBeVisible();
+    expect(await folders()).toEqual([version()]);
+    await page.reload();
+    await expect.poll(() => isKept("v1")).toBe(true);
+    expect(await folders()).toEqual(["v1"]);
+
+    site.close();
+    await page.reload();
+    await studio.goTo("Synthesis");
+    await studio.button("Step through it").click();
+    await expect(page.getByRole("treeitem", { name: "takeout" })).toBeVisible();
+    await studio.pick([
+      {
+        name: "one.jsonl",
+        mimeType: "",
+        buffer: Buffer.from('{"query": "Hi", "answer": ["P", []]}'),
+      },
+    ]);
+    await expect(studio.rows).toHaveCount(1);
+  });
+});

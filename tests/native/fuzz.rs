@@ -1,0 +1,110 @@
+//! Our own parsers on input that is nearly right. `./dev fuzz` runs these at length.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use ptool_studio::call::read_literal;
+use ptool_studio::import::Wanted;
+use ptool_studio::llm::ReplyDecoder;
+use ptool_studio::llm::batch::Results;
+use ptool_studio::playground::unpack;
+use ptool_studio::route::Route;
+use ptool_studio::score::Scorer;
+use serde_json::{Value as Json, json};
+
+use crate::support::*;
+
+/// Bits of grammar, divided by spaces.
+const PYTHON: &str = r#"P: P:[ f( a= ) ] [ ( { } , : = 1 -2.5e3 0x_f 9**9**9 1j 'a' " ''' b' f'{ r" \ \N{ \u12 \x None True lambda if else for in not * ** << / % . ... # 抹 é <think> </think> ``` "P" "calls" null"#;
+const EVENTS: &str = r#"data: event: : [DONE] { } [ ] , null 1 "choices":[{ "delta":{ "content":"é" "tool_calls":[{ "index":0 "function":{"name":"f"} "finish_reason":"stop" "error": "usage":{"prompt_tokens":18446744073709551615} {"type":"message_delta","usage":{"input_tokens":9}} {"type":"content_block_delta","delta":{"partial_json":"x"}} {"custom_id":"a", "response":"#;
+const LINKS: &str = "#/ runs samples lesson open ? & = % %20 %ff + - . 0 1 18446744073709551615 抹 among= sample= step= only= stage= shift= figures= problem= user= q= edits= a official.overall.wrong";
+
+fn soup(grammar: &'static str) -> impl Strategy<Value = String> {
+    let pieces = Vec::from_iter(grammar.split(' ').chain([" ", "\n", "\r", "\0"]));
+    prop::collection::vec(select(pieces), 0..30).prop_map(|it| it.concat())
+}
+
+/// Records with long parts that repeat, or nearly, so that most take the reader's shortcut.
+fn repeating_records() -> Vec<Json> {
+    let long = |ending: usize| json!([{ "name": format!("{}{ending}", "é\"]}".repeat(50)) }]);
+    (0..5)
+        .map(|it| record_with(json!({ "tools": long(it % 2), "query": format!("query {it}") })))
+        .collect()
+}
+
+#[test]
+fn a_fault_after_repeated_parts_has_its_exact_place() {
+    for text in [
+        array(repeating_records()),
+        format!("{:#}", Json::from(repeating_records())),
+    ] {
+        let at = text.find("\"query 4").unwrap();
+        let (line, column) = (
+            text[..at].lines().count(),
+            text[..at].lines().last().unwrap().chars().count() + 1,
+        );
+        let error = import_as(
+            Wanted::Anything,
+            &[("in.json", format!("{}!{}", &text[..at], &text[at..]))],
+        )
+        .unwrap_err();
+        assert_eq!(
+            error.place.unwrap(),
+            format!("record 5, line {line}, column {column}")
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_call_is_judged_and_its_fault_lies_inside_it(reply in soup(PYTHON)) {
+        let dataset = dataset([record(1)]);
+        for verdict in Scorer::ALL.map(|it| it.judge(&dataset, &dataset.samples[0], &reply)) {
+            prop_assert!(!verdict.sentence(&reply).is_empty());
+            prop_assert!(verdict.malformed.and_then(|it| it.span).is_none_or(|it| it.end <= reply.len()));
+        }
+    }
+
+    #[test]
+    fn a_literal_prints_as_one_that_reads_the_same(text in soup(PYTHON)) {
+        if let Ok(value) = read_literal(&text) && let Ok(again) = read_literal(&value.to_string()) {
+            prop_assert_eq!(again.to_json(), value.to_json());
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_loads_just_if_it_is_json(is_pretty: bool, damage in prop::collection::vec((any::<Index>(), select(&b"\"\\[]{},: \n1x\xc3"[..])), 0..3)) {
+        let records = Json::from(repeating_records());
+        let mut bytes = if is_pretty { format!("{records:#}") } else { records.to_string() }.into_bytes();
+        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        let loaded = import_as(Wanted::Anything, &[("in.json", &bytes)]).ok().and_then(|it| it.dataset);
+        match (serde_json::from_slice::<Vec<Json>>(&bytes), loaded) {
+            (Ok(records), Some(dataset)) => {
+                prop_assert_eq!(dataset.records(None).len(), records.len());
+                for sample in &dataset.samples {
+                    let tools: Json = serde_json::from_str(dataset.part(sample.tools).json()).unwrap();
+                    prop_assert_eq!(&tools, &records[sample.position]["tools"]);
+                }
+            }
+            (parsed, loaded) => prop_assert!(parsed.is_err() && loaded.is_none()),
+        }
+    }
+
+    #[test]
+    fn a_stream_reads_the_same_however_it_is_divided(text in soup(EVENTS), size in 1..9_usize) {
+        let decoded = |size: usize| {
+            let mut decoder = ReplyDecoder::default();
+            text.as_bytes().chunks(size).try_for_each(|it| decoder.feed(it)).and_then(|()| decoder.finish())
+        };
+        prop_assert_eq!(decoded(size), decoded(usize::MAX));
+        prop_assert!(Results::read(&text).is_err() || text.contains("custom_id"));
+    }
+
+    #[test]
+    fn a_link_settles_after_one_reading(hash in soup(LINKS)) {
+        let route = Route::parse(&hash);
+        prop_assert!(route.edits.iter().flat_map(|it| unpack(it)).all(|text| text.len() < 1 << 20));
+        prop_assert_eq!(Route::parse(&route.to_hash()), route);
+    }
+}
