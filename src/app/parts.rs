@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
-use crate::components::EmptyState;
+use crate::components::{EmptyState, Opening};
 use crate::state::StoredRuns;
 use crate::{dialogs, lesson, pages};
 
@@ -67,11 +67,6 @@ pub fn OnDemand(part: Part) -> impl IntoView {
             </EmptyState>
         }
         .into_any(),
-        None => view! {
-            <p class="empty" role="status">
-                "Opening…"
-            </p>
-        }
-        .into_any(),
+        None => view! { <Opening /> }.into_any(),
     }
 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 
+use super::api::{Function, Heading, Rival};
 use super::feature::Feature;
 use super::item::Item;
-use super::stages::apis::{Function, Heading, Rival};
 use super::stages::people::Persona;
 use super::{Digest, Pipeline, Project, Review, Stage, Step, Topic};
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::stages::apis::{Function, Rival};
+use super::api::{Function, Rival};
 use super::{Given, Topic};
 use crate::call::Value;
 use crate::dataset::{Dataset, Tool};

@@ -4,7 +4,9 @@
 //! the requests that remain are all derived from those, so resuming is just deriving again, and an
 //! edit reaches exactly the units whose inputs it changes.
 
+mod api;
 mod batch;
+mod candidate;
 mod card;
 mod census;
 mod change;
@@ -24,6 +26,7 @@ mod reply;
 mod runner;
 mod scenario;
 mod schema;
+mod setting;
 mod shelf;
 mod stage;
 mod stages;
@@ -32,6 +35,7 @@ mod text;
 mod unit;
 mod visit;
 
+pub use candidate::{Candidate, Status};
 pub use card::Card;
 pub use census::{Counts, Coverage, Funnel, Tally};
 pub use change::{Change, Kind};
@@ -55,4 +59,4 @@ pub use stages::splits::Split;
 pub use template::{PROMPT_BUDGET_TOKENS, Request};
 pub use text::{Digest, Text};
 pub use unit::{Fault, MAX_ATTEMPTS, State, Unit};
-pub use visit::{Candidate, Status, Visit};
+pub use visit::Visit;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::feature::FeatureNode;
 use super::scenario::Scenario;
+use super::setting::Setting;
 use super::stages::people::Person;
 use super::template::Template;
 use super::unit::Planner;
-use super::visit::Setting;
 use super::{
     Candidate, Digest, Draft, Entry, Exchange, Ledger, Project, Request, Stage, State, Step, Unit,
     Visit,

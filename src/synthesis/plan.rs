@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::api::{Function, Rival};
 use super::reply::{check_text, plain};
-use super::stages::apis::{Function, Rival};
 
 const MAX_SAMPLES: usize = 50_000;
 const MAX_PEOPLE: usize = 1_000;

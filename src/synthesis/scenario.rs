@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
+use super::api::{Function, Heading, Rival};
 use super::item::Made;
 use super::stages::answers::answer_schema;
-use super::stages::apis::{Function, Heading, Rival};
 use super::{Digest, Text, Topic};
 use crate::dataset::Tool;
 

@@ -3,36 +3,18 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::feature::FeatureNode;
-use super::item::Item;
-use super::scenario::{Scenario, in_batches};
+use super::setting::Setting;
 use super::stages::answers::View;
 use super::stages::behaviour::Deed;
-use super::stages::people::{Person, Values, as_text};
-use super::stages::queries::{self, Batch, Wish};
+use super::stages::people::as_text;
+use super::stages::queries::{self, Batch};
 use super::stages::rules::{Breach, Rule, Shingles, check_answer, check_query, scalars};
-use super::stages::verdicts::ModelCheck;
-use super::template::Fields;
 use super::unit::Planner;
-use super::{Digest, Draft, Fault, Plan, Review, Text, Unit};
+use super::{Candidate, Draft, Fault, Review, Status, Text, Unit};
 use crate::call::Value;
 use crate::dataset::Profile;
-
-/// Of each kind of feature in a prompt. Those of the scenario at hand are kept first.
-const MAX_FEATURE_CHARACTERS: usize = 6_000;
-
-/// What a visit starts from.
-pub struct Setting {
-    pub id: Digest,
-    pub person: Arc<Person>,
-    pub scenario: Arc<Scenario>,
-    pub subject: Arc<str>,
-    pub queries: usize,
-    basic_features: Json,
-    role: Fields,
-}
 
 pub struct Visit {
     pub setting: Arc<Setting>,
@@ -41,120 +23,6 @@ pub struct Visit {
     pub profile: Text,
     pub candidates: Vec<Candidate>,
     pub units: Vec<Unit>,
-}
-
-/// A query, and how far it has come.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Candidate {
-    pub id: Digest,
-    pub wish: Wish,
-    /// The slot of the user agent's unit.
-    pub written_in: Digest,
-    pub toolkit: usize,
-    pub draft: Option<Draft>,
-    pub model_check: Option<ModelCheck>,
-    pub status: Status,
-    pub is_stale: bool,
-    pub is_edited: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Status {
-    Unanswered,
-    Unchecked,
-    /// A request for it failed, which says nothing about the sample.
-    Failed(Fault),
-    BreaksRule(Breach),
-    RejectedByModel(&'static str),
-    RejectedByUser(String),
-    AcceptedByModel,
-    AcceptedByUser,
-}
-
-impl Setting {
-    /// `None` if the person has no query in this scenario.
-    pub fn new(
-        plan: &Plan,
-        features: &[&FeatureNode],
-        person: &Arc<Person>,
-        scenario: &Arc<Scenario>,
-    ) -> Option<Self> {
-        // The share follows the plan, so that pruning or adding a scenario changes no other's.
-        let planned = plan.scenarios.len().max(1);
-        let queries = match scenario.place {
-            Some(place) => {
-                let turn = (place + person.made.id.below(planned)) % planned;
-                plan.queries / planned + usize::from(turn < plan.queries % planned)
-            }
-            None => plan.queries.div_ceil(planned),
-        };
-        if queries == 0 || !scenario.is_usable() {
-            return None;
-        }
-        let basic_features = fitting(&person.made.basic_features, features, scenario);
-        Some(Self {
-            id: person.made.id.with([scenario.topic.id]),
-            subject: format!("{}, {}", person.made.name(), scenario.name()).into(),
-            role: vec![
-                ("platforms", scenario.platforms_json.clone()),
-                ("basic_features", (&basic_features).into()),
-                (
-                    "implicit_features",
-                    fitting(&person.made.implicit_features, features, scenario).into(),
-                ),
-            ],
-            person: Arc::clone(person),
-            scenario: Arc::clone(scenario),
-            queries,
-            basic_features,
-        })
-    }
-
-    /// What the model needs to play this person. Only stages 4 and 5 may use it.
-    pub(super) fn role(&self) -> Fields {
-        self.role.clone()
-    }
-
-    pub fn history_slot(&self) -> Digest {
-        self.id.child("history")
-    }
-
-    /// Changes whenever the visit must be worked out again.
-    pub(super) fn digest(&self) -> Digest {
-        self.scenario
-            .digest()
-            .with(self.role.iter().map(|(_, it)| it.digest()))
-            .numbered(self.queries)
-    }
-
-    fn profile(&self, history: &[Deed]) -> Text {
-        json!({ "basic_features": self.basic_features, "user_history": { self.scenario.name(): history } }).into()
-    }
-}
-
-/// All of the values if they fit a prompt, and else those that matter most to the scenario.
-fn fitting(values: &Values, features: &[&FeatureNode], scenario: &Scenario) -> Json {
-    let size = |(name, value): &(&String, &Json)| name.len() + as_text(value).chars().count() + 6;
-    let mut entries = Vec::from_iter(values);
-    if entries.iter().map(size).sum::<usize>() > MAX_FEATURE_CHARACTERS {
-        let is_foreign = |node: &&FeatureNode| {
-            !node.leaves.is_empty() && node.leaves.iter().all(|it| it.scenario != scenario.name())
-        };
-        entries.sort_by_cached_key(|(name, _)| {
-            features
-                .iter()
-                .find(|it| it.made.name == **name)
-                .is_some_and(is_foreign)
-        });
-    }
-    let first = in_batches(entries, MAX_FEATURE_CHARACTERS, size)
-        .into_iter()
-        .next();
-    first
-        .into_iter()
-        .flatten()
-        .map(|(name, it)| (name, it.clone()))
-        .collect()
 }
 
 impl Visit {
@@ -346,53 +214,5 @@ impl Visit {
                 .map_or(Status::AcceptedByModel, Status::RejectedByModel),
             None => fault(planner).map_or(Status::Unchecked, Status::Failed),
         })
-    }
-}
-
-impl Candidate {
-    pub fn query(&self) -> &str {
-        self.draft.as_ref().map_or(&self.wish.query, |it| &it.query)
-    }
-
-    pub fn answer_slot(&self) -> Digest {
-        self.id.child("answer")
-    }
-
-    pub fn check_slot(&self) -> Digest {
-        self.id.child("check")
-    }
-}
-
-impl Status {
-    /// `None` while it is undecided.
-    pub fn is_accepted(&self) -> Option<bool> {
-        match self {
-            Self::Unanswered | Self::Unchecked | Self::Failed(_) => None,
-            Self::BreaksRule(_) | Self::RejectedByModel(_) | Self::RejectedByUser(_) => Some(false),
-            Self::AcceptedByModel | Self::AcceptedByUser => Some(true),
-        }
-    }
-
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::Unanswered => "Not answered yet",
-            Self::Unchecked => "Not checked yet",
-            Self::Failed(_) => "Request failed",
-            Self::BreaksRule(_) => "Rejected by rule",
-            Self::RejectedByModel(_) => "Rejected by the model",
-            Self::RejectedByUser(_) => "Rejected by you",
-            Self::AcceptedByModel => "Accepted",
-            Self::AcceptedByUser => "Accepted by you",
-        }
-    }
-
-    /// Why it is no sample, in words that all such candidates share.
-    pub fn loss(&self) -> Option<&'static str> {
-        match self {
-            Self::BreaksRule(breach) => Some(breach.rule.fault()),
-            Self::RejectedByModel(fault) => Some(fault),
-            Self::Failed(_) | Self::RejectedByUser(_) => Some(self.label()),
-            _ => None,
-        }
     }
 }

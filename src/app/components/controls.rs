@@ -127,6 +127,29 @@ pub fn EmptyState(title: &'static str, children: Children) -> impl IntoView {
     }
 }
 
+/// What is wrong with a form, if anything is.
+#[component]
+pub fn Alert(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
+    move || {
+        message.get().map(|it| {
+            view! {
+                <p class="callout warning" role="alert">
+                    {it}
+                </p>
+            }
+        })
+    }
+}
+
+#[component]
+pub fn Opening() -> impl IntoView {
+    view! {
+        <p class="empty" role="status">
+            "Opening…"
+        </p>
+    }
+}
+
 /// Brings a row into view. `scrollIntoView` would move the whole page too.
 pub fn scroll_into(list: &web_sys::Element, row_id: &str) {
     if let Some(row) = document().get_element_by_id(row_id) {

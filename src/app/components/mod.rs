@@ -21,7 +21,9 @@ mod tree;
 pub use bars::{Bar, Bars};
 pub use batch::BatchButtons;
 pub use browser::SampleBrowser;
-pub use controls::{DeleteButton, EmptyState, FilePicker, Mark, Radio, TextField, scroll_into};
+pub use controls::{
+    Alert, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField, scroll_into,
+};
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use judgement::{Judgement, RawReply};

@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use ptool_studio::dataset::Origin;
 use ptool_studio::route::Page;
 
-use crate::components::EmptyState;
+use crate::components::{EmptyState, Opening};
 use crate::parts::{OnDemand, Part};
 use crate::state::{Data, Dialog, studio};
 
@@ -81,12 +81,7 @@ fn with_dataset(show: fn(Data) -> AnyView) -> AnyView {
             </EmptyState>
         }
         .into_any(),
-        None => view! {
-            <p class="empty" role="status">
-                "Opening…"
-            </p>
-        }
-        .into_any(),
+        None => view! { <Opening /> }.into_any(),
     }
 }
 

@@ -1,47 +1,20 @@
 //! Stage 1: scenarios expand, depth first, into platforms, functional groups and APIs.
 
-use indexmap::{IndexMap, IndexSet};
-use serde::{Deserialize, Serialize};
+use indexmap::IndexSet;
+use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::call::{Value, is_plain_name};
-use crate::dataset::{Platform, Tool};
+use crate::call::is_plain_name;
+use crate::synthesis::api::{Function, Heading, MAX_NAME, MAX_SENTENCE, Rival};
 use crate::synthesis::item::{Item, Made, Order, Origin, listed, made, names};
-use crate::synthesis::reply::{check_text, plain};
+use crate::synthesis::reply::check_text;
 use crate::synthesis::scenario::{Group, Scenario};
 use crate::synthesis::unit::{Planner, Question};
 use crate::synthesis::{Given, Step, Text, Topic, schema};
 
 const TYPES: [&str; 5] = ["string", "integer", "number", "boolean", "array"];
-const MAX_NAME: usize = 60;
-const MAX_SENTENCE: usize = 300;
 const MAX_CHARACTERISTICS: usize = 8;
 const MAX_PARAMETERS: usize = 12;
-
-/// A platform, in the layout that samples have.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rival {
-    pub name: String,
-    pub profile: IndexMap<String, String>,
-}
-
-/// A functional group, without its functions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Heading {
-    pub name: String,
-    pub description: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Function {
-    pub name: String,
-    pub description: String,
-    /// A JSON schema.
-    pub parameters: Json,
-    /// `None` if every platform of the scenario offers it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub platform: Option<String>,
-}
 
 #[derive(Deserialize)]
 struct PlatformsReply {
@@ -431,90 +404,4 @@ fn check_identifier(name: &str) -> Result<(), String> {
     is_plain_name(name)
         .then_some(())
         .ok_or(format!("“{name}” cannot be a name in Python"))
-}
-
-impl Function {
-    /// In the layout that samples have.
-    pub fn to_json(&self) -> Json {
-        let Self {
-            name,
-            description,
-            parameters,
-            platform,
-        } = self;
-        let function =
-            json!({ "name": name, "description": description, "parameters": parameters });
-        let mut json = json!({ "type": "function", "function": function });
-        if let Some(platform) = platform {
-            json["platform"] = platform.as_str().into();
-        }
-        json
-    }
-
-    pub fn tool(&self) -> Option<Tool> {
-        Tool::read_all(&Value::from_json(&self.to_json().to_string()).ok()?)?.pop()
-    }
-}
-
-impl Rival {
-    pub fn platform(&self) -> Platform {
-        Platform {
-            name: self.name.clone(),
-            characteristics: self.profile.clone(),
-        }
-    }
-}
-
-impl Item for Topic {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
-    fn check(&self) -> Result<(), String> {
-        check_text("the scenario’s name", &self.name, 200)
-    }
-}
-
-impl Item for Rival {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
-    fn check(&self) -> Result<(), String> {
-        check_text("a platform’s name", &self.name, MAX_NAME)
-    }
-}
-
-impl Item for Heading {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
-    fn check(&self) -> Result<(), String> {
-        check_text("a group’s name", &self.name, MAX_NAME)?;
-        check_text(
-            &format!("the description of “{}”", self.name),
-            &self.description,
-            MAX_SENTENCE,
-        )
-    }
-}
-
-impl Item for Function {
-    fn name(&self) -> String {
-        match &self.platform {
-            Some(platform) => format!("{platform}.{}", self.name),
-            None => self.name.clone(),
-        }
-    }
-
-    fn check(&self) -> Result<(), String> {
-        if plain(&self.name).is_empty() || self.name.contains(char::is_whitespace) {
-            return Err("a function’s name must be one word".to_owned());
-        }
-        self.parameters
-            .is_object()
-            .then_some(())
-            .ok_or("the parameters are no JSON schema".to_owned())
-    }
 }

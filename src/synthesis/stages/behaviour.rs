@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::synthesis::reply::check_text;
+use crate::synthesis::setting::Setting;
 use crate::synthesis::unit::{Planner, Question};
-use crate::synthesis::visit::Setting;
 use crate::synthesis::{Step, schema};
 
 const MAX_ACTION_CHARACTERS: usize = 300;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::merges::{MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
 use crate::synthesis::feature::{Feature, FeatureNode, Leaf, NAME_FEATURE, is_name};
-use crate::synthesis::item::{Item, Made, Origin, listed};
-use crate::synthesis::reply::{Flaws, plain};
+use crate::synthesis::item::{Made, Origin, listed};
 use crate::synthesis::scenario::Scenario;
 use crate::synthesis::unit::{Planner, Question};
 use crate::synthesis::{Digest, Step, schema};
@@ -20,33 +19,6 @@ use crate::wording::shortened;
 pub const BATCH: usize = 40;
 /// Merging stops once a side of the tree has no more nodes than this.
 const FEW: usize = 3;
-const MAX_ABOUT_CHARACTERS: usize = 300;
-
-#[derive(Deserialize)]
-struct FeaturesReply {
-    features: Vec<Merge>,
-    #[serde(default)]
-    unrelated: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct GroupsReply {
-    groups: Vec<Merge>,
-}
-
-/// A new parent, and the names of its children.
-#[derive(Deserialize)]
-struct Merge {
-    name: String,
-    kind: Option<Side>,
-    description: String,
-    members: Vec<String>,
-}
-
-/// Hands out each child once, and notes what a reply invents, doubles or drops.
-struct Pool<T> {
-    children: IndexMap<String, Option<T>>,
-}
 
 impl Planner<'_> {
     /// The children of the feature tree's root.
@@ -268,108 +240,6 @@ fn line(name: &str, about: &str) -> String {
     )
 }
 
-fn read_features(
-    reply: FeaturesReply,
-    leaves: &[Leaf],
-    flaws: &mut Flaws,
-) -> Result<Vec<FeatureNode>, String> {
-    let mut pool = Pool::new(leaves.iter().map(|it| (it.key(), it.clone())));
-    let mut features = Vec::new();
-    for merge in reply.features {
-        let (feature, members) = merge.split(None)?;
-        let leaves = pool.take(&members, flaws);
-        if !leaves.is_empty() {
-            absorb(
-                &mut features,
-                FeatureNode {
-                    leaves,
-                    ..FeatureNode::new(feature, Origin::default())
-                },
-            );
-        }
-    }
-    let (parameters, characteristics): (Vec<_>, Vec<_>) = pool
-        .take(&reply.unrelated, flaws)
-        .into_iter()
-        .partition(Leaf::is_parameter);
-    if features.is_empty() && parameters.is_empty() {
-        return Err("it places none of the leaves".to_owned());
-    }
-    characteristics.iter().for_each(|it| {
-        flaws.note(format!(
-            "the characteristic “{}” is under no feature",
-            it.key()
-        ))
-    });
-    // A dropped leaf becomes a feature of its own.
-    for leaf in pool.rest(flaws).into_iter().chain(characteristics) {
-        let kind = if leaf.is_parameter() {
-            Side::Basic
-        } else {
-            Side::Implicit
-        };
-        let feature = Feature {
-            name: leaf.name.clone(),
-            kind,
-            description: shortened(&leaf.about, MAX_ABOUT_CHARACTERS),
-        };
-        absorb(
-            &mut features,
-            FeatureNode {
-                leaves: vec![leaf],
-                ..FeatureNode::new(feature, Origin::default())
-            },
-        );
-    }
-    Ok(features)
-}
-
-/// The new groups, and the nodes that move up a level as they are.
-fn read_groups(
-    reply: GroupsReply,
-    side: Side,
-    nodes: &[FeatureNode],
-    flaws: &mut Flaws,
-) -> Result<(Vec<FeatureNode>, Vec<FeatureNode>), String> {
-    let mut pool = Pool::new(nodes.iter().map(|it| (it.made.name.clone(), it.clone())));
-    let (mut groups, mut alone) = (Vec::new(), Vec::new());
-    for merge in reply.groups {
-        let (group, members) = merge.split(Some(side))?;
-        match pool.take(&members, flaws) {
-            children if children.len() < 2 => alone.extend(children),
-            children => absorb(
-                &mut groups,
-                FeatureNode {
-                    children,
-                    ..FeatureNode::new(group, Origin::default())
-                },
-            ),
-        }
-    }
-    if groups.is_empty() {
-        flaws.note("it merges nothing, so the tree does not shrink");
-    }
-    alone.extend(pool.rest(flaws));
-    Ok((groups, alone))
-}
-
-/// Adds a node, or merges it into the one that has its name.
-fn absorb(nodes: &mut Vec<FeatureNode>, node: FeatureNode) {
-    let name = plain(&node.made.name);
-    match nodes
-        .iter_mut()
-        .find(|it| it.is_group() == node.is_group() && plain(&it.made.name) == name)
-    {
-        Some(twin) => {
-            twin.leaves.extend(node.leaves);
-            twin.children.extend(node.children);
-            twin.made.origin.slots.extend(node.made.origin.slots);
-            twin.made.origin.is_stale |= node.made.origin.is_stale;
-        }
-        None => nodes.push(node),
-    }
-}
-
 fn with_origin(nodes: Vec<FeatureNode>, origin: &Origin) -> Vec<FeatureNode> {
     let stamped = |node: FeatureNode| FeatureNode {
         made: Made {
@@ -379,48 +249,4 @@ fn with_origin(nodes: Vec<FeatureNode>, origin: &Origin) -> Vec<FeatureNode> {
         ..node
     };
     nodes.into_iter().map(stamped).collect()
-}
-
-impl Merge {
-    fn split(self, side: Option<Side>) -> Result<(Feature, Vec<String>), String> {
-        let kind = side
-            .or(self.kind)
-            .ok_or(format!("“{}” has no kind", self.name))?;
-        let feature = Feature {
-            name: self.name,
-            kind,
-            description: self.description,
-        };
-        Ok((feature.checked()?, self.members))
-    }
-}
-
-impl<T> Pool<T> {
-    fn new(children: impl Iterator<Item = (String, T)>) -> Self {
-        let mut pool = IndexMap::new();
-        for (name, child) in children {
-            let name = crate::wording::unique(&name, |it| pool.contains_key(it));
-            pool.insert(name, Some(child));
-        }
-        Self { children: pool }
-    }
-
-    fn take(&mut self, names: &[String], flaws: &mut Flaws) -> Vec<T> {
-        let mut taken = Vec::new();
-        for name in names {
-            match self.children.get_mut(name).map(Option::take) {
-                Some(Some(child)) => taken.push(child),
-                Some(None) => flaws.note(format!("“{name}” is placed twice")),
-                None => flaws.note(format!("“{name}” is not in the list")),
-            }
-        }
-        taken
-    }
-
-    fn rest(self, flaws: &mut Flaws) -> Vec<T> {
-        let left = self.children.into_iter().filter_map(|(name, child)| {
-            child.inspect(|_| flaws.note(format!("“{name}” is left out")))
-        });
-        left.collect()
-    }
 }

@@ -4,6 +4,7 @@ pub mod answers;
 pub mod apis;
 pub mod behaviour;
 pub mod features;
+mod merges;
 pub mod people;
 pub mod queries;
 pub mod rules;

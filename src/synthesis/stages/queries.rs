@@ -5,8 +5,8 @@ use serde::Deserialize;
 use crate::synthesis::item::listed;
 use crate::synthesis::reply::check_text;
 use crate::synthesis::scenario::Toolkit;
+use crate::synthesis::setting::Setting;
 use crate::synthesis::unit::{Planner, Question};
-use crate::synthesis::visit::Setting;
 use crate::synthesis::{Digest, Step, Text, schema};
 
 /// Queries in one request.

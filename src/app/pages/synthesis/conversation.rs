@@ -6,7 +6,7 @@ use ptool_studio::synthesis::{Candidate, Digest, Draft, Review, Source, Stage, S
 
 use super::candidates::Queue;
 use super::popup::Popup;
-use crate::components::{Mark, TagChip, TextField};
+use crate::components::{Alert, Mark, TagChip, TextField};
 
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
@@ -149,18 +149,7 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
             {why}
         </p>
         {reason}
-        {move || {
-            queue
-                .error
-                .get()
-                .map(|it| {
-                    view! {
-                        <p class="callout warning" role="alert">
-                            {it}
-                        </p>
-                    }
-                })
-        }}
+        <Alert message=queue.error />
         <div class="actions">
             <button on:click=move |_| {
                 queue.accept()

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::popup::Popup;
 use super::project::Bench;
+use crate::components::Alert;
 
 /// These hold structure, which only the JSON view can change soundly.
 const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
@@ -117,18 +118,7 @@ pub fn ItemForm(
                     on:change=read_json
                 ></textarea>
             </details>
-            {move || {
-                json_error
-                    .get()
-                    .or(error.get())
-                    .map(|it| {
-                        view! {
-                            <p class="callout warning" role="alert">
-                                {it}
-                            </p>
-                        }
-                    })
-            }}
+            <Alert message=Signal::derive(move || json_error.get().or(error.get())) />
             <div class="spread">
                 <p class="muted">"What depends on it goes stale, and is redone when you ask."</p>
                 <button class="primary">"Save"</button>

@@ -17,20 +17,20 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::route::Page;
 
-use crate::components::EmptyState;
+use crate::components::{EmptyState, Opening};
 use crate::state::studio;
 
 #[component]
 pub fn Synthesis() -> impl IntoView {
     let id = studio().navigation.watch(|route| route.project.clone());
     move || match id.get() {
-        Some(id) => view! { <Opening id /> }.into_any(),
+        Some(id) => view! { <StoredProject id /> }.into_any(),
         None => view! { <start::Start /> }.into_any(),
     }
 }
 
 #[component]
-fn Opening(id: String) -> impl IntoView {
+fn StoredProject(id: String) -> impl IntoView {
     let (studio, id, opened) = (studio(), StoredValue::new(id), RwSignal::new(None));
     let open = move || {
         let id = id.get_value();
@@ -55,12 +55,7 @@ fn Opening(id: String) -> impl IntoView {
             </EmptyState>
         }
         .into_any(),
-        None => view! {
-            <p class="empty" role="status">
-                "Opening…"
-            </p>
-        }
-        .into_any(),
+        None => view! { <Opening /> }.into_any(),
     }
 }
 

@@ -8,7 +8,7 @@ use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
 use super::project::Bench;
 use super::results::export_project;
-use crate::components::{Modal, TextField};
+use crate::components::{Alert, Modal, TextField};
 
 #[derive(Clone, PartialEq)]
 pub enum Popup {
@@ -86,17 +86,7 @@ fn PromptForm(bench: Bench, step: Step) -> impl IntoView {
             <span>{step.title()}</span>
             <textarea rows="14" spellcheck="false" bind:value=text></textarea>
         </label>
-        {move || {
-            error
-                .get()
-                .map(|it| {
-                    view! {
-                        <p class="callout warning" role="alert">
-                            {it}
-                        </p>
-                    }
-                })
-        }}
+        <Alert message=error />
         <div class="spread">
             <p class="muted">
                 "Fields stand in double braces. Saving makes this prompt’s replies stale."
@@ -165,17 +155,7 @@ fn SettingsForm(bench: Bench) -> impl IntoView {
                 on_input=move |it| verifier.set(it)
             />
         </div>
-        {move || {
-            error
-                .get()
-                .map(|it| {
-                    view! {
-                        <p class="callout warning" role="alert">
-                            {it}
-                        </p>
-                    }
-                })
-        }}
+        <Alert message=error />
         <div class="spread">
             <button on:click=move |_| export_project(open)>"Export project"</button>
             <button class="primary" on:click=save>

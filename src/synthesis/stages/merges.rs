@@ -1,0 +1,184 @@
+//! Reading a clustering, and mending one that drops, invents or doubles a member.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::synthesis::feature::{Feature, FeatureNode, Leaf};
+use crate::synthesis::item::{Item, Origin};
+use crate::synthesis::reply::{Flaws, plain};
+use crate::tree::Side;
+use crate::wording::shortened;
+
+pub const MAX_ABOUT_CHARACTERS: usize = 300;
+
+#[derive(Deserialize)]
+pub struct FeaturesReply {
+    features: Vec<Merge>,
+    #[serde(default)]
+    unrelated: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct GroupsReply {
+    groups: Vec<Merge>,
+}
+
+/// A new parent, and the names of its children.
+#[derive(Deserialize)]
+struct Merge {
+    name: String,
+    kind: Option<Side>,
+    description: String,
+    members: Vec<String>,
+}
+
+/// Hands out each child once, and notes what a reply invents, doubles or drops.
+struct Pool<T> {
+    children: IndexMap<String, Option<T>>,
+}
+
+pub fn read_features(
+    reply: FeaturesReply,
+    leaves: &[Leaf],
+    flaws: &mut Flaws,
+) -> Result<Vec<FeatureNode>, String> {
+    let mut pool = Pool::new(leaves.iter().map(|it| (it.key(), it.clone())));
+    let mut features = Vec::new();
+    for merge in reply.features {
+        let (feature, members) = merge.split(None)?;
+        let leaves = pool.take(&members, flaws);
+        if !leaves.is_empty() {
+            absorb(
+                &mut features,
+                FeatureNode {
+                    leaves,
+                    ..FeatureNode::new(feature, Origin::default())
+                },
+            );
+        }
+    }
+    let (parameters, characteristics): (Vec<_>, Vec<_>) = pool
+        .take(&reply.unrelated, flaws)
+        .into_iter()
+        .partition(Leaf::is_parameter);
+    if features.is_empty() && parameters.is_empty() {
+        return Err("it places none of the leaves".to_owned());
+    }
+    characteristics.iter().for_each(|it| {
+        flaws.note(format!(
+            "the characteristic “{}” is under no feature",
+            it.key()
+        ))
+    });
+    // A dropped leaf becomes a feature of its own.
+    for leaf in pool.rest(flaws).into_iter().chain(characteristics) {
+        let kind = if leaf.is_parameter() {
+            Side::Basic
+        } else {
+            Side::Implicit
+        };
+        let feature = Feature {
+            name: leaf.name.clone(),
+            kind,
+            description: shortened(&leaf.about, MAX_ABOUT_CHARACTERS),
+        };
+        absorb(
+            &mut features,
+            FeatureNode {
+                leaves: vec![leaf],
+                ..FeatureNode::new(feature, Origin::default())
+            },
+        );
+    }
+    Ok(features)
+}
+
+/// The new groups, and the nodes that move up a level as they are.
+pub fn read_groups(
+    reply: GroupsReply,
+    side: Side,
+    nodes: &[FeatureNode],
+    flaws: &mut Flaws,
+) -> Result<(Vec<FeatureNode>, Vec<FeatureNode>), String> {
+    let mut pool = Pool::new(nodes.iter().map(|it| (it.made.name.clone(), it.clone())));
+    let (mut groups, mut alone) = (Vec::new(), Vec::new());
+    for merge in reply.groups {
+        let (group, members) = merge.split(Some(side))?;
+        match pool.take(&members, flaws) {
+            children if children.len() < 2 => alone.extend(children),
+            children => absorb(
+                &mut groups,
+                FeatureNode {
+                    children,
+                    ..FeatureNode::new(group, Origin::default())
+                },
+            ),
+        }
+    }
+    if groups.is_empty() {
+        flaws.note("it merges nothing, so the tree does not shrink");
+    }
+    alone.extend(pool.rest(flaws));
+    Ok((groups, alone))
+}
+
+/// Adds a node, or merges it into the one that has its name.
+pub fn absorb(nodes: &mut Vec<FeatureNode>, node: FeatureNode) {
+    let name = plain(&node.made.name);
+    match nodes
+        .iter_mut()
+        .find(|it| it.is_group() == node.is_group() && plain(&it.made.name) == name)
+    {
+        Some(twin) => {
+            twin.leaves.extend(node.leaves);
+            twin.children.extend(node.children);
+            twin.made.origin.slots.extend(node.made.origin.slots);
+            twin.made.origin.is_stale |= node.made.origin.is_stale;
+        }
+        None => nodes.push(node),
+    }
+}
+
+impl Merge {
+    fn split(self, side: Option<Side>) -> Result<(Feature, Vec<String>), String> {
+        let kind = side
+            .or(self.kind)
+            .ok_or(format!("“{}” has no kind", self.name))?;
+        let feature = Feature {
+            name: self.name,
+            kind,
+            description: self.description,
+        };
+        Ok((feature.checked()?, self.members))
+    }
+}
+
+impl<T> Pool<T> {
+    fn new(children: impl Iterator<Item = (String, T)>) -> Self {
+        let mut pool = IndexMap::new();
+        for (name, child) in children {
+            let name = crate::wording::unique(&name, |it| pool.contains_key(it));
+            pool.insert(name, Some(child));
+        }
+        Self { children: pool }
+    }
+
+    fn take(&mut self, names: &[String], flaws: &mut Flaws) -> Vec<T> {
+        let mut taken = Vec::new();
+        for name in names {
+            match self.children.get_mut(name).map(Option::take) {
+                Some(Some(child)) => taken.push(child),
+                Some(None) => flaws.note(format!("“{name}” is placed twice")),
+                None => flaws.note(format!("“{name}” is not in the list")),
+            }
+        }
+        taken
+    }
+
+    fn rest(self, flaws: &mut Flaws) -> Vec<T> {
+        let left = self.children.into_iter().filter_map(|(name, child)| {
+            child.inspect(|_| flaws.note(format!("“{name}” is left out")))
+        });
+        left.collect()
+    }
+}
