@@ -150,3 +150,11 @@ fn every_real_record_loads_and_is_understood() {
         assert_eq!(understood.count(), records, "{name}");
     }
 }
+
+#[test]
+fn check_lists_the_audits_findings_and_still_exits_with_0() {
+    let folder = folder_with(&[("data.json", array([record(1), record(1)]))]);
+    let finished = ptool(folder.path(), "check|data.json");
+    assert_contains(&finished.out, "sample 2: duplicate: Sample 1 has the same");
+    assert_eq!(finished.code, 0);
+}

@@ -1,6 +1,6 @@
 //! The built-in recording, and the project file of each released format.
 
-use ptool_studio::synthesis::{Pipeline, ProjectFile, Recording, Source, Stage, as_text};
+use ptool_studio::synthesis::{Estimate, Pipeline, ProjectFile, Recording, Source, Stage, as_text};
 
 use super::{drive, start};
 use crate::support::assert_contains;
@@ -73,4 +73,22 @@ fn other_files_are_refused_with_the_cause() {
     let error = |text| ProjectFile::read(text).err().unwrap();
     assert_contains(error("[]"), "no synthesis project");
     assert_contains(error(r#"{"version":99,"data":{}}"#), "newer PTool Studio");
+}
+
+#[test]
+fn the_estimate_is_near_the_recordings_tokens() {
+    let pipeline = replayed();
+    let (estimate, used) = (
+        Estimate::of(&pipeline.project().plan),
+        pipeline.ledger().usage(),
+    );
+    for (expected, used) in [
+        (estimate.prompt_tokens, used.prompt_tokens),
+        (estimate.reply_tokens, used.completion_tokens),
+    ] {
+        assert!(
+            expected.abs_diff(used) * 4 < used,
+            "{expected} against {used}"
+        );
+    }
 }
