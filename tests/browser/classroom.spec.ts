@@ -9,7 +9,10 @@ test("the lesson's answers are what the real screens show", async ({ studio, pag
       () => expect(studio.region("Tool call")).toContainText(/DashDish.*Circuit Ave/),
     ],
     ["A basic feature", () => expect(studio.region("Tool call")).toContainText(/shoe_size\s*38/)],
-    ["DashDish", () => expect(studio.region("Tool call")).toContainText(/DashDish.*'burger'.*Quay St/)],
+    [
+      "DashDish",
+      () => expect(studio.region("Tool call")).toContainText(/DashDish.*'burger'.*Quay St/),
+    ],
     [
       "Qualities such as price and speed",
       () => expect(page.getByRole("complementary")).toContainText("PlateClub"),
