@@ -94,6 +94,7 @@ test("partial runs and few users are pointed out, and names stay text in exports
   await expect(studio.region("Result")).toBeVisible();
   await studio.goTo("Runs");
   await expect(studio.region("All runs")).toContainText("only 2 users");
+  await expect(page.getByRole("rowheader", { name: "=cmd" })).toContainText("only 2 users");
   expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,recorded,official,4,2,");
   for (const box of await page.getByRole("checkbox").all()) await box.check();
   await studio.button("Compare").click();

@@ -7,6 +7,7 @@ use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::web::local_time;
+use ptool_studio::wording::counted;
 
 use super::scorer_switch::ScorerSwitch;
 use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus};
@@ -176,6 +177,16 @@ fn Row(open: OpenRun, board: Board) -> impl IntoView {
             </td>
         }
     };
+    // A partial run can rest on few users even where the dataset has many.
+    let few_users = move || {
+        let users = standing.read().users;
+        few_users_warning(users).map(|why| {
+            view! {
+                " · "
+                <span title=why>"only "{counted(users, "user")}</span>
+            }
+        })
+    };
     let place = move || {
         board
             .ticked
@@ -238,7 +249,7 @@ fn Row(open: OpenRun, board: Board) -> impl IntoView {
                             {run.title()}
                         </a>" " <span class="source">{run.source_label()}</span>
                         <p class="muted">
-                            {move || standing.read().totals.coverage()}
+                            {move || standing.read().totals.coverage()}{few_users}
                             {move || open.activity.read().is_busy().then_some(" · running")}
                             {(!run.is_baseline())
                                 .then(|| format!(" · {}", local_time(run.created)))} {ablation}
