@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use ptool_studio::import::Wanted;
 use ptool_studio::web::picked_files;
 
-use crate::state::{Load, studio};
+use crate::state::{Dialog, Load, studio};
 
 #[component]
 pub fn TextField(
@@ -75,6 +75,16 @@ pub fn FilePicker(
             {label}
             <input class="visually-hidden" type="file" multiple node_ref=input on:change=load />
         </label>
+    }
+}
+
+#[component]
+pub fn ConnectButton() -> impl IntoView {
+    let dialog = studio().dialog;
+    view! {
+        <button class="primary" on:click=move |_| dialog.set(Some(Dialog::Endpoint))>
+            "Connect a model"
+        </button>
     }
 }
 

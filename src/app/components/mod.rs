@@ -22,7 +22,8 @@ pub use bars::{Bar, Bars};
 pub use batch::BatchButtons;
 pub use browser::SampleBrowser;
 pub use controls::{
-    Alert, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField, scroll_into,
+    Alert, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField,
+    scroll_into,
 };
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;

@@ -152,6 +152,14 @@ impl Studio {
         Ok(dataset)
     }
 
+    /// The dataset with exactly this id, where `open_dataset` would settle for another demo.
+    pub(super) async fn known_dataset(self, id: &str) -> Option<Arc<Dataset>> {
+        self.open_dataset(id)
+            .await
+            .ok()
+            .filter(|it| it.summary.id == id)
+    }
+
     async fn keep_open(self, dataset: &Arc<Dataset>) {
         let id = dataset.summary.id.clone();
         let is_new = self
@@ -167,8 +175,7 @@ impl Studio {
 
     /// Stores a dataset, or finds the stored one that has the same files.
     pub async fn add_dataset(self, mut dataset: Dataset) -> Arc<Dataset> {
-        let known = self.open_dataset(&dataset.summary.id).await.ok();
-        if let Some(known) = known.filter(|it| it.summary.id == dataset.summary.id) {
+        if let Some(known) = self.known_dataset(&dataset.summary.id).await {
             self.list(&known);
             return known;
         }

@@ -225,7 +225,7 @@ impl OpenRun {
         Activity::Stopped(ending.await)
     }
 
-    /// The page follows a few times a second, since redrawing a report costs more than a reply.
+    /// The page follows twice a second, since redrawing a report costs more than a reply.
     fn record(self, dataset: &Dataset, sample: usize, reply: Reply) {
         self.sheet.write_untracked().record(dataset, sample, reply);
         self.progress.write_untracked().advance(web::now());

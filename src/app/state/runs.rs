@@ -105,10 +105,7 @@ impl Studio {
 
     /// Returns the way to the run.
     pub(super) async fn import_run_file(self, mut file: RunFile) -> Result<Route, String> {
-        let known = self
-            .open_dataset(&file.run.dataset_id)
-            .await
-            .is_ok_and(|it| it.summary.id == file.run.dataset_id);
+        let known = self.known_dataset(&file.run.dataset_id).await.is_some();
         let twin = untrack(|| self.runs.find(&file.run.dataset_id, &file.run.id)).filter(|_| known);
         if file.run.is_baseline()
             || twin.is_some_and(|it| *it.sheet.read_untracked().replies() != file.replies)

@@ -9,8 +9,8 @@ use ptool_studio::synthesis::{
 use ptool_studio::web::{self, picked_files};
 use ptool_studio::wording::{counted, grouped};
 
-use crate::components::{Radio, TextField};
-use crate::state::{Dialog, studio};
+use crate::components::{ConnectButton, Radio, TextField};
+use crate::state::studio;
 
 const MAX_DEFINITIONS_MEGABYTES: u32 = 5;
 
@@ -279,12 +279,7 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
             </button>
         }
         .into_any(),
-        None => view! {
-            <button class="primary" on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
-                "Connect a model"
-            </button>
-        }
-        .into_any(),
+        None => view! { <ConnectButton /> }.into_any(),
     };
     view! {
         <aside class="card estimate" aria-label="Estimate">

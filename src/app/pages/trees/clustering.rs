@@ -6,8 +6,8 @@ use ptool_studio::synthesis::{Cap, Estimate, Goal, Plan, Preset, Project, Stage,
 use ptool_studio::web;
 use ptool_studio::wording::counted;
 
-use crate::components::Modal;
-use crate::state::{Data, Dialog, studio};
+use crate::components::{ConnectButton, Modal};
+use crate::state::{Data, studio};
 
 const TITLE: &str = "Cluster with a model";
 
@@ -58,12 +58,7 @@ fn Offer(data: Data) -> impl IntoView {
             </button>
         }
         .into_any(),
-        None => view! {
-            <button class="primary" on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
-                "Connect a model"
-            </button>
-        }
-        .into_any(),
+        None => view! { <ConnectButton /> }.into_any(),
     };
     view! {
         <p>
