@@ -21,7 +21,15 @@ pub enum JsonError {
 
 impl Value {
     pub fn from_json(text: &str) -> Result<Self, JsonError> {
-        convert(serde_json::from_str(text)?, 0)
+        Self::from_raw_json(serde_json::from_str(text)?)
+    }
+
+    pub fn from_raw_json(json: &RawValue) -> Result<Self, JsonError> {
+        Walk {
+            json: json.get(),
+            at: 0,
+        }
+        .value(0)
     }
 
     /// What JSON cannot hold becomes text.
@@ -43,32 +51,92 @@ impl Value {
     }
 }
 
-fn convert(raw: &RawValue, depth: usize) -> Result<Value, JsonError> {
-    if depth > MAX_DEPTH {
-        return Err(JsonError::TooDeep);
+/// One pass over JSON that is known to be valid. Serde would round a large integer before any
+/// visitor saw it.
+struct Walk<'a> {
+    json: &'a str,
+    at: usize,
+}
+
+impl Walk<'_> {
+    fn value(&mut self, depth: usize) -> Result<Value, JsonError> {
+        if depth > MAX_DEPTH {
+            return Err(JsonError::TooDeep);
+        }
+        match self.peek() {
+            Some(b'"') => self.text().map(Value::Text),
+            Some(b'[') => self.items(|walk| walk.value(depth + 1)).map(Value::List),
+            Some(b'{') => self
+                .items(|walk| Ok((walk.text()?, walk.value(depth + 1)?)))
+                .map(dict),
+            _ => self.scalar(),
+        }
     }
-    let text = raw.get();
-    Ok(match text.as_bytes().first() {
-        Some(b'"') => Value::Text(serde_json::from_str(text)?),
-        Some(b'[') => Value::List(
-            serde_json::from_str::<Vec<&RawValue>>(text)?
-                .into_iter()
-                .map(|item| convert(item, depth + 1))
-                .collect::<Result<_, _>>()?,
-        ),
-        Some(b'{') => Value::Dict(
-            serde_json::from_str::<IndexMap<String, &RawValue>>(text)?
-                .into_iter()
-                .map(|(key, value)| Ok((Value::Text(key), convert(value, depth + 1)?)))
-                .collect::<Result<_, JsonError>>()?,
-        ),
-        Some(b't') => Value::Bool(true),
-        Some(b'f') => Value::Bool(false),
-        Some(b'n') => Value::None,
-        _ if text.len() > MAX_INTEGER_DIGITS => return Err(JsonError::NumberTooLong),
-        _ => match text.parse() {
-            Ok(integer) => Value::Int(integer),
-            Err(_) => Value::Float(serde_json::from_str(text)?),
-        },
-    })
+
+    /// The first byte of the next token. In valid JSON, commas and colons say nothing new.
+    fn peek(&mut self) -> Option<u8> {
+        let bytes = self.json.as_bytes();
+        while let Some(b' ' | b'\t' | b'\r' | b'\n' | b',' | b':') = bytes.get(self.at) {
+            self.at += 1;
+        }
+        bytes.get(self.at).copied()
+    }
+
+    fn items<T>(
+        &mut self,
+        item: impl Fn(&mut Self) -> Result<T, JsonError>,
+    ) -> Result<Vec<T>, JsonError> {
+        let mut items = Vec::new();
+        self.at += 1;
+        while !matches!(self.peek(), Some(b']' | b'}')) {
+            items.push(item(self)?);
+        }
+        self.at += 1;
+        Ok(items)
+    }
+
+    fn text(&mut self) -> Result<String, JsonError> {
+        let (bytes, start, mut has_escape) = (self.json.as_bytes(), self.at, false);
+        let mut end = start + 1;
+        while bytes[end] != b'"' {
+            if bytes[end] == b'\\' {
+                (has_escape, end) = (true, end + 1);
+            }
+            end += 1;
+        }
+        self.at = end + 1;
+        Ok(if has_escape {
+            serde_json::from_str(&self.json[start..=end])?
+        } else {
+            self.json[start + 1..end].to_owned()
+        })
+    }
+
+    fn scalar(&mut self) -> Result<Value, JsonError> {
+        let rest = &self.json[self.at..];
+        let length = rest.find([',', ']', '}']).unwrap_or(rest.len());
+        self.at += length;
+        Ok(match rest[..length].trim_ascii_end() {
+            "true" => Value::Bool(true),
+            "false" => Value::Bool(false),
+            "null" => Value::None,
+            number if number.len() > MAX_INTEGER_DIGITS => return Err(JsonError::NumberTooLong),
+            number => match number.parse() {
+                Ok(integer) => Value::Int(integer),
+                Err(_) => Value::Float(serde_json::from_str(number)?),
+            },
+        })
+    }
+}
+
+/// As in Python, a repeated key keeps its first place and its last value.
+fn dict(mut entries: Vec<(String, Value)>) -> Value {
+    /// Up to here, comparing every pair of keys is quicker than hashing them.
+    const FEW: usize = 16;
+    let is_repeat = |at: usize| entries[..at].iter().any(|it| it.0 == entries[at].0);
+    if entries.len() > FEW || (1..entries.len()).any(is_repeat) {
+        entries = IndexMap::<_, _>::from_iter(entries).into_iter().collect();
+    }
+    let entries = entries.into_iter();
+    Value::Dict(entries.map(|(key, it)| (Value::Text(key), it)).collect())
 }

@@ -35,12 +35,14 @@ pub enum AnswerError {
 
 impl Answer {
     pub fn read(json: &RawValue) -> Result<Self, AnswerError> {
-        let value = Value::from_json(json.get())?;
-        let Some([Value::Text(platform), Value::List(calls)]) = value.as_items() else {
+        let Value::List(pair) = Value::from_raw_json(json)? else {
+            return Err(AnswerError::NotAPair);
+        };
+        let Ok([Value::Text(platform), Value::List(calls)]) = <[Value; 2]>::try_from(pair) else {
             return Err(AnswerError::NotAPair);
         };
         Ok(Self {
-            platform: platform.clone(),
+            platform,
             calls: (1..)
                 .zip(calls)
                 .map(|(number, call)| ExpectedCall::read(call, number))
@@ -76,19 +78,20 @@ impl Answer {
 }
 
 impl ExpectedCall {
-    fn read(call: &Value, number: usize) -> Result<Self, AnswerError> {
-        let mut entries = call.fields();
-        let (Some((function, parameters @ Value::Dict(_))), None) =
-            (entries.next(), entries.next())
+    fn read(call: Value, number: usize) -> Result<Self, AnswerError> {
+        let Value::Dict(entries) = call else {
+            return Err(AnswerError::NotACall(number));
+        };
+        let Ok([(Value::Text(function), Value::Dict(parameters))]) = <[_; 1]>::try_from(entries)
         else {
             return Err(AnswerError::NotACall(number));
         };
-        let parameters = parameters.fields().map(|(name, accepted)| match accepted {
-            Value::List(accepted) => Ok((name.to_owned(), accepted.clone())),
-            _ => Err(AnswerError::BareValue(name.to_owned())),
+        let parameters = parameters.into_iter().map(|entry| match entry {
+            (Value::Text(name), Value::List(accepted)) => Ok((name, accepted)),
+            (name, _) => Err(AnswerError::BareValue(name.to_plain_text())),
         });
         Ok(Self {
-            function: function.to_owned(),
+            function,
             parameters: parameters.collect::<Result<_, _>>()?,
         })
     }

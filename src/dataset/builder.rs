@@ -10,6 +10,7 @@ use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
     part, short_id,
 };
+use crate::call::Value;
 use crate::wording::{capitalised, subject_words, unique};
 
 #[derive(Default)]
@@ -161,11 +162,12 @@ impl Builder {
         };
         known.unwrap_or_else(|| {
             let json = &self.parts[part.0].0;
-            let profile = Profile::read(&part::parse(json));
+            let profile = Profile::read_without_history(part::parse(json));
             let name = profile.as_ref().and_then(Profile::name).map(str::to_owned);
             let key = id.clone().unwrap_or_else(|| match profile {
                 Some(profile) => {
-                    sorted_key(profile.basic_features.iter().map(|it| format!("{it:?}")))
+                    let features = profile.basic_features.into_iter();
+                    sorted_key(features.map(|(name, it)| format!("{}: {it}, ", Value::Text(name))))
                 }
                 None => json.get().to_owned(),
             });

@@ -69,7 +69,7 @@ impl Part {
 /// JSON that `Value` cannot hold (too deep, or with half a surrogate pair) stays text, so that
 /// its record still loads and runs.
 pub(super) fn parse(json: &RawValue) -> Value {
-    Value::from_json(json.get()).unwrap_or_else(|_| json.get().into())
+    Value::from_raw_json(json).unwrap_or_else(|_| json.get().into())
 }
 
 /// The structure that a value holds as JSON text or Python-literal text, or else the value.

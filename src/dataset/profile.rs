@@ -59,6 +59,23 @@ impl Profile {
         Some(profile)
     }
 
+    /// Enough to tell who it is, for a fraction of the work.
+    pub(super) fn read_without_history(mut value: Value) -> Option<Self> {
+        if let Value::Dict(sections) = &mut value {
+            for (key, section) in sections {
+                let key = words(&key.to_plain_text());
+                let is_about = |word: &str| key.iter().any(|it| it == word);
+                if is_about("history")
+                    && !is_about("basic")
+                    && let Value::Dict(_) | Value::List(_) = section
+                {
+                    *section = Value::List(Vec::new());
+                }
+            }
+        }
+        Self::read(&value)
+    }
+
     /// All but the history, and the history, each in its written layout. `None` if it has none.
     pub fn split_history(value: &Value) -> Option<(Value, Value)> {
         let Value::Dict(entries) = unwrap_text(value).into_owned() else {

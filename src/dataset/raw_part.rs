@@ -13,15 +13,15 @@ pub struct RawPart<T>(pub T);
 
 /// How many bytes two texts begin with in common. WebAssembly's own `memcmp` goes byte by byte.
 pub fn common_length(a: &[u8], b: &[u8]) -> usize {
-    let (a_words, b_words) = (a.as_chunks::<8>().0, b.as_chunks::<8>().0);
+    let (a_words, b_words) = (a.as_chunks::<16>().0, b.as_chunks::<16>().0);
     let mut words = 0;
     while words < a_words.len()
         && words < b_words.len()
-        && u64::from_ne_bytes(a_words[words]) == u64::from_ne_bytes(b_words[words])
+        && u128::from_ne_bytes(a_words[words]) == u128::from_ne_bytes(b_words[words])
     {
         words += 1;
     }
-    let start = 8 * words;
+    let start = 16 * words;
     start
         + a[start..]
             .iter()

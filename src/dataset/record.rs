@@ -1,6 +1,6 @@
 //! One record of a file, checked but with its large parts still unparsed.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
@@ -9,7 +9,7 @@ use super::part;
 use crate::call::Value;
 
 /// The members of a JSON object, each as written.
-pub type Fields<'a> = HashMap<String, &'a RawValue>;
+pub type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 pub struct Record<'a> {
     pub(super) profile: &'a RawValue,
@@ -40,7 +40,7 @@ pub enum RecordError {
 impl<'a> Record<'a> {
     pub fn read(fields: &Fields<'a>) -> Result<Self, RecordError> {
         let raw = |key: &str| fields.get(key).copied().unwrap_or(RawValue::NULL);
-        let label = |key: &str| match part::parse(raw(key)) {
+        let label = |key: &str| match part::parse(fields.get(key)?) {
             value @ (Value::Text(_) | Value::Int(_)) => Some(value.to_plain_text()),
             _ => None,
         };

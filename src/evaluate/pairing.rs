@@ -1,5 +1,6 @@
 //! Deciding which sample each imported line answers.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use super::{Replies, ReplyFile, ReplyLine};
@@ -18,7 +19,9 @@ pub struct Pairing {
 /// Pairs lines by position, unless their `query` and `label` show another order.
 pub fn pair(dataset: &Dataset, files: &[&ReplyFile]) -> Pairing {
     let mut pairing = Pairing::default();
-    let queries: HashSet<&str> = dataset.samples.iter().map(|it| it.query.trim()).collect();
+    let queries = LazyCell::new(|| {
+        HashSet::<&str>::from_iter(dataset.samples.iter().map(|it| it.query.trim()))
+    });
     let is_foreign = |file: &ReplyFile| {
         let mut asked = file
             .lines
@@ -27,7 +30,7 @@ pub fn pair(dataset: &Dataset, files: &[&ReplyFile]) -> Pairing {
             .peekable();
         asked.peek().is_some() && !asked.any(|query| queries.contains(query.trim()))
     };
-    let has_own_file = !files.iter().all(|file| is_foreign(file));
+    let has_own_file = files.len() > 1 && !files.iter().all(|file| is_foreign(file));
     for file in files {
         if has_own_file && is_foreign(file) {
             pairing.warnings.push(format!(
@@ -142,7 +145,7 @@ fn targets_by_id(dataset: &Dataset, file: &ReplyFile) -> Vec<Target> {
 fn records_covered(dataset: &Dataset, file: &ReplyFile) -> Vec<Option<usize>> {
     let mut folders = file.path.split(['/', '\\']).rev().skip(1);
     let named = folders.find_map(|folder| dataset.splits.iter().position(|it| it == folder));
-    if named.is_some() {
+    if named.is_some() || dataset.splits.len() == 1 {
         return dataset.records(named);
     }
     let fit = |records: &Vec<Option<usize>>| {
@@ -250,23 +253,21 @@ impl<'a> Matcher<'a> {
 
     /// The samples with the line's query, narrowed by its label where that leaves any.
     fn candidates(&self, line: &ReplyLine) -> Vec<usize> {
-        let has_label = |sample: &usize| {
-            let answer = &self.samples[*sample].answer;
-            line.label
-                .as_ref()
-                .is_some_and(|label| label.says_the_same_as(answer))
+        let labelled = |samples: &mut dyn Iterator<Item = &usize>| -> Vec<usize> {
+            let Some(label) = line.label() else {
+                return Vec::new();
+            };
+            let has_label = |it: &usize| label.says_the_same_as(&self.samples[*it].answer);
+            samples.copied().filter(has_label).collect()
         };
         let Some(query) = &line.query else {
-            return self
-                .records
-                .iter()
-                .flatten()
-                .copied()
-                .filter(has_label)
-                .collect();
+            return labelled(&mut self.records.iter().flatten());
         };
         let asked = self.by_query.get(query.trim()).cloned().unwrap_or_default();
-        let labelled: Vec<usize> = asked.iter().copied().filter(has_label).collect();
+        if asked.len() <= 1 {
+            return asked;
+        }
+        let labelled = labelled(&mut asked.iter());
         if labelled.is_empty() { asked } else { labelled }
     }
 }

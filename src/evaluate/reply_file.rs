@@ -1,6 +1,7 @@
 //! The lines of a `generation.jsonl`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{OutcomeKind, Reply};
 use crate::dataset::{Answer, Fields, SOLE_PLATFORM};
@@ -17,7 +18,8 @@ pub struct ReplyLine {
     /// ACEBench names the question, in place of `query` and `label`.
     pub(super) id: Option<String>,
     pub(super) query: Option<String>,
-    pub(super) label: Option<Answer>,
+    /// Read only if the query leaves a doubt, which is rare.
+    label: Option<Box<RawValue>>,
     /// `None` for a line that only keeps the place of a sample that was not run.
     pub(super) reply: Result<Option<Reply>, String>,
 }
@@ -63,9 +65,13 @@ impl ReplyLine {
         Some(Self {
             id: None,
             query: text("query"),
-            label: fields.get("label").and_then(|json| Answer::read(json).ok()),
+            label: fields.get("label").map(|json| (*json).to_owned()),
             reply: Ok(reply),
         })
+    }
+
+    pub(super) fn label(&self) -> Option<Answer> {
+        Answer::read(self.label.as_ref()?).ok()
     }
 
     /// A line that keeps its position, so that those after it still pair.

@@ -93,22 +93,20 @@ impl File<'_> {
                 )),
                 None => parse(records.record(), start),
             };
-            let (place, outcome) = match fields {
-                Ok(fields) => (
-                    format!("line {}", start.line),
-                    self.add(fields, records.record()),
-                ),
+            let (place, reason) = match fields.map(|it| self.add(it, records.record())) {
+                Ok(Ok(())) => {
+                    self.has_good_record = true;
+                    continue;
+                }
+                Ok(Err(reason)) => (format!("line {}", start.line), reason),
                 Err((place, cause)) if records.are_lines() || cause == NOT_A_NUMBER => {
-                    (place.to_string(), Err(cause))
+                    (place.to_string(), cause)
                 }
                 Err((place, cause)) => {
                     return Err(self.error(format!("record {number}, {place}"), cause));
                 }
             };
-            match outcome {
-                Ok(()) => self.has_good_record = true,
-                Err(reason) => self.add_bad(format!("record {number}, {place}"), reason),
-            }
+            self.add_bad(format!("record {number}, {place}"), reason);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 
 mod contents;
 mod decode;
+mod hashing;
 mod naming;
 mod published;
 mod records;
@@ -14,10 +15,11 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::official::{self, BlobHasher, Split};
+use crate::dataset::official::{self, Split};
 use crate::dataset::{Builder, Dataset, Origin};
 use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
 use contents::Contents;
+use hashing::Hashing;
 use published::PublishedFile;
 
 pub use naming::group_into_runs;
@@ -100,8 +102,19 @@ impl<'a> Importer<'a> {
     pub fn add(
         &mut self,
         path: &str,
+        file: impl Read + Seek,
+        picked: Picked,
+    ) -> Result<(), ImportError> {
+        self.add_hashed(path, file, picked, None)
+    }
+
+    /// For a caller that may have a quicker way to the file's Git blob id.
+    pub fn add_hashed(
+        &mut self,
+        path: &str,
         mut file: impl Read + Seek,
         picked: Picked,
+        blob_id: Option<String>,
     ) -> Result<(), ImportError> {
         if picked == Picked::WithOthers && !naming::may_be_wanted(path) {
             return Ok(());
@@ -110,7 +123,7 @@ impl<'a> Importer<'a> {
         if is_zip {
             self.add_zip(path, file)
         } else {
-            self.add_stream(path, file, length, picked)
+            self.add_stream(path, Hashing::new(file, length, blob_id), picked)
         }
     }
 
@@ -162,7 +175,7 @@ impl<'a> Importer<'a> {
         for name in names {
             let entry = archive.by_name(&name).map_err(damaged)?;
             let (path, length) = (format!("{path}/{}", name.replace('\\', "/")), entry.size());
-            self.add_stream(&path, entry, length, Picked::WithOthers)?;
+            self.add_stream(&path, Hashing::new(entry, length, None), Picked::WithOthers)?;
         }
         Ok(())
     }
@@ -170,20 +183,18 @@ impl<'a> Importer<'a> {
     fn add_stream(
         &mut self,
         path: &str,
-        bytes: impl Read,
-        length: u64,
+        mut hashing: Hashing<impl Read>,
         picked: Picked,
     ) -> Result<(), ImportError> {
-        if length > MAX_FILE_BYTES {
+        if hashing.length > MAX_FILE_BYTES {
             return Err(ImportError::too_large(path));
         }
-        let mut hashing = Hashing(bytes, BlobHasher::new(length));
         let contents = if naming::is_python(path) {
             read_prompt(path, &mut hashing)
         } else {
             contents::read(path, &mut hashing, self.wanted, &mut self.builder)?
         };
-        let blob_id = hashing.1.finish();
+        let blob_id = hashing.finish();
         match contents {
             Contents::Records => {
                 let mut official = self.official_splits.iter();
@@ -234,14 +245,4 @@ fn read_prompt(path: &str, bytes: impl Read) -> Contents {
     source
         .and_then(|it| Template::from_python(&it).map_err(|error| ImportError::new(path, error)))
         .map_or_else(Contents::Unusable, Contents::Prompt)
-}
-
-struct Hashing<R>(R, BlobHasher);
-
-impl<R: Read> Read for Hashing<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.0.read(buffer)?;
-        self.1.update(&buffer[..length]);
-        Ok(length)
-    }
 }

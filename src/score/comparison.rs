@@ -139,6 +139,9 @@ fn best_pairing(expected: &[ExpectedCall], actual: &[Call]) -> Vec<Option<usize>
     if expected.is_empty() {
         return Vec::new();
     }
+    if let ([_], [_]) = (expected, actual) {
+        return vec![partner(0, 0).map(|_| 0)];
+    }
     // The algorithm needs a column for every row, so missing calls get empty ones.
     let columns = actual.len().max(expected.len());
     let merits = Matrix::from_fn(expected.len(), columns, |(row, column)| {

@@ -140,7 +140,13 @@ fn matches(value: &Value, accepted: &[Value]) -> Option<bool> {
         Value::Text(text) if text == "true" || text == "false" => {
             equals_any(&Value::Bool(text == "true"))
         }
-        Value::Text(text) => Some(lower_cased(accepted)?.contains(&text.to_lowercase())),
+        Value::Text(text) => {
+            let text = text.to_lowercase();
+            let mut accepted = accepted.iter().map(Value::as_text);
+            accepted.try_fold(false, |is_found, it| {
+                Some(is_found | (it?.to_lowercase() == text))
+            })
+        }
         Value::Int(_) => {
             let first = accepted.first()?.as_double()?;
             let against = |bound: f64| value.compare_numbers(&Value::Float(bound));

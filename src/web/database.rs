@@ -46,6 +46,7 @@ impl Store for BrowserStore {
         }
         // An abort comes back as `Ok`, and lack of space is its one usual cause.
         transaction
+            .commit()?
             .await?
             .is_committed()
             .then_some(())

@@ -1,17 +1,14 @@
 //! Fetching a file that the user chose by URL.
 
-use futures::StreamExt;
-use gloo_net::http::RequestBuilder;
-use js_sys::Array;
-use web_sys::{Blob, Url};
+use web_sys::Url;
 
+use super::body::receive;
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
 use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
-use crate::llm::{NetworkError, Transport};
+use crate::llm::Transport;
 
-/// A download moves into a blob in steps, and so out of the page's memory.
-const STEP_BYTES: u64 = 4 << 20;
+const BROKEN_OFF: &str = "the connection broke during the download";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Downloaded {
@@ -36,7 +33,7 @@ pub async fn download(
     let path = url.host() + &decoded;
     let fail = |cause: String| ImportError::new(&path, cause);
 
-    let Ok(fetched) = Fetched::send(RequestBuilder::new(&url.href()), None).await else {
+    let Ok(fetched) = Fetched::get(&url.href()).await else {
         return Err(fail(if Browser.is_reachable(&url.href()).await {
             format!(
                 "{} does not let other sites read its files (CORS)",
@@ -49,49 +46,33 @@ pub async fn download(
             )
         }));
     };
-    if !fetched.response.ok() {
-        return Err(fail(format!(
-            "the server answered HTTP {}",
-            fetched.response.status()
-        )));
-    }
-    let length = fetched.response.headers().get("Content-Length");
-    let length: Option<u64> = length.and_then(|it| it.parse().ok());
+    check_status(&fetched).map_err(fail)?;
+    let length: Option<u64> = fetched
+        .header("Content-Length")
+        .and_then(|it| it.parse().ok());
     if length > Some(MAX_FILE_BYTES) {
         return Err(ImportError::too_large(&path));
     }
-    let blob = counted_blob(fetched, length, on_progress).await;
-    let blob = blob.map_err(|_| fail("the connection broke during the download".to_owned()))?;
+    // The header counts compressed bytes, and the stream gives them unpacked.
+    let report = |bytes| {
+        let total = length.filter(|total| bytes <= *total);
+        on_progress(Downloaded { bytes, total });
+    };
+    let received = receive(fetched, report).await;
+    let (content, blob_id) = received.map_err(|_| fail(BROKEN_OFF.to_owned()))?;
     Ok(PickedFile {
         path,
-        blob,
+        content,
         picked: Picked::ByName,
+        blob_id,
     })
 }
 
-/// Stops once it is over the limit, which the importer then reports.
-async fn counted_blob(
-    fetched: Fetched,
-    length: Option<u64>,
-    on_progress: impl Fn(Downloaded),
-) -> Result<Blob, NetworkError> {
-    let (mut parts, mut chunks, mut bytes) = (Array::new(), fetched.chunks(), 0);
-    let join = |parts: &Array| Blob::new_with_u8_array_sequence(parts).or(Err(NetworkError));
-    while bytes <= MAX_FILE_BYTES
-        && let Some(chunk) = chunks.next().await
-    {
-        let (chunk, earlier_steps) = (chunk?, bytes / STEP_BYTES);
-        bytes += u64::from(chunk.length());
-        parts.push(&chunk);
-        if bytes / STEP_BYTES > earlier_steps {
-            parts = Array::of1(&join(&parts)?.into());
-            page::let_page_paint().await;
-        }
-        // The header counts compressed bytes, and the stream gives them unpacked.
-        let total = length.filter(|total| bytes <= *total);
-        on_progress(Downloaded { bytes, total });
+fn check_status(fetched: &Fetched) -> Result<(), String> {
+    match fetched.response.status() {
+        200..300 => Ok(()),
+        status => Err(format!("the server answered HTTP {status}")),
     }
-    join(&parts)
 }
 
 /// The app's files lie beside its script, in a folder of their release.
@@ -109,18 +90,11 @@ pub fn own_file_url(name: &str) -> String {
 
 /// The text of a file that ships with the app.
 pub async fn fetch_own_file(path: &str) -> Result<String, ImportError> {
-    let fail = |cause: String| ImportError::new(path, cause);
-    let response = RequestBuilder::new(&own_file_url(path))
-        .send()
-        .await
-        .map_err(|it| fail(it.to_string()))?;
-    if !response.ok() {
-        return Err(fail(format!(
-            "the server answered HTTP {}",
-            response.status()
-        )));
-    }
-    response.text().await.map_err(|it| fail(it.to_string()))
+    let fail = |cause: &str| ImportError::new(path, cause);
+    let fetched = Fetched::get(&own_file_url(path)).await;
+    let fetched = fetched.map_err(|_| fail("this site cannot be reached"))?;
+    check_status(&fetched).map_err(|it| fail(&it))?;
+    fetched.text().await.map_err(|_| fail(BROKEN_OFF))
 }
 
 fn resolve(url: &str) -> Result<Url, ImportError> {

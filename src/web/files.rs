@@ -9,6 +9,7 @@ use web_sys::{
     FileSystemFileEntry, HtmlAnchorElement, HtmlInputElement, Url,
 };
 
+use super::content::Content;
 use super::describe;
 use crate::import::{ImportError, Picked};
 
@@ -16,31 +17,28 @@ const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
 
 pub struct PickedFile {
     pub(super) path: String,
-    pub(super) blob: Blob,
+    pub(super) content: Content,
     pub(super) picked: Picked,
+    /// Its Git blob id, if the browser has worked that out.
+    pub(super) blob_id: Option<String>,
 }
 
 impl PickedFile {
     pub async fn text(&self, max_megabytes: u32) -> Result<String, ImportError> {
-        if self.blob.size() > f64::from(max_megabytes) * 1e6 {
-            return Err(ImportError::new(
-                &self.path,
-                format!("it is larger than {max_megabytes} MB"),
-            ));
+        if self.content.length() > u64::from(max_megabytes) * 1_000_000 {
+            return Err(self.error(format!("it is larger than {max_megabytes} MB")));
         }
-        let text = JsFuture::from(self.blob.text()).await;
-        text.map(|it| it.as_string().unwrap_or_default())
-            .map_err(|it| ImportError::new(&self.path, describe(&it)))
+        let text = self.content.text().await;
+        text.map_err(|it| self.error(describe(&it)))
     }
 
     /// Its first few bytes, if the user chose it by name.
     pub async fn head(&self) -> Option<String> {
-        let head = self
-            .blob
-            .slice_with_i32_and_i32(0, 100)
-            .ok()
-            .filter(|_| self.picked == Picked::ByName)?;
-        JsFuture::from(head.text()).await.ok()?.as_string()
+        if self.picked != Picked::ByName {
+            return None;
+        }
+        let head = self.content.head(100).await.ok()?;
+        Some(String::from_utf8_lossy(&head).into_owned())
     }
 
     pub fn error(&self, cause: impl ToString) -> ImportError {
@@ -53,7 +51,8 @@ impl PickedFile {
                 .as_ref()
                 .map_or(Picked::ByName, |_| Picked::WithOthers),
             path: path_in_folder.unwrap_or_else(|| file.name()),
-            blob: file.into(),
+            content: Content::Blob(file.into()),
+            blob_id: None,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The browser's side of the core's traits. No `JsValue` leaves this module.
 
-mod blob_reader;
+mod body;
+mod content;
+mod content_reader;
 mod database;
 mod download;
 mod files;
@@ -24,6 +26,11 @@ pub use page::{
     copy_to_clipboard, let_page_paint, local_time, now, request_persistent_storage, unique_id,
 };
 pub use settings::Settings;
+
+/// Smaller and quicker than the standard library's allocator for WebAssembly.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// The name and message of a JavaScript error.
 fn describe(error: &JsValue) -> String {

@@ -1,6 +1,6 @@
 //! Small things that only the page knows.
 
-use js_sys::{Date, Math, Object, Reflect};
+use js_sys::{Date, Math};
 use wasm_bindgen_futures::JsFuture;
 
 /// Milliseconds since 1970.
@@ -8,15 +8,21 @@ pub fn now() -> u64 {
     Date::now() as u64
 }
 
-/// A moment in the user's time zone and format.
+/// A moment in the user's time zone, such as "5 Mar 2026, 09:41". `Intl` would take longer to start
+/// than a report takes to draw.
 pub fn local_time(milliseconds: u64) -> String {
-    let options = Object::new();
-    for (key, style) in [("dateStyle", "medium"), ("timeStyle", "short")] {
-        _ = Reflect::set(&options, &key.into(), &style.into());
-    }
-    Date::new(&(milliseconds as f64).into())
-        .to_locale_string("default", &options)
-        .into()
+    const MONTHS: [&str; 12] = [
+        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+    ];
+    let date = Date::new(&(milliseconds as f64).into());
+    format!(
+        "{} {} {}, {:02}:{:02}",
+        date.get_date(),
+        MONTHS[date.get_month() as usize],
+        date.get_full_year(),
+        date.get_hours(),
+        date.get_minutes()
+    )
 }
 
 /// Distinct across tabs.

@@ -97,6 +97,28 @@ test("zips, folders and packed UTF-16 lines all load", async ({ studio, page }, 
   await expect(studio.rows).toHaveCount(5);
 });
 
+const padded = (megabytes: number) => JSON.stringify(records(2)).padEnd(megabytes << 20);
+const remove = (name: string) => `Object.defineProperty(window, "${name}", { value: undefined })`;
+for (const [way, content, browserChange] of [
+  ["as it is", padded(0), ""],
+  ["as a zip", zipSync({ "set.json": strToU8(padded(0)) }), ""],
+  ["when it is too large for memory", padded(37), ""],
+  ["where the browser cannot hash", padded(0), remove("isSecureContext")],
+  ["where the browser cannot fill our buffer", padded(0), remove("ReadableStreamBYOBReader")],
+] as const) {
+  test(`a download is the same dataset as its file, ${way}`, async ({ studio, site, page }) => {
+    const id = () => page.url().match(/dataset=(\w+)/)?.[1];
+    await page.addInitScript(browserChange);
+    site.files.set("set", Buffer.from(content));
+    await studio.open("#/open?data=set");
+    await expect(studio.rows).toHaveCount(2);
+    const downloaded = id();
+    await studio.pick([upload("copy", content)]);
+    await expect(studio.dialog).toBeHidden();
+    expect([downloaded, id()]).toEqual([expect.any(String), downloaded]);
+  });
+}
+
 test("a folder dropped anywhere on the page loads", async ({ studio, page }, info) => {
   const folder = info.outputPath("dropped");
   await mkdir(`${folder}/inner`, { recursive: true });

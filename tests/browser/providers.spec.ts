@@ -188,8 +188,8 @@ test("a run file and a backup open in another browser, without the key", async (
   expect(`${runFile}${backup}`).not.toContain(KEY);
 
   const second = new Studio(await browser.newPage(), site);
-  await second.open();
-  await second.importReplies(upload("run.json", runFile));
+  site.files.set("run.json", runFile);
+  await second.open("#/open?data=run.json");
   await expect(second.cells("Overall").first()).toHaveText("100.00% 2/2");
   await expect(second.main).toContainText(`${llm.baseUrl} with PTool Studio’s prompt`);
 

@@ -131,6 +131,16 @@ fn values_print_as_python_prints_them() {
     );
 }
 
+#[test]
+fn a_repeated_json_key_keeps_its_first_place_and_last_value() {
+    for others in [1, 20] {
+        let between = String::from_iter((0..others).map(|it| format!(r#""k{it}": 0, "#)));
+        let value = Value::from_json(&format!(r#"{{"a": 1, {between}"\u0061": 2}}"#)).unwrap();
+        assert!(value.to_string().starts_with("{'a': 2, 'k0': 0"));
+        assert_eq!(value.fields().count(), others + 1);
+    }
+}
+
 fn any_value() -> impl Strategy<Value = Value> {
     // The last private-use plane stands in for lone surrogates.
     let text = "[^\u{10f800}-\u{10ffff}]{0,12}|[\"'\\\\{}(),:#\n a]{0,8}";

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use ptool_studio::call::read_literal;
+use ptool_studio::call::{Value, read_literal};
 use ptool_studio::import::Wanted;
 use ptool_studio::llm::ReplyDecoder;
 use ptool_studio::llm::batch::Results;
@@ -21,6 +21,23 @@ const LINKS: &str = "#/ runs samples lesson open ? & = % %20 %ff + - . 0 1 18446
 fn soup(grammar: &'static str) -> impl Strategy<Value = String> {
     let pieces = Vec::from_iter(grammar.split(' ').chain([" ", "\n", "\r", "\0"]));
     prop::collection::vec(select(pieces), 0..30).prop_map(|it| it.concat())
+}
+
+/// With texts that look like JSON's own punctuation.
+fn any_json() -> impl Strategy<Value = Json> {
+    let text = r#"["\\\[\]{},: \n\x01é🍵a]{0,6}"#;
+    let leaf = prop_oneof![
+        any::<Option<bool>>().prop_map(Json::from),
+        any::<i64>().prop_map(Json::from),
+        any::<f64>().prop_map(Json::from),
+        text.prop_map(Json::from),
+    ];
+    leaf.prop_recursive(4, 32, 5, move |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..5).prop_map(Json::from),
+            prop::collection::vec((text, inner), 0..5).prop_map(Json::from_iter),
+        ]
+    })
 }
 
 /// Records with long parts that repeat, or nearly, so that most take the reader's shortcut.
@@ -71,6 +88,12 @@ proptest! {
         if let Ok(value) = read_literal(&text) && let Ok(again) = read_literal(&value.to_string()) {
             prop_assert_eq!(again.to_json(), value.to_json());
         }
+    }
+
+    #[test]
+    fn json_reads_as_serde_reads_it(json in any_json(), is_pretty: bool) {
+        let text = if is_pretty { format!("{json:#}") } else { json.to_string() };
+        prop_assert_eq!(Value::from_json(&text).unwrap().to_json().to_string(), json.to_string());
     }
 
     #[test]

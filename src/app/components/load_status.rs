@@ -54,7 +54,7 @@ pub fn LoadStatus() -> impl IntoView {
     };
     view! {
         <Show when=move || busy().is_some()>
-            <div class="callout progress" role="status">
+            <div class="callout progress loading" role="status">
                 <span>{move || busy().map(|(step, _)| step)}</span>
                 <progress
                     aria-label="Loading"

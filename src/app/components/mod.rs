@@ -1,5 +1,6 @@
 //! Pieces that several pages show.
 
+mod after_paint;
 mod bars;
 mod batch;
 mod browser;
@@ -18,6 +19,7 @@ mod sample_list;
 mod tool_list;
 mod tree;
 
+pub use after_paint::AfterPaint;
 pub use bars::{Bar, Bars};
 pub use batch::BatchButtons;
 pub use browser::SampleBrowser;

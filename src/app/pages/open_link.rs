@@ -6,7 +6,7 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::web::foreign_host;
 
 use crate::components::{EmptyState, LoadStatus};
-use crate::state::{Load, Loading, studio};
+use crate::state::{Load, studio};
 
 #[component]
 pub fn OpenLink() -> impl IntoView {
@@ -46,7 +46,7 @@ pub fn OpenLink() -> impl IntoView {
     });
     on_cleanup(move || studio.loader.cancel());
 
-    let is_busy = move || matches!(*studio.loader.status.read(), Loading::Busy { .. });
+    let is_busy = move || studio.loader.status.read().is_busy();
     let explanation = move || match foreign_hosts.get().as_slice() {
         _ if !has_data() => {
             "This link names no dataset. It should end in #/open?data=URL.".to_owned()

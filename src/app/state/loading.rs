@@ -1,5 +1,6 @@
 //! Bringing files in: downloading, reading in the worker, and filing what they held.
 
+use std::mem::replace;
 use std::sync::Arc;
 
 use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
@@ -9,10 +10,12 @@ use ptool_studio::dataset::{Dataset, official};
 use ptool_studio::evaluate::{ReplyFile, RunFile, Template};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{PickedFile, Settings, download, let_page_paint, worker};
+use ptool_studio::web::worker::Reader;
+use ptool_studio::web::{PickedFile, Settings, download};
 use ptool_studio::wording::{byte_size, counted};
 
 use super::Studio;
+use super::redraw::Redraw;
 
 const MAX_RUN_FILE_MEGABYTES: u32 = 400;
 const OFFICIAL_PROMPT: &str = "official-prompt";
@@ -47,6 +50,13 @@ pub struct Loader {
     /// Files that wait for the dataset dialog, which loads them.
     pub dropped: RwSignal<Option<Load>, LocalStorage>,
     task: StoredValue<Option<AbortHandle>>,
+    redraw: Redraw,
+}
+
+impl Loading {
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Busy { .. })
+    }
 }
 
 impl Load {
@@ -77,6 +87,7 @@ impl Loader {
             official_prompt: RwSignal::new(Settings::Lasting.read(OFFICIAL_PROMPT)),
             dropped: RwSignal::new_local(None),
             task: StoredValue::new(None),
+            redraw: Redraw::default(),
         }
     }
 
@@ -87,19 +98,32 @@ impl Loader {
         self.status.set(Loading::Idle);
     }
 
+    /// The page follows twice a second, since drawing each step would slow the load.
     fn report(self, step: impl Into<String>, fraction: Option<f64>) {
         let step = step.into();
-        self.status.set(Loading::Busy { step, fraction });
+        let before = replace(
+            &mut *self.status.write_untracked(),
+            Loading::Busy { step, fraction },
+        );
+        if before.is_busy() {
+            self.redraw
+                .soon(move || self.status.maybe_update(|it| it.is_busy()));
+        } else {
+            self.status.notify();
+        }
     }
 
-    async fn read(self, Load(origin, wanted): Load) -> Result<(Import, Vec<RunFile>), Loading> {
+    async fn read(
+        self,
+        reader: &Reader,
+        Load(origin, wanted): Load,
+    ) -> Result<(Import, Vec<RunFile>), Loading> {
         let failed = |was_download| {
             move |error| Loading::Failed {
                 error,
                 was_download,
             }
         };
-        let reader = worker::Reader::start();
         let files = match origin {
             Origin::Files(files) => files.await.map_err(failed(false))?,
             Origin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
@@ -156,9 +180,10 @@ impl Studio {
         let loader = self.loader;
         loader.cancel();
         loader.report("Starting", None);
-        let (reading, task) = abortable(try_join_all(
-            steps.into_iter().map(move |it| loader.read(it)),
-        ));
+        let (reading, task) = abortable(async move {
+            let reader = Reader::start();
+            try_join_all(steps.into_iter().map(|it| loader.read(&reader, it))).await
+        });
         loader.task.set_value(Some(task));
         spawn_local(async move {
             match reading.await {
@@ -172,7 +197,6 @@ impl Studio {
     /// Stores what was read, and shows its runs or else the dataset.
     async fn file_away(self, imports: Vec<(Import, Vec<RunFile>)>) {
         self.loader.report("Saving", None);
-        let_page_paint().await;
         let mut dataset = untrack(|| self.library.dataset());
         let (mut destination, mut runs) = (None, Vec::new());
         for (import, run_files) in imports {
@@ -207,7 +231,6 @@ impl Studio {
             }
         }
         let destination = Route::to_imported(runs).or(destination);
-        let_page_paint().await;
         self.loader.status.set(Loading::Idle);
         self.dialog.set(None);
         match destination {

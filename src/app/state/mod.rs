@@ -10,6 +10,7 @@ mod notices;
 mod open_project;
 mod open_run;
 mod profile_shelf;
+mod redraw;
 mod run_files;
 mod runs;
 mod stored_runs;

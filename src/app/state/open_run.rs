@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,13 +12,12 @@ use ptool_studio::evaluate::{
     Baseline, Condition, Event, Execution, Replies, Reply, Run, Scope, Scoresheet, Source,
 };
 use ptool_studio::job::{Control, Ending, Halt, Progress};
-use ptool_studio::llm::{Clock, Endpoint, LiveModel, Retry};
+use ptool_studio::llm::{Endpoint, LiveModel, Retry};
 use ptool_studio::web::{self, Browser, TabLock};
 
+use super::redraw::Redraw;
 use super::unfinished::Unfinished;
 use super::{Data, Studio};
-
-const REDRAW_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Activity {
@@ -40,7 +38,7 @@ pub struct OpenRun {
     pub activity: RwSignal<Activity>,
     pub progress: RwSignal<Progress>,
     pub last_retry: RwSignal<Option<Retry>>,
-    is_redraw_due: StoredValue<bool>,
+    redraw: Redraw,
     control: StoredValue<Rc<Control>, LocalStorage>,
     unsaved: StoredValue<Rc<RefCell<Replies>>, LocalStorage>,
     pub(super) studio: Studio,
@@ -67,7 +65,7 @@ impl OpenRun {
             activity: RwSignal::new(Activity::Idle),
             progress: RwSignal::default(),
             last_retry: RwSignal::new(None),
-            is_redraw_due: StoredValue::new(false),
+            redraw: Redraw::default(),
             control: StoredValue::new_local(Rc::default()),
             unsaved: StoredValue::new_local(Rc::default()),
             studio,
@@ -95,7 +93,7 @@ impl OpenRun {
             let activity = self.work(scope).await;
             Unfinished::note(&self.run.read_untracked(), None);
             self.last_retry.set(None);
-            self.redraw();
+            self.redraw.now(|| self.notify());
             let has_finished = activity == Activity::Stopped(Ending::Finished);
             self.activity.set(activity);
             let next = untrack(|| {
@@ -229,19 +227,12 @@ impl OpenRun {
     fn record(self, dataset: &Dataset, sample: usize, reply: Reply) {
         self.sheet.write_untracked().record(dataset, sample, reply);
         self.progress.write_untracked().advance(web::now());
-        if !std::mem::replace(&mut *self.is_redraw_due.write_value(), true) {
-            spawn_local(async move {
-                Browser.sleep(REDRAW_EVERY).await;
-                self.redraw();
-            });
-        }
+        self.redraw.soon(move || self.notify());
     }
 
-    fn redraw(self) {
-        if std::mem::take(&mut *self.is_redraw_due.write_value()) {
-            self.sheet.notify();
-            self.progress.notify();
-        }
+    fn notify(self) {
+        self.sheet.notify();
+        self.progress.notify();
     }
 
     async fn resolve_by_rules(self, dataset: &Dataset, run: &Run) -> Ending<Halt> {

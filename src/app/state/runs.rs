@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures::future::join;
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
@@ -138,13 +139,15 @@ impl Studio {
         if let Some(known) = untrack(|| self.runs.find(&run.dataset_id, &run.id)) {
             return known;
         }
-        if let Err(error) = self.archive().save_new_run(dataset, &run, &replies).await {
+        let archive = self.archive();
+        let saving = archive.save_new_run(dataset, &run, &replies);
+        let (saved, sheet) = join(saving, score(dataset, &run, replies.clone())).await;
+        if let Err(error) = saved {
             self.notices.warn(format!(
                 "{} lasts only until the page closes, because {error}.",
                 run.name
             ));
         }
-        let sheet = score(dataset, &run, replies).await;
         self.add_run(dataset, run, sheet)
     }
 

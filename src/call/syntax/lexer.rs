@@ -15,10 +15,10 @@ const KEYWORDS: [&str; 35] = [
     "with", "yield",
 ];
 
-/// Longest first, so that the first match is the right one.
-const PUNCTUATION: [&str; 33] = [
-    "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "(", ")", "[", "]", "{", "}", ",",
-    ":", "=", ".", "+", "-", "*", "/", "%", "@", "&", "|", "^", "~", "<", ">", ";",
+/// Each before any that it begins with, so that the first match is the right one.
+const PUNCTUATION: [&str; 26] = [
+    "==", "=", ":=", ":", "...", "**", "//", "<<", ">>", "<=", ">=", "!=", ".", "+", "-", "*", "/",
+    "%", "@", "&", "|", "^", "~", "<", ">", ";",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,17 +60,25 @@ impl<'a> Lexer<'a> {
         (token, start..self.position)
     }
 
+    /// Whether the next token is this punctuation.
+    pub fn is_before(&self, symbol: &str) -> bool {
+        let mut ahead = self.clone();
+        ahead.skip_blanks();
+        ahead.rest().starts_with(symbol) && punctuation(ahead.rest()) == Some(symbol)
+    }
+
     fn rest(&self) -> &'a str {
         &self.source[self.position..]
     }
 
     fn skip_blanks(&mut self) {
         loop {
-            let rest = self.rest();
-            self.position += match rest.as_bytes() {
+            self.position += match &self.source.as_bytes()[self.position..] {
                 [b' ' | b'\t' | b'\x0c' | b'\n' | b'\r', ..] => 1,
                 [b'\\', b'\n' | b'\r', ..] => 2,
-                [b'#', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                comment @ [b'#', ..] => {
+                    memchr::memchr2(b'\n', b'\r', comment).unwrap_or(comment.len())
+                }
                 _ => return,
             };
         }
@@ -82,8 +90,14 @@ impl<'a> Lexer<'a> {
         let Some(first) = rest.chars().next() else {
             return Ok((Token::End, 0));
         };
+        if let Some(symbol) = lone_punctuation(first) {
+            return Ok((Token::Symbol(symbol), 1));
+        }
         if let Some(result) = string::read(rest) {
             return result.map(|(literal, length)| (Token::String(literal), length));
+        }
+        if starts_name(first) {
+            return Ok(self.read_word());
         }
         if self.dialect == Dialect::Tolerant
             && let Some(length) = number::date_length(rest)
@@ -94,10 +108,7 @@ impl<'a> Lexer<'a> {
         if let Some(result) = number::read(rest) {
             return result.map(|(value, length)| (Token::Number(value), length));
         }
-        if starts_name(first) {
-            return Ok(self.read_word());
-        }
-        match PUNCTUATION.iter().find(|it| rest.starts_with(**it)) {
+        match punctuation(rest) {
             Some(symbol) => Ok((Token::Symbol(symbol), symbol.len())),
             None => Err(SyntaxError::new(
                 format!("the character {first:?} is not allowed outside quotes"),
@@ -112,16 +123,37 @@ impl<'a> Lexer<'a> {
             .find(|character| !unicode_ident::is_xid_continue(character))
             .unwrap_or(rest.len());
         let (word, after) = rest.split_at(length);
-        let is_used_as_name = self.dialect == Dialect::Tolerant
-            && (after.trim_start().starts_with('=')
-                || after.starts_with(['(', '.'])
-                || self.source[..self.position].ends_with('.'));
+        let is_used_as_name = || {
+            self.dialect == Dialect::Tolerant
+                && (after.trim_start().starts_with('=')
+                    || after.starts_with(['(', '.'])
+                    || self.source[..self.position].ends_with('.'))
+        };
         let token = match KEYWORDS.iter().find(|keyword| **keyword == word) {
-            Some(keyword) if !is_used_as_name => Token::Symbol(keyword),
+            Some(keyword) if !is_used_as_name() => Token::Symbol(keyword),
+            _ if word.is_ascii() => Token::Name(word.to_owned()),
             _ => Token::Name(word.nfkc().collect()),
         };
         (token, length)
     }
+}
+
+fn punctuation(text: &str) -> Option<&'static str> {
+    PUNCTUATION.iter().copied().find(|it| text.starts_with(it))
+}
+
+/// Punctuation that begins no other token, which is most of it.
+fn lone_punctuation(character: char) -> Option<&'static str> {
+    Some(match character {
+        '(' => "(",
+        ')' => ")",
+        '[' => "[",
+        ']' => "]",
+        '{' => "{",
+        '}' => "}",
+        ',' => ",",
+        _ => return None,
+    })
 }
 
 fn starts_name(character: char) -> bool {

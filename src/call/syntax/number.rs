@@ -28,6 +28,7 @@ pub fn read(text: &str) -> Option<Result<(Value, usize), SyntaxError>> {
 /// hyphens, or by two slashes or more.
 pub fn date_length(text: &str) -> Option<usize> {
     let sign = usize::from(text.starts_with('+'));
+    text.as_bytes().get(sign).filter(|it| it.is_ascii_digit())?;
     [('-', 2), ('/', 3)]
         .into_iter()
         .find_map(|(separator, least_groups)| {

@@ -268,8 +268,7 @@ impl<'a> Parser<'a> {
 
     /// Whether the next two tokens are a name and `symbol`.
     pub(super) fn is_at_name_then(&self, symbol: &'static str) -> bool {
-        matches!(self.token, Token::Name(_))
-            && self.lexer.clone().next_token().0 == Token::Symbol(symbol)
+        matches!(self.token, Token::Name(_)) && self.lexer.is_before(symbol)
     }
 
     pub(super) fn node(&self, start: usize, kind: Kind) -> Parsed {
@@ -286,7 +285,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn is_at(&self, symbol: &'static str) -> bool {
-        self.token == Token::Symbol(symbol)
+        // It is asked a dozen times for each token, and the first byte nearly always settles it.
+        matches!(self.token, Token::Symbol(own) if own.as_bytes()[0] == symbol.as_bytes()[0] && own == symbol)
     }
 
     pub(super) fn eat(&mut self, symbol: &'static str) -> bool {

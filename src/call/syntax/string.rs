@@ -44,8 +44,11 @@ fn read_after_prefix(text: &str, prefix: &str) -> Result<(StringLiteral, usize),
     if is_bytes && !body.is_ascii() {
         return Err(fail("bytes can hold only ASCII"));
     }
-    let mut content = body.replace("\r\n", "\n").replace('\r', "\n");
-    if !prefix.contains('r') {
+    let mut content = body.to_owned();
+    if content.contains('\r') {
+        content = content.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if content.contains('\\') && !prefix.contains('r') {
         content = unescape(&content, is_bytes)
             .ok_or_else(|| fail("this text has a malformed backslash escape"))?;
     }
@@ -63,7 +66,9 @@ fn find_body<'a>(rest: &'a str, quote: &str) -> Option<&'a str> {
     let mut end = 0;
     loop {
         end += match rest.as_bytes().get(end..)? {
-            tail if tail.starts_with(quote.as_bytes()) => return Some(&rest[..end]),
+            tail @ [b'"' | b'\'', ..] if tail.starts_with(quote.as_bytes()) => {
+                return Some(&rest[..end]);
+            }
             [b'\\', b'\r', b'\n', ..] => 3,
             [b'\\', ..] => 2,
             [b'\n' | b'\r', ..] if quote.len() == 1 => return None,
@@ -133,6 +138,9 @@ fn starts_character_name(mut characters: Peekable<Chars<'_>>) -> bool {
 
 /// Turns escaped surrogate pairs into the characters that JSON means by them.
 pub fn join_surrogates(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     let mut units = Vec::with_capacity(text.len());
     for character in text.chars() {
         match u32::from(character).checked_sub(SURROGATE_SHIFT) {

@@ -62,7 +62,13 @@ fn is_known(name: &str, platforms: &[&str]) -> bool {
     fn folded(text: &str) -> impl Iterator<Item = char> {
         text.nfkc().flat_map(char::to_lowercase)
     }
-    platforms.iter().any(|it| folded(it).eq(folded(name)))
+    platforms.iter().any(|it| {
+        if it.is_ascii() && name.is_ascii() {
+            it.eq_ignore_ascii_case(name)
+        } else {
+            folded(it).eq(folded(name))
+        }
+    })
 }
 
 fn is_word_character(character: char) -> bool {

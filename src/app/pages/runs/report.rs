@@ -16,7 +16,9 @@ use super::result::SampleResult;
 use super::scorer_switch::ScorerSwitch;
 use super::slices::{Confusion, Disagreements, Groups, Slice};
 use super::status::RunStatus;
-use crate::components::{ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading};
+use crate::components::{
+    AfterPaint, ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading,
+};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
@@ -131,7 +133,9 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
             </div>
         </div>
         {figures}
-        <SampleBrowser data samples badge detail />
+        <AfterPaint>
+            <SampleBrowser data samples badge detail />
+        </AfterPaint>
     }
 }
 
