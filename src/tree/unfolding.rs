@@ -1,6 +1,6 @@
 //! Which nodes of a tree are open, and moving through those that show.
 
-use super::{Subject, Tree};
+use super::{Emphasis, Overlay, Subject, Tree};
 
 /// About as many rows as a screen shows at a readable size.
 const OPENING_ROWS: usize = 24;
@@ -88,14 +88,23 @@ impl Unfolding {
     }
 
     /// Applies a key of the ARIA tree pattern, and gives the node to select after it.
-    pub fn press(&mut self, tree: &Tree, node: usize, key: &str) -> Option<usize> {
+    pub fn press(
+        &mut self,
+        tree: &Tree,
+        overlay: &Overlay,
+        node: usize,
+        key: &str,
+    ) -> Option<usize> {
         let visible = self.visible(tree);
         let row = visible.iter().position(|it| *it == node).unwrap_or(0);
+        let is_drawn = |it: &usize| overlay.note(*it).emphasis != Emphasis::Hidden;
+        let mut above = visible[..row].iter().copied().filter(is_drawn);
+        let mut below = visible[row + 1..].iter().copied().filter(is_drawn);
         let target = match key {
-            "ArrowDown" => visible.get(row + 1).copied(),
-            "ArrowUp" => row.checked_sub(1).map(|it| visible[it]),
-            "Home" => Some(0),
-            "End" => visible.last().copied(),
+            "ArrowDown" => below.next(),
+            "ArrowUp" => above.next_back(),
+            "Home" => above.next(),
+            "End" => below.next_back(),
             "ArrowRight" if self.is_open[node] => tree.nodes[node].children.first().copied(),
             "ArrowLeft" if !self.is_open[node] => tree.nodes[node].parent,
             "ArrowRight" | "ArrowLeft" | "Enter" | " " => {
@@ -103,8 +112,7 @@ impl Unfolding {
                 None
             }
             letter if letter.chars().count() == 1 && letter.starts_with(char::is_alphanumeric) => {
-                let mut from_next = visible[row + 1..].iter().chain(&visible[..row]).copied();
-                from_next.find(|it| {
+                below.chain(above).find(|it| {
                     tree.nodes[*it]
                         .label
                         .to_lowercase()
@@ -113,7 +121,7 @@ impl Unfolding {
             }
             _ => return None,
         };
-        Some(target.unwrap_or(node))
+        Some(target.filter(is_drawn).unwrap_or(node))
     }
 
     fn rows(&self, tree: &Tree) -> usize {

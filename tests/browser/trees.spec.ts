@@ -97,6 +97,10 @@ test("both walkthroughs step through the tree", async ({ studio, page }) => {
   await studio.open("#/feature-tree");
   await studio.button("Bottom-up clustering").click();
   await expect(item(page, "passport")).toBeHidden();
+  for (const key of ["ArrowDown", "ArrowLeft", "End", "Home"]) {
+    await page.getByRole("tree").press(key);
+    await expect(page.getByRole("treeitem", { selected: true })).toBeVisible();
+  }
   await studio.button("Next").click();
   await expect(item(page, "passport")).toBeVisible();
   await expect(panel(page)).toContainText("24 features");

@@ -158,7 +158,7 @@ fn keys_follow_the_tree_pattern() {
         "Home",
     ];
     let visited = keys.iter().scan(0, |node, key| {
-        *node = unfolding.press(&apis, *node, key)?;
+        *node = unfolding.press(&apis, &Overlay::default(), *node, key)?;
         Some(apis.nodes[*node].label.as_str())
     });
     assert_eq!(

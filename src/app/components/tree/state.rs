@@ -129,7 +129,12 @@ impl TreeState {
             return;
         }
         let mut unfolding = self.unfolding.get();
-        let target = unfolding.press(&self.tree.read_value(), self.selected.get(), &event.key());
+        let target = unfolding.press(
+            &self.tree.read_value(),
+            &self.overlay.read(),
+            self.selected.get(),
+            &event.key(),
+        );
         if let Some(node) = target {
             event.prevent_default();
             self.unfolding.set(unfolding);
