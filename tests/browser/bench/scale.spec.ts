@@ -125,7 +125,8 @@ test("our own time for each evaluated sample", async ({ studio, site, llm, page 
   await studio.open("#/open?data=data.json");
   await expect(studio.rows.first()).toBeVisible();
   await studio.connect(llm.baseUrl, { Concurrency: "6" });
-  await studio.newRun();
+  // Not by way of the list of runs, whose rule-based baseline would be counted in.
+  await studio.open("#/runs/new");
   await stopWatchingRequests(page);
   const [mainThreadMs, start] = [await watchMainThread(page), performance.now()];
   await studio.button("Start run").click();
