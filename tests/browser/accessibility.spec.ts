@@ -1,7 +1,10 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { upload } from "./support/data";
+import { keyboardFaults } from "./support/keyboard";
 import { expect, test } from "./support/studio";
+
+test.slow();
 
 async function expectUsable(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -10,13 +13,14 @@ async function expectUsable(page: Page): Promise<void> {
   expect(
     await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
   ).toBeLessThanOrEqual(0);
+  expect.soft(await keyboardFaults(page), page.url()).toEqual([]);
 }
 
 for (const [colorScheme, width] of [
   ["light", 1440],
   ["dark", 390],
 ] as const) {
-  test(`every page fits and has no serious finding, ${colorScheme} at ${width} px`, async ({
+  test(`every page fits, works by keyboard and has no serious finding, ${colorScheme} at ${width} px`, async ({
     studio,
     page,
   }) => {
@@ -83,3 +87,14 @@ for (const [colorScheme, width] of [
     }
   });
 }
+
+test("the keyboard walk notices what only a mouse can use", async ({ page }) => {
+  await page.setContent(`<button>Fine</button><b style="cursor: pointer">Mouse</b>
+    <button tabindex="-1">Skipped</button><button style="outline: none">Unseen</button>`);
+  const faults = (await keyboardFaults(page)).map((it) => it.replace(/<.*?>/g, ""));
+  expect(faults).toEqual([
+    "focus does not show: Unseen",
+    "no key leads to: Mouse",
+    "no key leads to: Skipped",
+  ]);
+});
