@@ -6,6 +6,7 @@
 mod arithmetic;
 mod evaluate;
 mod json;
+mod plain;
 mod print;
 mod strict;
 mod syntax;

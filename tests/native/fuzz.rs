@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use ptool_studio::call::{Value, read_literal};
+use ptool_studio::call::{Value, read_literal, read_strictly, read_tolerantly};
 use ptool_studio::import::Wanted;
 use ptool_studio::llm::ReplyDecoder;
 use ptool_studio::llm::batch::Results;
@@ -21,6 +21,19 @@ const LINKS: &str = "#/ runs samples lesson open ? & = % %20 %ff + - . 0 1 18446
 fn soup(grammar: &'static str) -> impl Strategy<Value = String> {
     let pieces = Vec::from_iter(grammar.split(' ').chain([" ", "\n", "\r", "\0"]));
     prop::collection::vec(select(pieces), 0..30).prop_map(|it| it.concat())
+}
+
+/// Replies on either side of what the shortcut for plain calls takes.
+fn nearly_plain_reply() -> impl Strategy<Value = String> {
+    let name = r"[a-f_]{1,2}|[Pp]|P_[0-9]|[g-z]|[A-Z]{3}|(if|None|true|2a|é|a\.b)";
+    let plain = r#""[a:,()' é抹]{0,4}"|'[a"\]#]{0,3}'|[1-9][0-9]{0,3}|True|False|"<think>""#;
+    let odd = r#"0|07|1_0|1e3|null|[0-9]{20}|'''|"a" "b"|'[\\\n\t\x00\x7f🍵{]n'"#;
+    let argument = (name, " ?", prop_oneof![5 => plain, 1 => odd])
+        .prop_map(|(name, gap, value)| format!("{name}={gap}{value}"));
+    let call = (name, prop::collection::vec(argument, 0..4))
+        .prop_map(|(name, arguments)| format!("{name}({})", arguments.join(", ")));
+    (name, " ?", prop::collection::vec(call, 1..3))
+        .prop_map(|(platform, gap, calls)| format!("{platform}:{gap}[{}]{gap}", calls.join(",")))
 }
 
 /// With texts that look like JSON's own punctuation.
@@ -87,6 +100,15 @@ proptest! {
     fn a_literal_prints_as_one_that_reads_the_same(text in soup(PYTHON)) {
         if let Ok(value) = read_literal(&text) && let Ok(again) = read_literal(&value.to_string()) {
             prop_assert_eq!(again.to_json(), value.to_json());
+        }
+    }
+
+    #[test]
+    fn the_shortcut_reads_a_call_as_the_parser_does(reply in nearly_plain_reply()) {
+        let long_way = reply.replacen('[', "[\n", 1);
+        prop_assert_eq!(read_strictly(&reply).ok(), read_strictly(&long_way).ok());
+        for platforms in [&[][..], &["p", "a"]] {
+            prop_assert_eq!(read_tolerantly(&reply, platforms).ok(), read_tolerantly(&long_way, platforms).ok());
         }
     }
 
