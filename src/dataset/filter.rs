@@ -76,6 +76,22 @@ impl Facet {
             Self::Parameter => distinct(calls.flat_map(|it| it.parameters.keys())),
         }
     }
+
+    /// Every group that has a sample, in alphabetical order.
+    pub fn all_groups(self, dataset: &Dataset) -> Vec<&str> {
+        let mut groups: Vec<&str> = Vec::new();
+        for group in dataset
+            .samples
+            .iter()
+            .flat_map(|it| self.groups(dataset, it))
+        {
+            if let Err(place) = groups.binary_search(&group) {
+                groups.insert(place, group);
+            }
+        }
+        groups.sort_by_cached_key(|it| it.to_lowercase());
+        groups
+    }
 }
 
 impl Filter {

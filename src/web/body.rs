@@ -13,8 +13,8 @@ use crate::dataset::official::blob_header;
 use crate::import::MAX_FILE_BYTES;
 use crate::llm::NetworkError;
 
-/// Enough for PTBench. The part of it that a file does not fill costs nothing.
-const BUFFER_BYTES: u32 = 32 << 20;
+/// Tried in turn, since a large buffer sets off the garbage collector. PTBench fits in the last.
+const BUFFER_BYTES: [u32; 2] = [1 << 20, 32 << 20];
 /// Kept free before the bytes, since the browser can only hash what lies in one piece.
 const ROOM_FOR_HEADER: u32 = 32;
 /// A larger download moves into its blob in steps, and so out of the page's memory.
@@ -32,10 +32,12 @@ pub async fn receive(
     let mut start = Uint8Array::default();
     // Not every browser reads into a buffer of ours.
     if let Some(Ok(reader)) = reader {
-        start = fill_buffer(&reader, &report).await?;
-        if start.length() < BUFFER_BYTES {
-            let id = blob_id(&start).await;
-            return Ok((Content::Bytes(start), id));
+        for capacity in BUFFER_BYTES {
+            start = fill_buffer(&start, capacity, &reader, &report).await?;
+            if start.length() < capacity {
+                let id = blob_id(&start).await;
+                return Ok((Content::Bytes(start), id));
+            }
         }
         reader.release_lock();
     }
@@ -45,11 +47,14 @@ pub async fn receive(
 
 /// Reads until the body ends or the buffer is full.
 async fn fill_buffer(
+    start: &Uint8Array,
+    capacity: u32,
     reader: &ReadableStreamByobReader,
     report: impl Fn(u64),
 ) -> Result<Uint8Array, JsValue> {
-    let mut buffer = Uint8Array::new_with_length(ROOM_FOR_HEADER + BUFFER_BYTES);
-    let mut end = ROOM_FOR_HEADER;
+    let mut buffer = Uint8Array::new_with_length(ROOM_FOR_HEADER + capacity);
+    buffer.set(start, ROOM_FOR_HEADER);
+    let mut end = ROOM_FOR_HEADER + start.length();
     while end < buffer.length() {
         let read = reader.read_with_array_buffer_view(&buffer.subarray(end, buffer.length()));
         let read: ReadableStreamReadResult = JsFuture::from(read).await?.unchecked_into();

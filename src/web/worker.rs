@@ -4,10 +4,10 @@
 use std::pin::pin;
 use std::time::Duration;
 
-use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::future::{Either, select};
 use futures::lock::Mutex;
+use futures::{FutureExt, StreamExt};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::closure::Closure;
@@ -46,12 +46,21 @@ enum Message {
     Done(Box<Result<Import, ImportError>>),
 }
 
-/// A worker, which takes its imports in turn. It is made early, to start while files download.
+/// A worker, which takes its imports in turn. It takes a while to start, so it is made early.
 pub struct Reader(Mutex<Result<Connection, String>>);
 
 impl Reader {
     pub fn start() -> Self {
         Self(Mutex::new(Connection::open().map_err(|it| describe(&it))))
+    }
+
+    /// False if it could not start, as when the network was down at the time.
+    pub fn is_usable(&mut self) -> bool {
+        self.0.get_mut().as_mut().is_ok_and(|worker| {
+            let heard = worker.receive().now_or_never();
+            worker.is_ready |= matches!(heard, Some(Ok(Message::Ready)));
+            !matches!(heard, Some(Err(_)))
+        })
     }
 
     /// `on_progress` gets a fraction.

@@ -69,19 +69,19 @@ pub fn FilterBar(data: Data) -> impl IntoView {
 fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
     let navigation = studio().navigation;
     let chosen = navigation.watch(move |route| route.filter.chosen.get(&facet).cloned());
-    let groups = Filter::default()
-        .counts(&data.read_value(), facet)
-        .into_iter();
-    let mut groups: Vec<String> = groups.map(|(group, _)| group).collect();
-    groups.sort_by_key(|group| group.to_lowercase());
-    let option = move |group: String| {
-        let (value, text) = (group.clone(), group.clone());
+    let option = move |group: &str| {
+        let is_chosen = chosen.read_untracked().as_deref() == Some(group);
         view! {
-            <option value=value prop:selected=move || chosen.read().as_ref() == Some(&group)>
-                {text}
+            <option value=group.to_owned() selected=is_chosen>
+                {group.to_owned()}
             </option>
         }
     };
+    let options = facet
+        .all_groups(&data.read_value())
+        .into_iter()
+        .map(option)
+        .collect_view();
     let choose = move |event| {
         let group = Some(event_target_value(&event)).filter(|it| !it.is_empty());
         navigation.go(|route| route.choose(facet, group));
@@ -90,12 +90,11 @@ fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
         <select
             aria-label=facet.label()
             class:chosen=move || chosen.read().is_some()
+            prop:value=move || chosen.get().unwrap_or_default()
             on:change=choose
         >
-            <option value="" prop:selected=move || chosen.read().is_none()>
-                {facet.label()}
-            </option>
-            {groups.into_iter().map(option).collect_view()}
+            <option value="">{facet.label()}</option>
+            {options}
         </select>
     }
 }

@@ -15,6 +15,7 @@ use crate::state::{Load, studio};
 pub fn Datasets() -> impl IntoView {
     let studio = studio();
     let library = studio.library;
+    studio.loader.get_ready();
     Effect::new(move || {
         studio.loader.dropped.track();
         if let Some(files) = studio.loader.dropped.write_untracked().take() {

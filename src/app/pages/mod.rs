@@ -36,6 +36,8 @@ pub fn CurrentPage() -> impl IntoView {
 }
 
 pub fn benchmarking() -> AnyView {
+    studio().loader.get_ready();
+    open_link::follow_own_links();
     by_page(|page| match page {
         Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
         Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),

@@ -6,67 +6,81 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::web::foreign_host;
 
 use crate::components::{EmptyState, LoadStatus};
-use crate::state::{Load, studio};
+use crate::state::{Load, Studio, studio};
+
+/// The files that the route names.
+#[derive(Clone, Default, PartialEq)]
+struct Link {
+    data: Vec<String>,
+    predictions: Vec<String>,
+    foreign_hosts: Vec<String>,
+}
+
+impl Link {
+    fn read(route: &Route) -> Self {
+        if route.page != Page::Open {
+            return Self::default();
+        }
+        let urls = route.data_urls.iter().chain(&route.prediction_urls);
+        let mut foreign_hosts = Vec::from_iter(urls.filter_map(|it| foreign_host(it)));
+        foreign_hosts.sort_unstable();
+        foreign_hosts.dedup();
+        Self {
+            data: route.data_urls.clone(),
+            predictions: route.prediction_urls.clone(),
+            foreign_hosts,
+        }
+    }
+
+    fn load(self, studio: Studio) {
+        let runs = self.predictions.into_iter();
+        let runs = runs.map(|url| Load::urls([url], Wanted::Replies));
+        let dataset = Load::urls(self.data, Wanted::Anything);
+        studio.load([dataset].into_iter().chain(runs).collect());
+    }
+
+    fn explanation(&self) -> String {
+        match self.foreign_hosts.as_slice() {
+            _ if self.data.is_empty() => {
+                "This link names no dataset. It should end in #/open?data=URL.".to_owned()
+            }
+            [] => "This link loads files from this site.".to_owned(),
+            hosts => format!(
+                "This link loads files from {}. Go on only if you trust that.",
+                hosts.join(" and ")
+            ),
+        }
+    }
+}
+
+/// Loads a link to this site's own files unasked, and before any page is drawn.
+pub fn follow_own_links() {
+    let studio = studio();
+    let link = studio.navigation.watch(Link::read);
+    let is_ready = Memo::new(move |_| studio.library.current.read().is_some());
+    ImmediateEffect::new_scoped(move || {
+        let link = link.get();
+        if !link.data.is_empty() && link.foreign_hosts.is_empty() && is_ready.get() {
+            link.load(studio);
+        }
+    });
+}
 
 #[component]
 pub fn OpenLink() -> impl IntoView {
     let studio = studio();
-    let link = studio.navigation.watch(|route| {
-        (route.page == Page::Open).then(|| (route.data_urls.clone(), route.prediction_urls.clone()))
-    });
-    let is_ready = Memo::new(move |_| studio.library.current.read().is_some());
-    let foreign_hosts = Memo::new(move |_| {
-        let (data, predictions) = link.get().unwrap_or_default();
-        let mut hosts: Vec<String> = data
-            .iter()
-            .chain(&predictions)
-            .filter_map(|it| foreign_host(it))
-            .collect();
-        hosts.sort_unstable();
-        hosts.dedup();
-        hosts
-    });
-    let has_data = move || link.get().is_some_and(|(data, _)| !data.is_empty());
-    let load = move || {
-        let (data, predictions) = link.get_untracked().unwrap_or_default();
-        let runs = predictions
-            .into_iter()
-            .map(|url| Load::urls([url], Wanted::Replies));
-        studio.load(
-            [Load::urls(data, Wanted::Anything)]
-                .into_iter()
-                .chain(runs)
-                .collect(),
-        );
-    };
-    Effect::new(move || {
-        if is_ready.get() && has_data() && foreign_hosts.read().is_empty() {
-            load();
-        }
-    });
+    let link = studio.navigation.watch(Link::read);
     on_cleanup(move || studio.loader.cancel());
-
-    let is_busy = move || studio.loader.status.read().is_busy();
-    let explanation = move || match foreign_hosts.get().as_slice() {
-        _ if !has_data() => {
-            "This link names no dataset. It should end in #/open?data=URL.".to_owned()
-        }
-        [] => "This link loads files from this site.".to_owned(),
-        hosts => format!(
-            "This link loads files from {}. Go on only if you trust that.",
-            hosts.join(" and ")
-        ),
-    };
     view! {
         <EmptyState title="Open a link">
-            <p>{explanation}</p>
+            <p>{move || link.read().explanation()}</p>
             <LoadStatus />
-            <div class="actions" hidden=is_busy>
-                <Show when=has_data>
+            <div class="actions" hidden=move || studio.loader.status.read().is_busy()>
+                <Show when=move || !link.read().data.is_empty()>
                     <button
                         class="primary"
-                        disabled=move || !is_ready.get()
-                        on:click=move |_| load()
+                        disabled=move || studio.library.current.read().is_none()
+                        on:click=move |_| link.get().load(studio)
                     >
                         "Load"
                     </button>

@@ -125,9 +125,11 @@ impl Studio {
             .demo
             .get_untracked()
             .map(|it| it.summary.id.clone());
-        let last = Settings::Lasting.read::<String>(LAST_DATASET);
-        let last = last.filter(|id| stored.iter().any(|it| it.id == *id));
-        shown.or(last).or(demo).unwrap_or(DEMO_ID.to_owned())
+        let last = || {
+            let last = Settings::Lasting.read::<String>(LAST_DATASET);
+            last.filter(|id| stored.iter().any(|it| it.id == *id))
+        };
+        shown.or_else(last).or(demo).unwrap_or(DEMO_ID.to_owned())
     }
 
     pub(super) async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {

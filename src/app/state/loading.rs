@@ -50,6 +50,7 @@ pub struct Loader {
     /// Files that wait for the dataset dialog, which loads them.
     pub dropped: RwSignal<Option<Load>, LocalStorage>,
     task: StoredValue<Option<AbortHandle>>,
+    next_reader: StoredValue<Option<Reader>, LocalStorage>,
     redraw: Redraw,
 }
 
@@ -87,8 +88,22 @@ impl Loader {
             official_prompt: RwSignal::new(Settings::Lasting.read(OFFICIAL_PROMPT)),
             dropped: RwSignal::new_local(None),
             task: StoredValue::new(None),
+            next_reader: StoredValue::new_local(None),
             redraw: Redraw::default(),
         }
+    }
+
+    /// Starts a worker now, where a load is likely to follow.
+    pub fn get_ready(self) {
+        self.next_reader
+            .write_value()
+            .get_or_insert_with(Reader::start);
+    }
+
+    fn take_reader(self) -> Reader {
+        let usable = self.next_reader.write_value().take();
+        let usable = usable.and_then(|mut it| it.is_usable().then_some(it));
+        usable.unwrap_or_else(Reader::start)
     }
 
     pub fn cancel(self) {
@@ -181,7 +196,7 @@ impl Studio {
         loader.cancel();
         loader.report("Starting", None);
         let (reading, task) = abortable(async move {
-            let reader = Reader::start();
+            let reader = loader.take_reader();
             try_join_all(steps.into_iter().map(|it| loader.read(&reader, it))).await
         });
         loader.task.set_value(Some(task));

@@ -55,7 +55,7 @@ test("ptool score against Python's json.load, twice", async () => {
 });
 
 for (const [records, rounds] of [
-  [RECORDS, 5],
+  [RECORDS, 15],
   [10 * RECORDS, 1],
 ]) {
   test(`from link to report, ${records} records`, async ({ browser, site }) => {
@@ -101,6 +101,24 @@ for (const [records, rounds] of [
     );
   });
 }
+
+test("from link to report in a new tab, the app's own start included", async ({
+  browser,
+  site,
+}) => {
+  const { data, predictions } = generate(RECORDS);
+  site.files.set("data.json", data).set("generation.jsonl", predictions);
+  const times: number[] = [];
+  for (let round = 0; round < 15; round++) {
+    const page = await browser.newPage({ serviceWorkers: "block" });
+    await stopWatchingRequests(page);
+    await page.goto(site.url + LINK, { waitUntil: "commit" });
+    await page.waitForFunction(() => document.querySelector(".accuracy"));
+    times.push(await page.evaluate(() => performance.now()));
+    await page.close();
+  }
+  console.log({ newTabToReportMs: median(times) });
+});
 
 test("code downloaded before the first call shows", async ({ studio, page }) => {
   await studio.open("");
