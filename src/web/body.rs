@@ -1,5 +1,7 @@
 //! The body of a download into memory, or into a blob if it is large.
 
+use std::ops::Range;
+
 use futures::StreamExt;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
@@ -8,7 +10,6 @@ use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
 use super::content::Content;
 use super::http::Fetched;
-use super::page::let_page_paint;
 use crate::dataset::official::blob_header;
 use crate::import::MAX_FILE_BYTES;
 use crate::llm::NetworkError;
@@ -17,83 +18,106 @@ use crate::llm::NetworkError;
 const BUFFER_BYTES: [u32; 2] = [1 << 20, 32 << 20];
 /// Kept free before the bytes, since the browser can only hash what lies in one piece.
 const ROOM_FOR_HEADER: u32 = 32;
-/// A larger download moves into its blob in steps, and so out of the page's memory.
-const STEP_BYTES: u64 = 4 << 20;
+/// A larger download moves into blobs in steps of this size.
+const STEP_BYTES: u32 = 4 << 20;
 
 /// The content, and its Git blob id if that was quick to find. `report` hears the bytes so far.
 pub async fn receive(
     fetched: Fetched,
     report: impl Fn(u64),
 ) -> Result<(Content, Option<String>), NetworkError> {
-    let reader = fetched
-        .response
-        .body()
-        .map(|it| ReadableStreamByobReader::new(&it));
-    let mut start = Uint8Array::default();
+    let body = fetched.response.body();
     // Not every browser reads into a buffer of ours.
-    if let Some(Ok(reader)) = reader {
-        for capacity in BUFFER_BYTES {
-            start = fill_buffer(&start, capacity, &reader, &report).await?;
-            if start.length() < capacity {
-                let id = blob_id(&start).await;
-                return Ok((Content::Bytes(start), id));
-            }
+    let Some(Ok(reader)) = body.map(|it| ReadableStreamByobReader::new(&it)) else {
+        let (mut spool, mut chunks) = (Spool::default(), fetched.chunks());
+        while spool.has_room()
+            && let Some(chunk) = chunks.next().await
+        {
+            spool.add(&chunk?).await?;
+            report(spool.length);
         }
-        reader.release_lock();
+        return Ok((spool.finish()?, None));
+    };
+
+    let mut bytes = Uint8Array::default();
+    for capacity in BUFFER_BYTES {
+        let buffer = Uint8Array::new_with_length(ROOM_FOR_HEADER + capacity);
+        buffer.set(&bytes, ROOM_FOR_HEADER);
+        bytes = fill(buffer, bytes.length()..capacity, &reader, &report).await?;
+        if bytes.length() < capacity {
+            let id = blob_id(&bytes).await;
+            return Ok((Content::Bytes(bytes), id));
+        }
     }
-    let blob = fill_blob(start, fetched, report).await?;
-    Ok((Content::Blob(blob), None))
+
+    // One buffer serves every step. Fresh chunks would gather faster than they are collected.
+    let mut spool = Spool::default();
+    loop {
+        spool.add(&bytes).await?;
+        report(spool.length);
+        if bytes.length() < STEP_BYTES || !spool.has_room() {
+            return Ok((spool.finish()?, None));
+        }
+        let buffer = Uint8Array::new(&bytes.buffer());
+        bytes = fill(buffer, 0..STEP_BYTES, &reader, |_| ()).await?;
+    }
 }
 
-/// Reads until the body ends or the buffer is full.
-async fn fill_buffer(
-    start: &Uint8Array,
-    capacity: u32,
+/// Reads into `range`, which counts from the header's room, until that is full or the body ends.
+/// Returns all the bytes up to there.
+async fn fill(
+    mut buffer: Uint8Array,
+    mut range: Range<u32>,
     reader: &ReadableStreamByobReader,
     report: impl Fn(u64),
 ) -> Result<Uint8Array, JsValue> {
-    let mut buffer = Uint8Array::new_with_length(ROOM_FOR_HEADER + capacity);
-    buffer.set(start, ROOM_FOR_HEADER);
-    let mut end = ROOM_FOR_HEADER + start.length();
-    while end < buffer.length() {
-        let read = reader.read_with_array_buffer_view(&buffer.subarray(end, buffer.length()));
-        let read: ReadableStreamReadResult = JsFuture::from(read).await?.unchecked_into();
+    while !range.is_empty() {
+        let room = buffer.subarray(ROOM_FOR_HEADER + range.start, ROOM_FOR_HEADER + range.end);
+        let read = JsFuture::from(reader.read_with_array_buffer_view(&room)).await?;
+        let read: ReadableStreamReadResult = read.unchecked_into();
         // Each read takes the buffer away, and gives it back under the chunk.
         let chunk: Uint8Array = read.get_value().dyn_into()?;
         buffer = Uint8Array::new(&chunk.buffer());
         if read.get_done() == Some(true) {
             break;
         }
-        end += chunk.length();
-        report((end - ROOM_FOR_HEADER).into());
+        range.start += chunk.length();
+        report(range.start.into());
     }
-    Ok(buffer.subarray(ROOM_FOR_HEADER, end))
+    Ok(buffer.subarray(ROOM_FOR_HEADER, ROOM_FOR_HEADER + range.start))
 }
 
-/// Stops once it is over the limit, which the importer then reports.
-async fn fill_blob(
-    start: Uint8Array,
-    rest: Fetched,
-    report: impl Fn(u64),
-) -> Result<Blob, NetworkError> {
-    let mut bytes = u64::from(start.length());
-    let (mut parts, mut chunks) = (Array::of1(&start.into()), rest.chunks());
-    while bytes <= MAX_FILE_BYTES
-        && let Some(chunk) = chunks.next().await
-    {
-        let (chunk, earlier_steps) = (chunk?, bytes / STEP_BYTES);
-        bytes += u64::from(chunk.length());
-        parts.push(&chunk);
-        report(bytes);
-        if bytes / STEP_BYTES > earlier_steps {
-            parts = Array::of1(&Blob::new_with_u8_array_sequence(&parts)?.into());
-            let_page_paint().await;
+/// Bytes that have moved into blobs, and so out of the page's memory.
+#[derive(Default)]
+struct Spool {
+    blobs: Array,
+    length: u64,
+}
+
+impl Spool {
+    /// False once it is over the limit, which the importer then reports.
+    fn has_room(&self) -> bool {
+        self.length <= MAX_FILE_BYTES
+    }
+
+    async fn add(&mut self, bytes: &Uint8Array) -> Result<(), JsValue> {
+        for start in (0..bytes.length()).step_by(STEP_BYTES as usize) {
+            let step = bytes.subarray(start, start + STEP_BYTES);
+            let blob = Blob::new_with_u8_array_sequence(&Array::of1(&step))?;
+            // The page keeps a copy until the blob can be read.
+            JsFuture::from(blob.slice_with_i32(-1)?.array_buffer()).await?;
+            self.blobs.push(&blob);
         }
+        self.length += u64::from(bytes.length());
+        Ok(())
     }
-    Ok(Blob::new_with_u8_array_sequence(&parts)?)
+
+    fn finish(self) -> Result<Content, JsValue> {
+        Blob::new_with_blob_sequence(&self.blobs).map(Content::Blob)
+    }
 }
 
-/// Of bytes from `fill_buffer`. The browser hashes in a third of WebAssembly's time, but only for
+/// Of bytes from `fill`. The browser hashes in a third of WebAssembly's time, but only for
 /// a secure page.
 async fn blob_id(bytes: &Uint8Array) -> Option<String> {
     let window = web_sys::window().filter(web_sys::Window::is_secure_context)?;
