@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::EmptyState;
+use super::after_paint::lagging;
 use super::sample_list::SampleList;
 use crate::state::{Data, studio};
 
@@ -22,6 +23,8 @@ pub fn SampleBrowser(
             .filter(|it| samples.contains(it))
             .or(samples.first().copied())
     });
+    // A whole sample takes as long to draw as all else that a filter changes.
+    let shown = lagging(selected);
     let nothing = || {
         view! {
             <EmptyState title="No sample matches">
@@ -34,7 +37,7 @@ pub fn SampleBrowser(
             <div class="browser">
                 <SampleList data samples selected badge />
                 <article class="sample" aria-label="Selected sample">
-                    {move || selected.get().map(|index| detail.run(index))}
+                    {move || shown.get().map(|index| detail.run(index))}
                 </article>
             </div>
         </Show>

@@ -56,7 +56,7 @@ test("ptool score against Python's json.load, twice", async () => {
 
 for (const [records, rounds] of [
   [RECORDS, 15],
-  [10 * RECORDS, 1],
+  [10 * RECORDS, 5],
 ]) {
   test(`from link to report, ${records} records`, async ({ browser, site }) => {
     const { data, predictions } = generate(records);
@@ -78,8 +78,8 @@ for (const [records, rounds] of [
       const report = new URL(page.url()).hash;
       await page.waitForTimeout(1000);
       for (const row of [2, 3, 4, 5, 6]) {
-        const selected = `[role=option]:nth-child(${row})[aria-selected=true]`;
-        note("openSampleMs", await timeUntil(page, `${report}&sample=${row}`, selected));
+        const shown = `.sample-heading a[href$="sample=${row}"]`;
+        note("openSampleMs", await timeUntil(page, `${report}&sample=${row}`, shown));
       }
       for (const user of [10, 11, 12, 13, 14]) {
         const first = `[role=option]:first-child#sample-${user}`;
@@ -96,9 +96,9 @@ for (const [records, rounds] of [
       }
       await page.close();
     }
-    console.log(
-      Object.fromEntries(Object.entries(figures).map(([name, it]) => [name, median(it)])),
-    );
+    for (const [name, values] of Object.entries(figures)) {
+      console.log(name, { median: median(values), most: Math.round(Math.max(...values)) });
+    }
   });
 }
 
