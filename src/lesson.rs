@@ -132,8 +132,8 @@ pub static STEPS: [Step; STEP_COUNT] = [
         question: "Which agent is told the person’s implicit features?",
         choices: ["The user agent", "The assistant agent", "Both"],
         right_choice: 0,
-        explanation: "If the assistant knew them, its answers could rest on facts that a tested model never sees. Replay the recording, and read both prompts in stages 5 and 6.",
-        screens: ["synthesis", "synthesis"],
+        explanation: "If the assistant knew them, its answers could rest on facts that a tested model never sees. Open each “Prompt and reply” in this recorded talk, and compare.",
+        screens: ["synthesis", "synthesis?project=recording&stage=6"],
     },
     Step {
         title: "Scoring",

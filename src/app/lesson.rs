@@ -3,9 +3,25 @@
 use leptos::prelude::*;
 use ptool_studio::lesson::{Place, STEP_COUNT};
 use ptool_studio::route::Page;
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::components::Mark;
 use crate::state::studio;
+
+/// For each step, the part of its screens that it is about.
+const SUBJECTS: [&str; STEP_COUNT] = [
+    ".tool-call .traced-arguments",
+    ".tool-call .traced-arguments",
+    ".tool-call .answer-platform",
+    ".tree-page",
+    ".tree-page",
+    ".conversation .call",
+    "main:not(:has(> .progress)) .overall:has(.fraction)",
+];
+/// Where the style sheet pins the panel. Elsewhere, scrolling would take the answer out of sight.
+const PINNED: &str = "(min-width: 64.01rem) and (min-height: 36rem)";
+/// A screen may first have to load its code, or score a run.
+const FRAMES_TO_WAIT: u32 = 180;
 
 pub fn panel() -> AnyView {
     let (studio, navigation) = (studio(), studio().navigation);
@@ -74,6 +90,7 @@ pub fn panel() -> AnyView {
         })
     };
     let next = move || Place::at(number.get() + 1);
+    Effect::new(move || bring_into_view(place, place.get(), FRAMES_TO_WAIT));
     view! {
         <section class="card lesson" aria-label="Lesson">
             <div class="spread">
@@ -97,8 +114,9 @@ pub fn panel() -> AnyView {
                         <strong>"Predict: "</strong>
                         {move || place.get().step().question}
                     </p>
-                    <div class="actions">
-                        {[0, 1, 2].map(choice)}
+                    <div class="actions">{[0, 1, 2].map(choice)}</div>
+                    <div class="spread">
+                        <p role="status">{answer}</p>
                         <a
                             class="button"
                             class:primary=move || place.get().prediction.is_some()
@@ -108,10 +126,26 @@ pub fn panel() -> AnyView {
                             {move || if next().is_some() { "Next step" } else { "Finish" }}
                         </a>
                     </div>
-                    <p role="status">{answer}</p>
                 </div>
             </div>
         </section>
     }
     .into_any()
+}
+
+/// Scrolls to a step's subject once it is there, unless the lesson has moved on from `wanted`.
+fn bring_into_view(place: Memo<Place>, wanted: Place, frames_left: u32) {
+    request_animation_frame(move || {
+        let is_pinned = matches!(window().match_media(PINNED), Ok(Some(it)) if it.matches());
+        if !is_pinned || place.try_get_untracked() != Some(wanted) {
+            return;
+        }
+        if let Ok(Some(subject)) = document().query_selector(SUBJECTS[wanted.number() - 1]) {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            subject.scroll_into_view_with_scroll_into_view_options(&options);
+        } else if frames_left > 0 {
+            bring_into_view(place, wanted, frames_left - 1);
+        }
+    });
 }

@@ -48,7 +48,7 @@ pub use outline::{Handle, Outline};
 pub use pipeline::{Pipeline, Task};
 pub use plan::{Given, Plan, Preset, Topic};
 pub use project::{Cap, Project, Review};
-pub use recording::{Playback, Recording, prompt_digest};
+pub use recording::{Playback, RECORDING_ID, Recording, prompt_digest};
 pub use runner::{Agent, Event, Goal, Runner};
 pub use shelf::{ProjectFile, Shelf};
 pub use stage::{Stage, Step};

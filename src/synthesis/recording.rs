@@ -3,12 +3,16 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::{Digest, Pipeline, Plan, ProjectFile, Responder};
+use super::{Digest, Entry, Pipeline, Plan, ProjectFile, Responder};
 use crate::llm::{Clock, Completion, Failure, FailureKind, Model, Prompt};
+
+/// The project id by which a link asks for the finished recording, in any browser.
+pub const RECORDING_ID: &str = "recording";
 
 pub struct Recording {
     pub plan: Plan,
     pub responder: Responder,
+    pub entries: Vec<Entry>,
     replies: HashMap<Digest, Completion>,
 }
 
@@ -43,6 +47,7 @@ impl Recording {
                 .exchange
                 .responder
                 .clone(),
+            entries: ledger.entries().to_vec(),
             replies: replies.collect(),
         })
     }

@@ -22,7 +22,10 @@ test("the lesson's answers are what the real screens show", async ({ studio, pag
       () =>
         expect(page.getByRole("treeitem", { selected: true })).toContainText("price sensitivity"),
     ],
-    ["The user agent", () => expect(studio.button("Replay recording")).toBeVisible()],
+    [
+      "The user agent",
+      () => expect(studio.region("Conversation")).toContainText(/User agent.*Assistant agent/),
+    ],
     [
       "Between 40% and 70%",
       async () => {
@@ -54,6 +57,43 @@ test("a step has a link, corrects a wrong guess, and can be left where it stands
   await page.getByRole("link", { name: "Leave the lesson" }).click();
   await expect(studio.region("Lesson")).toBeHidden();
   await expect(studio.region("Tool call")).toContainText("DashDish");
+});
+
+test("on a small projector, each answer shows beside the screen that proves it", async ({
+  studio,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await studio.open("");
+  await studio.button("Presentation mode").click();
+  for (const [step, proof] of [
+    ["1c", studio.region("Tool call").getByText("'555-0117'")],
+    ["5b", page.getByRole("button", { name: "Fit to screen" })],
+    ["6a", page.getByText("report_order_issue")],
+    ["7b", studio.cells("Overall").first().filter({ hasText: "/156" })],
+  ] as const) {
+    await studio.open(`#/lesson?step=${step}`);
+    await expect(proof).toBeInViewport({ ratio: 1 });
+    await expect(studio.region("Lesson").getByRole("status")).toBeInViewport({ ratio: 1 });
+  }
+});
+
+test("a link opens the finished recording in any tab, and leaves one copy", async ({
+  studio,
+  page,
+  context,
+}) => {
+  const link = "#/synthesis?project=recording&stage=8";
+  await studio.open(link);
+  await expect(studio.main).toContainText("32 of 32 queries became samples");
+  const second = await context.newPage();
+  await second.goto(studio.site.url + link);
+  await expect(second.getByRole("region", { name: "Funnel" })).toBeVisible();
+  await second.close();
+  await page.reload();
+  await expect(studio.region("Funnel")).toBeVisible();
+  await studio.goTo("Synthesis");
+  await expect(studio.region("Projects").getByText("Replayed recording")).toHaveCount(1);
 });
 
 test("presentation mode enlarges the type, and the page still fits", async ({ studio, page }) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{
-    Goal, Ledger, Pipeline, Project, ProjectFile, Recording, Shelf, Stage,
+    Goal, Ledger, Pipeline, Project, ProjectFile, RECORDING_ID, Recording, Shelf, Stage,
 };
 use ptool_studio::web::{self, PickedFile, TabLock, fetch_own_file};
 
@@ -72,6 +72,14 @@ impl Studio {
     }
 
     pub async fn open_project(self, id: &str) -> Result<OpenProject, String> {
+        if id == RECORDING_ID {
+            let recording = self.workshop.recording().await?;
+            let project = self.new_replay(&recording).await;
+            let entries = recording.entries.clone();
+            return Ok(self
+                .keep_project(ProjectFile { project, entries }.into())
+                .await);
+        }
         if let Some(open) = self.workshop.find(id) {
             return Ok(open);
         }
@@ -91,9 +99,7 @@ impl Studio {
     /// Stores a project and shows it, at `stage` or else wherever the job has come to.
     pub async fn add_project(self, pipeline: Pipeline, stage: Option<Stage>) -> OpenProject {
         let id = pipeline.project().id.clone();
-        let open = self.adopt(pipeline, TabLock::acquire(&id).await);
-        open.save(open.peek(|it| it.ledger().entries().to_vec()))
-            .await;
+        let open = self.keep_project(pipeline).await;
         self.navigation.go(|route| {
             *route = Route {
                 project: Some(id),
@@ -101,6 +107,14 @@ impl Studio {
                 ..route.to_page(Page::Synthesis)
             }
         });
+        open
+    }
+
+    async fn keep_project(self, pipeline: Pipeline) -> OpenProject {
+        let lock = TabLock::acquire(&pipeline.project().id).await;
+        let open = self.adopt(pipeline, lock);
+        open.save(open.peek(|it| it.ledger().entries().to_vec()))
+            .await;
         open
     }
 
@@ -119,16 +133,7 @@ impl Studio {
             Ok(recording) => recording,
             Err(message) => return self.notices.warn(message),
         };
-        // An earlier replay that nobody changed holds nothing to lose.
-        let earlier = self.workshop.projects.get_untracked().into_iter();
-        for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
-            _ = self.remove_project(&project.id).await;
-        }
-        let project = Project {
-            name: "Replayed recording".to_owned(),
-            is_replay: true,
-            ..Project::new(web::unique_id(), web::now(), recording.plan.clone())
-        };
+        let project = self.new_replay(&recording).await;
         let stage = is_stepwise.then_some(Stage::Apis);
         self.start_project(
             project,
@@ -136,6 +141,20 @@ impl Studio {
             Some(Goal::Through(stage.unwrap_or(Stage::Splits))),
         )
         .await;
+    }
+
+    /// It takes the place of earlier replays that nobody changed, which hold nothing to lose.
+    async fn new_replay(self, recording: &Recording) -> Project {
+        self.list_projects().await;
+        let earlier = self.workshop.projects.get_untracked().into_iter();
+        for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
+            _ = self.remove_project(&project.id).await;
+        }
+        Project {
+            name: "Replayed recording".to_owned(),
+            is_replay: true,
+            ..Project::new(web::unique_id(), web::now(), recording.plan.clone())
+        }
     }
 
     pub async fn import_project(self, file: PickedFile) {
