@@ -77,6 +77,7 @@ pub fn AuditPage(data: Data) -> impl IntoView {
                 <p class="muted">{dataset_line(data)}</p>
             </div>
         </header>
+        <p>"A check of the dataset itself, for faults that make a sample unfair or too easy."</p>
         <FilterBar data />
         <ChartCard
             title="Samples with problems"

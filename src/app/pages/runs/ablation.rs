@@ -120,7 +120,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
                 <ExportMenu name="ablation" table=move || study_table(&pairs.read()) />
             </div>
             <div class="scrolls">
-                <table class="ruled">
+                <table class="ruled effects">
                     <thead>
                         <tr>
                             <td></td>

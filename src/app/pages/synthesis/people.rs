@@ -118,8 +118,8 @@ fn PersonCard(bench: Bench, stage: Stage, id: Digest) -> impl IntoView {
             .into_any()
         } else {
             view! {
-                {implicit}
                 {move || histories.get().into_iter().map(|it| history(bench, it)).collect_view()}
+                {implicit}
             }
             .into_any()
         };
