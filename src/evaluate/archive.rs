@@ -71,8 +71,8 @@ impl<S: Store> Archive<S> {
     }
 
     /// Saves a new run with all of its replies in one record, which is far quicker than one each.
-    pub async fn save_new_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> Stored {
-        self.save_dataset(dataset).await?;
+    /// Its dataset must be saved first.
+    pub async fn save_new_run(&self, run: &Run, replies: &Replies) -> Stored {
         let changes = [
             Change::put(format!("run/{}/", path(run)), run)?,
             Change::put(format!("replies/{}/", path(run)), replies)?,

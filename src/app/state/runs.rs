@@ -140,7 +140,12 @@ impl Studio {
             return known;
         }
         let archive = self.archive();
-        let saving = archive.save_new_run(dataset, &run, &replies);
+        // Ahead of the join, so that the run's own write is under way while it is scored.
+        let dataset_saved = archive.save_dataset(dataset).await;
+        let saving = async {
+            dataset_saved?;
+            archive.save_new_run(&run, &replies).await
+        };
         let (saved, sheet) = join(saving, score(dataset, &run, replies.clone())).await;
         if let Err(error) = saved {
             self.notices.warn(format!(
