@@ -53,3 +53,16 @@ test("unknown shapes are outlined, and markup stays text", async ({ studio, page
   await expect(page.getByRole("article")).toContainText("shown as it came");
   await expect(studio.main.locator("img")).toHaveCount(0);
 });
+
+test("a menu opened from a link keeps its choice once its other options arrive", async ({
+  studio,
+  page,
+}) => {
+  await studio.open("#/samples?user=Mara+Lindqvist");
+  const menu = page.getByLabel("User", { exact: true });
+  await expect(menu).toContainText("Dev Raman");
+  await expect(menu).toHaveValue("Mara Lindqvist");
+  await menu.selectOption("Dev Raman");
+  await page.goBack();
+  await expect(menu).toHaveValue("Mara Lindqvist");
+});

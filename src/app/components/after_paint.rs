@@ -5,9 +5,15 @@ use leptos::prelude::*;
 /// For what lies below the fold.
 #[component]
 pub fn AfterPaint(children: ChildrenFn) -> impl IntoView {
+    let has_painted = has_painted();
+    view! { <Show when=move || has_painted.get()>{children()}</Show> }
+}
+
+/// Turns true once what is being drawn now is on the screen.
+pub fn has_painted() -> RwSignal<bool> {
     let has_painted = RwSignal::new(false);
     after_paint(move || _ = has_painted.try_set(true));
-    view! { <Show when=move || has_painted.get()>{children()}</Show> }
+    has_painted
 }
 
 /// Follows `source` one paint behind.

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::dataset::{Facet, Filter};
 use ptool_studio::route::Route;
 
+use super::after_paint::has_painted;
 use crate::state::{Data, studio};
 
 #[component]
@@ -77,11 +78,17 @@ fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
             </option>
         }
     };
-    let options = facet
-        .all_groups(&data.read_value())
-        .into_iter()
-        .map(option)
-        .collect_view();
+    // Finding the groups takes a pass over the dataset, and a closed menu shows only its choice.
+    let has_painted = has_painted();
+    let options = move || {
+        let (data, chosen) = (data.read_value(), chosen.get_untracked());
+        let groups = if has_painted.get() {
+            facet.all_groups(&data)
+        } else {
+            Vec::from_iter(chosen.as_deref())
+        };
+        groups.into_iter().map(option).collect_view()
+    };
     let choose = move |event| {
         let group = Some(event_target_value(&event)).filter(|it| !it.is_empty());
         navigation.go(|route| route.choose(facet, group));
