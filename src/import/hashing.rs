@@ -7,34 +7,27 @@ use crate::dataset::official::BlobHasher;
 pub struct Hashing<R> {
     bytes: R,
     pub length: u64,
-    id: BlobId,
-}
-
-enum BlobId {
-    Known(String),
-    Pending(BlobHasher),
+    hasher: BlobHasher,
 }
 
 impl<R> Hashing<R> {
-    pub fn new(bytes: R, length: u64, known_id: Option<String>) -> Self {
-        let id = known_id.map_or_else(|| BlobId::Pending(BlobHasher::new(length)), BlobId::Known);
-        Self { bytes, length, id }
+    pub fn new(bytes: R, length: u64) -> Self {
+        Self {
+            bytes,
+            length,
+            hasher: BlobHasher::new(length),
+        }
     }
 
     pub fn finish(self) -> String {
-        match self.id {
-            BlobId::Known(id) => id,
-            BlobId::Pending(hasher) => hasher.finish(),
-        }
+        self.hasher.finish()
     }
 }
 
 impl<R: Read> Read for Hashing<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.bytes.read(buffer)?;
-        if let BlobId::Pending(hasher) = &mut self.id {
-            hasher.update(&buffer[..length]);
-        }
+        self.hasher.update(&buffer[..length]);
         Ok(length)
     }
 }

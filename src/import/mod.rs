@@ -102,19 +102,8 @@ impl<'a> Importer<'a> {
     pub fn add(
         &mut self,
         path: &str,
-        file: impl Read + Seek,
-        picked: Picked,
-    ) -> Result<(), ImportError> {
-        self.add_hashed(path, file, picked, None)
-    }
-
-    /// For a caller that may have a quicker way to the file's Git blob id.
-    pub fn add_hashed(
-        &mut self,
-        path: &str,
         mut file: impl Read + Seek,
         picked: Picked,
-        blob_id: Option<String>,
     ) -> Result<(), ImportError> {
         if picked == Picked::WithOthers && !naming::may_be_wanted(path) {
             return Ok(());
@@ -123,8 +112,25 @@ impl<'a> Importer<'a> {
         if is_zip {
             self.add_zip(path, file)
         } else {
-            self.add_stream(path, Hashing::new(file, length, blob_id), picked)
+            self.add_stream(path, Hashing::new(file, length), picked)
         }
+    }
+
+    /// For a file chosen by name, whose Git blob id another thread works out meanwhile.
+    pub async fn add_hashed(
+        &mut self,
+        path: &str,
+        mut file: impl Read + Seek,
+        blob_id: impl Future<Output = String>,
+    ) -> Result<(), ImportError> {
+        let (_, is_zip) = inspect(&mut file).map_err(|it| ImportError::new(path, it))?;
+        if is_zip {
+            // Each entry has an id of its own, but the next file must not be given this one.
+            blob_id.await;
+            return self.add_zip(path, file);
+        }
+        let contents = self.read(path, file)?;
+        self.keep(path, contents, Picked::ByName, blob_id.await)
     }
 
     /// Fails if none of the files held anything of use.
@@ -175,7 +181,7 @@ impl<'a> Importer<'a> {
         for name in names {
             let entry = archive.by_name(&name).map_err(damaged)?;
             let (path, length) = (format!("{path}/{}", name.replace('\\', "/")), entry.size());
-            self.add_stream(&path, Hashing::new(entry, length, None), Picked::WithOthers)?;
+            self.add_stream(&path, Hashing::new(entry, length), Picked::WithOthers)?;
         }
         Ok(())
     }
@@ -189,12 +195,25 @@ impl<'a> Importer<'a> {
         if hashing.length > MAX_FILE_BYTES {
             return Err(ImportError::too_large(path));
         }
-        let contents = if naming::is_python(path) {
-            read_prompt(path, &mut hashing)
+        let contents = self.read(path, &mut hashing)?;
+        self.keep(path, contents, picked, hashing.finish())
+    }
+
+    fn read(&mut self, path: &str, bytes: impl Read) -> Result<Contents, ImportError> {
+        if naming::is_python(path) {
+            Ok(read_prompt(path, bytes))
         } else {
-            contents::read(path, &mut hashing, self.wanted, &mut self.builder)?
-        };
-        let blob_id = hashing.finish();
+            contents::read(path, bytes, self.wanted, &mut self.builder)
+        }
+    }
+
+    fn keep(
+        &mut self,
+        path: &str,
+        contents: Contents,
+        picked: Picked,
+        blob_id: String,
+    ) -> Result<(), ImportError> {
         match contents {
             Contents::Records => {
                 let mut official = self.official_splits.iter();

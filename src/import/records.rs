@@ -32,7 +32,6 @@ impl Place {
     }
 
     pub fn after(self, bytes: &[u8]) -> Self {
-        let characters = |bytes: &[u8]| bytes.iter().filter(|it| **it & 0xc0 != 0x80).count();
         match memchr::memrchr(b'\n', bytes) {
             Some(last) => Self {
                 line: self.line + memchr::memchr_iter(b'\n', bytes).count(),
@@ -44,6 +43,14 @@ impl Place {
             },
         }
     }
+}
+
+fn characters(utf8: &[u8]) -> usize {
+    // The check goes a word at a time, and the count a byte at a time.
+    if utf8.is_ascii() {
+        return utf8.len();
+    }
+    utf8.iter().filter(|it| **it & 0xc0 != 0x80).count()
 }
 
 impl Display for Place {

@@ -10,22 +10,16 @@ use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 
 use super::content::Content;
 use super::http::Fetched;
-use crate::dataset::official::blob_header;
 use crate::import::MAX_FILE_BYTES;
 use crate::llm::NetworkError;
 
 /// Tried in turn, since a large buffer sets off the garbage collector. PTBench fits in the last.
 const BUFFER_BYTES: [u32; 2] = [1 << 20, 32 << 20];
-/// Kept free before the bytes, since the browser can only hash what lies in one piece.
-const ROOM_FOR_HEADER: u32 = 32;
 /// A larger download moves into blobs in steps of this size.
 const STEP_BYTES: u32 = 4 << 20;
 
-/// The content, and its Git blob id if that was quick to find. `report` hears the bytes so far.
-pub async fn receive(
-    fetched: Fetched,
-    report: impl Fn(u64),
-) -> Result<(Content, Option<String>), NetworkError> {
+/// `report` hears the bytes so far.
+pub async fn receive(fetched: Fetched, report: impl Fn(u64)) -> Result<Content, NetworkError> {
     let body = fetched.response.body();
     // Not every browser reads into a buffer of ours.
     let Some(Ok(reader)) = body.map(|it| ReadableStreamByobReader::new(&it)) else {
@@ -36,17 +30,16 @@ pub async fn receive(
             spool.add(&chunk?).await?;
             report(spool.length);
         }
-        return Ok((spool.finish()?, None));
+        return Ok(spool.finish()?);
     };
 
     let mut bytes = Uint8Array::default();
     for capacity in BUFFER_BYTES {
-        let buffer = Uint8Array::new_with_length(ROOM_FOR_HEADER + capacity);
-        buffer.set(&bytes, ROOM_FOR_HEADER);
+        let buffer = Uint8Array::new_with_length(capacity);
+        buffer.set(&bytes, 0);
         bytes = fill(buffer, bytes.length()..capacity, &reader, &report).await?;
         if bytes.length() < capacity {
-            let id = blob_id(&bytes).await;
-            return Ok((Content::Bytes(bytes), id));
+            return Ok(Content::Bytes(bytes));
         }
     }
 
@@ -56,15 +49,14 @@ pub async fn receive(
         spool.add(&bytes).await?;
         report(spool.length);
         if bytes.length() < STEP_BYTES || !spool.has_room() {
-            return Ok((spool.finish()?, None));
+            return Ok(spool.finish()?);
         }
         let buffer = Uint8Array::new(&bytes.buffer());
         bytes = fill(buffer, 0..STEP_BYTES, &reader, |_| ()).await?;
     }
 }
 
-/// Reads into `range`, which counts from the header's room, until that is full or the body ends.
-/// Returns all the bytes up to there.
+/// Reads into `range` until that is full or the body ends. Returns all the bytes up to there.
 async fn fill(
     mut buffer: Uint8Array,
     mut range: Range<u32>,
@@ -72,7 +64,7 @@ async fn fill(
     report: impl Fn(u64),
 ) -> Result<Uint8Array, JsValue> {
     while !range.is_empty() {
-        let room = buffer.subarray(ROOM_FOR_HEADER + range.start, ROOM_FOR_HEADER + range.end);
+        let room = buffer.subarray(range.start, range.end);
         let read = JsFuture::from(reader.read_with_array_buffer_view(&room)).await?;
         let read: ReadableStreamReadResult = read.unchecked_into();
         // Each read takes the buffer away, and gives it back under the chunk.
@@ -84,7 +76,7 @@ async fn fill(
         range.start += chunk.length();
         report(range.start.into());
     }
-    Ok(buffer.subarray(ROOM_FOR_HEADER, ROOM_FOR_HEADER + range.start))
+    Ok(buffer.subarray(0, range.start))
 }
 
 /// Bytes that have moved into blobs, and so out of the page's memory.
@@ -115,26 +107,4 @@ impl Spool {
     fn finish(self) -> Result<Content, JsValue> {
         Blob::new_with_blob_sequence(&self.blobs).map(Content::Blob)
     }
-}
-
-/// Of bytes from `fill`. The browser hashes in a third of WebAssembly's time, but only for
-/// a secure page.
-async fn blob_id(bytes: &Uint8Array) -> Option<String> {
-    let window = web_sys::window().filter(web_sys::Window::is_secure_context)?;
-    let header = Uint8Array::from(blob_header(bytes.length().into()).as_bytes());
-    let whole = Uint8Array::new(&bytes.buffer()).subarray(
-        ROOM_FOR_HEADER - header.length(),
-        ROOM_FOR_HEADER + bytes.length(),
-    );
-    whole.set(&header, 0);
-    let subtle = window.crypto().ok()?.subtle();
-    let digest = subtle.digest_with_str_and_buffer_source("SHA-1", &whole);
-    let digest = Uint8Array::new(&JsFuture::from(digest.ok()?).await.ok()?);
-    Some(
-        digest
-            .to_vec()
-            .iter()
-            .map(|it| format!("{it:02x}"))
-            .collect(),
-    )
 }

@@ -59,12 +59,11 @@ pub async fn download(
         on_progress(Downloaded { bytes, total });
     };
     let received = receive(fetched, report).await;
-    let (content, blob_id) = received.map_err(|_| fail(BROKEN_OFF.to_owned()))?;
+    let content = received.map_err(|_| fail(BROKEN_OFF.to_owned()))?;
     Ok(PickedFile {
         path,
         content,
         picked: Picked::ByName,
-        blob_id,
     })
 }
 

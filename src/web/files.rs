@@ -19,8 +19,6 @@ pub struct PickedFile {
     pub(super) path: String,
     pub(super) content: Content,
     pub(super) picked: Picked,
-    /// Its Git blob id, if the browser has worked that out.
-    pub(super) blob_id: Option<String>,
 }
 
 impl PickedFile {
@@ -52,7 +50,6 @@ impl PickedFile {
                 .map_or(Picked::ByName, |_| Picked::WithOthers),
             path: path_in_folder.unwrap_or_else(|| file.name()),
             content: Content::Blob(file.into()),
-            blob_id: None,
         }
     }
 }

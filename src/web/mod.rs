@@ -2,7 +2,6 @@
 
 mod body;
 mod content;
-mod content_reader;
 mod database;
 mod download;
 mod files;

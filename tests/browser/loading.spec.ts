@@ -119,6 +119,28 @@ for (const [way, content, browserChange] of [
   });
 }
 
+test("downloads after a zip keep their own hashes", async ({ studio, site, page }) => {
+  const id = () => page.url().match(/dataset=(\w+)/)?.[1];
+  const files = {
+    "a.zip": zipSync({ "a.json": strToU8(JSON.stringify(records(1))) }),
+    "b.json": strToU8(JSON.stringify(records(2))),
+    "c.json": strToU8(JSON.stringify(records(3))),
+  };
+  for (const [name, bytes] of Object.entries(files)) site.files.set(name, Buffer.from(bytes));
+  await studio.open("#/open?data=a.zip&data=b.json&data=c.json");
+  await expect(studio.rows).toHaveCount(6);
+  const downloaded = id();
+  await studio.pick(Object.entries(files).map(([name, bytes]) => upload(name, bytes)));
+  await expect(studio.dialog).toBeHidden();
+  expect([downloaded, id()]).toEqual([expect.any(String), downloaded]);
+});
+
+test("a downloaded file that is cut short says where", async ({ studio, site }) => {
+  site.files.set("cut.json", JSON.stringify(records(3)).slice(0, -1));
+  await studio.open("#/open?data=cut.json");
+  await expect(studio.main.getByRole("alert")).toContainText(/cut\.json, line 1.*cut short/);
+});
+
 test("a folder dropped anywhere on the page loads", async ({ studio, page }, info) => {
   const folder = info.outputPath("dropped");
   await mkdir(`${folder}/inner`, { recursive: true });

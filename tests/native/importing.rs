@@ -1,8 +1,10 @@
 //! Files in every accepted form, and broken ones.
 
+use std::future::{pending, ready};
 use std::io::{Cursor, Write};
 
 use flate2::write::GzEncoder;
+use futures::FutureExt;
 use proptest::prelude::*;
 use ptool_studio::dataset::official::{Split, blob_id};
 use ptool_studio::dataset::{Dataset, Origin};
@@ -257,6 +259,31 @@ fn official_files_are_recognised_by_blob_id_alone() {
     assert_eq!(load(&[0]).summary.name, "PTBench (held_out)");
     assert_eq!(load(&[0, 2]).summary.origin, Origin::Unrecognised);
     assert_eq!(load(&[2]).summary.name, "Unrecognised files from PTBench");
+}
+
+#[test]
+fn a_blob_id_from_elsewhere_is_awaited_only_after_the_reading() {
+    let text = array([record(0)]);
+    let id = blob_id(text.as_bytes());
+    let official = [Split {
+        name: "seen",
+        blob_id: &id,
+        records: 1,
+    }];
+    let (mut importer, mut file) = (
+        Importer::new(Wanted::Anything, &official),
+        Cursor::new(&text),
+    );
+    let waiting = importer.add_hashed("data.json", &mut file, pending());
+    assert_eq!(waiting.now_or_never(), None);
+    assert_eq!(file.position(), text.len() as u64);
+
+    let mut importer = Importer::new(Wanted::Anything, &official);
+    let added = importer.add_hashed("data.json", Cursor::new(&text), ready(id.clone()));
+    assert_eq!(added.now_or_never(), Some(Ok(())));
+    let summary = importer.finish("").unwrap().dataset.unwrap().summary;
+    assert_eq!(summary.name, "PTBench (seen)");
+    assert_eq!(summary.id, dataset_from(&[("data.json", &text)]).summary.id);
 }
 
 #[test]
