@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::native::Toolbox;
-use super::{Ablation, Condition, ReplyFile, Template, pair};
+use super::{Ablation, Condition, Pairing, ReplyFile, Template};
 use crate::dataset::{Dataset, short_id};
 use crate::job::Halt;
 use crate::llm::{Completion, Endpoint, Prompt};
@@ -114,9 +114,9 @@ impl Run {
         dataset: &Dataset,
         name: String,
         files: &[&ReplyFile],
+        pairing: Pairing,
         created: u64,
     ) -> (Self, Replies) {
-        let pairing = pair(dataset, files);
         let content = serde_json::to_string(&(&name, &pairing.replies, &pairing.warnings));
         let source = Source::Imported {
             files: files.iter().map(|file| file.path.clone()).collect(),

@@ -34,6 +34,21 @@ test("a part or a worker that does not load says so", async ({ studio, page, con
   );
 });
 
+test("a worker that traps while it reads says so", async ({ studio, page, context }) => {
+  const trap = `new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.of(${TRAP})))`;
+  await context.route(/worker_loader/, async (route) => {
+    const loader = await (await route.fetch()).text();
+    const body = `Uint8Array.prototype.subarray = ((whole) => function (...range) {
+      if (this.buffer.byteLength === 4321) ${trap};
+      return whole.apply(this, range);
+    })(Uint8Array.prototype.subarray); ${loader}`;
+    await route.fulfill({ body, contentType: "text/javascript" });
+  });
+  await studio.open();
+  await studio.pick([upload("data.json", "[".padEnd(4321))]);
+  await expect(page.getByRole("alert")).toContainText(/the file reader stopped.*Reload the page/);
+});
+
 test("the content security policy stops a script that gets into the page", async ({
   studio,
   page,

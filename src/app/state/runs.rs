@@ -6,7 +6,7 @@ use futures::future::join;
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
-    Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope, Scoresheet,
+    Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope, Scoresheet, pair,
 };
 use ptool_studio::route::{Page, Route};
 use ptool_studio::web::{self, TabLock};
@@ -127,9 +127,10 @@ impl Studio {
         name: String,
         files: &[&ReplyFile],
     ) -> String {
-        let (run, replies) = Run::imported(dataset, name, files, web::now());
-        let id = run.id.clone();
+        let pairing = pair(dataset, files);
         web::let_page_paint().await;
+        let (run, replies) = Run::imported(dataset, name, files, pairing, web::now());
+        let id = run.id.clone();
         self.keep_run(dataset, run, replies).await;
         id
     }
@@ -181,7 +182,8 @@ impl Studio {
 
 /// Lets the page paint now and then.
 pub(super) async fn score(dataset: &Dataset, run: &Run, replies: Replies) -> Scoresheet {
-    const SLICE_MILLISECONDS: u64 = 50;
+    // Short, since the first slice shares a task with saving, and the last with drawing.
+    const SLICE_MILLISECONDS: u64 = 25;
     let (mut sheet, mut since) = (
         Scoresheet::new(dataset, Replies::new(), run.accepts_cut_prompts),
         web::now(),
