@@ -262,6 +262,22 @@ fn official_files_are_recognised_by_blob_id_alone() {
 }
 
 #[test]
+fn a_file_of_several_megabytes_has_its_blob_id() {
+    let text = array([record(0)]) + &" \n\t".repeat(1 << 20);
+    let id = blob_id(text.as_bytes());
+    let official = [Split {
+        name: "seen",
+        blob_id: &id,
+        records: 1,
+    }];
+    let mut importer = Importer::new(Wanted::Anything, &official);
+    let file = Cursor::new(&text);
+    importer.add("data.json", file, Picked::ByName).unwrap();
+    let dataset = importer.finish("").unwrap().dataset.unwrap();
+    assert_eq!(dataset.summary.origin, Origin::Official);
+}
+
+#[test]
 fn a_blob_id_from_elsewhere_is_awaited_only_after_the_reading() {
     let text = array([record(0)]);
     let id = blob_id(text.as_bytes());
