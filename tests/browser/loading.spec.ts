@@ -1,4 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import type { Page } from "@playwright/test";
 import { gzipSync, strToU8, zipSync } from "fflate";
 import { realData, record, records, upload } from "./support/data";
 import { expect, test } from "./support/studio";
@@ -97,6 +98,7 @@ test("zips, folders and packed UTF-16 lines all load", async ({ studio, page }, 
   await expect(studio.rows).toHaveCount(5);
 });
 
+const datasetId = (page: Page) => page.url().match(/dataset=(\w+)/)?.[1];
 const padded = (megabytes: number) => JSON.stringify(records(2)).padEnd(megabytes << 20);
 const remove = (name: string) => `Object.defineProperty(window, "${name}", { value: undefined })`;
 for (const [way, content, browserChange] of [
@@ -107,20 +109,18 @@ for (const [way, content, browserChange] of [
   ["where the browser cannot fill our buffer", padded(0), remove("ReadableStreamBYOBReader")],
 ] as const) {
   test(`a download is the same dataset as its file, ${way}`, async ({ studio, site, page }) => {
-    const id = () => page.url().match(/dataset=(\w+)/)?.[1];
     await page.addInitScript(browserChange);
     site.files.set("set", Buffer.from(content));
     await studio.open("#/open?data=set");
     await expect(studio.rows).toHaveCount(2);
-    const downloaded = id();
+    const downloaded = datasetId(page);
     await studio.pick([upload("copy", content)]);
     await expect(studio.dialog).toBeHidden();
-    expect([downloaded, id()]).toEqual([expect.any(String), downloaded]);
+    expect([downloaded, datasetId(page)]).toEqual([expect.any(String), downloaded]);
   });
 }
 
 test("downloads after a zip keep their own hashes", async ({ studio, site, page }) => {
-  const id = () => page.url().match(/dataset=(\w+)/)?.[1];
   const files = {
     "a.zip": zipSync({ "a.json": strToU8(JSON.stringify(records(1))) }),
     "b.json": strToU8(JSON.stringify(records(2))),
@@ -129,10 +129,10 @@ test("downloads after a zip keep their own hashes", async ({ studio, site, page 
   for (const [name, bytes] of Object.entries(files)) site.files.set(name, Buffer.from(bytes));
   await studio.open("#/open?data=a.zip&data=b.json&data=c.json");
   await expect(studio.rows).toHaveCount(6);
-  const downloaded = id();
+  const downloaded = datasetId(page);
   await studio.pick(Object.entries(files).map(([name, bytes]) => upload(name, bytes)));
   await expect(studio.dialog).toBeHidden();
-  expect([downloaded, id()]).toEqual([expect.any(String), downloaded]);
+  expect([downloaded, datasetId(page)]).toEqual([expect.any(String), downloaded]);
 });
 
 test("a downloaded file that is cut short says where", async ({ studio, site }) => {

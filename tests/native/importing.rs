@@ -33,6 +33,14 @@ fn zip(files: &[(&str, String)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+fn seen_split(blob_id: &str) -> Split<'_> {
+    Split {
+        name: "seen",
+        blob_id,
+        records: 1,
+    }
+}
+
 fn queries(dataset: &Dataset) -> Vec<&str> {
     dataset
         .samples
@@ -265,11 +273,7 @@ fn official_files_are_recognised_by_blob_id_alone() {
 fn a_file_of_several_megabytes_has_its_blob_id() {
     let text = array([record(0)]) + &" \n\t".repeat(1 << 20);
     let id = blob_id(text.as_bytes());
-    let official = [Split {
-        name: "seen",
-        blob_id: &id,
-        records: 1,
-    }];
+    let official = [seen_split(&id)];
     let mut importer = Importer::new(Wanted::Anything, &official);
     let file = Cursor::new(&text);
     importer.add("data.json", file, Picked::ByName).unwrap();
@@ -281,11 +285,7 @@ fn a_file_of_several_megabytes_has_its_blob_id() {
 fn a_blob_id_from_elsewhere_is_awaited_only_after_the_reading() {
     let text = array([record(0)]);
     let id = blob_id(text.as_bytes());
-    let official = [Split {
-        name: "seen",
-        blob_id: &id,
-        records: 1,
-    }];
+    let official = [seen_split(&id)];
     let (mut importer, mut file) = (
         Importer::new(Wanted::Anything, &official),
         Cursor::new(&text),

@@ -127,6 +127,7 @@ impl Connection {
         let message = Array::of2(&request.map_err(|it| it.to_string())?.into(), &contents);
         self.worker.post_message_with_transfer(&message, &buffers)?;
         for copy in copies.into_iter().flatten() {
+            // Copying and hashing each block the page, so they get a task each.
             let_page_paint().await;
             self.worker.post_message(&copy.blob_id().await?.into())?;
         }
