@@ -135,6 +135,24 @@ test("downloads after a zip keep their own hashes", async ({ studio, site, page 
   expect([downloaded, datasetId(page)]).toEqual([expect.any(String), downloaded]);
 });
 
+test("a download gets the same id in a browser that refuses to hash it", async ({
+  studio,
+  site,
+  page,
+}) => {
+  const text = JSON.stringify(records(3));
+  site.files.set("data.json", text);
+  await page.addInitScript(() => {
+    crypto.subtle.digest = () => Promise.reject(new DOMException("", "NotSupportedError"));
+  });
+  await studio.open("#/open?data=data.json");
+  await expect(studio.rows).toHaveCount(3);
+  const downloaded = datasetId(page);
+  await studio.pick([upload("data.json", text)]);
+  await expect(studio.dialog).toBeHidden();
+  expect([downloaded, datasetId(page)]).toEqual([expect.any(String), downloaded]);
+});
+
 test("a downloaded file that is cut short says where", async ({ studio, site }) => {
   site.files.set("cut.json", JSON.stringify(records(3)).slice(0, -1));
   await studio.open("#/open?data=cut.json");

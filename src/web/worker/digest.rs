@@ -6,12 +6,13 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::SubtleCrypto;
 
-use crate::dataset::official::blob_header;
+use crate::dataset::official::{blob_header, blob_id};
 use crate::web::content::Content;
 
 /// A copy of a file as Git hashes it, since the file itself goes to the worker.
 pub struct Unhashed {
     bytes: Uint8Array,
+    header_length: u32,
     subtle: SubtleCrypto,
 }
 
@@ -27,14 +28,27 @@ impl Unhashed {
         let bytes = Uint8Array::new_with_length(header.length() + file.length());
         bytes.set(&header, 0);
         bytes.set(file, header.length());
-        Some(Self { bytes, subtle })
+        Some(Self {
+            bytes,
+            header_length: header.length(),
+            subtle,
+        })
     }
 
-    pub async fn blob_id(self) -> Result<String, JsValue> {
-        let digest = (self.subtle).digest_with_str_and_buffer_source("SHA-1", &self.bytes)?;
-        let digest = Uint8Array::new(&JsFuture::from(digest).await?).to_vec();
+    pub async fn blob_id(self) -> String {
+        // A browser may refuse SHA-1, which is no reason to refuse the file.
+        let id = self.hash_in_browser().await.unwrap_or_else(|_| {
+            let file = self.bytes.subarray(self.header_length, self.bytes.length());
+            blob_id(&file.to_vec())
+        });
         // Frees the copy without a garbage collection, in browsers that can.
         _ = self.bytes.buffer().transfer_with_length(0);
+        id
+    }
+
+    async fn hash_in_browser(&self) -> Result<String, JsValue> {
+        let digest = (self.subtle).digest_with_str_and_buffer_source("SHA-1", &self.bytes)?;
+        let digest = Uint8Array::new(&JsFuture::from(digest).await?).to_vec();
         Ok(digest.iter().map(|it| format!("{it:02x}")).collect())
     }
 }

@@ -129,7 +129,7 @@ impl Connection {
         for copy in copies.into_iter().flatten() {
             // Copying and hashing each block the page, so they get a task each.
             let_page_paint().await;
-            self.worker.post_message(&copy.blob_id().await?.into())?;
+            self.worker.post_message(&copy.blob_id().await.into())?;
         }
         Ok(())
     }
