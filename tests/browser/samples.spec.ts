@@ -46,6 +46,21 @@ test("a long list renders only the rows in view", async ({ studio, page }) => {
   expect(await studio.rows.count()).toBeLessThan(60);
 });
 
+test("the list fills a window that grows", async ({ studio, page }) => {
+  await studio.load(records(200));
+  await expect(studio.main).toContainText("200 samples");
+  await page.setViewportSize({ width: 1440, height: 6000 });
+  await expect(page.getByRole("option", { name: "line 70 stop" })).toBeInViewport();
+});
+
+test("a tool that is not called opens to its parameters", async ({ studio, page }) => {
+  await studio.open();
+  const tool = page.locator("details.tool").last();
+  await expect(tool.getByRole("term")).toHaveCount(0);
+  await tool.locator("summary").click();
+  await expect(tool.getByRole("definition").first()).toContainText(/required|optional/);
+});
+
 test("unknown shapes are outlined, and markup stays text", async ({ studio, page }) => {
   const markup = "<img src=x onerror=alert(1)>";
   await studio.load([record(1, { query: markup, user_profile: [[markup]], tools: 7 })]);

@@ -17,7 +17,7 @@ pub fn has_painted() -> RwSignal<bool> {
 }
 
 /// Follows `source` one paint behind.
-pub fn lagging<T: Copy + PartialEq + Send + Sync + 'static>(source: Memo<T>) -> Memo<T> {
+pub fn lagging<T: Clone + PartialEq + Send + Sync + 'static>(source: Memo<T>) -> Memo<T> {
     let painted = RwSignal::new(source.get_untracked());
     Effect::new(move || {
         let value = source.get();

@@ -23,8 +23,15 @@ pub fn SampleBrowser(
             .filter(|it| samples.contains(it))
             .or(samples.first().copied())
     });
-    // A whole sample takes as long to draw as all else that a filter changes.
-    let shown = lagging(selected);
+    // A whole sample takes as long to draw as all else that a filter changes, so it waits its turn.
+    let painted_samples = lagging(samples);
+    let shown = Memo::new(move |before: Option<&Option<usize>>| {
+        if *painted_samples.read() == *samples.read() {
+            selected.get()
+        } else {
+            before.copied().flatten()
+        }
+    });
     let nothing = || {
         view! {
             <EmptyState title="No sample matches">

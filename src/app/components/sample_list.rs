@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::wording::{counted, grouped};
 
+use super::watch_size;
 use crate::state::{Data, studio};
 
-/// Fills the tallest screen, with some to spare on both sides.
-const RENDERED_ROWS: usize = 48;
-const ROWS_ABOVE: usize = 8;
+/// Drawn on each side of those in view, since the browser scrolls before it tells us.
+const SPARE_ROWS: usize = 3;
 const ROWS_IN_A_PAGE: usize = 8;
 
 #[component]
@@ -27,18 +27,20 @@ pub fn SampleList(
             .iter()
             .position(|it| Some(*it) == selected.get())
     });
-    let first_row = RwSignal::new(0_usize);
+    let (top_row, rows_in_view) = (RwSignal::new(0_usize), RwSignal::new(ROWS_IN_A_PAGE));
     // Rows are sized in the style sheet, so that they grow with the user's text size.
     let row_height = move || {
         let height = content.get_untracked().map_or(0, |it| it.offset_height());
         (f64::from(height) / count.get_untracked().max(1) as f64).max(1.0)
     };
-    let follow_scroll = move |_| {
-        if let Some(viewport) = viewport.get_untracked() {
-            let top_row = (f64::from(viewport.scroll_top()) / row_height()) as usize;
-            first_row.set(top_row.saturating_sub(ROWS_ABOVE));
+    let follow_viewport = move || {
+        if let Some(viewport) = viewport.try_get_untracked().flatten() {
+            let rows_in = |pixels: i32| f64::from(pixels) / row_height();
+            top_row.set(rows_in(viewport.scroll_top()) as usize);
+            rows_in_view.set(ROWS_IN_A_PAGE.max(rows_in(viewport.client_height()).ceil() as usize));
         }
     };
+    watch_size(viewport, |_| Vec::new(), follow_viewport);
     Effect::new(move || {
         if let Some((viewport, place)) = viewport.get().zip(place.get()) {
             let top = (place as f64 * row_height()) as i32;
@@ -56,16 +58,15 @@ pub fn SampleList(
         }
     };
     let rows = move || {
-        let first = first_row
-            .get()
-            .min(count.get().saturating_sub(RENDERED_ROWS));
+        let drawn = rows_in_view.get() + 2 * SPARE_ROWS;
+        let first = top_row.get().saturating_sub(SPARE_ROWS);
         samples
             .read()
             .iter()
             .copied()
             .enumerate()
-            .skip(first)
-            .take(RENDERED_ROWS)
+            .skip(first.min(count.get().saturating_sub(drawn)))
+            .take(drawn)
             .collect::<Vec<_>>()
     };
     let row = move |(place, index): (usize, usize)| {
@@ -115,7 +116,7 @@ pub fn SampleList(
                 tabindex="0"
                 aria-activedescendant=move || selected.get().map(|index| format!("sample-{index}"))
                 node_ref=viewport
-                on:scroll=follow_scroll
+                on:scroll=move |_| follow_viewport()
                 on:keydown=move_by_key
             >
                 <div

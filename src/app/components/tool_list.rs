@@ -24,34 +24,43 @@ pub fn ToolList(
                 .any(|it| it.function == tool.name)
     };
     tools.sort_by_key(|tool| (!is_called(tool), !is_offered(tool)));
+    let count = tools.len();
+    let signatures = tools.into_iter().map(|tool| {
+        let is_open = is_open || is_called(&tool);
+        signature(tool, is_open)
+    });
     view! {
         <section class="card">
-            <h3>"Tools "<span class="muted">{tools.len()}</span></h3>
-            {tools.iter().map(|it| signature(it, is_open || is_called(it))).collect_view()}
+            <h3>"Tools "<span class="muted">{count}</span></h3>
+            {signatures.collect_view()}
         </section>
     }
 }
 
-fn signature(tool: &Tool, is_open: bool) -> impl IntoView + use<> {
-    let parameters = tool.signature().split_off(tool.name.len());
+fn signature(tool: Tool, is_open: bool) -> impl IntoView {
+    let brackets = tool.signature().split_off(tool.name.len());
+    let platform = tool.platform.map(|name| {
+        view! {
+            <span class="chip platform">{name}</span>
+            " "
+        }
+    });
+    // Most tools stay closed, and their parameters would be most of a sample's elements.
+    let has_opened = RwSignal::new(is_open);
+    let parameters = move || {
+        let shown = tool.parameters.iter().filter(|_| has_opened.get());
+        shown.map(parameter).collect_view()
+    };
     view! {
-        <details class="tool" prop:open=is_open>
+        <details class="tool" prop:open=is_open on:toggle=move |_| has_opened.set(true)>
             <summary>
-                {tool
-                    .platform
-                    .clone()
-                    .map(|name| {
-                        view! {
-                            <span class="chip platform">{name}</span>
-                            " "
-                        }
-                    })} <code>
-                    <strong>{tool.name.clone()}</strong>
-                    <span class="muted">{parameters}</span>
+                {platform} <code>
+                    <strong>{tool.name}</strong>
+                    <span class="muted">{brackets}</span>
                 </code>
             </summary>
-            <p>{tool.description.clone()}</p>
-            <dl class="fields">{tool.parameters.iter().map(parameter).collect_view()}</dl>
+            <p>{tool.description}</p>
+            <dl class="fields">{parameters}</dl>
         </details>
     }
 }

@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::resolve::Source;
 use wasm_bindgen::JsCast;
-use wasm_bindgen::closure::Closure;
-use web_sys::{DomRect, Element, ResizeObserver};
+use web_sys::{DomRect, Element};
 
 use super::call_card::shown_answer;
 use super::state::Play;
+use crate::components::watch_size;
 
 /// How far a line swings out to the left, in pixels, when its ends lie one above the other.
 const SWING: f64 = 34.0;
@@ -91,24 +91,7 @@ pub fn Lines(play: Play, board: NodeRef<html::Div>) -> impl IntoView {
         play.question.track();
         request_animation_frame(redraw);
     });
-    board.on_load({
-        let observer = StoredValue::new_local(None);
-        on_cleanup(move || {
-            observer.with_value(|it: &Option<(ResizeObserver, _)>| {
-                it.iter().for_each(|it| it.0.disconnect())
-            })
-        });
-        move |board| {
-            let on_resize = Closure::<dyn Fn()>::new(redraw);
-            if let Ok(watching) = ResizeObserver::new(on_resize.as_ref().unchecked_ref()) {
-                watching.observe(&board);
-                elements(&board, ".card")
-                    .iter()
-                    .for_each(|card| watching.observe(card));
-                observer.set_value(Some((watching, on_resize)));
-            }
-        }
-    });
+    watch_size(board, |board| elements(board, ".card"), redraw);
     let line = move |Line { key: own, path }| {
         let name = own.clone();
         let is_lit = move || play.active.read().as_ref().is_some_and(|it| key(it) == own);
