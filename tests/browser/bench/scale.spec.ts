@@ -10,12 +10,20 @@ import {
   stopWatchingRequests,
   watchLongTasks,
   watchMainThread,
+  watchStolenTime,
 } from "../support/measure";
 import { expect, Studio, test } from "../support/studio";
 
 const RECORDS = 1083;
 const LINK = "#/open?data=data.json&predictions=generation.jsonl";
 const median = (values: number[]) => Math.round(values.sort((a, b) => a - b)[values.length >> 1]);
+
+// A busy host stretches every time, so each figure comes with how busy it was.
+let stolenPercent: () => number;
+test.beforeEach(() => {
+  stolenPercent = watchStolenTime();
+});
+test.afterEach(() => console.log({ stolenPercent: stolenPercent() }));
 
 /** Milliseconds from an act in the page until `selector` matches and has been painted. */
 function timeUntil(page: Page, hash: string, selector: string): Promise<number> {

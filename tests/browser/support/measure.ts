@@ -24,6 +24,23 @@ export async function watchMainThread(page: Page): Promise<() => Promise<number>
   return async () => (await read()) - start;
 }
 
+/**
+ * Returns a reader of the percentage of processor time, of all that this virtual machine asks for
+ * from now on, that its host gives to others. Linux only.
+ */
+export function watchStolenTime(): () => number {
+  const read = () => {
+    const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/, 9).slice(1).map(Number);
+    const [user, nice, system, , , interrupts, softInterrupts, stolen] = ticks;
+    return { stolen, wanted: user + nice + system + interrupts + softInterrupts + stolen };
+  };
+  const start = read();
+  return () => {
+    const end = read();
+    return Math.round((100 * (end.stolen - start.stolen)) / (end.wanted - start.wanted));
+  };
+}
+
 /** Returns a reader of the longest main-thread task from now on. Those under 50 ms read as 0. */
 export async function watchLongTasks(page: Page): Promise<() => Promise<number>> {
   const durations = await page.evaluateHandle(() => {
