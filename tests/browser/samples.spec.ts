@@ -59,6 +59,11 @@ test("a tool that is not called opens to its parameters", async ({ studio, page 
   await expect(tool.getByRole("term")).toHaveCount(0);
   await tool.locator("summary").click();
   await expect(tool.getByRole("definition").first()).toContainText(/required|optional/);
+  await page.getByRole("listbox").press("ArrowDown");
+  await expect(page.getByRole("article")).toContainText("Sample 2 ·");
+  await expect(tool).not.toHaveAttribute("open");
+  await tool.locator("summary").click();
+  await expect(tool.getByRole("definition").first()).toBeVisible();
 });
 
 test("unknown shapes are outlined, and markup stays text", async ({ studio, page }) => {
