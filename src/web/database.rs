@@ -5,10 +5,12 @@ use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 
+use super::let_page_paint;
 use crate::store::{Change, MemoryStore, Store, StoreError};
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";
+const LONG_TEXT_BYTES: usize = 4 << 20;
 
 pub enum BrowserStore {
     Lasting(Database),
@@ -35,10 +37,18 @@ impl Store for BrowserStore {
             Self::Lasting(database) => database,
             Self::Temporary(memory) => return memory.commit(changes).await,
         };
+        // A transaction does not outlast its task, so any pause must come first.
+        let mut writes = Vec::new();
+        for change in changes {
+            writes.push(match change {
+                Change::Put { key, text } => (key, Some(hand_over(text).await)),
+                Change::DeletePrefix(prefix) => (prefix, None),
+            });
+        }
         let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
-        let queued = changes.into_iter().try_for_each(|change| match change {
-            Change::Put { key, text } => table.put(&text.into(), Some(&key.into())).map(drop),
-            Change::DeletePrefix(prefix) => table.delete(starting_with(&prefix)?).map(drop),
+        let queued = writes.into_iter().try_for_each(|(key, text)| match text {
+            Some(text) => table.put(&text, Some(&key.into())).map(drop),
+            None => table.delete(starting_with(&key)?).map(drop),
         });
         if let Err(error) = queued {
             _ = transaction.abort();
@@ -74,6 +84,18 @@ impl Store for BrowserStore {
         let (keys, values) = try_join(keys.into_future(), values.into_future()).await?;
         Ok(texts(&keys).zip(texts(&values)).collect())
     }
+}
+
+/// Writing a long text, copying it to JavaScript and storing it each block the page, so they get
+/// a task each.
+async fn hand_over(text: String) -> JsValue {
+    if text.len() < LONG_TEXT_BYTES {
+        return text.into();
+    }
+    let_page_paint().await;
+    let text = text.into();
+    let_page_paint().await;
+    text
 }
 
 fn texts(values: &[JsValue]) -> impl Iterator<Item = String> {
