@@ -3,7 +3,7 @@
 
 use crate::route::Route;
 
-pub struct Step {
+pub struct LessonStep {
     pub title: &'static str,
     pub setting: &'static str,
     /// The words that it introduces, each with its meaning.
@@ -18,7 +18,7 @@ pub struct Step {
 
 /// Where in the lesson someone is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct LessonPosition {
     step: usize,
     /// The answer shows once there is a prediction.
     pub prediction: Option<usize>,
@@ -27,8 +27,8 @@ pub struct Place {
 /// Apart from `STEPS`, so that reading a link does not need the lesson's text.
 pub const STEP_COUNT: usize = 7;
 
-pub static STEPS: [Step; STEP_COUNT] = [
-    Step {
+pub static STEPS: [LessonStep; STEP_COUNT] = [
+    LessonStep {
         title: "The problem",
         setting: "Mara says “Order me a burger for lunch”. Her assistant turns that into the tool call below.",
         terms: &[
@@ -47,7 +47,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
         explanation: "Dev gets another platform and his own address. The words alone do not decide the right call: the person does too.",
         screens: ["playground?sample=1", "playground?sample=2"],
     },
-    Step {
+    LessonStep {
         title: "Profile-dependent queries",
         setting: "People leave out what they expect an assistant to know. The lines show where each argument comes from.",
         terms: &[
@@ -63,7 +63,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
         explanation: "Her profile holds her shoe size, so she never says it. Such a query is profile-dependent. Follow the line from shoe_size.",
         screens: ["playground?sample=1", "playground?sample=19"],
     },
-    Step {
+    LessonStep {
         title: "Tool preference",
         setting: "Mara’s history is full of coupons, so her lunch goes to ThriftBite, the cheapest. DashDish is the fastest, and PlateClub the finest.",
         terms: &[
@@ -85,7 +85,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
             "playground?query=Order+me+a+burger+for+lunch,+as+fast+as+you+can",
         ],
     },
-    Step {
+    LessonStep {
         title: "The API tree",
         setting: "To test preference, a benchmark needs real choices. PTool grows them as a tree: scenario, platform, group, API.",
         terms: &[
@@ -102,7 +102,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
         explanation: "The rivals offer the same functions, so the query alone cannot pick one. The panel shows what they trade off.",
         screens: ["api-tree", "api-tree?node=takeout"],
     },
-    Step {
+    LessonStep {
         title: "The feature tree",
         setting: "What must a profile hold? PTool merges the APIs’ parameters and the platforms’ qualities, bottom up, into features.",
         terms: &[(
@@ -122,7 +122,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
             "feature-tree?node=Money+and+time%2Fprice+sensitivity&person=Mara+Lindqvist",
         ],
     },
-    Step {
+    LessonStep {
         title: "Synthesis",
         setting: "Real profiles are private, so a model invents the people. Then two agents talk, and each sample is checked.",
         terms: &[
@@ -135,7 +135,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
         explanation: "If the assistant knew them, its answers could rest on facts that a tested model never sees. Open each “Prompt and reply” in this recorded talk, and compare.",
         screens: ["synthesis", "synthesis?project=recording&stage=6"],
     },
-    Step {
+    LessonStep {
         title: "Scoring",
         setting: "A model is scored by comparing its calls with the reference. The built-in rules pick the right platform for over nine samples in ten.",
         terms: &[
@@ -153,7 +153,7 @@ pub static STEPS: [Step; STEP_COUNT] = [
     },
 ];
 
-impl Place {
+impl LessonPosition {
     /// From 1, as in links.
     pub fn at(number: usize) -> Option<Self> {
         (1..=STEP_COUNT).contains(&number).then(|| Self {
@@ -166,7 +166,7 @@ impl Place {
         self.step + 1
     }
 
-    pub fn step(self) -> &'static Step {
+    pub fn step(self) -> &'static LessonStep {
         &STEPS[self.step]
     }
 

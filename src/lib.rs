@@ -11,10 +11,11 @@ pub mod dataset;
 pub mod evaluate;
 pub mod export;
 pub mod figure;
+pub mod host;
 pub mod import;
 pub mod job;
 pub mod lesson;
-pub mod llm;
+pub mod model;
 pub mod playground;
 pub mod resolve;
 pub mod route;
@@ -22,6 +23,5 @@ pub mod score;
 pub mod store;
 pub mod synthesis;
 pub mod tree;
-#[cfg(feature = "web")]
-pub mod web;
+
 pub mod wording;

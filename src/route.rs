@@ -2,8 +2,8 @@
 
 use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
-use crate::evaluate::Focus;
-use crate::lesson::Place;
+use crate::evaluate::OutcomeFilter;
+use crate::lesson::LessonPosition;
 use crate::score::Scorer;
 use crate::synthesis::Stage;
 
@@ -49,7 +49,7 @@ pub struct Route {
     /// The scorer whose verdicts the list of samples and the error chart show.
     pub scorer: Scorer,
     pub filter: Filter,
-    pub focus: Vec<Focus>,
+    pub focus: Vec<OutcomeFilter>,
     /// An index. Links count from 1, as the page does.
     pub sample: Option<usize>,
     /// The id of the selected node of a tree, or of the selected query of a project.
@@ -64,7 +64,7 @@ pub struct Route {
     pub project: Option<String>,
     /// Without one, the page follows the job.
     pub stage: Option<Stage>,
-    pub lesson: Option<Place>,
+    pub lesson: Option<LessonPosition>,
     pub data_urls: Vec<String>,
     pub prediction_urls: Vec<String>,
 }
@@ -163,7 +163,7 @@ impl Route {
             "problem" => self.problem = Problem::ALL.into_iter().find(|it| it.key() == value),
             "scorer" if value == Scorer::Corrected.key() => self.scorer = Scorer::Corrected,
             "q" => self.filter.search = value,
-            "only" => self.focus.extend(Focus::from_key(&value)),
+            "only" => self.focus.extend(OutcomeFilter::from_key(&value)),
             "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
             "node" => self.node = Some(value),
             "among" => self.filter.subset = Subset::from_key(&value),
@@ -173,7 +173,7 @@ impl Route {
             "record" => self.record = Some(value),
             "project" => self.project = Some(value),
             "stage" => self.stage = value.parse().ok().and_then(Stage::from_number),
-            "step" => self.lesson = Place::from_key(&value),
+            "step" => self.lesson = LessonPosition::from_key(&value),
             "data" => self.data_urls.push(value),
             "predictions" => self.prediction_urls.push(value),
             _ => {
@@ -298,7 +298,7 @@ impl Route {
         self.sample = None;
     }
 
-    pub fn narrow(&mut self, focus: Focus) {
+    pub fn narrow(&mut self, focus: OutcomeFilter) {
         if !self.focus.contains(&focus) {
             self.focus.push(focus);
         }

@@ -124,15 +124,15 @@ impl Auditor<'_> {
                 .iter()
                 .flatten()
                 .find(|it| it.name == call.function && it.is_offered_by(platform));
-            let breaches = match tool {
-                Some(tool) => schema_breaches(call, tool),
+            let violations = match tool {
+                Some(tool) => schema_violations(call, tool),
                 None => Vec::from_iter(
                     tools
                         .is_some()
                         .then(|| format!("{platform} has no function {}.", call.function)),
                 ),
             };
-            findings.extend(breaches.into_iter().map(|it| (Problem::BreaksSchema, it)));
+            findings.extend(violations.into_iter().map(|it| (Problem::BreaksSchema, it)));
             findings.extend(source_faults(sample, call, tool, facts));
         }
         let first = *self
@@ -162,7 +162,7 @@ impl Auditor<'_> {
     }
 }
 
-fn schema_breaches(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
+fn schema_violations(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
     let missing = tool
         .parameters
         .iter()

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::standing::{bounded_columns, by_user, with_bounds};
+use super::summary::{bounded_columns, by_user, with_bounds};
 use super::{Interval, Share, intervals, mcnemar, p_text};
 use crate::dataset::Dataset;
 use crate::evaluate::{Run, Scoresheet};

@@ -7,32 +7,32 @@ use crate::dataset::{Dataset, Sample};
 use crate::score::compare;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Line {
+pub struct AlignedRow {
     /// `None` for the platform and for a function.
     pub parameter: Option<String>,
     pub expected: Option<String>,
     /// `None` where a reply has no part in the line.
-    pub given: [Option<Given>; 2],
+    pub given: [Option<GivenValue>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Given {
+pub struct GivenValue {
     pub text: Option<String>,
     pub is_right: bool,
 }
 
 /// The platform first, then each call before its arguments. An unreadable reply is in no line.
-pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> Vec<Line> {
+pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> Vec<AlignedRow> {
     // Keyed by the number of the call and by the parameter. Extra calls get numbers of their own.
-    let mut lines: IndexMap<(usize, Option<String>), Line> = IndexMap::new();
+    let mut lines: IndexMap<(usize, Option<String>), AlignedRow> = IndexMap::new();
     let mut expect = |call: usize, parameter: Option<&String>, text: String| {
         let parameter = parameter.cloned();
         lines.insert(
             (call, parameter.clone()),
-            Line {
+            AlignedRow {
                 parameter,
                 expected: Some(text),
-                ..Line::default()
+                ..AlignedRow::default()
             },
         );
     };
@@ -56,7 +56,7 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
             |call: usize, parameter: Option<&String>, text: Option<String>, is_right: bool| {
                 let line = lines.entry((call, parameter.cloned())).or_default();
                 (line.parameter, line.given[run]) =
-                    (parameter.cloned(), Some(Given { text, is_right }));
+                    (parameter.cloned(), Some(GivenValue { text, is_right }));
             };
         give(
             0,

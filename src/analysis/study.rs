@@ -1,7 +1,7 @@
 //! An ablation's conditions against the full profile.
 
 use super::Paired;
-use super::standing::{bounded_columns, with_bounds};
+use super::summary::{bounded_columns, with_bounds};
 use crate::evaluate::Condition;
 use crate::figure::{Cell, Table};
 use crate::score::Metric;

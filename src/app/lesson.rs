@@ -1,7 +1,7 @@
 //! The lesson's panel, which stands above whichever page it has set up.
 
 use leptos::prelude::*;
-use ptool_studio::lesson::{Place, STEP_COUNT};
+use ptool_studio::lesson::{LessonPosition, STEP_COUNT};
 use ptool_studio::route::Page;
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -33,10 +33,10 @@ pub fn panel() -> AnyView {
             navigation.adjust(|route| *route = place.get().route(&id));
         }
     });
-    let link = move |to: Place| demo_id.get().map(|id| to.route(&id).to_hash());
+    let link = move |to: LessonPosition| demo_id.get().map(|id| to.route(&id).to_hash());
     let number = Memo::new(move |_| place.get().number());
     let leave = move || navigation.link(|route| route.lesson = None);
-    let dot = move |to: Place| {
+    let dot = move |to: LessonPosition| {
         view! {
             <a
                 href=move || link(to)
@@ -89,7 +89,7 @@ pub fn panel() -> AnyView {
             {step.explanation}
         })
     };
-    let next = move || Place::at(number.get() + 1);
+    let next = move || LessonPosition::at(number.get() + 1);
     Effect::new(move || bring_into_view(place, place.get(), FRAMES_TO_WAIT));
     view! {
         <section class="card lesson" aria-label="Lesson">
@@ -97,7 +97,7 @@ pub fn panel() -> AnyView {
                 <h2>{move || place.get().step().title}</h2>
                 <div class="actions">
                     <span class="segmented" role="group" aria-label="Steps">
-                        {(1..=STEP_COUNT).filter_map(Place::at).map(dot).collect_view()}
+                        {(1..=STEP_COUNT).filter_map(LessonPosition::at).map(dot).collect_view()}
                     </span>
                     <a class="button quiet" href=leave>
                         "Leave the lesson"
@@ -134,7 +134,7 @@ pub fn panel() -> AnyView {
 }
 
 /// Scrolls to a step's subject once it is there, unless the lesson has moved on from `wanted`.
-fn bring_into_view(place: Memo<Place>, wanted: Place, frames_left: u32) {
+fn bring_into_view(place: Memo<LessonPosition>, wanted: LessonPosition, frames_left: u32) {
     request_animation_frame(move || {
         let is_pinned = matches!(window().match_media(PINNED), Ok(Some(it)) if it.matches());
         if !is_pinned || place.try_get_untracked() != Some(wanted) {

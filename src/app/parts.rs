@@ -11,7 +11,7 @@ use crate::{dialogs, lesson, pages};
 pub type Show = fn() -> AnyView;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum AppPart {
     Benchmarking,
     Trees,
     Synthesis,
@@ -42,7 +42,7 @@ part!(dialog_contents, Show, dialogs::contents);
 part!(lesson_panel, Show, lesson::panel);
 part!(stored_runs, StoredRuns, StoredRuns::CODE);
 
-impl Part {
+impl AppPart {
     async fn load(self) -> Result<Show, SplitLoaderError> {
         match self {
             Self::Benchmarking => benchmarking().await,
@@ -55,7 +55,7 @@ impl Part {
 }
 
 #[component]
-pub fn OnDemand(part: Part) -> impl IntoView {
+pub fn OnDemand(part: AppPart) -> impl IntoView {
     let loaded = RwSignal::new(None);
     spawn_local(async move { _ = loaded.try_set(Some(part.load().await.ok())) });
     move || match loaded.get() {

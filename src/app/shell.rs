@@ -2,14 +2,14 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use ptool_studio::host::browser::{dropped_files, own_file_url};
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{dropped_files, own_file_url};
 
 use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
-use crate::parts::{OnDemand, Part};
-use crate::state::{Dialog, Load, Origin, Studio, studio};
+use crate::parts::{AppPart, OnDemand};
+use crate::state::{Dialog, Load, LoadOrigin, Studio, studio};
 use crate::switches::{PresentationSwitch, ThemeSwitch};
 
 const PAGES: [(Page, &str); 6] = [
@@ -43,7 +43,7 @@ pub fn Shell() -> impl IntoView {
         <main>
             {move || studio.notices.all().into_iter().map(notice).collect_view()}
             <Show when=move || is_in_lesson.get()>
-                <OnDemand part=Part::Lesson />
+                <OnDemand part=AppPart::Lesson />
             </Show> <CurrentPage />
         </main>
         <Dialogs />
@@ -141,7 +141,7 @@ fn accept_drops(studio: Studio) {
     window_event_listener(ev::drop, move |event| {
         if has_files(&event) {
             event.prevent_default();
-            let files = Origin::Files(Box::pin(dropped_files(&event)));
+            let files = LoadOrigin::Files(Box::pin(dropped_files(&event)));
             studio
                 .loader
                 .dropped

@@ -1,7 +1,7 @@
 //! The header's switches for how the app looks.
 
 use leptos::prelude::*;
-use ptool_studio::web::Settings;
+use ptool_studio::host::browser::Settings;
 
 const THEME: &str = "theme";
 const PRESENTING: &str = "presenting";

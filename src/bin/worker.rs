@@ -2,5 +2,5 @@
 
 fn main() {
     console_error_panic_hook::set_once();
-    ptool_studio::web::worker::serve();
+    ptool_studio::host::browser::worker::serve();
 }

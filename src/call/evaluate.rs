@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use indexmap::IndexMap;
 
-use super::syntax::{self, Argument, Dialect, Expression, Kind, Parser};
+use super::syntax::{self, Argument, Expression, ExpressionKind, Grammar, Parser};
 use super::{Call, SyntaxError, Value, arithmetic};
 
 /// The name that stands for `**mapping`. No real parameter can have it.
@@ -17,31 +17,31 @@ type Evaluated<T = Value> = Result<T, SyntaxError>;
 /// Reads Python-literal text, such as a profile printed by `str()`. A full stop may follow it.
 pub fn read_literal(text: &str) -> Evaluated {
     let text = text.trim_end().trim_end_matches('.');
-    let mut parser = Parser::new(text, 0, Dialect::Tolerant);
+    let mut parser = Parser::new(text, 0, Grammar::Tolerant);
     let literal = parser.atom()?;
     parser.expect_end()?;
-    Evaluator::new(text, Dialect::Tolerant).value(&literal)
+    Evaluator::new(text, Grammar::Tolerant).value(&literal)
 }
 
 /// Reads the Python string that starts `source`, in parentheses or not, and ignores the rest.
 pub fn read_string_prefix(source: &str) -> Option<String> {
-    match Parser::new(source, 0, Dialect::Python).atom().ok()?.kind {
-        Kind::Constant(Value::Text(text)) => Some(text),
+    match Parser::new(source, 0, Grammar::Python).atom().ok()?.kind {
+        ExpressionKind::Constant(Value::Text(text)) => Some(text),
         _ => None,
     }
 }
 
 pub(super) struct Evaluator<'a> {
     source: &'a str,
-    dialect: Dialect,
+    grammar: Grammar,
     budget: Cell<usize>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(source: &'a str, dialect: Dialect) -> Self {
+    pub fn new(source: &'a str, grammar: Grammar) -> Self {
         Self {
             source,
-            dialect,
+            grammar,
             budget: Cell::new(ARITHMETIC_BUDGET),
         }
     }
@@ -49,18 +49,18 @@ impl<'a> Evaluator<'a> {
     /// One bare call, or calls in brackets of any kind.
     pub fn calls(&self, expression: &Expression) -> Evaluated<Vec<Call>> {
         match &expression.kind {
-            Kind::List(items) | Kind::Tuple(items) | Kind::Set(items) => {
-                items.iter().map(|item| self.call(item)).collect()
-            }
+            ExpressionKind::List(items)
+            | ExpressionKind::Tuple(items)
+            | ExpressionKind::Set(items) => items.iter().map(|item| self.call(item)).collect(),
             _ => Ok(vec![self.call(expression)?]),
         }
     }
 
     fn call(&self, expression: &Expression) -> Evaluated<Call> {
-        let Kind::Call(function, arguments) = &expression.kind else {
+        let ExpressionKind::Call(function, arguments) = &expression.kind else {
             return Err(expression.error("this is not a function call"));
         };
-        let is_tolerant = self.dialect == Dialect::Tolerant;
+        let is_tolerant = self.grammar == Grammar::Tolerant;
         let mut values = IndexMap::new();
         for argument in arguments {
             let (name, value) = match argument {
@@ -82,23 +82,23 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn value(&self, expression: &Expression) -> Evaluated {
-        let is_tolerant = self.dialect == Dialect::Tolerant;
+        let is_tolerant = self.grammar == Grammar::Tolerant;
         Ok(match &expression.kind {
-            Kind::Ellipsis => "...".into(),
-            Kind::Name(name) => match name.as_str() {
+            ExpressionKind::Ellipsis => "...".into(),
+            ExpressionKind::Name(name) => match name.as_str() {
                 "true" if is_tolerant => Value::Bool(true),
                 "false" if is_tolerant => Value::Bool(false),
                 "null" if is_tolerant => Value::None,
                 name => name.into(),
             },
             // The official scorer negates the literal, whichever operator stands before it.
-            Kind::Unary(_, operand) if !is_tolerant => match &operand.kind {
-                Kind::Constant(literal) => arithmetic::unary("-", literal).ok(),
+            ExpressionKind::Unary(_, operand) if !is_tolerant => match &operand.kind {
+                ExpressionKind::Constant(literal) => arithmetic::unary("-", literal).ok(),
                 _ => None,
             }
             .ok_or_else(|| expression.error("a sign can only stand before a number"))?,
-            Kind::Unary(..) | Kind::Binary(..) => self.compute(expression)?,
-            Kind::Call(_, arguments) if arguments.iter().any(is_keyword) => {
+            ExpressionKind::Unary(..) | ExpressionKind::Binary(..) => self.compute(expression)?,
+            ExpressionKind::Call(_, arguments) if arguments.iter().any(is_keyword) => {
                 let call = self.call(expression)?;
                 let arguments = call.arguments.into_iter();
                 let arguments = arguments.map(|(name, value)| (Value::Text(name), value));
@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
                     Value::Dict(arguments.collect()),
                 )])
             }
-            Kind::Call(..) | Kind::Subscript(..) => {
+            ExpressionKind::Call(..) | ExpressionKind::Subscript(..) => {
                 Value::Text(syntax::reprint(expression, self.source))
             }
             _ => self.literal(expression, Self::value)?,
@@ -117,8 +117,10 @@ impl<'a> Evaluator<'a> {
     /// Arithmetic on literals. Anything else inside an operator would be code to run.
     fn compute(&self, expression: &Expression) -> Evaluated {
         let computed = match &expression.kind {
-            Kind::Unary(operator, operand) => arithmetic::unary(operator, &self.compute(operand)?),
-            Kind::Binary(operator, left, right) => {
+            ExpressionKind::Unary(operator, operand) => {
+                arithmetic::unary(operator, &self.compute(operand)?)
+            }
+            ExpressionKind::Binary(operator, left, right) => {
                 arithmetic::binary(operator, &self.compute(left)?, &self.compute(right)?)
             }
             _ => return self.literal(expression, Self::compute),
@@ -140,16 +142,18 @@ impl<'a> Evaluator<'a> {
             items.iter().map(|item| read(self, item)).collect()
         };
         let cause = match &expression.kind {
-            Kind::Constant(Value::Text(text)) if self.dialect == Dialect::Tolerant => {
+            ExpressionKind::Constant(Value::Text(text)) if self.grammar == Grammar::Tolerant => {
                 return Ok(Value::Text(syntax::join_surrogates(text)));
             }
-            Kind::Constant(value) => return Ok(value.clone()),
-            Kind::List(items) => return read_all(items).map(Value::List),
-            Kind::Tuple(items) => return read_all(items).map(Value::Tuple),
-            Kind::Dict(entries) => return self.dict(entries, read),
-            Kind::Set(_) => "a set is not a value".to_owned(),
-            Kind::Unreadable(description) => format!("{description} is not a value"),
-            Kind::Name(_) | Kind::Attribute(..) => "this text needs quotes".to_owned(),
+            ExpressionKind::Constant(value) => return Ok(value.clone()),
+            ExpressionKind::List(items) => return read_all(items).map(Value::List),
+            ExpressionKind::Tuple(items) => return read_all(items).map(Value::Tuple),
+            ExpressionKind::Dict(entries) => return self.dict(entries, read),
+            ExpressionKind::Set(_) => "a set is not a value".to_owned(),
+            ExpressionKind::Unreadable(description) => format!("{description} is not a value"),
+            ExpressionKind::Name(_) | ExpressionKind::Attribute(..) => {
+                "this text needs quotes".to_owned()
+            }
             _ => "this is code, which is never run".to_owned(),
         };
         Err(expression.error(cause))
@@ -188,11 +192,11 @@ fn is_hashable(value: &Value) -> bool {
 /// The names at the end of a callee: `a.b` for `a.b`, `g` for `f(x).g`, nothing for `"f"`.
 fn dotted_name(mut callee: &Expression) -> String {
     let mut parts = Vec::new();
-    while let Kind::Attribute(owner, name) = &callee.kind {
+    while let ExpressionKind::Attribute(owner, name) = &callee.kind {
         parts.push(name.as_str());
         callee = owner;
     }
-    if let Kind::Name(name) = &callee.kind {
+    if let ExpressionKind::Name(name) = &callee.kind {
         parts.push(name);
     }
     parts.reverse();

@@ -1,7 +1,7 @@
 //! A reply as the official scorer reads it: the inside of a Python dict display.
 
 use super::evaluate::Evaluator;
-use super::syntax::{Dialect, Kind, Parser};
+use super::syntax::{ExpressionKind, Grammar, Parser};
 use super::{Invocation, SyntaxError, Value, plain};
 
 /// Reads the first `platform: calls` entry. Later entries need only be valid Python.
@@ -25,22 +25,22 @@ pub fn read_strictly(reply: &str) -> Result<Invocation, SyntaxError> {
 }
 
 fn read_display(source: &str) -> Result<Invocation, SyntaxError> {
-    let mut parser = Parser::new(source, 0, Dialect::Python);
+    let mut parser = Parser::new(source, 0, Grammar::Python);
     let display = parser.atom()?;
     parser.expect_end()?;
     let first_entry = match &display.kind {
-        Kind::Dict(entries) => entries.first(),
+        ExpressionKind::Dict(entries) => entries.first(),
         _ => None,
     };
     let Some((Some(label), calls)) = first_entry else {
         return Err(display.error("the reply does not have the form Platform:[calls]"));
     };
     let platform = match &label.kind {
-        Kind::Name(name) => Value::Text(name.clone()),
-        Kind::Constant(literal) => literal.clone(),
-        Kind::Ellipsis => "...".into(),
+        ExpressionKind::Name(name) => Value::Text(name.clone()),
+        ExpressionKind::Constant(literal) => literal.clone(),
+        ExpressionKind::Ellipsis => "...".into(),
         _ => return Err(label.error("a platform that is not one word needs quotes")),
     };
-    let calls = Evaluator::new(source, Dialect::Python).calls(calls)?;
+    let calls = Evaluator::new(source, Grammar::Python).calls(calls)?;
     Ok(Invocation { platform, calls })
 }

@@ -24,15 +24,15 @@ pub enum DemoError {
 
 #[derive(Deserialize)]
 struct Bundle<'a> {
-    scenarios: Vec<Scenario>,
-    people: Vec<Person>,
+    scenarios: Vec<DemoScenario>,
+    people: Vec<DemoPerson>,
     feature_tree: Box<RawValue>,
     #[serde(borrow)]
     samples: Vec<Fields<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Scenario {
+struct DemoScenario {
     name: String,
     platforms: Box<RawValue>,
     tools: Box<RawValue>,
@@ -40,7 +40,7 @@ struct Scenario {
 }
 
 #[derive(Deserialize)]
-struct Person {
+struct DemoPerson {
     name: String,
     split: Box<RawValue>,
     basic_features: Json,
@@ -48,7 +48,7 @@ struct Person {
     user_history: Json,
 }
 
-impl Person {
+impl DemoPerson {
     fn profile(&self, history: &Json) -> serde_json::Result<Box<RawValue>> {
         to_raw_value(&json!({ "basic_features": self.basic_features, "user_history": history }))
     }

@@ -11,13 +11,13 @@ pub const PROMPT_PATH: &str = "src/predict_api.py";
 pub const PROMPT_BLOB_ID: &str = "c6963e0bbef1ff0f7ee8a8dd74161837773c40dc";
 
 /// In the order in which the official scorer adds them up.
-pub const SPLITS: [Split<'static>; 2] = [
-    Split {
+pub const SPLITS: [OfficialSplit<'static>; 2] = [
+    OfficialSplit {
         name: "test_untrained_user",
         blob_id: "758405efd338080a91b695a8c5afbf24078e9714",
         records: 609,
     },
-    Split {
+    OfficialSplit {
         name: "test_trained_user",
         blob_id: "7ad83937095ed1600dc16e6279ecc03d342c5404",
         records: 474,
@@ -25,13 +25,13 @@ pub const SPLITS: [Split<'static>; 2] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Split<'a> {
+pub struct OfficialSplit<'a> {
     pub name: &'a str,
     pub blob_id: &'a str,
     pub records: usize,
 }
 
-impl Split<'_> {
+impl OfficialSplit<'_> {
     pub fn path(&self) -> String {
         format!("{}/data.json", self.name)
     }

@@ -1,13 +1,13 @@
 //! A run's pending requests as a batch file, and its results back as replies.
 
-use super::{Replies, Reply, Run, Scope, Source};
+use super::{Replies, Reply, Run, RunSource, Scope};
 use crate::dataset::Dataset;
-use crate::llm::batch::{Receipt, Results, request_line};
+use crate::model::batch::{Receipt, Results, request_line};
 
 impl Run {
     /// Samples with an endpoint error are pending too.
     pub fn batch_requests(&self, dataset: &Dataset, replies: &Replies) -> String {
-        let Source::Live {
+        let RunSource::Live {
             endpoint, template, ..
         } = &self.source
         else {
@@ -31,7 +31,7 @@ impl Run {
         mut results: Results,
     ) -> (Replies, Receipt) {
         let mut taken = Replies::new();
-        if let Source::Live { template, .. } = &self.source {
+        if let RunSource::Live { template, .. } = &self.source {
             for sample in self.open_samples(replies) {
                 let reply = |completion| {
                     self.reply(

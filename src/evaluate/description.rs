@@ -1,6 +1,6 @@
 //! A run in words.
 
-use super::{Run, Source};
+use super::{Run, RunSource};
 use crate::dataset::short_id;
 
 impl Run {
@@ -17,9 +17,9 @@ impl Run {
 
     pub fn source_label(&self) -> &'static str {
         match self.source {
-            Source::Live { .. } if !self.has_batch_replies => "live",
-            Source::RuleBased => "rule-based",
-            Source::Live { .. } | Source::Imported { .. } => "recorded",
+            RunSource::Live { .. } if !self.has_batch_replies => "live",
+            RunSource::RuleBased => "rule-based",
+            RunSource::Live { .. } | RunSource::Imported { .. } => "recorded",
         }
     }
 
@@ -31,10 +31,10 @@ impl Run {
         ];
         let or_default =
             |setting: Option<String>| setting.unwrap_or("the server’s default".to_owned());
-        if !matches!(self.source, Source::Imported { .. }) {
+        if !matches!(self.source, RunSource::Imported { .. }) {
             settings.push(("Profile", self.condition().label().to_owned()));
         }
-        if let Source::Live {
+        if let RunSource::Live {
             endpoint, template, ..
         } = &self.source
         {
@@ -73,9 +73,9 @@ impl Run {
     /// How the replies were made.
     pub fn description(&self) -> String {
         match &self.source {
-            Source::RuleBased => "Rules in this page, with no model".to_owned(),
-            Source::Imported { files, .. } => format!("Imported from {}", files.join(", ")),
-            Source::Live {
+            RunSource::RuleBased => "Rules in this page, with no model".to_owned(),
+            RunSource::Imported { files, .. } => format!("Imported from {}", files.join(", ")),
+            RunSource::Live {
                 endpoint, template, ..
             } => {
                 let temperature = endpoint.temperature.map(|it| format!(", temperature {it}"));

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{Archive, Replies, Reply, Run, Scope, Template};
+use super::{Replies, Reply, Run, RunStore, Scope, Template};
 use crate::dataset::Dataset;
-use crate::job::{Control, Ending, FailureStreak, Halt};
-use crate::llm::{Clock, Failure, Model, Retry};
+use crate::job::{Control, Ending, FailureStreak, PauseReason};
+use crate::model::{Clock, Failure, Model, Retry};
 use crate::store::{Store, StoreError};
 
 pub enum Event {
@@ -22,7 +22,7 @@ pub struct Execution<'a, M, S, C> {
     pub template: &'a Template,
     pub concurrency: usize,
     pub model: &'a M,
-    pub archive: &'a Archive<S>,
+    pub archive: &'a RunStore<S>,
     pub clock: &'a C,
     pub control: &'a Control,
     /// Replies that the store has not taken. They outlive the execution, so that resuming saves
@@ -31,10 +31,10 @@ pub struct Execution<'a, M, S, C> {
 }
 
 impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
-    pub async fn execute(&self, scope: Scope, on_event: impl Fn(Event)) -> Ending<Halt> {
+    pub async fn execute(&self, scope: Scope, on_event: impl Fn(Event)) -> Ending<PauseReason> {
         let replies = match self.catch_up().await {
             Ok(replies) => replies,
-            Err(error) => return Ending::Halted(Halt::Storage(error)),
+            Err(error) => return Ending::Halted(PauseReason::Storage(error)),
         };
         let pending = self.run.pending(&replies, scope);
         let (total, asked) = (pending.len(), Cell::new(0));
@@ -67,7 +67,7 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
         &self,
         index: usize,
         on_event: &impl Fn(Event),
-    ) -> ControlFlow<Halt, Option<Failure>> {
+    ) -> ControlFlow<PauseReason, Option<Failure>> {
         let prompt = self.run.prompt(self.template, self.dataset, index);
         let on_retry = |retry| on_event(Event::Retrying(retry));
         let (reply, flow) = match self
@@ -77,7 +77,7 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
         {
             None => return Continue(None),
             Some(Err(failure)) if failure.stops_everything() => {
-                return Break(Halt::Refused { failure });
+                return Break(PauseReason::Refused { failure });
             }
             Some(Err(failure)) => (
                 Reply::Failed(failure.message.clone()),
@@ -92,7 +92,7 @@ impl<M: Model, S: Store, C: Clock> Execution<'_, M, S, C> {
         let saved = self.archive.save_reply(self.run, index, &reply).await;
         on_event(Event::Replied(index, reply));
         if let Err(error) = saved {
-            return Break(Halt::Storage(error));
+            return Break(PauseReason::Storage(error));
         }
         self.unsaved.borrow_mut().remove(&index);
         flow

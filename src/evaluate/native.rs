@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::call::{Call, Invocation, Value};
 use crate::dataset::{Platform, SOLE_PLATFORM, Tool};
-use crate::llm::{Completion, NativeCall, NativeTool};
+use crate::model::{Completion, NativeCall, NativeTool};
 
 /// Providers allow 64, and a name that is taken needs room for a number.
 const MAX_NAME_CHARACTERS: usize = 58;

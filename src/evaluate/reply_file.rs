@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{OutcomeKind, Reply};
 use crate::dataset::{Answer, Fields, SOLE_PLATFORM};
-use crate::llm::Completion;
+use crate::model::Completion;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReplyFile {

@@ -2,7 +2,7 @@
 
 use super::{Replies, Reply};
 use crate::dataset::{Dataset, official};
-use crate::llm::Usage;
+use crate::model::Usage;
 use crate::score::{Metric, Scorer, Tally, Verdict};
 use crate::wording::percentage;
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::native::Toolbox;
 use super::{Ablation, Condition, Pairing, ReplyFile, Template};
 use crate::dataset::{Dataset, short_id};
-use crate::job::Halt;
-use crate::llm::{Completion, Endpoint, Prompt};
+use crate::job::PauseReason;
+use crate::model::{Completion, Endpoint, Prompt};
 
 pub const BASELINE_ID: &str = "baseline";
 
@@ -21,7 +21,7 @@ pub struct Run {
     pub created: u64,
     /// The samples that the run is meant to cover.
     pub samples: Vec<usize>,
-    pub source: Source,
+    pub source: RunSource,
     /// Whether the user overruled the sign that the server cuts prompts.
     pub accepts_cut_prompts: bool,
     pub ablation: Option<Ablation>,
@@ -32,7 +32,7 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum RunSource {
     Live {
         endpoint: Endpoint,
         template: Template,
@@ -72,7 +72,13 @@ pub enum Scope {
 
 impl Run {
     /// A run of every sample.
-    pub fn new(id: String, dataset: &Dataset, name: String, created: u64, source: Source) -> Self {
+    pub fn new(
+        id: String,
+        dataset: &Dataset,
+        name: String,
+        created: u64,
+        source: RunSource,
+    ) -> Self {
         Self {
             id,
             dataset_id: dataset.summary.id.clone(),
@@ -93,7 +99,7 @@ impl Run {
             dataset,
             "Baseline".to_owned(),
             0,
-            Source::RuleBased,
+            RunSource::RuleBased,
         )
     }
 
@@ -118,7 +124,7 @@ impl Run {
         created: u64,
     ) -> (Self, Replies) {
         let content = serde_json::to_string(&(&name, &pairing.replies, &pairing.warnings));
-        let source = Source::Imported {
+        let source = RunSource::Imported {
             files: files.iter().map(|file| file.path.clone()).collect(),
             warnings: pairing.warnings,
         };
@@ -166,7 +172,7 @@ impl Run {
         index: usize,
         prompt: &Prompt,
         mut completion: Completion,
-    ) -> (Reply, Option<Halt>) {
+    ) -> (Reply, Option<PauseReason>) {
         if !completion.native_calls.is_empty() {
             let sample = &dataset.samples[index];
             Toolbox::new(
@@ -175,14 +181,15 @@ impl Run {
             )
             .translate(&mut completion);
         }
-        match Halt::if_prompt_cut(prompt, &completion).filter(|_| !self.accepts_cut_prompts) {
+        match PauseReason::if_prompt_cut(prompt, &completion).filter(|_| !self.accepts_cut_prompts)
+        {
             None => (Reply::Received(completion), None),
             halt => (Reply::ToCutPrompt(completion), halt),
         }
     }
 
     pub fn change_endpoint(&mut self, new: Endpoint, has_key: bool) {
-        if let Source::Live {
+        if let RunSource::Live {
             endpoint,
             needs_key,
             ..

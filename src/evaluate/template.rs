@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::native::Toolbox;
 use crate::call::{Value, read_string_prefix};
 use crate::dataset::{Dataset, Sample};
-use crate::llm::{Prompt, estimate_tokens};
+use crate::model::{Prompt, estimate_tokens};
 
 const NATIVE_TOOLS: &str = "They are attached. Each tool is one function on one platform.";
 const NATIVE_FORMAT: &str =
@@ -49,7 +49,7 @@ pub enum TemplateError {
 
 /// What a run will cost, before it starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Estimate {
+pub struct RunEstimate {
     pub requests: usize,
     pub prompt_tokens: u64,
     pub longest_prompt_tokens: usize,
@@ -139,7 +139,7 @@ impl Template {
         }
     }
 
-    pub fn estimate(&self, dataset: &Dataset, samples: &[usize]) -> Estimate {
+    pub fn estimate(&self, dataset: &Dataset, samples: &[usize]) -> RunEstimate {
         let fixed = self.fill([&Value::from(""); 3], "").system.len();
         let uses = DATA_FIELDS.map(|field| self.text.matches(field).count());
         // Natively, every platform has its own copy of the tools that all of them offer.
@@ -152,7 +152,7 @@ impl Template {
                         .map_or(0, |it| it.len())
                 })
         };
-        let mut estimate = Estimate::default();
+        let mut estimate = RunEstimate::default();
         for sample in samples.iter().map(|index| &dataset.samples[*index]) {
             let parts = [sample.profile, sample.platforms, sample.tools];
             let mut lengths =
@@ -171,7 +171,7 @@ impl Template {
     }
 }
 
-impl Estimate {
+impl RunEstimate {
     pub fn times(self, runs: usize) -> Self {
         Self {
             requests: self.requests * runs,

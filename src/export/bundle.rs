@@ -6,9 +6,9 @@ use zip::result::ZipResult;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::generation::generation_lines;
-use super::{File, report_csvs};
+use super::{OutputFile, report_csvs};
 use crate::dataset::Dataset;
-use crate::evaluate::{Report, Run, Scoresheet, Source};
+use crate::evaluate::{Report, Run, RunSource, Scoresheet};
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");
@@ -16,8 +16,8 @@ const MAX_NAME_CHARACTERS: usize = 60;
 
 pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Vec<u8>> {
     let report = sheet.full_report(dataset);
-    let mut files: Vec<File> = vec![("README.txt".to_owned(), readme(dataset, run, &report))];
-    if let Source::Live { template, .. } = &run.source {
+    let mut files: Vec<OutputFile> = vec![("README.txt".to_owned(), readme(dataset, run, &report))];
+    if let RunSource::Live { template, .. } = &run.source {
         files.push((
             "prompt.txt".to_owned(),
             template.text.replace("{format}", &template.format),
@@ -39,7 +39,7 @@ pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Ve
     zipped(files)
 }
 
-pub(super) fn zipped(files: impl IntoIterator<Item = File>) -> ZipResult<Vec<u8>> {
+pub(super) fn zipped(files: impl IntoIterator<Item = OutputFile>) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in files {
         zip.start_file(path, SimpleFileOptions::default())?;
@@ -92,13 +92,13 @@ fn readme(dataset: &Dataset, run: &Run, report: &Report) -> String {
         .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
         .collect();
     let warnings = match &run.source {
-        Source::Imported { warnings, .. } => {
+        RunSource::Imported { warnings, .. } => {
             warnings.iter().map(|it| format!("Note: {it}\n")).collect()
         }
-        Source::Live { .. } if run.accepts_cut_prompts => {
+        RunSource::Live { .. } if run.accepts_cut_prompts => {
             "Note: the server seemed to cut prompts, and the run was continued anyway.\n".to_owned()
         }
-        Source::Live { .. } | Source::RuleBased => String::new(),
+        RunSource::Live { .. } | RunSource::RuleBased => String::new(),
     };
     format!(
         "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\

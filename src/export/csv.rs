@@ -1,7 +1,7 @@
 //! `acc_results.csv` and `error_results.csv`. They hold only fixed names and numbers, so nothing
 //! needs quoting.
 
-use super::File;
+use super::OutputFile;
 use super::bundle::split_folders;
 use crate::call::Value;
 use crate::dataset::Dataset;
@@ -10,7 +10,7 @@ use crate::score::{ErrorKind, Metric, Scorer};
 
 const NOT_APPLICABLE: &str = "n/a";
 
-pub fn totals_csvs(totals: &Totals, scorer: Scorer) -> [File; 2] {
+pub fn totals_csvs(totals: &Totals, scorer: Scorer) -> [OutputFile; 2] {
     let tally = totals.tally(scorer);
     let accuracies = Metric::ALL.into_iter().map(|metric| {
         let printed = tally
@@ -27,7 +27,7 @@ pub fn totals_csvs(totals: &Totals, scorer: Scorer) -> [File; 2] {
 }
 
 /// Both files in a folder for each split that was run, and in `overall`.
-pub fn report_csvs(dataset: &Dataset, report: &Report, scorer: Scorer) -> Vec<File> {
+pub fn report_csvs(dataset: &Dataset, report: &Report, scorer: Scorer) -> Vec<OutputFile> {
     let splits = split_folders(dataset).into_iter().zip(&report.splits);
     splits
         .filter(|(_, totals)| totals.was_run())

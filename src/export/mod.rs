@@ -12,4 +12,4 @@ pub use dataset::{dataset_json, split_folders_zip, training_lines};
 pub use per_sample::per_sample_lines;
 
 /// A relative path with forward slashes, and what goes there.
-pub type File = (String, String);
+pub type OutputFile = (String, String);

@@ -8,7 +8,7 @@ use crate::score::{ErrorKind, Metric, Scorer};
 
 /// The scores are null for a record that was not answered.
 #[derive(Serialize)]
-struct Line<'a> {
+struct SampleLine<'a> {
     record: usize,
     split: Option<&'a str>,
     outcome: &'static str,
@@ -40,7 +40,7 @@ pub fn per_sample_lines(
         let found = columns
             .iter()
             .filter(|(_, kind)| verdict.is_some_and(|it| it.errors.contains(kind)));
-        let line = Line {
+        let line = SampleLine {
             record,
             split: sample.map(|index| dataset.splits[dataset.samples[index].split].as_str()),
             outcome: outcome.map_or("bad_record", |it| it.kind().key()),

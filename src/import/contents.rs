@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::published::Role;
-use super::records::{Place, Records, SplitError};
+use super::records::{Records, SplitError, TextPosition};
 use super::repeats::{Repeats, Shortcut};
 use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
@@ -33,7 +33,7 @@ pub fn read(
     wanted: Wanted,
     builder: &mut Builder,
 ) -> Result<Contents, ImportError> {
-    let mut file = File {
+    let mut file = FileReader {
         path,
         builder,
         holds_replies: (wanted == Wanted::Replies).then_some(true),
@@ -63,7 +63,7 @@ pub fn read(
     }))
 }
 
-struct File<'a> {
+struct FileReader<'a> {
     path: &'a str,
     builder: &'a mut Builder,
     /// Unknown until a record shows it.
@@ -74,7 +74,7 @@ struct File<'a> {
     first_fault: Option<ImportError>,
 }
 
-impl File<'_> {
+impl FileReader<'_> {
     fn read_records(&mut self, bytes: impl Read) -> Result<(), ImportError> {
         let text = decode::text(bytes).map_err(|it| ImportError::new(self.path, it))?;
         let (mut records, mut repeats) = (Records::new(text), Repeats::default());
@@ -115,7 +115,7 @@ impl File<'_> {
         &self,
         records: &mut Records<impl BufRead>,
         repeats: &mut Repeats,
-    ) -> Result<Option<(Place, Option<Shortcut>)>, SplitError> {
+    ) -> Result<Option<(TextPosition, Option<Shortcut>)>, SplitError> {
         let Some(start) = records.advance()? else {
             return Ok(None);
         };
@@ -179,7 +179,7 @@ impl File<'_> {
 }
 
 /// The record's members, or `None` if it is valid JSON but no object.
-fn parse(record: &[u8], start: Place) -> Result<Option<Fields<'_>>, (Place, String)> {
+fn parse(record: &[u8], start: TextPosition) -> Result<Option<Fields<'_>>, (TextPosition, String)> {
     let text = str::from_utf8(record).map_err(|error| {
         let cause = "the text is not UTF-8; save the file as UTF-8".to_owned();
         (start.after(&record[..error.valid_up_to()]), cause)

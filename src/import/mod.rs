@@ -15,7 +15,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::official::{self, Split};
+use crate::dataset::official::{self, OfficialSplit};
 use crate::dataset::{Builder, Dataset, Origin};
 use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
 use contents::Contents;
@@ -79,7 +79,7 @@ impl ImportError {
 
 pub struct Importer<'a> {
     wanted: Wanted,
-    official_splits: &'a [Split<'a>],
+    official_splits: &'a [OfficialSplit<'a>],
     builder: Builder,
     /// The path of each data file, and its split if it is an official one.
     data_files: Vec<(String, Option<&'a str>)>,
@@ -88,7 +88,7 @@ pub struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    pub fn new(wanted: Wanted, official_splits: &'a [Split<'a>]) -> Self {
+    pub fn new(wanted: Wanted, official_splits: &'a [OfficialSplit<'a>]) -> Self {
         Self {
             wanted,
             official_splits,

@@ -10,12 +10,12 @@ const MAX_RECORD_BYTES: usize = 32 << 20;
 
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct TextPosition {
     pub line: usize,
     column: usize,
 }
 
-impl Place {
+impl TextPosition {
     pub const START: Self = Self { line: 1, column: 1 };
 
     /// The place after some text that would end at `extent` if it began a file.
@@ -53,7 +53,7 @@ fn characters(utf8: &[u8]) -> usize {
     utf8.iter().filter(|it| **it & 0xc0 != 0x80).count()
 }
 
-impl Display for Place {
+impl Display for TextPosition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "line {}, column {}", self.line, self.column)
     }
@@ -84,7 +84,7 @@ pub enum SplitError {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum RecordLayout {
     Unknown,
     Array,
     Lines,
@@ -94,8 +94,8 @@ enum Layout {
 
 pub struct Records<R> {
     text: R,
-    layout: Layout,
-    place: Place,
+    layout: RecordLayout,
+    place: TextPosition,
     is_first: bool,
     bytes_read: u64,
     record: Vec<u8>,
@@ -105,8 +105,8 @@ impl<R: BufRead> Records<R> {
     pub fn new(text: R) -> Self {
         Self {
             text,
-            layout: Layout::Unknown,
-            place: Place::START,
+            layout: RecordLayout::Unknown,
+            place: TextPosition::START,
             is_first: true,
             bytes_read: 0,
             record: Vec::new(),
@@ -114,7 +114,7 @@ impl<R: BufRead> Records<R> {
     }
 
     /// How far reading has come.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> TextPosition {
         self.place
     }
 
@@ -125,15 +125,15 @@ impl<R: BufRead> Records<R> {
 
     /// Whether a syntax error leaves the following records intact.
     pub fn are_lines(&self) -> bool {
-        self.layout == Layout::Lines
+        self.layout == RecordLayout::Lines
     }
 
     /// Moves to the next record and says where it starts.
-    pub fn advance(&mut self) -> Result<Option<Place>, SplitError> {
-        self.is_first = self.layout == Layout::Unknown;
+    pub fn advance(&mut self) -> Result<Option<TextPosition>, SplitError> {
+        self.is_first = self.layout == RecordLayout::Unknown;
         match (self.layout, self.skip_space()?) {
-            (Layout::Unknown, Some(b'[')) | (Layout::Array, Some(b',')) => {
-                self.layout = Layout::Array;
+            (RecordLayout::Unknown, Some(b'[')) | (RecordLayout::Array, Some(b',')) => {
+                self.layout = RecordLayout::Array;
                 self.skip_byte()?;
                 match self.skip_space()? {
                     Some(b']') if self.is_first => return self.advance(),
@@ -142,20 +142,20 @@ impl<R: BufRead> Records<R> {
                     Some(_) => {}
                 }
             }
-            (Layout::Unknown, Some(b'{')) => self.layout = Layout::Lines,
-            (Layout::Unknown, Some(b'<')) => return Err(SplitError::Markup),
-            (Layout::Unknown, Some(_)) => return Err(SplitError::NotJson),
-            (Layout::Unknown, None) => return Err(SplitError::Empty),
-            (Layout::Array, Some(b']')) => {
+            (RecordLayout::Unknown, Some(b'{')) => self.layout = RecordLayout::Lines,
+            (RecordLayout::Unknown, Some(b'<')) => return Err(SplitError::Markup),
+            (RecordLayout::Unknown, Some(_)) => return Err(SplitError::NotJson),
+            (RecordLayout::Unknown, None) => return Err(SplitError::Empty),
+            (RecordLayout::Array, Some(b']')) => {
                 self.skip_byte()?;
                 return self
                     .skip_space()?
                     .map_or(Ok(None), |_| Err(SplitError::TrailingText));
             }
-            (Layout::Array, Some(_)) => return Err(SplitError::NoComma),
-            (Layout::Array, None) => return Err(SplitError::CutShort),
-            (Layout::Lines | Layout::Objects, None) => return Ok(None),
-            (Layout::Lines | Layout::Objects, Some(_)) => {}
+            (RecordLayout::Array, Some(_)) => return Err(SplitError::NoComma),
+            (RecordLayout::Array, None) => return Err(SplitError::CutShort),
+            (RecordLayout::Lines | RecordLayout::Objects, None) => return Ok(None),
+            (RecordLayout::Lines | RecordLayout::Objects, Some(_)) => {}
         }
         Ok(Some(self.place))
     }
@@ -182,7 +182,7 @@ impl<R: BufRead> Records<R> {
         if self.are_lines() {
             self.take_until(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
             if self.is_first && self.record.trim_ascii() == b"{" {
-                self.layout = Layout::Objects;
+                self.layout = RecordLayout::Objects;
                 self.take_value(1)?;
             }
         } else {
@@ -242,7 +242,7 @@ impl<R: BufRead> Records<R> {
         self.pass(length, end)
     }
 
-    fn pass(&mut self, length: usize, end: Place) -> Result<(), SplitError> {
+    fn pass(&mut self, length: usize, end: TextPosition) -> Result<(), SplitError> {
         self.place = end;
         self.text.consume(length);
         self.bytes_read += length as u64;

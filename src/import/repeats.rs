@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use super::records::Place;
+use super::records::TextPosition;
 use crate::dataset::common_length;
 
 const LEAST_BYTES_TO_KEEP: usize = 256;
@@ -20,26 +20,26 @@ type Member = (String, Rc<RawValue>);
 #[derive(Default)]
 pub struct Repeats {
     /// In the order of their text, each with the place where it would end if it began a file.
-    known: Vec<(Rc<RawValue>, Place)>,
+    known: Vec<(Rc<RawValue>, TextPosition)>,
     kept_bytes: usize,
 }
 
 pub struct Shortcut {
     pub members: Vec<Member>,
     pub length: usize,
-    pub end: Place,
+    pub end: TextPosition,
 }
 
 /// The rest of some text, and where that is.
 struct Cursor<'a> {
     rest: &'a [u8],
-    place: Place,
+    place: TextPosition,
 }
 
 impl Repeats {
     /// The object that `text` begins with. `None` if it is not whole and sound, and the caller
     /// must take the long way, which says why.
-    pub fn read(&mut self, text: &[u8], start: Place) -> Option<Shortcut> {
+    pub fn read(&mut self, text: &[u8], start: TextPosition) -> Option<Shortcut> {
         let (mut cursor, mut members) = (
             Cursor {
                 rest: text,
@@ -85,7 +85,10 @@ impl Repeats {
                     self.kept_bytes += text.len();
                     self.known.insert(
                         index,
-                        (Rc::clone(&value), Place::START.after(text.as_bytes())),
+                        (
+                            Rc::clone(&value),
+                            TextPosition::START.after(text.as_bytes()),
+                        ),
                     );
                 }
                 Some(value)

@@ -3,7 +3,7 @@
 //! It holds no state worth saving. A caller derives the pending units from its saved results, and
 //! each unit saves its own, so resuming is just running again.
 
-mod halt;
+mod pause;
 
 use std::cell::Cell;
 use std::future::ready;
@@ -15,9 +15,9 @@ use futures::channel::oneshot;
 use futures::future::{Either, FutureExt, Shared, select};
 use futures::{StreamExt, stream};
 
-pub use halt::{FailureStreak, Halt};
+pub use pause::{FailureStreak, PauseReason};
 
-use crate::llm::{Clock, Completion, Failure, Model, Prompt, Retry, backoff};
+use crate::model::{Clock, Completion, Failure, Model, Prompt, Retry, backoff};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending<H> {

@@ -6,7 +6,7 @@ use super::sample_for;
 use crate::call::{Invocation, SyntaxError, read_tolerantly};
 use crate::dataset::{Dataset, HistoryItem, Profile};
 use crate::evaluate::Template;
-use crate::llm::Prompt;
+use crate::model::Prompt;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {

@@ -6,7 +6,7 @@ use crate::call::{Call, Invocation, Value};
 use crate::dataset::FeaturePath;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum ValueSource {
     /// Byte offsets into the query.
     Query(Range<usize>),
     Feature(FeaturePath),
@@ -33,11 +33,11 @@ pub struct TracedArgument {
     pub name: String,
     /// `None` for a required argument that the assistant would have to ask for.
     pub value: Option<Value>,
-    pub source: Option<Source>,
+    pub source: Option<ValueSource>,
     pub reason: String,
 }
 
-impl Source {
+impl ValueSource {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Query(_) => "query",
@@ -62,7 +62,7 @@ impl TracedAnswer {
         }
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+    pub fn sources(&self) -> impl Iterator<Item = &ValueSource> {
         let arguments = self.calls.iter().flat_map(|call| &call.arguments);
         arguments.filter_map(|argument| argument.source.as_ref())
     }

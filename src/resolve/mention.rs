@@ -51,7 +51,7 @@ struct Word<'a> {
 pub fn find_all(query: &str) -> Vec<Mention> {
     let words = split(query);
     let mut mentions = quoted(query);
-    let readers: [Reader; 4] = [single, address, name, phrase];
+    let readers: [MentionReader; 4] = [single, address, name, phrase];
     for read in readers {
         let mut index = 0;
         while index < words.len() {
@@ -66,7 +66,7 @@ pub fn find_all(query: &str) -> Vec<Mention> {
 }
 
 /// Gives the shape of what starts a list of words, and how many of them it takes.
-type Reader = fn(&[Word<'_>]) -> Option<(Shape, usize)>;
+type MentionReader = fn(&[Word<'_>]) -> Option<(Shape, usize)>;
 
 fn split(query: &str) -> Vec<Word<'_>> {
     let is_edge = |it: char| !it.is_alphanumeric() && !matches!(it, '+' | '&');

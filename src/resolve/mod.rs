@@ -13,8 +13,8 @@ mod provenance;
 mod retrieval;
 mod text;
 
-pub use answer::{Source, TracedAnswer, TracedArgument, TracedCall};
-pub use platforms::{Evidence, Standing};
+pub use answer::{TracedAnswer, TracedArgument, TracedCall, ValueSource};
+pub use platforms::{Evidence, PlatformScore};
 pub use provenance::trace;
 pub use retrieval::FunctionIndex;
 pub(crate) use text::find_phrase;
@@ -32,7 +32,7 @@ pub struct Resolver {
 pub struct Resolution {
     pub answer: TracedAnswer,
     /// In the scenario's own order.
-    pub standings: Vec<Standing>,
+    pub standings: Vec<PlatformScore>,
     /// Whether nothing set the chosen platform above its best rival.
     pub is_guess: bool,
 }

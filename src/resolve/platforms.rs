@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::Source;
+use super::ValueSource;
 use super::text::{Term, find_phrase, has_any, meanings, terms};
 use crate::dataset::{Platform, Profile, Tool};
 use crate::wording::shortened;
@@ -30,7 +30,7 @@ const COMPLAINTS: [&str; 7] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
+pub struct PlatformScore {
     pub platform: String,
     pub offers_function: bool,
     pub evidence: Vec<Evidence>,
@@ -38,12 +38,12 @@ pub struct Standing {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evidence {
-    pub source: Source,
+    pub source: ValueSource,
     pub points: f64,
     pub sentence: String,
 }
 
-impl Standing {
+impl PlatformScore {
     pub fn points(&self) -> f64 {
         self.evidence.iter().map(|it| it.points).sum()
     }
@@ -55,7 +55,7 @@ pub fn rank(
     platforms: &[Platform],
     tools: &[Tool],
     functions: &[&str],
-) -> Vec<Standing> {
+) -> Vec<PlatformScore> {
     let wanted_tools = |platform: &Platform| -> Vec<&Tool> {
         let offered = tools
             .iter()
@@ -91,18 +91,18 @@ pub fn rank(
                 (NAMED_IN_QUERY, "The query names it")
             };
             Evidence {
-                source: Source::Query(span),
+                source: ValueSource::Query(span),
                 points,
                 sentence: sentence.to_owned(),
             }
         }));
         for (pitches, points) in [(&descriptions, QUERY_POINTS), (&signatures, TOOL_POINTS)] {
             evidence.extend(pitches.echoes(index, query, &query_terms, points, |term| {
-                Source::Query(term.span.clone())
+                ValueSource::Query(term.span.clone())
             }));
         }
         for (source, text, terms) in &statements {
-            if matches!(source, Source::Feature(_)) && text.contains(&platform.name) {
+            if matches!(source, ValueSource::Feature(_)) && text.contains(&platform.name) {
                 evidence.push(Evidence {
                     source: source.clone(),
                     points: NAMED_IN_FEATURE,
@@ -114,7 +114,7 @@ pub fn rank(
             );
         }
         evidence.sort_by(|a, b| b.points.abs().total_cmp(&a.points.abs()));
-        Standing {
+        PlatformScore {
             platform: platform.name.clone(),
             offers_function: functions.is_empty() || !wanted_tools(platform).is_empty(),
             evidence,
@@ -131,9 +131,9 @@ pub fn named_in(query: &str, platform: &Platform) -> Option<Range<usize>> {
 
 /// The best platform, and whether it only won a tie. Ties go by the alphabet, so that the order
 /// in which a dataset lists its platforms cannot give the answer away.
-pub fn choose(standings: &[Standing]) -> (Option<&str>, bool) {
-    let merit = |a: &Standing, b: &Standing| {
-        let rounded = |it: &Standing| (it.points() * 1e6).round() as i64;
+pub fn choose(standings: &[PlatformScore]) -> (Option<&str>, bool) {
+    let merit = |a: &PlatformScore, b: &PlatformScore| {
+        let rounded = |it: &PlatformScore| (it.points() * 1e6).round() as i64;
         (a.offers_function, rounded(a)).cmp(&(b.offers_function, rounded(b)))
     };
     let best = standings
@@ -157,7 +157,7 @@ fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Ev
     uses.map(|(index, item)| {
         let is_complaint = has_any(&meanings(&item.action), &COMPLAINTS);
         Evidence {
-            source: Source::History(index),
+            source: ValueSource::History(index),
             points: if is_complaint { -share / 2.0 } else { share },
             sentence: shortened(&item.action, 90),
         }
@@ -166,14 +166,18 @@ fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Ev
 }
 
 /// What the profile says in words. An item with a platform has already counted as a habit.
-fn statements(profile: &Profile) -> Vec<(Source, String, Vec<Term>)> {
+fn statements(profile: &Profile) -> Vec<(ValueSource, String, Vec<Term>)> {
     let features = profile.features().into_iter();
-    let features =
-        features.filter_map(|it| Some((Source::Feature(it.path), it.value.as_text()?.to_owned())));
+    let features = features.filter_map(|it| {
+        Some((
+            ValueSource::Feature(it.path),
+            it.value.as_text()?.to_owned(),
+        ))
+    });
     let history = profile
         .active_history()
         .filter(|(_, item)| item.platform.is_none());
-    let history = history.map(|(index, item)| (Source::History(index), item.action.clone()));
+    let history = history.map(|(index, item)| (ValueSource::History(index), item.action.clone()));
     features
         .chain(history)
         .map(|(source, text)| (source, text.clone(), terms(&text)))
@@ -225,7 +229,7 @@ impl Pitches {
         text: &str,
         terms: &[Term],
         (quality_points, word_points): (f64, f64),
-        source: impl Fn(&Term) -> Source,
+        source: impl Fn(&Term) -> ValueSource,
     ) -> Vec<Evidence> {
         let mut seen = HashSet::new();
         let terms = terms

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::mention::{self, Shape};
 use super::text::find_phrase;
-use super::{Source, TracedAnswer, TracedArgument, TracedCall, clock};
+use super::{TracedAnswer, TracedArgument, TracedCall, ValueSource, clock};
 use crate::call::{Invocation, Value};
 use crate::dataset::{Feature, Profile};
 use crate::wording::words;
@@ -40,7 +40,7 @@ fn find(
     query: &str,
     features: &[Feature<'_>],
     profile: &Profile,
-) -> Option<(Source, String)> {
+) -> Option<(ValueSource, String)> {
     let text = value.to_plain_text();
     let shared_words = |feature: &&Feature<'_>| {
         words(&feature.name)
@@ -51,13 +51,13 @@ fn find(
     let in_query = || {
         let span = find_phrase(query, &text).or_else(|| spelled_otherwise(value, query))?;
         Some((
-            Source::Query(span.clone()),
+            ValueSource::Query(span.clone()),
             format!("its text matches “{}” in the query", &query[span]),
         ))
     };
     let in_feature = |feature: &Feature<'_>| {
         (
-            Source::Feature(feature.path.clone()),
+            ValueSource::Feature(feature.path.clone()),
             format!("its text matches {} in the profile", feature.name),
         )
     };
@@ -81,7 +81,7 @@ fn find(
             .find(|(_, item)| has_it(&item.action));
         feature.map(in_feature).or(item.map(|(index, _)| {
             (
-                Source::History(index),
+                ValueSource::History(index),
                 "its text is in the history".to_owned(),
             )
         }))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use super::{Change, Store, StoreError, decode, encode};
+use super::{Store, StoreChange, StoreError, decode, encode};
 
 /// Each record keeps its own format version.
 #[derive(Default, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl Backup {
             .records
             .iter()
             .filter(|(key, _)| !present.contains(*key));
-        let changes = Vec::from_iter(missing.map(|(key, it)| Change::Put {
+        let changes = Vec::from_iter(missing.map(|(key, it)| StoreChange::Put {
             key: key.clone(),
             text: it.get().to_owned(),
         }));

@@ -3,18 +3,20 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::{Change, Store, StoreError};
+use super::{Store, StoreChange, StoreError};
 
 #[derive(Default)]
 pub struct MemoryStore(RefCell<BTreeMap<String, String>>);
 
 impl Store for MemoryStore {
-    async fn commit(&self, changes: Vec<Change>) -> Result<(), StoreError> {
+    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
         let mut entries = self.0.borrow_mut();
         for change in changes {
             match change {
-                Change::Put { key, text } => _ = entries.insert(key, text),
-                Change::DeletePrefix(prefix) => entries.retain(|key, _| !key.starts_with(&prefix)),
+                StoreChange::Put { key, text } => _ = entries.insert(key, text),
+                StoreChange::DeletePrefix(prefix) => {
+                    entries.retain(|key, _| !key.starts_with(&prefix))
+                }
             }
         }
         Ok(())

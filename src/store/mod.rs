@@ -27,7 +27,7 @@ pub enum StoreError {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum StoreChange {
     Put {
         key: String,
         text: String,
@@ -39,7 +39,7 @@ pub enum Change {
 #[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
 pub trait Store {
     /// Makes all of the changes or none.
-    async fn commit(&self, changes: Vec<Change>) -> Result<(), StoreError>;
+    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError>;
 
     /// The texts whose keys start with `prefix`, in key order.
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError>;
@@ -67,7 +67,7 @@ struct Versioned<T> {
     data: T,
 }
 
-impl Change {
+impl StoreChange {
     pub fn put(key: String, data: &impl Serialize) -> Result<Self, StoreError> {
         encode(data).map(|text| Self::Put { key, text })
     }

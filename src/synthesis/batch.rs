@@ -1,9 +1,9 @@
 //! A stage's requests as a batch file, and its results back into the ledger.
 
 use super::{Entry, Exchange, Pipeline, Responder, Stage, Step, Task};
-use crate::job::Halt;
-use crate::llm::Endpoint;
-use crate::llm::batch::{Receipt, Results, request_line};
+use crate::job::PauseReason;
+use crate::model::Endpoint;
+use crate::model::batch::{Receipt, Results, request_line};
 
 impl Pipeline {
     /// All that the earliest unfinished stage can send now.
@@ -34,7 +34,7 @@ impl Pipeline {
             let cut = outcome
                 .as_ref()
                 .ok()
-                .and_then(|it| Halt::if_prompt_cut(&task.request.prompt(), it));
+                .and_then(|it| PauseReason::if_prompt_cut(&task.request.prompt(), it));
             let responder = Responder::Batch(self.endpoint_for(task.unit.step, endpoint));
             let mut exchange = Exchange::new(&task.unit, &task.request, responder, outcome);
             exchange.was_prompt_cut = cut.is_some();
@@ -61,7 +61,7 @@ impl Pipeline {
         format!(
             "{}-{}",
             task.unit.key,
-            self.ledger().attempts(task.unit.key).len()
+            self.log().attempts(task.unit.key).len()
         )
     }
 }

@@ -1,32 +1,32 @@
 //! A query on its way to becoming a sample.
 
-use super::stages::queries::Wish;
-use super::stages::rules::Breach;
+use super::stages::queries::QueryDraft;
+use super::stages::rules::Violation;
 use super::stages::verdicts::ModelCheck;
-use super::{Digest, Draft, Fault};
+use super::{Digest, Fault, SampleDraft};
 
 /// A query, and how far it has come.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub id: Digest,
-    pub wish: Wish,
+    pub query_draft: QueryDraft,
     /// The slot of the user agent's unit.
     pub written_in: Digest,
     pub toolkit: usize,
-    pub draft: Option<Draft>,
+    pub draft: Option<SampleDraft>,
     pub model_check: Option<ModelCheck>,
-    pub status: Status,
+    pub status: CandidateStatus,
     pub is_stale: bool,
     pub is_edited: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Status {
+pub enum CandidateStatus {
     Unanswered,
     Unchecked,
     /// A request for it failed, which says nothing about the sample.
     Failed(Fault),
-    BreaksRule(Breach),
+    BreaksRule(Violation),
     RejectedByModel(&'static str),
     RejectedByUser(String),
     AcceptedByModel,
@@ -35,7 +35,9 @@ pub enum Status {
 
 impl Candidate {
     pub fn query(&self) -> &str {
-        self.draft.as_ref().map_or(&self.wish.query, |it| &it.query)
+        self.draft
+            .as_ref()
+            .map_or(&self.query_draft.query, |it| &it.query)
     }
 
     pub fn answer_slot(&self) -> Digest {
@@ -47,7 +49,7 @@ impl Candidate {
     }
 }
 
-impl Status {
+impl CandidateStatus {
     /// `None` while it is undecided.
     pub fn is_accepted(&self) -> Option<bool> {
         match self {
@@ -73,7 +75,7 @@ impl Status {
     /// Why it is no sample, in words that all such candidates share.
     pub fn loss(&self) -> Option<&'static str> {
         match self {
-            Self::BreaksRule(breach) => Some(breach.rule.fault()),
+            Self::BreaksRule(violation) => Some(violation.rule.fault()),
             Self::RejectedByModel(fault) => Some(fault),
             Self::Failed(_) | Self::RejectedByUser(_) => Some(self.label()),
             _ => None,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{FeatureNode, Pipeline, Status, Step};
+use super::{CandidateStatus, FeatureNode, Pipeline, Step};
 use crate::wording::{counted, grouped, markdown_text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +43,7 @@ impl Pipeline {
 
     fn models(&self) -> Vec<(String, String)> {
         let mut requests: IndexMap<(bool, String), usize> = IndexMap::new();
-        for exchange in self.ledger().entries().iter().map(|it| &it.exchange) {
+        for exchange in self.log().entries().iter().map(|it| &it.exchange) {
             let settings = exchange
                 .responder
                 .settings()
@@ -65,7 +65,7 @@ impl Pipeline {
         });
         rows.chain([(
             "Tokens".to_owned(),
-            format!("about {}", grouped(self.ledger().tokens())),
+            format!("about {}", grouped(self.log().tokens())),
         )])
         .collect()
     }
@@ -149,7 +149,7 @@ impl Pipeline {
     }
 
     fn checks(&self) -> Vec<(String, String)> {
-        let count = |is_counted: &dyn Fn(&Status) -> bool| {
+        let count = |is_counted: &dyn Fn(&CandidateStatus) -> bool| {
             self.candidates()
                 .filter(|(_, it)| is_counted(&it.status))
                 .count()
@@ -163,24 +163,24 @@ impl Pipeline {
                 "By rule",
                 format!(
                     "every sample passed; {} rejected",
-                    count(&|it| matches!(it, Status::BreaksRule(_)))
+                    count(&|it| matches!(it, CandidateStatus::BreaksRule(_)))
                 ),
             ),
             (
                 "By a model",
                 format!(
                     "{} accepted on its word alone; {} rejected",
-                    count(&|it| *it == Status::AcceptedByModel),
-                    count(&|it| matches!(it, Status::RejectedByModel(_))),
+                    count(&|it| *it == CandidateStatus::AcceptedByModel),
+                    count(&|it| matches!(it, CandidateStatus::RejectedByModel(_))),
                 ),
             ),
             (
                 "By the user",
                 format!(
                     "{} accepted, {} of them edited; {} rejected",
-                    count(&|it| *it == Status::AcceptedByUser),
+                    count(&|it| *it == CandidateStatus::AcceptedByUser),
                     self.accepted().filter(|(_, it, _)| it.is_edited).count(),
-                    count(&|it| matches!(it, Status::RejectedByUser(_))),
+                    count(&|it| matches!(it, CandidateStatus::RejectedByUser(_))),
                 ),
             ),
             ("Nodes and people that the user changed", grouped(changes)),

@@ -3,13 +3,13 @@
 use serde_json::Value as Json;
 
 use super::api::{Function, Heading, Rival};
-use super::feature::Feature;
+use super::feature::FeatureDefinition;
 use super::item::Item;
 use super::stages::people::Persona;
 use super::{Digest, Pipeline, Project, Review, Stage, Step, Topic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ItemKind {
     Scenario,
     Platform,
     Group,
@@ -22,12 +22,12 @@ pub enum Kind {
 pub enum Change {
     Replace {
         item: Digest,
-        kind: Kind,
+        kind: ItemKind,
         json: Json,
     },
     Add {
         list: Digest,
-        kind: Kind,
+        kind: ItemKind,
         json: Json,
     },
     Prune(Digest),
@@ -44,7 +44,7 @@ pub enum Change {
     AcceptCutPrompts,
 }
 
-impl Kind {
+impl ItemKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Scenario => "scenario",
@@ -66,7 +66,7 @@ impl Kind {
             Self::Platform => name::<Rival>(json),
             Self::Group => name::<Heading>(json),
             Self::Api => name::<Function>(json),
-            Self::Feature => name::<Feature>(json),
+            Self::Feature => name::<FeatureDefinition>(json),
             Self::Person => name::<Persona>(json),
         }
     }
@@ -100,7 +100,7 @@ impl Pipeline {
                     .filter(|it| it.fault().is_some() && slot.is_none_or(|slot| slot == it.slot));
                 edits
                     .retried
-                    .extend(failed.map(|it| (it.key, self.ledger().attempts(it.key).len())));
+                    .extend(failed.map(|it| (it.key, self.log().attempts(it.key).len())));
             }
             Change::KeepStale(stage) => {
                 let of_stage = self.units().filter(|it| it.step.stage() == stage);
@@ -118,11 +118,10 @@ impl Pipeline {
                 edits.prompts.insert(step, text);
             }
             Change::Review(id, Some(review)) => {
-                if let (Review::Accepted(draft), Some((visit, candidate))) =
+                if let (Review::Accepted(draft), Some((pair, candidate))) =
                     (&review, self.candidate(id))
                 {
-                    visit
-                        .check_edit(candidate, draft)
+                    pair.check_edit(candidate, draft)
                         .map_err(|it| format!("{}. {}", it.rule.fault(), it.detail))?;
                 }
                 edits.reviews.insert(id, review);
@@ -134,7 +133,7 @@ impl Pipeline {
     }
 
     /// `place` is the item that is being replaced, or the list that is being added to.
-    fn check_item(&self, kind: Kind, json: &Json, place: Digest) -> Result<(), String> {
+    fn check_item(&self, kind: ItemKind, json: &Json, place: Digest) -> Result<(), String> {
         let name = kind
             .read(json)
             .map_err(|problem| format!("It cannot be saved, because {problem}."))?;
@@ -149,7 +148,7 @@ impl Pipeline {
     }
 
     /// The items among which a name must be unique.
-    fn neighbours(&self, kind: Kind, place: Digest) -> Vec<(Digest, String)> {
+    fn neighbours(&self, kind: ItemKind, place: Digest) -> Vec<(Digest, String)> {
         fn named<'a, T: Item + 'a>(
             items: impl IntoIterator<Item = &'a super::Made<T>>,
         ) -> Vec<(Digest, String)> {
@@ -158,16 +157,16 @@ impl Pipeline {
         let scenario = self.scenarios().iter().find(|it| it.holds(place));
         let groups = || scenario.into_iter().flat_map(|it| &it.groups);
         match kind {
-            Kind::Scenario => named(self.scenarios().iter().map(|it| &it.topic)),
-            Kind::Platform => named(scenario.into_iter().flat_map(|it| &it.platforms)),
-            Kind::Group => named(groups().map(|it| &it.heading)),
-            Kind::Api => named(groups().flat_map(|it| &it.functions)),
-            Kind::Feature => named(
+            ItemKind::Scenario => named(self.scenarios().iter().map(|it| &it.topic)),
+            ItemKind::Platform => named(scenario.into_iter().flat_map(|it| &it.platforms)),
+            ItemKind::Group => named(groups().map(|it| &it.heading)),
+            ItemKind::Api => named(groups().flat_map(|it| &it.functions)),
+            ItemKind::Feature => named(
                 super::FeatureNode::features(self.features())
                     .into_iter()
                     .map(|it| &it.made),
             ),
-            Kind::Person => named(self.people().iter().map(|it| &it.made)),
+            ItemKind::Person => named(self.people().iter().map(|it| &it.made)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::stages::{features, people, queries};
 use super::{Plan, Stage, Step, Topic};
-use crate::llm::estimate_tokens;
+use crate::model::estimate_tokens;
 
 // Typical sizes in tokens, as in the built-in recording.
 const PLATFORM: usize = 70;
@@ -16,13 +16,13 @@ const LARGEST_TOOLKIT: usize = 6_000;
 
 /// If no reply has to be asked for again, and every sample reaches the model check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Estimate {
+pub struct ProjectEstimate {
     requests: [usize; Stage::ALL.len()],
     pub prompt_tokens: u64,
     pub reply_tokens: u64,
 }
 
-impl Estimate {
+impl ProjectEstimate {
     pub fn of(plan: &Plan) -> Self {
         let mut estimate = Self::default();
         let (mut feature_count, mut toolkit, mut platforms) = (1, 0, 0);
@@ -70,16 +70,16 @@ impl Estimate {
             parents = parents.saturating_mul(*k);
         }
 
-        let visits = plan.people() * scenarios.min(plan.queries);
+        let pairs = plan.people() * scenarios.min(plan.queries);
         let per_visit = plan.queries.div_ceil(scenarios);
         let profile = feature_count.min(150) * FEATURE / 2 + plan.history_items * DEED;
         estimate.add(
             Step::Behaviour,
-            visits,
+            pairs,
             platforms + profile,
             plan.history_items * DEED,
         );
-        let batches = visits * per_visit.div_ceil(queries::BATCH);
+        let batches = pairs * per_visit.div_ceil(queries::BATCH);
         estimate.add(
             Step::Queries,
             batches,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::Digest;
-use super::item::{Item, Made, Origin};
+use super::item::{Item, ItemOrigin, Made};
 use super::reply::{check_text, plain};
 use crate::tree::Side;
 
@@ -14,7 +14,7 @@ pub const NAME_FEATURE: &str = "name";
 
 /// A feature, or a group of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Feature {
+pub struct FeatureDefinition {
     pub name: String,
     pub kind: Side,
     pub description: String,
@@ -22,7 +22,7 @@ pub struct Feature {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FeatureNode {
-    pub made: Made<Feature>,
+    pub made: Made<FeatureDefinition>,
     /// A group has children, and a feature has leaves.
     pub children: Vec<FeatureNode>,
     pub leaves: Vec<Leaf>,
@@ -44,7 +44,7 @@ pub fn is_name(feature: &str) -> bool {
 }
 
 impl FeatureNode {
-    pub(super) fn new(value: Feature, origin: Origin) -> Self {
+    pub(super) fn new(value: FeatureDefinition, origin: ItemOrigin) -> Self {
         Made {
             id: Digest::default(),
             value,
@@ -107,8 +107,8 @@ impl FeatureNode {
     }
 }
 
-impl From<Made<Feature>> for FeatureNode {
-    fn from(made: Made<Feature>) -> Self {
+impl From<Made<FeatureDefinition>> for FeatureNode {
+    fn from(made: Made<FeatureDefinition>) -> Self {
         Self {
             made,
             children: Vec::new(),
@@ -132,7 +132,7 @@ impl Leaf {
     }
 }
 
-impl Item for Feature {
+impl Item for FeatureDefinition {
     fn name(&self) -> String {
         self.name.clone()
     }

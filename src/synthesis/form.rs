@@ -1,6 +1,6 @@
 //! A job's settings as typed.
 
-use super::{Cap, Estimate, Plan, Topic};
+use super::{Cap, Plan, ProjectEstimate, Topic};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobForm {
@@ -81,7 +81,7 @@ impl Cap {
     }
 
     /// Room for asking again now and then, but not for a model that is always wrong.
-    pub fn usual(estimate: &Estimate) -> Self {
+    pub fn usual(estimate: &ProjectEstimate) -> Self {
         Self {
             requests: Some(estimate.requests() as u64 * 3 / 2),
             tokens: None,

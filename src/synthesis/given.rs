@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::api::{Function, Rival};
-use super::{Given, Topic};
+use super::{GivenTools, Topic};
 use crate::call::Value;
 use crate::dataset::{Dataset, Tool};
 use crate::tree::Catalogue;
@@ -19,7 +19,7 @@ impl Topic {
             let functions = catalogue.all_tools(scenario).map(Function::from);
             Self {
                 name: name.clone(),
-                given: Some(Given {
+                given: Some(GivenTools {
                     platforms: platforms.collect(),
                     functions: functions.collect(),
                 }),
@@ -61,7 +61,7 @@ impl Topic {
             profile: indexmap::IndexMap::new(),
         }];
         Ok(Self {
-            given: Some(Given {
+            given: Some(GivenTools {
                 platforms,
                 functions,
             }),

@@ -36,11 +36,11 @@ pub struct Made<T> {
     /// From its list and its first name, so it outlasts any edit.
     pub id: Digest,
     pub value: T,
-    pub origin: Origin,
+    pub origin: ItemOrigin,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Origin {
+pub struct ItemOrigin {
     /// The slots of the units that made it. None if the user gave it.
     pub slots: Vec<Digest>,
     pub is_stale: bool,
@@ -116,9 +116,9 @@ impl Planner<'_> {
             Some(Made {
                 id: list.numbered(index),
                 value: T::from_json(json).ok()?,
-                origin: Origin {
+                origin: ItemOrigin {
                     is_edited: true,
-                    ..Origin::default()
+                    ..ItemOrigin::default()
                 },
             })
         })
@@ -133,8 +133,8 @@ impl Planner<'_> {
         !edits.pruned.contains(&item.id)
     }
 
-    pub fn origin_since(&self, mark: usize) -> Origin {
-        Origin {
+    pub fn origin_since(&self, mark: usize) -> ItemOrigin {
+        ItemOrigin {
             slots: self.units[mark..].iter().map(|it| it.slot).collect(),
             is_stale: self.is_open_since(mark),
             is_edited: false,
@@ -142,7 +142,7 @@ impl Planner<'_> {
     }
 }
 
-pub fn made<T: Item>(list: Digest, values: Vec<T>, origin: &Origin) -> Vec<Made<T>> {
+pub fn made<T: Item>(list: Digest, values: Vec<T>, origin: &ItemOrigin) -> Vec<Made<T>> {
     let made = |value: T| Made {
         id: list.child(value.name()),
         value,

@@ -2,14 +2,14 @@
 
 use serde_json::{Value as Json, json};
 
-use super::item::{Item, Made, Origin};
-use super::scenario::{Group, Scenario};
-use super::{Change, Digest, FeatureNode, Kind, Leaf, Person, Pipeline};
+use super::item::{Item, ItemOrigin, Made};
+use super::scenario::{ApiGroup, Scenario};
+use super::{Change, Digest, FeatureNode, ItemKind, Leaf, Person, Pipeline};
 use crate::tree::{Branch, Emphasis, Note, Overlay, ParameterKey, Side, Subject, Tree};
 
 /// A tree, with a handle for each of its nodes.
 #[derive(Debug, PartialEq)]
-pub struct Outline {
+pub struct EditableTree {
     pub tree: Tree,
     pub handles: Vec<Handle>,
 }
@@ -17,22 +17,22 @@ pub struct Outline {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Handle {
     /// `None` for a root or a leaf, which cannot be edited.
-    pub item: Option<(Digest, Kind, Json)>,
+    pub item: Option<(Digest, ItemKind, Json)>,
     pub about: String,
-    pub origin: Origin,
+    pub origin: ItemOrigin,
     /// The lists that can be added to from here, each with a blank item.
-    pub lists: Vec<(Digest, Kind, Json)>,
+    pub lists: Vec<(Digest, ItemKind, Json)>,
 }
 
-struct Shoot {
+struct EditableNode {
     label: String,
     subject: Subject,
     handle: Handle,
-    children: Vec<Shoot>,
+    children: Vec<EditableNode>,
 }
 
 impl Handle {
-    fn of<T: Item>(made: &Made<T>, kind: Kind, about: &str) -> Self {
+    fn of<T: Item>(made: &Made<T>, kind: ItemKind, about: &str) -> Self {
         Self {
             item: Some((made.id, kind, json!(made.value))),
             about: about.to_owned(),
@@ -42,10 +42,10 @@ impl Handle {
     }
 
     pub fn of_person(person: &Person) -> Self {
-        Self::of(&person.made, Kind::Person, "")
+        Self::of(&person.made, ItemKind::Person, "")
     }
 
-    fn with_list(mut self, list: Digest, kind: Kind, blank: Json) -> Self {
+    fn with_list(mut self, list: Digest, kind: ItemKind, blank: Json) -> Self {
         self.lists.push((list, kind, blank));
         self
     }
@@ -56,7 +56,7 @@ impl Handle {
             .item
             .as_ref()
             .filter(|_| !self.origin.slots.is_empty())?;
-        Some(if *kind == Kind::Feature {
+        Some(if *kind == ItemKind::Feature {
             Change::AskAgain(self.origin.slots.clone())
         } else {
             Change::Regenerate(*id)
@@ -64,15 +64,14 @@ impl Handle {
     }
 }
 
-impl Outline {
-    fn new(root: Shoot) -> Self {
-        fn split(shoot: Shoot, handles: &mut Vec<Handle>) -> Branch {
-            handles.push(shoot.handle);
+impl EditableTree {
+    fn new(root: EditableNode) -> Self {
+        fn split(node: EditableNode, handles: &mut Vec<Handle>) -> Branch {
+            handles.push(node.handle);
             Branch::new(
-                shoot.label,
-                shoot.subject,
-                shoot
-                    .children
+                node.label,
+                node.subject,
+                node.children
                     .into_iter()
                     .map(|it| split(it, handles))
                     .collect(),
@@ -87,12 +86,12 @@ impl Outline {
 
     pub fn overlay(&self) -> Overlay {
         let note = |handle: &Handle| match handle.origin {
-            Origin { is_stale: true, .. } => Note {
+            ItemOrigin { is_stale: true, .. } => Note {
                 text: "stale".to_owned(),
                 emphasis: Emphasis::Faint,
                 share: 0.0,
             },
-            Origin {
+            ItemOrigin {
                 is_edited: true, ..
             } => Note {
                 text: "edited".to_owned(),
@@ -105,20 +104,24 @@ impl Outline {
 }
 
 impl Pipeline {
-    pub fn api_outline(&self) -> Outline {
+    pub fn api_outline(&self) -> EditableTree {
         let about = "The rivals of a scenario share their functions, so an edit to a group or an API holds for all of them.";
         let handle = Handle {
             about: about.to_owned(),
             ..Handle::default()
         }
-        .with_list(self.project().root(), Kind::Scenario, json!({ "name": "" }));
+        .with_list(
+            self.project().root(),
+            ItemKind::Scenario,
+            json!({ "name": "" }),
+        );
         let children = self
             .scenarios()
             .iter()
             .enumerate()
-            .map(|(index, it)| scenario_shoot(index, it))
+            .map(|(index, it)| scenario_node(index, it))
             .collect();
-        Outline::new(Shoot {
+        EditableTree::new(EditableNode {
             label: "APIs".to_owned(),
             subject: Subject::Root,
             handle,
@@ -126,20 +129,20 @@ impl Pipeline {
         })
     }
 
-    pub fn feature_outline(&self) -> Outline {
+    pub fn feature_outline(&self) -> EditableTree {
         let about = "Basic features are stated in a profile. Implicit ones only shape the history and the queries.";
         let list = FeatureNode::root_list(self.project().root());
         let handle = Handle {
             about: about.to_owned(),
             ..Handle::default()
         }
-        .with_list(list, Kind::Feature, blank_feature(Side::Basic));
+        .with_list(list, ItemKind::Feature, blank_feature(Side::Basic));
         let children = self
             .features()
             .iter()
-            .map(|it| self.feature_shoot(it))
+            .map(|it| self.feature_node(it))
             .collect();
-        Outline::new(Shoot {
+        EditableTree::new(EditableNode {
             label: "User".to_owned(),
             subject: Subject::Root,
             handle,
@@ -148,7 +151,7 @@ impl Pipeline {
     }
 
     /// The list of people, and a person with every feature blank.
-    pub fn blank_person(&self) -> (Digest, Kind, Json) {
+    pub fn blank_person(&self) -> (Digest, ItemKind, Json) {
         let features = FeatureNode::features(self.features());
         let blank = |side| {
             Json::from_iter(
@@ -159,16 +162,16 @@ impl Pipeline {
             )
         };
         let json = json!({ "basic_features": blank(Side::Basic), "implicit_features": blank(Side::Implicit) });
-        (Person::list(self.project().root()), Kind::Person, json)
+        (Person::list(self.project().root()), ItemKind::Person, json)
     }
 
-    fn feature_shoot(&self, node: &FeatureNode) -> Shoot {
+    fn feature_node(&self, node: &FeatureNode) -> EditableNode {
         let (made, side) = (&node.made, node.made.kind);
-        let handle = Handle::of(made, Kind::Feature, &made.description);
+        let handle = Handle::of(made, ItemKind::Feature, &made.description);
         let (subject, handle) = if node.is_group() {
             (
                 Subject::FeatureGroup(side),
-                handle.with_list(made.id, Kind::Feature, blank_feature(side)),
+                handle.with_list(made.id, ItemKind::Feature, blank_feature(side)),
             )
         } else {
             (Subject::Feature(side, made.name.clone()), handle)
@@ -176,9 +179,9 @@ impl Pipeline {
         let children = node
             .children
             .iter()
-            .map(|it| self.feature_shoot(it))
-            .chain(node.leaves.iter().map(|it| self.leaf_shoot(it)));
-        Shoot {
+            .map(|it| self.feature_node(it))
+            .chain(node.leaves.iter().map(|it| self.leaf_node(it)));
+        EditableNode {
             label: made.name.clone(),
             subject,
             handle,
@@ -186,7 +189,7 @@ impl Pipeline {
         }
     }
 
-    fn leaf_shoot(&self, leaf: &Leaf) -> Shoot {
+    fn leaf_node(&self, leaf: &Leaf) -> EditableNode {
         let scenario = self
             .scenarios()
             .iter()
@@ -207,7 +210,7 @@ impl Pipeline {
             about: leaf.about.clone(),
             ..Handle::default()
         };
-        Shoot {
+        EditableNode {
             label: format!("{} · {}", leaf.scenario, leaf.name),
             subject,
             handle,
@@ -220,26 +223,26 @@ fn blank_feature(side: Side) -> Json {
     json!({ "name": "", "kind": side, "description": "" })
 }
 
-fn scenario_shoot(index: usize, scenario: &Scenario) -> Shoot {
+fn scenario_node(index: usize, scenario: &Scenario) -> EditableNode {
     let id = scenario.topic.id;
     let with_groups = |handle: Handle| {
         handle.with_list(
             Scenario::group_list(id),
-            Kind::Group,
+            ItemKind::Group,
             json!({ "name": "", "description": "" }),
         )
     };
-    let platforms = scenario.platforms.iter().map(|rival| Shoot {
+    let platforms = scenario.platforms.iter().map(|rival| EditableNode {
         label: rival.name.clone(),
         subject: Subject::Platform {
             scenario: index,
             name: rival.name.clone(),
         },
-        handle: with_groups(Handle::of(rival, Kind::Platform, "")),
+        handle: with_groups(Handle::of(rival, ItemKind::Platform, "")),
         children: scenario
             .groups
             .iter()
-            .map(|it| group_shoot(index, &rival.name, it))
+            .map(|it| group_node(index, &rival.name, it))
             .collect(),
     });
     let characteristics = Json::from_iter(
@@ -250,40 +253,42 @@ fn scenario_shoot(index: usize, scenario: &Scenario) -> Shoot {
             .map(|name| (name, "")),
     );
     let blank = json!({ "name": "", "profile": characteristics });
-    Shoot {
+    EditableNode {
         label: scenario.name().to_owned(),
         subject: Subject::Scenario(index),
-        handle: with_groups(Handle::of(&scenario.topic, Kind::Scenario, "").with_list(
-            Scenario::platform_list(id),
-            Kind::Platform,
-            blank,
-        )),
+        handle: with_groups(
+            Handle::of(&scenario.topic, ItemKind::Scenario, "").with_list(
+                Scenario::platform_list(id),
+                ItemKind::Platform,
+                blank,
+            ),
+        ),
         children: platforms.collect(),
     }
 }
 
-fn group_shoot(scenario: usize, platform: &str, group: &Group) -> Shoot {
+fn group_node(scenario: usize, platform: &str, group: &ApiGroup) -> EditableNode {
     let apis = group.functions.iter().filter_map(|function| {
         let tool = function.tool().filter(|it| it.is_offered_by(platform))?;
-        Some(Shoot {
+        Some(EditableNode {
             label: function.name.clone(),
             subject: Subject::Api {
                 scenario,
                 platform: platform.to_owned(),
                 tool,
             },
-            handle: Handle::of(function, Kind::Api, ""),
+            handle: Handle::of(function, ItemKind::Api, ""),
             children: Vec::new(),
         })
     });
     let blank = json!({ "name": "", "description": "", "parameters": { "type": "object", "properties": {}, "required": [] } });
     let heading = &group.heading;
-    Shoot {
+    EditableNode {
         label: heading.name.clone(),
         subject: Subject::ApiGroup,
-        handle: Handle::of(heading, Kind::Group, &heading.description).with_list(
-            Group::function_list(heading.id),
-            Kind::Api,
+        handle: Handle::of(heading, ItemKind::Group, &heading.description).with_list(
+            ApiGroup::function_list(heading.id),
+            ItemKind::Api,
             blank,
         ),
         children: apis.collect(),

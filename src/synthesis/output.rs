@@ -4,7 +4,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value as Json, json};
 
 use super::item::Item;
-use super::stages::answers::Source;
+use super::stages::answers::ArgumentSource;
 use super::{Digest, FeatureNode, Pipeline};
 use crate::dataset::{Background, Builder, Dataset, Fields, Origin, PersonBackground, Record};
 
@@ -15,16 +15,16 @@ impl Pipeline {
         let mut accepted = Vec::from_iter(self.accepted());
         accepted.sort_by_key(|(_, it, _)| splits.get(&it.id));
         let (background, mut content) = (self.background()?, Digest::default());
-        for (visit, candidate, draft) in accepted {
-            let view = visit.view(candidate);
+        for (pair, candidate, draft) in accepted {
+            let view = pair.view(candidate);
             let small = json!({
                 "query": draft.query,
                 "answer": draft.answer_json(),
-                "query_params": draft.parameters_from(Source::Query),
-                "profile_params": draft.parameters_from(Source::Profile),
+                "query_params": draft.parameters_from(ArgumentSource::Query),
+                "profile_params": draft.parameters_from(ArgumentSource::Profile),
                 "split": splits.get(&candidate.id)?.name(),
                 "scenario": view.scenario.name(),
-                "user_id": visit.setting.person.made.name(),
+                "user_id": pair.setting.person.made.name(),
             })
             .to_string();
             let shared = [
@@ -62,8 +62,8 @@ impl Pipeline {
 
     fn background(&self) -> Option<Background> {
         let people = self.people().iter().map(|person| {
-            let visits = self.visits().iter().filter(|it| it.setting.person.made.id == person.made.id);
-            let history: Map<_, _> = visits.filter_map(|it| Some((it.setting.scenario.name().to_owned(), json!(it.history.as_ref()?)))).collect();
+            let pairs = self.pairs().iter().filter(|it| it.setting.person.made.id == person.made.id);
+            let history: Map<_, _> = pairs.filter_map(|it| Some((it.setting.scenario.name().to_owned(), json!(it.history.as_ref()?)))).collect();
             Some(PersonBackground {
                 name: person.made.name(),
                 implicit_features: to_raw_value(&person.made.implicit_features).ok()?,

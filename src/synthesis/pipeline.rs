@@ -5,28 +5,28 @@ use std::sync::Arc;
 
 use super::feature::FeatureNode;
 use super::scenario::Scenario;
-use super::setting::Setting;
+use super::setting::RoleContext;
 use super::stages::people::Person;
-use super::template::Template;
+use super::template::StepTemplate;
 use super::unit::Planner;
 use super::{
-    Candidate, Digest, Draft, Entry, Exchange, Ledger, Project, Request, Stage, State, Step, Unit,
-    Visit,
+    Candidate, Digest, Entry, Exchange, ExchangeLog, PersonScenario, Project, Request, SampleDraft,
+    Stage, Step, Unit, UnitState,
 };
 
 pub struct Pipeline {
     project: Project,
-    ledger: Ledger,
-    templates: Vec<Template>,
-    world: World,
-    visits: Vec<Visit>,
-    is_world_outdated: bool,
-    outdated_visits: BTreeSet<usize>,
+    log: ExchangeLog,
+    templates: Vec<StepTemplate>,
+    shared: SharedResults,
+    pairs: Vec<PersonScenario>,
+    is_shared_outdated: bool,
+    outdated_pairs: BTreeSet<usize>,
 }
 
 /// What stages 1 to 3 make.
 #[derive(Default)]
-struct World {
+struct SharedResults {
     revision: usize,
     scenarios: Vec<Arc<Scenario>>,
     features: Vec<FeatureNode>,
@@ -38,20 +38,20 @@ struct World {
 pub struct Task {
     pub unit: Unit,
     pub request: Request,
-    visit: Option<Digest>,
+    pair: Option<Digest>,
 }
 
 impl Pipeline {
     /// Nothing is worked out until `refresh` is called.
-    pub fn new(project: Project, ledger: Ledger) -> Self {
+    pub fn new(project: Project, log: ExchangeLog) -> Self {
         Self {
             templates: templates(&project),
             project,
-            ledger,
-            world: World::default(),
-            visits: Vec::new(),
-            is_world_outdated: true,
-            outdated_visits: BTreeSet::new(),
+            log,
+            shared: SharedResults::default(),
+            pairs: Vec::new(),
+            is_shared_outdated: true,
+            outdated_pairs: BTreeSet::new(),
         }
     }
 
@@ -59,62 +59,62 @@ impl Pipeline {
         &self.project
     }
 
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+    pub fn log(&self) -> &ExchangeLog {
+        &self.log
     }
 
     /// Changes whenever the trees or the people may have.
     pub fn revision(&self) -> usize {
-        self.world.revision
+        self.shared.revision
     }
 
     pub fn scenarios(&self) -> &[Arc<Scenario>] {
-        &self.world.scenarios
+        &self.shared.scenarios
     }
 
     /// The children of the feature tree's root.
     pub fn features(&self) -> &[FeatureNode] {
-        &self.world.features
+        &self.shared.features
     }
 
     pub fn people(&self) -> &[Arc<Person>] {
-        &self.world.people
+        &self.shared.people
     }
 
-    pub fn visits(&self) -> &[Visit] {
-        &self.visits
+    pub fn pairs(&self) -> &[PersonScenario] {
+        &self.pairs
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        self.world
+        self.shared
             .units
             .iter()
-            .chain(self.visits.iter().flat_map(|it| &it.units))
+            .chain(self.pairs.iter().flat_map(|it| &it.units))
     }
 
     pub fn unit(&self, slot: Digest) -> Option<&Unit> {
         self.units().find(|it| it.slot == slot)
     }
 
-    pub fn candidates(&self) -> impl Iterator<Item = (&Visit, &Candidate)> {
-        self.visits
+    pub fn candidates(&self) -> impl Iterator<Item = (&PersonScenario, &Candidate)> {
+        self.pairs
             .iter()
-            .flat_map(|visit| visit.candidates.iter().map(move |it| (visit, it)))
+            .flat_map(|pair| pair.candidates.iter().map(move |it| (pair, it)))
     }
 
-    pub fn candidate(&self, id: Digest) -> Option<(&Visit, &Candidate)> {
+    pub fn candidate(&self, id: Digest) -> Option<(&PersonScenario, &Candidate)> {
         self.candidates().find(|(_, it)| it.id == id)
     }
 
-    pub fn accepted(&self) -> impl Iterator<Item = (&Visit, &Candidate, &Draft)> {
+    pub fn accepted(&self) -> impl Iterator<Item = (&PersonScenario, &Candidate, &SampleDraft)> {
         let accepted = self
             .candidates()
             .filter(|(_, it)| it.status.is_accepted() == Some(true));
-        accepted.filter_map(|(visit, it)| Some((visit, it, it.draft.as_ref()?)))
+        accepted.filter_map(|(pair, it)| Some((pair, it, it.draft.as_ref()?)))
     }
 
     pub fn is_outdated(&self) -> bool {
-        self.is_world_outdated || !self.outdated_visits.is_empty()
+        self.is_shared_outdated || !self.outdated_pairs.is_empty()
     }
 
     /// Whether no request is left to make. Failed units do not count.
@@ -124,11 +124,11 @@ impl Pipeline {
 
     /// Does a small part of what is outdated, so that a page can stay responsive.
     pub fn refresh_a_little(&mut self) {
-        if self.is_world_outdated {
-            self.refresh_world();
-        } else if let Some(index) = self.outdated_visits.pop_first() {
-            self.visits[index] =
-                Visit::plan(self.planner(), Arc::clone(&self.visits[index].setting));
+        if self.is_shared_outdated {
+            self.refresh_shared();
+        } else if let Some(index) = self.outdated_pairs.pop_first() {
+            self.pairs[index] =
+                PersonScenario::plan(self.planner(), Arc::clone(&self.pairs[index].setting));
         }
     }
 
@@ -140,10 +140,10 @@ impl Pipeline {
 
     /// What the earliest unfinished stage can send now, unless that stage is past `goal`.
     pub fn tasks(&mut self, goal: Stage) -> Vec<Task> {
-        if self.is_world_outdated {
-            self.refresh_world();
+        if self.is_shared_outdated {
+            self.refresh_shared();
         }
-        if !self.world.units.iter().any(Unit::is_open) {
+        if !self.shared.units.iter().any(Unit::is_open) {
             self.refresh();
         }
         let stage = self
@@ -151,23 +151,23 @@ impl Pipeline {
             .filter(|it| it.is_open())
             .map(|it| it.step.stage())
             .min();
-        let of_visits = self
-            .visits
+        let of_pairs = self
+            .pairs
             .iter()
-            .flat_map(|visit| visit.units.iter().map(|it| (it, Some(visit.setting.id))));
+            .flat_map(|pair| pair.units.iter().map(|it| (it, Some(pair.setting.id))));
         let units = self
-            .world
+            .shared
             .units
             .iter()
             .map(|it| (it, None))
-            .chain(of_visits);
+            .chain(of_pairs);
         let due =
             units.filter(|(unit, _)| Some(unit.step.stage()) == stage.filter(|it| *it <= goal));
-        let tasks = due.filter_map(|(unit, visit)| match &unit.state {
-            State::Ready(request) => Some(Task {
+        let tasks = due.filter_map(|(unit, pair)| match &unit.state {
+            UnitState::Ready(request) => Some(Task {
                 unit: unit.clone(),
                 request: request.clone(),
-                visit,
+                pair,
             }),
             _ => None,
         });
@@ -176,13 +176,13 @@ impl Pipeline {
 
     /// Returns what must be saved.
     pub fn record(&mut self, task: &Task, exchange: Exchange) -> Entry {
-        match task.visit {
+        match task.pair {
             Some(id) => self
-                .outdated_visits
-                .extend(self.visits.iter().position(|it| it.setting.id == id)),
-            None => self.is_world_outdated = true,
+                .outdated_pairs
+                .extend(self.pairs.iter().position(|it| it.setting.id == id)),
+            None => self.is_shared_outdated = true,
         }
-        self.ledger.record(&task.request, exchange)
+        self.log.record(&task.request, exchange)
     }
 
     /// Takes an edited version of the project.
@@ -194,77 +194,76 @@ impl Pipeline {
         );
         if old.edits == self.project.edits && old.plan == self.project.plan {
             // A review touches one visit, and a review queue must keep up with the keyboard.
-            let is_touched = |visit: &Visit| {
-                visit
-                    .candidates
+            let is_touched = |pair: &PersonScenario| {
+                pair.candidates
                     .iter()
                     .any(|it| before.get(&it.id) != after.get(&it.id))
             };
-            self.outdated_visits
-                .extend((0..self.visits.len()).filter(|it| is_touched(&self.visits[*it])));
+            self.outdated_pairs
+                .extend((0..self.pairs.len()).filter(|it| is_touched(&self.pairs[*it])));
             return;
         }
         self.templates = templates(&self.project);
-        self.is_world_outdated = true;
-        self.outdated_visits.extend(0..self.visits.len());
+        self.is_shared_outdated = true;
+        self.outdated_pairs.extend(0..self.pairs.len());
     }
 
     fn planner(&self) -> Planner<'_> {
         Planner {
             project: &self.project,
             templates: &self.templates,
-            ledger: &self.ledger,
+            log: &self.log,
             units: Vec::new(),
         }
     }
 
-    fn refresh_world(&mut self) {
+    fn refresh_shared(&mut self) {
         let mut planner = self.planner();
         let scenarios = Vec::from_iter(planner.scenarios().into_iter().map(Arc::new));
         let features = planner.features(&scenarios);
         let people = Vec::from_iter(planner.people(&features).into_iter().map(Arc::new));
-        self.world = World {
-            revision: self.world.revision + 1,
+        self.shared = SharedResults {
+            revision: self.shared.revision + 1,
             scenarios,
             features,
             people,
             units: planner.units,
         };
-        self.is_world_outdated = false;
+        self.is_shared_outdated = false;
 
-        let outdated = std::mem::take(&mut self.outdated_visits);
-        let earlier = self.visits.drain(..).enumerate();
+        let outdated = std::mem::take(&mut self.outdated_pairs);
+        let earlier = self.pairs.drain(..).enumerate();
         let mut earlier: HashMap<_, _> = earlier
             .map(|(index, it)| (it.setting.id, (it, outdated.contains(&index))))
             .collect();
-        let features = FeatureNode::features(&self.world.features);
-        for person in &self.world.people {
+        let features = FeatureNode::features(&self.shared.features);
+        for person in &self.shared.people {
             for setting in self
-                .world
+                .shared
                 .scenarios
                 .iter()
-                .filter_map(|it| Setting::new(&self.project.plan, &features, person, it))
+                .filter_map(|it| RoleContext::new(&self.project.plan, &features, person, it))
             {
-                let (visit, is_outdated) = match earlier.remove(&setting.id) {
-                    Some((visit, was_outdated)) if visit.setting.digest() == setting.digest() => (
-                        Visit {
+                let (pair, is_outdated) = match earlier.remove(&setting.id) {
+                    Some((pair, was_outdated)) if pair.setting.digest() == setting.digest() => (
+                        PersonScenario {
                             setting: Arc::new(setting),
-                            ..visit
+                            ..pair
                         },
                         was_outdated,
                     ),
-                    _ => (Visit::empty(Arc::new(setting)), true),
+                    _ => (PersonScenario::empty(Arc::new(setting)), true),
                 };
-                self.outdated_visits
-                    .extend(is_outdated.then_some(self.visits.len()));
-                self.visits.push(visit);
+                self.outdated_pairs
+                    .extend(is_outdated.then_some(self.pairs.len()));
+                self.pairs.push(pair);
             }
         }
     }
 }
 
-fn templates(project: &Project) -> Vec<Template> {
+fn templates(project: &Project) -> Vec<StepTemplate> {
     Step::ALL
-        .map(|step| Template::new(project.prompt(step)))
+        .map(|step| StepTemplate::new(project.prompt(step)))
         .into()
 }

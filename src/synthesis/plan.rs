@@ -37,11 +37,11 @@ pub struct Topic {
     pub name: String,
     /// If it has these, the model makes no APIs for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub given: Option<Given>,
+    pub given: Option<GivenTools>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Given {
+pub struct GivenTools {
     pub platforms: Vec<Rival>,
     pub functions: Vec<Function>,
 }

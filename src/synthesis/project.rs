@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Digest, Draft, Plan, Step};
+use super::{Digest, Plan, SampleDraft, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Project {
@@ -57,7 +57,7 @@ pub struct Edits {
 #[serde(rename_all = "snake_case")]
 pub enum Review {
     /// With exactly what was accepted, which no later reply replaces.
-    Accepted(Draft),
+    Accepted(SampleDraft),
     Rejected(String),
 }
 

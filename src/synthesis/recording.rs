@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::{Digest, Entry, Pipeline, Plan, ProjectFile, Responder};
-use crate::llm::{Clock, Completion, Failure, FailureKind, Model, Prompt};
+use crate::model::{Clock, Completion, Failure, FailureKind, Model, Prompt};
 
 /// The project id by which a link asks for the finished recording, in any browser.
 pub const RECORDING_ID: &str = "recording";
@@ -31,23 +31,23 @@ impl Recording {
     /// From an exported project.
     pub fn read(text: &str) -> Result<Self, String> {
         let pipeline = Pipeline::from(ProjectFile::read(text)?);
-        let ledger = pipeline.ledger();
-        let replies = ledger.entries().iter().filter_map(|it| {
+        let log = pipeline.log();
+        let replies = log.entries().iter().filter_map(|it| {
             Some((
-                prompt_digest(&ledger.request(&it.exchange).prompt()),
+                prompt_digest(&log.request(&it.exchange).prompt()),
                 it.exchange.reply.clone().ok()?,
             ))
         });
         Ok(Self {
             plan: pipeline.project().plan.clone(),
-            responder: ledger
+            responder: log
                 .entries()
                 .first()
                 .ok_or("it holds no reply")?
                 .exchange
                 .responder
                 .clone(),
-            entries: ledger.entries().to_vec(),
+            entries: log.entries().to_vec(),
             replies: replies.collect(),
         })
     }

@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{Entry, Exchange, Pipeline, Responder, Shelf, Stage, Step, Task};
-use crate::job::{Control, Ending, FailureStreak, Halt};
-use crate::llm::{Clock, Completion, Failure, Model, Prompt, Retry};
+use super::{Entry, Exchange, Pipeline, ProjectStore, Responder, Stage, Step, Task};
+use crate::job::{Control, Ending, FailureStreak, PauseReason};
+use crate::model::{Clock, Completion, Failure, Model, Prompt, Retry};
 use crate::store::{Store, StoreError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct Runner<'a, M, S, C> {
     pub writer: &'a Agent<M>,
     pub verifier: &'a Agent<M>,
     pub concurrency: usize,
-    pub shelf: Shelf<'a, S>,
+    pub shelf: ProjectStore<'a, S>,
     pub clock: &'a C,
     pub control: &'a Control,
     /// What the store has not taken. Resuming saves it, and does not pay for it again.
@@ -57,9 +57,9 @@ impl<M> Agent<M> {
 }
 
 impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
-    pub async fn run(&self, goal: Goal, on_event: impl Fn(Event<'_>)) -> Ending<Halt> {
+    pub async fn run(&self, goal: Goal, on_event: impl Fn(Event<'_>)) -> Ending<PauseReason> {
         if let Err(error) = self.save_backlog().await {
-            return Ending::Halted(Halt::Storage(error));
+            return Ending::Halted(PauseReason::Storage(error));
         }
         let (streak, under_way) = (FailureStreak::default(), UnderWay::default());
         loop {
@@ -96,25 +96,25 @@ impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
         Ok(())
     }
 
-    fn admit(&self, task: &Task, under_way: &UnderWay) -> ControlFlow<Halt> {
+    fn admit(&self, task: &Task, under_way: &UnderWay) -> ControlFlow<PauseReason> {
         let (pipeline, (requests, tokens)) = (self.pipeline.borrow(), under_way.0.get());
-        let (cap, ledger) = (pipeline.project().cap, pipeline.ledger());
+        let (cap, log) = (pipeline.project().cap, pipeline.log());
         let (requests, tokens) = (requests + 1, tokens + task.request.estimated_tokens());
         let totals = [
             (
                 cap.requests,
-                (ledger.entries().len() + requests) as u64,
+                (log.entries().len() + requests) as u64,
                 "requests",
             ),
             (
                 cap.tokens,
-                ledger.tokens().saturating_add(tokens as u64),
+                log.tokens().saturating_add(tokens as u64),
                 "tokens",
             ),
         ];
         for (cap, total, unit) in totals {
             if let Some(cap) = cap.filter(|it| total > *it) {
-                return Break(Halt::CapReached(cap, unit));
+                return Break(PauseReason::CapReached(cap, unit));
             }
         }
         under_way.0.set((requests, tokens));
@@ -127,7 +127,7 @@ impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
         streak: &FailureStreak,
         under_way: &UnderWay,
         on_event: &impl Fn(Event<'_>),
-    ) -> ControlFlow<Halt> {
+    ) -> ControlFlow<PauseReason> {
         let agent = if task.unit.step == Step::Verdict {
             self.verifier
         } else {
@@ -139,14 +139,14 @@ impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
         let outcome = match outcome {
             None => return Continue(()),
             Some(Err(failure)) if failure.stops_everything() => {
-                return Break(Halt::Refused { failure });
+                return Break(PauseReason::Refused { failure });
             }
             Some(outcome) => outcome,
         };
         let cut = outcome
             .as_ref()
             .ok()
-            .and_then(|reply| Halt::if_prompt_cut(&prompt, reply));
+            .and_then(|reply| PauseReason::if_prompt_cut(&prompt, reply));
         let flow = streak.note(outcome.as_ref().err());
         let mut exchange = Exchange::new(
             &task.unit,
@@ -168,7 +168,7 @@ impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
         };
         self.unsaved.borrow_mut().push(entry.clone());
         if let Err(error) = self.shelf.save_entry(&id, &entry).await {
-            return Break(Halt::Storage(error));
+            return Break(PauseReason::Storage(error));
         }
         self.unsaved
             .borrow_mut()

@@ -18,13 +18,13 @@ pub struct Scenario {
     /// Its index in the plan. `None` if the user added it later.
     pub place: Option<usize>,
     pub platforms: Vec<Made<Rival>>,
-    pub groups: Vec<Group>,
+    pub groups: Vec<ApiGroup>,
     pub platforms_json: Text,
     pub toolkits: Vec<Toolkit>,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Group {
+pub struct ApiGroup {
     pub heading: Made<Heading>,
     pub functions: Vec<Made<Function>>,
 }
@@ -43,7 +43,7 @@ impl Scenario {
         topic: Made<Topic>,
         place: Option<usize>,
         platforms: Vec<Made<Rival>>,
-        groups: Vec<Group>,
+        groups: Vec<ApiGroup>,
     ) -> Self {
         let is_offered = |it: &&Made<Function>| {
             it.platform
@@ -90,8 +90,8 @@ impl Scenario {
 
     /// Whether the id is that of one of its items or lists.
     pub fn holds(&self, id: Digest) -> bool {
-        let in_group = |group: &Group| {
-            [group.heading.id, Group::function_list(group.heading.id)].contains(&id)
+        let in_group = |group: &ApiGroup| {
+            [group.heading.id, ApiGroup::function_list(group.heading.id)].contains(&id)
                 || group.functions.iter().any(|it| it.id == id)
         };
         [Self::platform_list, Self::group_list]
@@ -125,7 +125,7 @@ impl Scenario {
     /// Each group's name with its functions', as a dataset carries them.
     pub fn groups_json(&self) -> Json {
         let members =
-            |group: &Group| Json::from_iter(group.functions.iter().map(|it| it.name.as_str()));
+            |group: &ApiGroup| Json::from_iter(group.functions.iter().map(|it| it.name.as_str()));
         self.groups
             .iter()
             .map(|it| (&it.heading.name, members(it)))
@@ -146,7 +146,7 @@ impl Scenario {
     }
 }
 
-impl Group {
+impl ApiGroup {
     pub fn function_list(group: Digest) -> Digest {
         group.child("functions")
     }

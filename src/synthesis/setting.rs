@@ -9,24 +9,24 @@ use super::item::Item;
 use super::scenario::{Scenario, in_batches};
 use super::stages::behaviour::Deed;
 use super::stages::people::{Person, Values, as_text};
-use super::template::Fields;
+use super::template::PromptFields;
 use super::{Digest, Plan, Text};
 
 /// Of each kind of feature in a prompt. Those of the scenario at hand are kept first.
 const MAX_FEATURE_CHARACTERS: usize = 6_000;
 
 /// What a visit starts from.
-pub struct Setting {
+pub struct RoleContext {
     pub id: Digest,
     pub person: Arc<Person>,
     pub scenario: Arc<Scenario>,
     pub subject: Arc<str>,
     pub queries: usize,
     pub(super) basic_features: Json,
-    role: Fields,
+    role: PromptFields,
 }
 
-impl Setting {
+impl RoleContext {
     /// `None` if the person has no query in this scenario.
     pub fn new(
         plan: &Plan,
@@ -66,7 +66,7 @@ impl Setting {
     }
 
     /// What the model needs to play this person. Only stages 4 and 5 may use it.
-    pub(super) fn role(&self) -> Fields {
+    pub(super) fn role(&self) -> PromptFields {
         self.role.clone()
     }
 

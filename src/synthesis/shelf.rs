@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Ledger, Pipeline, Project};
-use crate::store::{Change, Store, StoreError, decode, encode};
+use super::{Entry, ExchangeLog, Pipeline, Project};
+use crate::store::{Store, StoreChange, StoreError, decode, encode};
 
 type Stored<T = ()> = Result<T, StoreError>;
 
-pub struct Shelf<'a, S>(pub &'a S);
+pub struct ProjectStore<'a, S>(pub &'a S);
 
 #[derive(Serialize, Deserialize)]
 pub struct ProjectFile {
@@ -15,7 +15,7 @@ pub struct ProjectFile {
     pub entries: Vec<Entry>,
 }
 
-impl<S: Store> Shelf<'_, S> {
+impl<S: Store> ProjectStore<'_, S> {
     pub async fn projects(&self) -> Stored<Vec<Stored<Project>>> {
         self.0.read_each("project/").await
     }
@@ -42,7 +42,10 @@ impl<S: Store> Shelf<'_, S> {
     /// All or nothing.
     pub async fn save(&self, project: &Project, entries: &[Entry]) -> Stored {
         let entries = entries.iter().map(|it| put_entry(&project.id, it));
-        let changes = entries.chain([Change::put(format!("project/{}/", project.id), project)]);
+        let changes = entries.chain([StoreChange::put(
+            format!("project/{}/", project.id),
+            project,
+        )]);
         self.0.commit(changes.collect::<Stored<_>>()?).await
     }
 
@@ -51,14 +54,14 @@ impl<S: Store> Shelf<'_, S> {
     }
 
     pub async fn delete(&self, id: &str) -> Stored {
-        let prefixes =
-            ["project", "exchange"].map(|table| Change::DeletePrefix(format!("{table}/{id}/")));
+        let prefixes = ["project", "exchange"]
+            .map(|table| StoreChange::DeletePrefix(format!("{table}/{id}/")));
         self.0.commit(prefixes.into()).await
     }
 }
 
-fn put_entry(id: &str, entry: &Entry) -> Stored<Change> {
-    Change::put(format!("exchange/{id}/{:09}/", entry.number), entry)
+fn put_entry(id: &str, entry: &Entry) -> Stored<StoreChange> {
+    StoreChange::put(format!("exchange/{id}/{:09}/", entry.number), entry)
 }
 
 impl ProjectFile {
@@ -81,9 +84,9 @@ impl ProjectFile {
 
 impl From<ProjectFile> for Pipeline {
     fn from(file: ProjectFile) -> Self {
-        let mut ledger = Ledger::default();
-        ledger.extend(file.entries);
-        Self::new(file.project, ledger)
+        let mut log = ExchangeLog::default();
+        log.extend(file.entries);
+        Self::new(file.project, log)
     }
 }
 
@@ -91,7 +94,7 @@ impl Pipeline {
     pub fn to_file(&self) -> Stored<String> {
         encode(&ProjectFile {
             project: self.project().clone(),
-            entries: self.ledger().entries().to_vec(),
+            entries: self.log().entries().to_vec(),
         })
     }
 }

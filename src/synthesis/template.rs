@@ -1,7 +1,7 @@
 //! The prompts: text files with `{{fields}}`, and a line between the two messages.
 
 use super::{Step, Text};
-use crate::llm::{Prompt, estimate_tokens};
+use crate::model::{Prompt, estimate_tokens};
 use crate::wording::shortened;
 
 /// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
@@ -10,17 +10,17 @@ const DIVIDER: &str = "=== user ===";
 const AGAIN: &str = include_str!("prompts/again.txt");
 const MAX_QUOTED_REPLY_CHARACTERS: usize = 3_000;
 
-pub type Fields = Vec<(&'static str, Text)>;
+pub type PromptFields = Vec<(&'static str, Text)>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum TemplateError {
+pub enum StepPromptError {
     #[error("The prompt needs the line “{DIVIDER}” between the system message and the user’s.")]
     NoDivider,
     #[error("This prompt has no field {{{{{0}}}}}. Its fields are: {1}.")]
     UnknownField(String, String),
 }
 
-pub struct Template {
+pub struct StepTemplate {
     pub source: Text,
     system: Vec<Piece>,
     user: Vec<Piece>,
@@ -58,22 +58,22 @@ impl Step {
     }
 
     /// An edit may use only the step's own fields, so none can show the assistant agent more.
-    pub fn check_prompt(self, source: &str) -> Result<(), TemplateError> {
+    pub fn check_prompt(self, source: &str) -> Result<(), StepPromptError> {
         if !source.contains(DIVIDER) {
-            return Err(TemplateError::NoDivider);
+            return Err(StepPromptError::NoDivider);
         }
-        let known = Template::new(self.default_prompt()).field_names();
-        let unknown = Template::new(source)
+        let known = StepTemplate::new(self.default_prompt()).field_names();
+        let unknown = StepTemplate::new(source)
             .field_names()
             .into_iter()
             .find(|it| !known.contains(it));
         unknown.map_or(Ok(()), |name| {
-            Err(TemplateError::UnknownField(name, known.join(", ")))
+            Err(StepPromptError::UnknownField(name, known.join(", ")))
         })
     }
 }
 
-impl Template {
+impl StepTemplate {
     pub fn new(source: &str) -> Self {
         let (system, user) = source.split_once(DIVIDER).unwrap_or(("", source));
         Self {
@@ -83,7 +83,7 @@ impl Template {
         }
     }
 
-    pub fn fill(&self, fields: &Fields, schema: Text) -> Request {
+    pub fn fill(&self, fields: &PromptFields, schema: Text) -> Request {
         Request {
             system: filled(&self.system, fields),
             user: filled(&self.user, fields),
@@ -163,7 +163,7 @@ fn pieces(mut rest: &str) -> Vec<Piece> {
     pieces
 }
 
-fn filled(pieces: &[Piece], fields: &Fields) -> Vec<Text> {
+fn filled(pieces: &[Piece], fields: &PromptFields) -> Vec<Text> {
     let texts = pieces.iter().filter_map(|piece| match piece {
         Piece::Fixed(text) => Some(text),
         Piece::Field(name) => fields

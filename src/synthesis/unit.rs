@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::reply::{Flaws, parse};
-use super::template::{Fields, PROMPT_BUDGET_TOKENS, Template};
-use super::{Digest, Exchange, Ledger, Project, Request, Step, Text};
+use super::template::{PROMPT_BUDGET_TOKENS, PromptFields, StepTemplate};
+use super::{Digest, Exchange, ExchangeLog, Project, Request, Step, Text};
 use crate::wording::grouped;
 
 /// A reply that cannot be used is asked for again, with the problem, until there are this many.
@@ -19,13 +19,13 @@ pub struct Unit {
     pub subject: Arc<str>,
     pub slot: Digest,
     pub key: Digest,
-    pub state: State,
+    pub state: UnitState,
     /// The key of an earlier reply, which stands in until this unit is redone.
     pub stale: Option<Digest>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum State {
+pub enum UnitState {
     /// With what had to be mended, if no reply was flawless.
     Done(Option<String>),
     Ready(Request),
@@ -51,14 +51,14 @@ pub enum Fault {
     OverBudget(usize),
 }
 
-pub struct Question {
+pub struct UnitSpec {
     pub step: Step,
     pub subject: Arc<str>,
     pub slot: Digest,
     /// A change to one of these makes the reply stale.
-    pub inputs: Fields,
+    pub inputs: PromptFields,
     /// What siblings have taken. The model sees it, but the reply outlasts changes to it.
-    pub context: Fields,
+    pub context: PromptFields,
     pub schema: Text,
     pub must_wait: bool,
 }
@@ -66,12 +66,12 @@ pub struct Question {
 /// Works out units and their results, without making any request.
 pub struct Planner<'a> {
     pub project: &'a Project,
-    pub templates: &'a [Template],
-    pub ledger: &'a Ledger,
+    pub templates: &'a [StepTemplate],
+    pub log: &'a ExchangeLog,
     pub units: Vec<Unit>,
 }
 
-enum Verdict<T> {
+enum ReplyState<T> {
     Accepted(T, Option<String>),
     /// With the last reply and its problem.
     Open(Option<(String, String)>),
@@ -81,12 +81,12 @@ enum Verdict<T> {
 impl Unit {
     /// Whether a request is still to be made for it.
     pub fn is_open(&self) -> bool {
-        matches!(self.state, State::Ready(_) | State::Waiting)
+        matches!(self.state, UnitState::Ready(_) | UnitState::Waiting)
     }
 
     pub fn fault(&self) -> Option<&Fault> {
         match &self.state {
-            State::Failed(fault) => Some(fault),
+            UnitState::Failed(fault) => Some(fault),
             _ => None,
         }
     }
@@ -100,24 +100,24 @@ impl Planner<'_> {
     /// Adds the question's unit, and returns its result if it has one, fresh or stale.
     pub fn ask<R: DeserializeOwned, T>(
         &mut self,
-        question: Question,
+        question: UnitSpec,
         read: impl Fn(R, &mut Flaws) -> Result<T, String>,
     ) -> Option<T> {
         let read = |text: &str, flaws: &mut Flaws| read(parse(text)?, flaws);
         let key = self.key(&question);
         let (mut result, mut stale) = (None, None);
         let state = match self.judge(key, &read) {
-            Verdict::Accepted(value, mended) => {
+            ReplyState::Accepted(value, mended) => {
                 result = Some(value);
-                State::Done(mended)
+                UnitState::Done(mended)
             }
-            Verdict::Failed(fault) => State::Failed(fault),
-            Verdict::Open(last) => {
+            ReplyState::Failed(fault) => UnitState::Failed(fault),
+            ReplyState::Open(last) => {
                 (stale, result) = self.earlier_result(question.slot, key, &read).unzip();
                 self.opening(&question, last)
             }
         };
-        let Question {
+        let UnitSpec {
             step,
             subject,
             slot,
@@ -143,7 +143,7 @@ impl Planner<'_> {
         ("language", (&self.project.plan.language).into())
     }
 
-    fn key(&self, question: &Question) -> Digest {
+    fn key(&self, question: &UnitSpec) -> Digest {
         let edits = &self.project.edits;
         let template = &self.templates[question.step as usize].source;
         let inputs = question
@@ -160,10 +160,10 @@ impl Planner<'_> {
         &self,
         key: Digest,
         read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
-    ) -> Verdict<T> {
+    ) -> ReplyState<T> {
         let written_off = self.project.edits.retried.get(&key).copied().unwrap_or(0);
         let attempts = self
-            .ledger
+            .log
             .attempts(key)
             .get(written_off..)
             .unwrap_or_default();
@@ -171,13 +171,13 @@ impl Planner<'_> {
         for exchange in attempts {
             let text = match self.whole_reply(exchange) {
                 Ok(text) => text,
-                Err(fault) => return Verdict::Failed(fault),
+                Err(fault) => return ReplyState::Failed(fault),
             };
             let mut flaws = Flaws::default();
             let problem = match (read(text, &mut flaws), flaws.summary()) {
-                (Ok(value), None) => return Verdict::Accepted(value, None),
+                (Ok(value), None) => return ReplyState::Accepted(value, None),
                 (Ok(value), Some(problem)) => {
-                    mended = Some(Verdict::Accepted(value, Some(problem.clone())));
+                    mended = Some(ReplyState::Accepted(value, Some(problem.clone())));
                     problem
                 }
                 (Err(problem), _) => problem,
@@ -186,9 +186,9 @@ impl Planner<'_> {
         }
         match last {
             Some((_, problem)) if attempts.len() >= MAX_ATTEMPTS => {
-                mended.unwrap_or(Verdict::Failed(Fault::Unusable(problem)))
+                mended.unwrap_or(ReplyState::Failed(Fault::Unusable(problem)))
             }
-            last => Verdict::Open(last),
+            last => ReplyState::Open(last),
         }
     }
 
@@ -210,12 +210,12 @@ impl Planner<'_> {
         current: Digest,
         read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
     ) -> Option<(Digest, T)> {
-        self.ledger
+        self.log
             .keys_of(slot)
             .filter(|key| *key != current)
             .find_map(|key| {
                 let mut replies = self
-                    .ledger
+                    .log
                     .attempts(key)
                     .iter()
                     .rev()
@@ -227,9 +227,9 @@ impl Planner<'_> {
             })
     }
 
-    fn opening(&self, question: &Question, last: Option<(String, String)>) -> State {
+    fn opening(&self, question: &UnitSpec, last: Option<(String, String)>) -> UnitState {
         if question.must_wait {
-            return State::Waiting;
+            return UnitState::Waiting;
         }
         let fields = [question.inputs.as_slice(), &question.context].concat();
         let mut request =
@@ -238,8 +238,8 @@ impl Planner<'_> {
             request = request.again(&reply, &problem);
         }
         match request.estimated_tokens() {
-            tokens if tokens > PROMPT_BUDGET_TOKENS => State::Failed(Fault::OverBudget(tokens)),
-            _ => State::Ready(request),
+            tokens if tokens > PROMPT_BUDGET_TOKENS => UnitState::Failed(Fault::OverBudget(tokens)),
+            _ => UnitState::Ready(request),
         }
     }
 }

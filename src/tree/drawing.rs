@@ -2,7 +2,7 @@
 
 use super::label::{self, FONT_SIZE};
 use super::markup::{self, INK, MUTED, Writer};
-use super::{Camera, Emphasis, Layout, Overlay, Rectangle, Tree, Unfolding};
+use super::{Camera, Emphasis, ExpandedNodes, Layout, Overlay, Rectangle, Tree};
 use crate::wording::xml_text;
 
 const EXPORT_MARGIN: f64 = 32.0;
@@ -18,7 +18,7 @@ const WINDOW_STEP: f64 = 500.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
     pub layout: Layout,
-    pub unfolding: Unfolding,
+    pub expanded: ExpandedNodes,
     pub(super) overlay: Overlay,
 }
 
@@ -33,31 +33,31 @@ pub enum Extent {
 }
 
 impl Drawing {
-    pub fn new(tree: &Tree, unfolding: Unfolding, overlay: Overlay) -> Self {
+    pub fn new(tree: &Tree, expanded: ExpandedNodes, overlay: Overlay) -> Self {
         let width =
             |node: usize| markup::node_width(&tree.nodes[node].label, &overlay.note(node).text);
         Self {
-            layout: Layout::new(tree, &unfolding, width),
-            unfolding,
+            layout: Layout::new(tree, &expanded, width),
+            expanded,
             overlay,
         }
     }
 
     /// This drawing of `from` with the node numbers of `to`, so that a tree can be seen to grow.
     pub fn carried_over(&self, from: &Tree, to: &Tree) -> Self {
-        let (mut layout, mut unfolding) = (self.layout.clone(), Unfolding::to_depth(to, 0));
+        let (mut layout, mut expanded) = (self.layout.clone(), ExpandedNodes::to_depth(to, 0));
         layout.boxes.clear();
         for (node, earlier) in to.counterparts(from).into_iter().enumerate() {
             layout.boxes.push(earlier.and_then(|it| self.place(it)));
-            unfolding.set(
+            expanded.set(
                 to,
                 node,
-                earlier.is_some_and(|it| self.unfolding.is_open(it)),
+                earlier.is_some_and(|it| self.expanded.is_open(it)),
             );
         }
         Self {
             layout,
-            unfolding,
+            expanded,
             overlay: Overlay::default(),
         }
     }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
-use super::{Branch, Catalogue, ParameterKey, Side, Subject, Tree, Usage, grouping};
+use super::{Branch, Catalogue, ParameterKey, ParameterUsage, Side, Subject, Tree, grouping};
 use crate::call::Value;
 use crate::dataset::{Dataset, Profile};
 
@@ -37,10 +37,10 @@ enum CarriedLeaf {
 
 struct Grower<'a> {
     dataset: &'a Dataset,
-    usage: &'a Usage,
+    usage: &'a ParameterUsage,
 }
 
-pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &Usage) -> Tree {
+pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &ParameterUsage) -> Tree {
     let grower = Grower { dataset, usage };
     let carried = dataset
         .feature_tree
@@ -192,8 +192,8 @@ impl Grower<'_> {
     }
 
     /// Every field of every profile.
-    fn all_fields(&self) -> Fields {
-        let (mut fields, mut seen) = (Fields::default(), HashSet::new());
+    fn all_fields(&self) -> ProfileFields {
+        let (mut fields, mut seen) = (ProfileFields::default(), HashSet::new());
         let samples = self
             .dataset
             .samples
@@ -213,11 +213,11 @@ impl Grower<'_> {
 
     fn fields(
         &self,
-        fields: &Fields,
+        fields: &ProfileFields,
         prefix: &str,
         leaves: &mut IndexMap<String, Vec<Branch>>,
     ) -> Vec<Branch> {
-        let branch = |(key, inner): (&String, &Fields)| {
+        let branch = |(key, inner): (&String, &ProfileFields)| {
             let name = format!("{prefix}{key}");
             let mut children = self.fields(inner, &format!("{name}."), leaves);
             children.extend(leaves.swap_remove(&name).unwrap_or_default());
@@ -270,9 +270,9 @@ impl Grower<'_> {
 
 /// Field names, and the fields nested in each.
 #[derive(Default)]
-struct Fields(IndexMap<String, Fields>);
+struct ProfileFields(IndexMap<String, ProfileFields>);
 
-impl Fields {
+impl ProfileFields {
     fn add(&mut self, name: &str, value: &Value) {
         let inner = self.0.entry(name.to_owned()).or_default();
         value

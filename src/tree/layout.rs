@@ -1,7 +1,7 @@
 //! A tidy left-to-right layout, after Reingold and Tilford: subtrees are packed as closely as
 //! their outlines allow, and each parent is centred on its children.
 
-use super::{Tree, Unfolding};
+use super::{ExpandedNodes, Tree};
 
 pub const NODE_HEIGHT: f64 = 26.0;
 const SIBLING_GAP: f64 = 4.0;
@@ -24,7 +24,7 @@ pub struct Layout {
 }
 
 /// For each level of a subtree, its highest and its lowest node, relative to the subtree's root.
-type Outline = Vec<(f64, f64)>;
+type Contour = Vec<(f64, f64)>;
 
 impl Rectangle {
     pub fn right(&self) -> f64 {
@@ -52,8 +52,8 @@ impl Rectangle {
 
 impl Layout {
     /// All nodes of one depth get the width of the widest.
-    pub fn new(tree: &Tree, unfolding: &Unfolding, width: impl Fn(usize) -> f64) -> Self {
-        let visible = unfolding.visible(tree);
+    pub fn new(tree: &Tree, expanded: &ExpandedNodes, width: impl Fn(usize) -> f64) -> Self {
+        let visible = expanded.visible(tree);
         let mut widths: Vec<f64> = Vec::new();
         for &node in &visible {
             let depth = tree.nodes[node].depth;
@@ -61,7 +61,7 @@ impl Layout {
             widths[depth] = widths[depth].max(width(node));
         }
         let mut offsets = vec![0.0; tree.nodes.len()];
-        let outline = pack(tree, unfolding, 0, &mut offsets);
+        let outline = pack(tree, expanded, 0, &mut offsets);
         let top = outline.iter().map(|(top, _)| *top).fold(0.0, f64::min);
 
         let mut boxes: Vec<Option<Rectangle>> = vec![None; tree.nodes.len()];
@@ -93,16 +93,16 @@ impl Layout {
 }
 
 /// Sets each child's offset from its parent, and returns the subtree's outline.
-fn pack(tree: &Tree, unfolding: &Unfolding, node: usize, offsets: &mut [f64]) -> Outline {
-    let children = if unfolding.is_open(node) {
+fn pack(tree: &Tree, expanded: &ExpandedNodes, node: usize, offsets: &mut [f64]) -> Contour {
+    let children = if expanded.is_open(node) {
         tree.nodes[node].children.as_slice()
     } else {
         &[]
     };
-    let mut forest = Outline::new();
+    let mut trees = Contour::new();
     for &child in children {
-        let outline = pack(tree, unfolding, child, offsets);
-        let needed = forest
+        let outline = pack(tree, expanded, child, offsets);
+        let needed = trees
             .iter()
             .zip(&outline)
             .enumerate()
@@ -112,17 +112,17 @@ fn pack(tree: &Tree, unfolding: &Unfolding, node: usize, offsets: &mut [f64]) ->
         let shift = needed.fold(0.0, f64::max);
         offsets[child] = shift;
         for (level, (top, bottom)) in outline.into_iter().enumerate() {
-            match forest.get_mut(level) {
+            match trees.get_mut(level) {
                 Some(edge) => edge.1 = bottom + shift,
-                None => forest.push((top + shift, bottom + shift)),
+                None => trees.push((top + shift, bottom + shift)),
             }
         }
     }
-    let centre = forest
+    let centre = trees
         .first()
         .map_or(0.0, |(top, bottom)| f64::midpoint(*top, *bottom));
     children.iter().for_each(|child| offsets[*child] -= centre);
-    let below = forest
+    let below = trees
         .into_iter()
         .map(|(top, bottom)| (top - centre, bottom - centre));
     [(0.0, 0.0)].into_iter().chain(below).collect()

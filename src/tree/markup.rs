@@ -118,7 +118,7 @@ impl Writer<'_> {
         for (node, place) in self
             .drawing
             .shown()
-            .filter(|(it, _)| self.drawing.unfolding.is_open(*it))
+            .filter(|(it, _)| self.drawing.expanded.is_open(*it))
         {
             let children = self
                 .drawing
@@ -158,7 +158,7 @@ impl Writer<'_> {
             write!(
                 svg,
                 r#" aria-expanded="{}""#,
-                self.drawing.unfolding.is_open(index)
+                self.drawing.expanded.is_open(index)
             )?;
         }
         if !note.text.is_empty() {
@@ -216,7 +216,7 @@ impl Writer<'_> {
         if !node.children.is_empty() {
             let (y, upright) = (
                 NODE_HEIGHT / 2.0,
-                if self.drawing.unfolding.is_open(index) {
+                if self.drawing.expanded.is_open(index) {
                     ""
                 } else {
                     "m-3-3v6"

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::dataset::{Dataset, Profile, Tag};
-use crate::resolve::{Source, trace};
+use crate::resolve::{ValueSource, trace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ParameterKey {
@@ -24,9 +24,9 @@ pub struct Use {
     pub by_feature: IndexMap<String, Vec<usize>>,
 }
 
-pub struct Usage(pub IndexMap<ParameterKey, Use>);
+pub struct ParameterUsage(pub IndexMap<ParameterKey, Use>);
 
-impl Usage {
+impl ParameterUsage {
     pub fn new(dataset: &Dataset) -> Self {
         let mut uses: IndexMap<ParameterKey, Use> = IndexMap::new();
         let mut profiles = HashMap::new();
@@ -97,8 +97,8 @@ impl Use {
 }
 
 /// An item of a list counts as the list.
-fn feature_name(profile: &Profile, source: &Source) -> Option<String> {
-    let Source::Feature(path) = source else {
+fn feature_name(profile: &Profile, source: &ValueSource) -> Option<String> {
+    let ValueSource::Feature(path) = source else {
         return None;
     };
     let around = profile

@@ -1,6 +1,6 @@
 //! PTool's two passes over a feature tree, a step at a time.
 
-use super::{Emphasis, Node, Note, Overlay, Subject, Tree, Unfolding};
+use super::{Emphasis, ExpandedNodes, Node, Note, Overlay, Subject, Tree};
 use crate::wording::counted;
 
 /// The most nodes that a step can show and still be read.
@@ -15,9 +15,9 @@ pub enum Walkthrough {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct WalkthroughStep {
     pub caption: String,
-    pub unfolding: Unfolding,
+    pub expanded: ExpandedNodes,
     pub overlay: Overlay,
     /// The nodes that this step is about.
     pub layer: Vec<usize>,
@@ -32,7 +32,7 @@ impl Walkthrough {
     }
 
     /// `focus` is the node whose branch is opened down to its leaves.
-    pub fn steps(self, tree: &Tree, focus: usize) -> Vec<Step> {
+    pub fn steps(self, tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
         match self {
             Self::Clustering => clustering(tree, focus),
             Self::Assignment => assignment(tree),
@@ -67,7 +67,7 @@ fn levels(tree: &Tree) -> Vec<usize> {
     levels
 }
 
-fn clustering(tree: &Tree, focus: usize) -> Vec<Step> {
+fn clustering(tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
     let levels = levels(tree);
     let leaves = tree.subtree(focus).chain(0..tree.nodes.len());
     let example = leaves
@@ -78,10 +78,10 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<Step> {
         .lineage(example)
         .take_while(|it| tree.subtree(*it).count() <= MAX_OPEN_NODES);
     let branch = fitting.last().unwrap_or(example);
-    let mut unfolding = Unfolding::to_depth(tree, 1);
-    unfolding.reveal(tree, branch);
+    let mut expanded = ExpandedNodes::to_depth(tree, 1);
+    expanded.reveal(tree, branch);
     tree.subtree(branch)
-        .for_each(|it| unfolding.set(tree, it, true));
+        .for_each(|it| expanded.set(tree, it, true));
 
     let at = |level: usize| {
         (0..tree.nodes.len())
@@ -113,9 +113,9 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<Step> {
             own if own < level => Emphasis::Normal,
             _ => Emphasis::Hidden,
         };
-        Step {
+        WalkthroughStep {
             caption,
-            unfolding: unfolding.clone(),
+            expanded: expanded.clone(),
             overlay: emphasising(tree, emphasis),
             layer,
         }
@@ -126,16 +126,16 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<Step> {
         .collect()
 }
 
-fn assignment(tree: &Tree) -> Vec<Step> {
-    let mut unfolding = Unfolding::all(tree);
+fn assignment(tree: &Tree) -> Vec<WalkthroughStep> {
+    let mut expanded = ExpandedNodes::all(tree);
     for (index, node) in tree.nodes.iter().enumerate() {
-        unfolding.set(
+        expanded.set(
             tree,
             index,
             node.children.iter().any(|it| !is_leaf(&tree.nodes[*it])),
         );
     }
-    let visible = unfolding.visible(tree);
+    let visible = expanded.visible(tree);
     let deepest = visible
         .iter()
         .map(|it| tree.nodes[*it].depth)
@@ -162,9 +162,9 @@ fn assignment(tree: &Tree) -> Vec<Step> {
             own if own < depth => Emphasis::Normal,
             _ => Emphasis::Faint,
         };
-        Step {
+        WalkthroughStep {
             caption,
-            unfolding: unfolding.clone(),
+            expanded: expanded.clone(),
             overlay: emphasising(tree, emphasis),
             layer,
         }

@@ -85,17 +85,15 @@ fn intervals_agree_with_scipy() {
 fn few_users_widen_the_interval_and_one_gives_none() {
     let width = |user: fn(usize) -> usize| {
         let dataset = dataset_of(600, user);
-        let standing = Standing::new(
+        let summary = RunSummary::new(
             &dataset,
             &sheet(&dataset, 600, |it| it < 300),
             Scorer::Official,
             &all_samples(&dataset),
         );
         (
-            standing
-                .interval(Metric::Overall)
-                .map(|it| it.high - it.low),
-            few_users_warning(standing.users).is_some(),
+            summary.interval(Metric::Overall).map(|it| it.high - it.low),
+            few_users_warning(summary.users).is_some(),
         )
     };
     assert!(matches!(width(|it| it), (Some(..0.1), false)));
@@ -232,12 +230,12 @@ fn two_replies_align_with_the_reference() {
         &dataset.samples[0],
         ["P:[f(a=1), g(x=2)]", "Q:[f(b=3)]"],
     );
-    let cell = |given: &Option<Given>| {
+    let cell = |given: &Option<GivenValue>| {
         given.as_ref().map_or(String::new(), |it| {
             it.text.clone().unwrap_or("none".to_owned()) + if it.is_right { "" } else { "!" }
         })
     };
-    let row = |line: &Line| {
+    let row = |line: &AlignedRow| {
         format!(
             "{}|{}|{}",
             line.expected.clone().unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! A run's round trip through batch files.
 
-use ptool_studio::evaluate::{OutcomeKind, Reply, Run, Scoresheet, Source, Template};
-use ptool_studio::llm::batch::{Receipt, Results};
+use ptool_studio::evaluate::{OutcomeKind, Reply, Run, RunSource, Scoresheet, Template};
+use ptool_studio::model::batch::{Receipt, Results};
 use serde_json::{Value as Json, json};
 
 use crate::scripted::{Server, says};
@@ -24,7 +24,7 @@ fn results_come_back_in_any_order_with_errors_and_gaps() {
     let dataset = dataset((0..6).map(record));
     let endpoint = Server::new(|_, _| says("")).model().endpoint;
     let run = Run {
-        source: Source::Live {
+        source: RunSource::Live {
             endpoint,
             template: Template::default(),
             needs_key: true,

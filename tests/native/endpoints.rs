@@ -1,7 +1,7 @@
 //! Settings, requests and "Test connection".
 
 use futures::executor::block_on;
-use ptool_studio::llm::{BaseUrl, EndpointForm, LiveModel, Model, PRESETS, Preset, Prompt};
+use ptool_studio::model::{BaseUrl, EndpointForm, LiveModel, Model, PROVIDERS, Prompt, Provider};
 use serde_json::{Value as Json, json};
 
 use crate::scripted::*;
@@ -52,10 +52,10 @@ fn base_urls_forgive_the_usual_slips() {
 
 #[test]
 fn every_preset_is_found_by_its_own_url() {
-    for preset in &PRESETS {
+    for provider in &PROVIDERS {
         assert_eq!(
-            Preset::of(&BaseUrl::parse(preset.base_url).unwrap()),
-            Some(preset)
+            Provider::of(&BaseUrl::parse(provider.base_url).unwrap()),
+            Some(provider)
         );
     }
 }

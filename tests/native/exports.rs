@@ -6,7 +6,7 @@ use std::io::{self, Cursor};
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{Replies, Reply, Scoresheet};
 use ptool_studio::export::run_zip;
-use ptool_studio::llm::Completion;
+use ptool_studio::model::Completion;
 use serde_json::json;
 
 use crate::support::*;

@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use flate2::write::GzEncoder;
 use futures::FutureExt;
 use proptest::prelude::*;
-use ptool_studio::dataset::official::{Split, blob_id};
+use ptool_studio::dataset::official::{OfficialSplit, blob_id};
 use ptool_studio::dataset::{Dataset, Origin};
 use ptool_studio::import::{Importer, Picked, Wanted};
 use serde_json::{Value as Json, json};
@@ -33,8 +33,8 @@ fn zip(files: &[(&str, String)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn seen_split(blob_id: &str) -> Split<'_> {
-    Split {
+fn seen_split(blob_id: &str) -> OfficialSplit<'_> {
+    OfficialSplit {
         name: "seen",
         blob_id,
         records: 1,
@@ -239,11 +239,12 @@ fn blob_ids_are_gits() {
 fn official_files_are_recognised_by_blob_id_alone() {
     let texts = [0, 1, 2].map(|number| array([record(number)]));
     let ids = texts.each_ref().map(|text| blob_id(text.as_bytes()));
-    let official = [("held_out", &ids[0]), ("seen", &ids[1])].map(|(name, blob_id)| Split {
-        name,
-        blob_id,
-        records: 1,
-    });
+    let official =
+        [("held_out", &ids[0]), ("seen", &ids[1])].map(|(name, blob_id)| OfficialSplit {
+            name,
+            blob_id,
+            records: 1,
+        });
     let load = |chosen: &[usize]| {
         let mut importer = Importer::new(Wanted::Anything, &official);
         for index in chosen {

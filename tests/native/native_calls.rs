@@ -2,7 +2,7 @@
 
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::Template;
-use ptool_studio::llm::{Completion, NativeCall, Prompt, ReplyDecoder};
+use ptool_studio::model::{Completion, NativeCall, Prompt, ReplyDecoder};
 use ptool_studio::score::Scorer;
 use serde_json::{Value as Json, json};
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use ptool_studio::call::{Value, read_strictly};
 use ptool_studio::dataset::{Platform, Profile, Tool};
 use ptool_studio::evaluate::{Baseline, Condition};
-use ptool_studio::resolve::{Resolver, Source, trace};
+use ptool_studio::resolve::{Resolver, ValueSource, trace};
 use serde_json::{Value as Json, json};
 
 use crate::demo::demo;
@@ -137,7 +137,7 @@ fn a_stated_preference_counts_and_is_cited() {
     );
     assert_eq!(
         resolution.standings[0].evidence[0].source,
-        Source::Feature(vec![0, 0])
+        ValueSource::Feature(vec![0, 0])
     );
 }
 
@@ -180,12 +180,12 @@ fn a_models_values_are_traced_by_their_text() {
     assert_eq!(
         Vec::from_iter(traced.calls[0].arguments.iter().map(|it| it.source.clone())),
         [
-            Some(Source::Query(4..10)),
-            Some(Source::Query(0..3)),
-            Some(Source::Feature(vec![1, 0])),
-            Some(Source::History(1)),
+            Some(ValueSource::Query(4..10)),
+            Some(ValueSource::Query(0..3)),
+            Some(ValueSource::Feature(vec![1, 0])),
+            Some(ValueSource::History(1)),
             None,
-            Some(Source::Query(14..17)),
+            Some(ValueSource::Query(14..17)),
             None,
         ]
     );
@@ -202,7 +202,7 @@ proptest! {
         let resolution = florists().resolve(&query, &customer(&now));
         prop_assert!(read_strictly(&resolution.answer.invocation().to_string()).is_ok());
         for source in resolution.answer.sources() {
-            if let Source::Query(span) = source {
+            if let ValueSource::Query(span) = source {
                 prop_assert!(query.get(span.clone()).is_some());
             }
         }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluate::{Focus, OutcomeKind, Share};
+use ptool_studio::evaluate::{OutcomeFilter, OutcomeKind, RatioPart};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 
@@ -18,8 +18,11 @@ fn a_report_link_restores_its_whole_state() {
         (Page::Runs, Scorer::Corrected, Some(2))
     );
     assert_eq!(route.filter.chosen[&Facet::User], "Sam & Jo");
-    let wrong = Focus::Metric(Scorer::Official, Metric::Overall, Share::Misses);
-    assert_eq!(route.focus, [wrong, Focus::Outcome(OutcomeKind::Answered)]);
+    let wrong = OutcomeFilter::Metric(Scorer::Official, Metric::Overall, RatioPart::Misses);
+    assert_eq!(
+        route.focus,
+        [wrong, OutcomeFilter::Outcome(OutcomeKind::Answered)]
+    );
     assert_eq!(route.to_hash(), hash);
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use futures::executor::block_on;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::*;
-use ptool_studio::job::{Control, Ending, Halt};
-use ptool_studio::store::{Change, MemoryStore, Store, StoreError};
+use ptool_studio::job::{Control, Ending, PauseReason};
+use ptool_studio::store::{MemoryStore, Store, StoreChange, StoreError};
 use serde_json::{Value as Json, json};
 
 use crate::scripted::*;
@@ -21,7 +21,7 @@ struct FillingStore {
 }
 
 impl Store for FillingStore {
-    async fn commit(&self, changes: Vec<Change>) -> Result<(), StoreError> {
+    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
         self.commits.set(self.commits.get() + 1);
         if self.full_at_commit == Some(self.commits.get()) {
             return Err(StoreError::Full);
@@ -41,7 +41,7 @@ impl Store for FillingStore {
 struct Bench {
     dataset: Dataset,
     run: Run,
-    archive: Archive<FillingStore>,
+    archive: RunStore<FillingStore>,
     unsaved: RefCell<Replies>,
     concurrency: usize,
 }
@@ -52,7 +52,7 @@ impl Bench {
         Self {
             run: run_on(&dataset),
             dataset,
-            archive: Archive(FillingStore::default()),
+            archive: RunStore(FillingStore::default()),
             unsaved: RefCell::default(),
             concurrency: 1,
         }
@@ -63,7 +63,7 @@ impl Bench {
         server: &Server,
         scope: Scope,
         watch: impl Fn(&Control, Event),
-    ) -> Ending<Halt> {
+    ) -> Ending<PauseReason> {
         let control = Control::default();
         let execution = Execution {
             dataset: &self.dataset,
@@ -79,7 +79,7 @@ impl Bench {
         block_on(execution.execute(scope, |event| watch(&control, event)))
     }
 
-    fn execute(&self, server: &Server, scope: Scope) -> Ending<Halt> {
+    fn execute(&self, server: &Server, scope: Scope) -> Ending<PauseReason> {
         self.execute_watching(server, scope, |_, _| {})
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::future::poll_fn;
-use ptool_studio::llm::{
+use ptool_studio::model::{
     ApiKey, Clock, EndpointForm, HttpRequest, HttpResponse, LiveModel, NetworkError, Prompt,
     Transport,
 };

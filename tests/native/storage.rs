@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{Archive, OutcomeKind, Reply, RunFile, Scoresheet};
+use ptool_studio::evaluate::{OutcomeKind, Reply, RunFile, RunStore, Scoresheet};
 use ptool_studio::score::{Metric, Ratio, Scorer};
-use ptool_studio::store::{Backup, Change, MemoryStore, Store, StoreError, decode, merged_setting};
+use ptool_studio::store::{
+    Backup, MemoryStore, Store, StoreChange, StoreError, decode, merged_setting,
+};
 
 use crate::support::{assert_contains, dataset, record, run_on};
 
-fn archive_of(entries: impl IntoIterator<Item = (String, String)>) -> Archive<MemoryStore> {
+fn archive_of(entries: impl IntoIterator<Item = (String, String)>) -> RunStore<MemoryStore> {
     let store = MemoryStore::default();
     let changes = entries
         .into_iter()
-        .map(|(key, text)| Change::Put { key, text });
+        .map(|(key, text)| StoreChange::Put { key, text });
     block_on(store.commit(changes.collect())).unwrap();
-    Archive(store)
+    RunStore(store)
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Decoding replies, streamed or not.
 
 use proptest::prelude::*;
-use ptool_studio::llm::{Completion, Failure, FailureKind, ReplyDecoder, Usage};
+use ptool_studio::model::{Completion, Failure, FailureKind, ReplyDecoder, Usage};
 use serde_json::json;
 
 use crate::support::seeded;

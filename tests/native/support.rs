@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Pairing, Reply, Run, Scoresheet, Source, pair};
+use ptool_studio::evaluate::{Pairing, Reply, Run, RunSource, Scoresheet, pair};
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
 use serde_json::{Value as Json, json};
 
@@ -84,7 +84,7 @@ pub fn paired(dataset: &Dataset, files: &[(&str, impl AsRef<[u8]>)]) -> Pairing 
 }
 
 pub fn run_on(dataset: &Dataset) -> Run {
-    let source = Source::Imported {
+    let source = RunSource::Imported {
         files: Vec::new(),
         warnings: Vec::new(),
     };

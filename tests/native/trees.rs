@@ -16,7 +16,7 @@ fn trees(dataset: &Dataset) -> [Tree; 2] {
     let catalogue = Catalogue::new(dataset);
     [
         api_tree(dataset, &catalogue),
-        feature_tree(dataset, &catalogue, &Usage::new(dataset)),
+        feature_tree(dataset, &catalogue, &ParameterUsage::new(dataset)),
     ]
 }
 
@@ -144,7 +144,7 @@ fn the_walkthroughs_go_up_and_down_a_level_at_a_time() {
 #[test]
 fn keys_follow_the_tree_pattern() {
     let [apis, _] = trees(&shop());
-    let mut unfolding = Unfolding::to_depth(&apis, 1);
+    let mut expanded = ExpandedNodes::to_depth(&apis, 1);
     let keys = [
         "End",
         "ArrowRight",
@@ -158,7 +158,7 @@ fn keys_follow_the_tree_pattern() {
         "Home",
     ];
     let visited = keys.iter().scan(0, |node, key| {
-        *node = unfolding.press(&apis, &Overlay::default(), *node, key)?;
+        *node = expanded.press(&apis, &Overlay::default(), *node, key)?;
         Some(apis.nodes[*node].label.as_str())
     });
     assert_eq!(
@@ -184,7 +184,7 @@ fn markup_in_a_label_stays_text() {
         Branch::new("<b x=\"\0\">&", Subject::Root, Vec::new()),
         false,
     );
-    let (svg, _) = Drawing::new(&tree, Unfolding::all(&tree), Overlay::default())
+    let (svg, _) = Drawing::new(&tree, ExpandedNodes::all(&tree), Overlay::default())
         .document(&tree, "<b>", "<b>");
     assert_contains(&svg, "&lt;b x=&quot; &quot;&gt;&amp;");
     assert!(!svg.contains("<b"));
@@ -235,11 +235,11 @@ proptest! {
     #[test]
     fn nodes_never_overlap_and_parents_are_centred(root in any_branch(), closed: Vec<prop::sample::Index>) {
         let tree = Tree::new(root, false);
-        let mut unfolding = Unfolding::all(&tree);
-        closed.iter().take(3).for_each(|it| unfolding.set(&tree, it.index(tree.nodes.len()), false));
-        let layout = Layout::new(&tree, &unfolding, |node| (20 + node * 37 % 200) as f64);
+        let mut expanded = ExpandedNodes::all(&tree);
+        closed.iter().take(3).for_each(|it| expanded.set(&tree, it.index(tree.nodes.len()), false));
+        let layout = Layout::new(&tree, &expanded, |node| (20 + node * 37 % 200) as f64);
         let boxes: Vec<Rectangle> = layout.boxes.iter().flatten().copied().collect();
-        prop_assert_eq!(boxes.len(), unfolding.visible(&tree).len());
+        prop_assert_eq!(boxes.len(), expanded.visible(&tree).len());
         for (index, a) in boxes.iter().enumerate() {
             for b in &boxes[..index] {
                 prop_assert!(a.right() <= b.x || b.right() <= a.x || a.bottom() <= b.y || b.bottom() <= a.y);
@@ -287,7 +287,7 @@ fn a_large_tree_is_drawn_only_where_it_can_be_seen() {
     let tips =
         (0..4_000).map(|it| Branch::new(format!("tip {it}."), Subject::ApiGroup, Vec::new()));
     let tree = Tree::new(Branch::new("", Subject::Root, tips.collect()), false);
-    let drawing = Drawing::new(&tree, Unfolding::all(&tree), Overlay::default());
+    let drawing = Drawing::new(&tree, ExpandedNodes::all(&tree), Overlay::default());
     let camera = Camera::default().showing(drawing.layout.boxes[3_000].unwrap(), (800.0, 600.0));
     let markup = drawing.markup(&tree, drawing.extent(camera, 600.0), None);
     assert_contains(&markup, "tip 2999.");

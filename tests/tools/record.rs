@@ -9,10 +9,10 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ptool_studio::llm::{Completion, Prompt};
+use ptool_studio::model::{Completion, Prompt};
 use ptool_studio::synthesis::{
-    Exchange, Ledger, Pipeline, Plan, Preset, Project, Recording, Responder, Stage, Task, Topic,
-    prompt_digest,
+    Exchange, ExchangeLog, Pipeline, Plan, Preset, Project, Recording, Responder, Stage, Task,
+    Topic, prompt_digest,
 };
 
 const RECORDING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/public/recording.json");
@@ -29,7 +29,7 @@ fn main() -> Outcome<()> {
     let earlier = Recording::read(&fs::read_to_string(RECORDING)?).ok();
     let mut pipeline = Pipeline::new(
         Project::new("recording".to_owned(), 0, plan()),
-        Ledger::default(),
+        ExchangeLog::default(),
     );
     loop {
         let tasks = pipeline.tasks(Stage::Splits);

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::llm::batch::Results;
-use ptool_studio::web::{PickedFile, picked_files};
+use ptool_studio::host::browser::{PickedFile, picked_files};
+use ptool_studio::model::batch::Results;
 
 use crate::state::studio;
 

@@ -2,8 +2,8 @@
 
 use leptos::html;
 use leptos::prelude::*;
+use ptool_studio::host::browser::picked_files;
 use ptool_studio::import::Wanted;
-use ptool_studio::web::picked_files;
 
 use crate::state::{Dialog, Load, studio};
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::web::picked_files;
+use ptool_studio::host::browser::picked_files;
 
 use crate::state::studio;
 

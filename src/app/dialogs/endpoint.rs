@@ -3,11 +3,11 @@
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::llm::{
-    ApiKey, BaseUrl, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PRESETS, Preset,
+use ptool_studio::host::browser::Browser;
+use ptool_studio::model::{
+    ApiKey, BaseUrl, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PROVIDERS, Provider,
     SettingError,
 };
-use ptool_studio::web::Browser;
 use ptool_studio::wording::counted;
 
 use crate::components::TextField;
@@ -23,7 +23,7 @@ enum Check {
 
 /// The settings while they are being edited.
 #[derive(Clone, Copy)]
-struct Draft {
+struct EndpointDraft {
     form: RwSignal<EndpointForm>,
     key: RwSignal<String>,
     /// The origin that the key was saved for or sent to. It must not follow the URL elsewhere.
@@ -32,7 +32,7 @@ struct Draft {
     check: RwSignal<Check>,
 }
 
-impl Draft {
+impl EndpointDraft {
     fn new(connection: Connection) -> Self {
         let endpoint = connection.endpoint.get_untracked();
         let base_url = endpoint.as_ref().map(|it| &it.base_url);
@@ -72,15 +72,15 @@ impl Draft {
         self.models.set(Vec::new());
     }
 
-    fn choose_preset(self, preset: &Preset) {
+    fn choose_provider(self, provider: &Provider) {
         if !self.form.read().base_url.is_empty() {
             self.forget_server();
         }
         self.edit(|form| {
-            form.base_url = preset.base_url.to_owned();
+            form.base_url = provider.base_url.to_owned();
             form.model.clear();
-            form.dialect = preset.dialect();
-            form.concurrency = preset.concurrency.to_string();
+            form.dialect = provider.dialect();
+            form.concurrency = provider.concurrency.to_string();
         });
     }
 
@@ -122,7 +122,7 @@ impl Draft {
 pub fn EndpointSettings() -> impl IntoView {
     let studio = studio();
     let connection = studio.connection;
-    let draft = Draft::new(connection);
+    let draft = EndpointDraft::new(connection);
     let remembers_key = RwSignal::new(
         connection
             .endpoint
@@ -207,18 +207,18 @@ pub fn EndpointSettings() -> impl IntoView {
 }
 
 #[component]
-fn ProviderMenu(draft: Draft) -> impl IntoView {
+fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
     let current =
-        Memo::new(move |_| Preset::of(&BaseUrl::parse(&draft.form.read().base_url).ok()?));
-    let choose = move |event| match PRESETS
+        Memo::new(move |_| Provider::of(&BaseUrl::parse(&draft.form.read().base_url).ok()?));
+    let choose = move |event| match PROVIDERS
         .iter()
         .find(|it| it.name == event_target_value(&event))
     {
-        Some(preset) => draft.choose_preset(preset),
+        Some(provider) => draft.choose_provider(provider),
         None => draft.edit(|form| form.base_url.clear()),
     };
-    let option = move |preset: &'static Preset| {
-        view! { <option prop:selected=move || current.get() == Some(preset)>{preset.name}</option> }
+    let option = move |provider: &'static Provider| {
+        view! { <option prop:selected=move || current.get() == Some(provider)>{provider.name}</option> }
     };
     let dialect = move |own: Dialect| view! { <option prop:selected=move || draft.form.read().dialect == own>{own.label()}</option> };
     let choose_dialect = move |event| {
@@ -235,7 +235,7 @@ fn ProviderMenu(draft: Draft) -> impl IntoView {
                     <option prop:selected=move || {
                         current.get().is_none()
                     }>"Any other server"</option>
-                    {PRESETS.iter().map(option).collect_view()}
+                    {PROVIDERS.iter().map(option).collect_view()}
                 </select>
             </label>
             <label class="field">
@@ -243,12 +243,12 @@ fn ProviderMenu(draft: Draft) -> impl IntoView {
                 <select on:change=choose_dialect>{Dialect::ALL.map(dialect)}</select>
             </label>
         </div>
-        {move || current.get().map(|preset| view! { <p class="muted">{preset.hint}</p> })}
+        {move || current.get().map(|provider| view! { <p class="muted">{provider.hint}</p> })}
     }
 }
 
 #[component]
-fn ModelMenu(draft: Draft) -> impl IntoView {
+fn ModelMenu(draft: EndpointDraft) -> impl IntoView {
     move || {
         let models = draft.models.get();
         if models.is_empty() {

@@ -8,7 +8,7 @@ mod saved_endpoints;
 use leptos::prelude::*;
 
 use crate::components::Modal;
-use crate::parts::{OnDemand, Part};
+use crate::parts::{AppPart, OnDemand};
 use crate::state::{Dialog, studio};
 
 #[component]
@@ -22,7 +22,7 @@ pub fn Dialogs() -> impl IntoView {
     };
     view! {
         <Modal title=Signal::derive(title) on_close=move || dialog.set(None)>
-            <OnDemand part=Part::Dialogs />
+            <OnDemand part=AppPart::Dialogs />
         </Modal>
     }
 }

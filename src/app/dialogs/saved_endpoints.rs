@@ -1,7 +1,7 @@
 //! Switching between saved endpoints.
 
 use leptos::prelude::*;
-use ptool_studio::llm::Endpoint;
+use ptool_studio::model::Endpoint;
 
 use crate::components::DeleteButton;
 use crate::state::studio;

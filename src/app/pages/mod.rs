@@ -13,21 +13,21 @@ use ptool_studio::dataset::Origin;
 use ptool_studio::route::Page;
 
 use crate::components::{EmptyState, Opening};
-use crate::parts::{OnDemand, Part};
+use crate::parts::{AppPart, OnDemand};
 use crate::state::{Data, Dialog, studio};
 
 #[component]
 pub fn CurrentPage() -> impl IntoView {
     let part = studio().navigation.watch(|route| match route.page {
         Page::Playground | Page::Lesson => None,
-        Page::ApiTree | Page::FeatureTree => Some(Part::Trees),
-        Page::Synthesis => Some(Part::Synthesis),
+        Page::ApiTree | Page::FeatureTree => Some(AppPart::Trees),
+        Page::Synthesis => Some(AppPart::Synthesis),
         Page::Samples
         | Page::Audit
         | Page::Runs
         | Page::NewRun
         | Page::NewAblation
-        | Page::Open => Some(Part::Benchmarking),
+        | Page::Open => Some(AppPart::Benchmarking),
     });
     move || match part.get() {
         Some(part) => view! { <OnDemand part /> }.into_any(),

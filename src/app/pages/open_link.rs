@@ -1,9 +1,9 @@
 //! `#/open`: loading the files that a link names.
 
 use leptos::prelude::*;
+use ptool_studio::host::browser::foreign_host;
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::foreign_host;
 
 use crate::components::{EmptyState, LoadStatus};
 use crate::state::{Load, Studio, studio};

@@ -1,8 +1,8 @@
 //! Backing up and restoring everything but keys.
 
 use leptos::prelude::*;
+use ptool_studio::host::browser::{PickedFile, Settings};
 use ptool_studio::store::{Backup, StoreError, decode, encode, merged_setting};
-use ptool_studio::web::{PickedFile, Settings};
 
 use super::Studio;
 use super::connection::REMEMBERED_KEYS;
@@ -53,6 +53,6 @@ impl Studio {
     }
 
     pub fn is_working(self) -> bool {
-        untrack(|| self.runs.is_any_busy() || self.workshop.is_any_busy())
+        untrack(|| self.runs.is_any_busy() || self.projects.is_any_busy())
     }
 }

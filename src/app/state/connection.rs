@@ -1,8 +1,8 @@
 //! The user's endpoints and keys.
 
 use leptos::prelude::*;
-use ptool_studio::llm::{ApiKey, BaseUrl, Endpoint, Prices};
-use ptool_studio::web::Settings;
+use ptool_studio::host::browser::Settings;
+use ptool_studio::model::{ApiKey, BaseUrl, Endpoint, Prices};
 
 const ENDPOINT: &str = "endpoint";
 const SAVED: &str = "saved-endpoints";

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_demo};
+use ptool_studio::host::browser::{Settings, TabLock, fetch_own_file};
 use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{Settings, TabLock, fetch_own_file};
 use ptool_studio::wording::unique;
 
 use super::Studio;
@@ -242,7 +242,7 @@ impl Studio {
                 .warn(format!("The dataset was not deleted, because {error}."));
         }
         self.runs.forget_dataset(&id);
-        super::ProfileShelf::edits_to(&id).clear();
+        super::SavedProfiles::edits_to(&id).clear();
         self.library.opened.write_value().remove(&id);
         self.library
             .stored

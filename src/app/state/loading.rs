@@ -8,10 +8,10 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, official};
 use ptool_studio::evaluate::{ReplyFile, RunFile, Template};
+use ptool_studio::host::browser::worker::FileWorker;
+use ptool_studio::host::browser::{PickedFile, Settings, download};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::worker::Reader;
-use ptool_studio::web::{PickedFile, Settings, download};
 use ptool_studio::wording::{byte_size, counted};
 
 use super::Studio;
@@ -20,13 +20,13 @@ use super::redraw::Redraw;
 const MAX_RUN_FILE_MEGABYTES: u32 = 400;
 const OFFICIAL_PROMPT: &str = "official-prompt";
 
-pub enum Origin {
+pub enum LoadOrigin {
     Files(LocalBoxFuture<'static, Result<Vec<PickedFile>, ImportError>>),
     Urls(Vec<String>),
 }
 
 /// The files of one step, and what they should hold.
-pub struct Load(pub Origin, pub Wanted);
+pub struct Load(pub LoadOrigin, pub Wanted);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Loading {
@@ -50,7 +50,7 @@ pub struct Loader {
     /// Files that wait for the dataset dialog, which loads them.
     pub dropped: RwSignal<Option<Load>, LocalStorage>,
     task: StoredValue<Option<AbortHandle>>,
-    next_reader: StoredValue<Option<Reader>, LocalStorage>,
+    next_reader: StoredValue<Option<FileWorker>, LocalStorage>,
     redraw: Redraw,
 }
 
@@ -62,11 +62,11 @@ impl Loading {
 
 impl Load {
     pub fn files(files: Vec<PickedFile>, wanted: Wanted) -> Self {
-        Self(Origin::Files(Box::pin(async { Ok(files) })), wanted)
+        Self(LoadOrigin::Files(Box::pin(async { Ok(files) })), wanted)
     }
 
     pub fn urls(urls: impl IntoIterator<Item = String>, wanted: Wanted) -> Self {
-        Self(Origin::Urls(urls.into_iter().collect()), wanted)
+        Self(LoadOrigin::Urls(urls.into_iter().collect()), wanted)
     }
 
     pub fn ptbench() -> Self {
@@ -97,13 +97,13 @@ impl Loader {
     pub fn get_ready(self) {
         self.next_reader
             .write_value()
-            .get_or_insert_with(Reader::start);
+            .get_or_insert_with(FileWorker::start);
     }
 
-    fn take_reader(self) -> Reader {
+    fn take_reader(self) -> FileWorker {
         let usable = self.next_reader.write_value().take();
         let usable = usable.and_then(|mut it| it.is_usable().then_some(it));
-        usable.unwrap_or_else(Reader::start)
+        usable.unwrap_or_else(FileWorker::start)
     }
 
     pub fn cancel(self) {
@@ -130,7 +130,7 @@ impl Loader {
 
     async fn read(
         self,
-        reader: &Reader,
+        reader: &FileWorker,
         Load(origin, wanted): Load,
     ) -> Result<(Import, Vec<RunFile>), Loading> {
         let failed = |was_download| {
@@ -140,8 +140,8 @@ impl Loader {
             }
         };
         let files = match origin {
-            Origin::Files(files) => files.await.map_err(failed(false))?,
-            Origin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
+            LoadOrigin::Files(files) => files.await.map_err(failed(false))?,
+            LoadOrigin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
         };
         self.report("Reading", None);
         let (files, runs) = take_run_files(files).await.map_err(failed(false))?;

@@ -9,13 +9,13 @@ mod navigation;
 mod notices;
 mod open_project;
 mod open_run;
-mod profile_shelf;
+mod projects;
 mod redraw;
 mod run_files;
 mod runs;
+mod saved_profiles;
 mod stored_runs;
 mod unfinished;
-mod workshop;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -23,17 +23,17 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::Archive;
+use ptool_studio::evaluate::RunStore;
+use ptool_studio::host::browser::BrowserStore;
 use ptool_studio::playground::Timeline;
 use ptool_studio::store::MemoryStore;
-use ptool_studio::web::BrowserStore;
 
 pub use connection::Connection;
-pub use loading::{Load, Loading, Origin};
+pub use loading::{Load, LoadOrigin, Loading};
 pub use navigation::Navigation;
 pub use open_project::OpenProject;
 pub use open_run::{Activity, OpenRun};
-pub use profile_shelf::ProfileShelf;
+pub use saved_profiles::SavedProfiles;
 pub use stored_runs::StoredRuns;
 
 /// A cheap handle on the dataset that a page shows.
@@ -53,11 +53,11 @@ pub struct Studio {
     pub library: library::Library,
     pub loader: loading::Loader,
     pub runs: runs::Runs,
-    pub workshop: workshop::Workshop,
+    pub projects: projects::Projects,
     /// The playground's undo history for each person, which outlasts a visit to another page.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
     pub dialog: RwSignal<Option<Dialog>>,
-    archive: StoredValue<Rc<Archive<BrowserStore>>, LocalStorage>,
+    archive: StoredValue<Rc<RunStore<BrowserStore>>, LocalStorage>,
     root: StoredValue<Owner>,
 }
 
@@ -75,10 +75,10 @@ impl Studio {
             library: library::Library::default(),
             loader: loading::Loader::restore(),
             runs: runs::Runs::default(),
-            workshop: workshop::Workshop::default(),
+            projects: projects::Projects::default(),
             timelines: RwSignal::default(),
             dialog: RwSignal::new(None),
-            archive: StoredValue::new_local(Rc::new(Archive(until_opened))),
+            archive: StoredValue::new_local(Rc::new(RunStore(until_opened))),
             root: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
@@ -91,13 +91,13 @@ impl Studio {
                  closes. Export what you want to keep.",
             );
         }
-        self.archive.set_value(Rc::new(Archive(store)));
+        self.archive.set_value(Rc::new(RunStore(store)));
         self.list_datasets().await;
         self.resume_after_reload().await;
         self.in_root(|| self.follow_dataset_in_route());
     }
 
-    fn archive(self) -> Rc<Archive<BrowserStore>> {
+    fn archive(self) -> Rc<RunStore<BrowserStore>> {
         self.archive.get_value()
     }
 

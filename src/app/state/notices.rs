@@ -1,7 +1,7 @@
 //! Warnings that stay above the page until they are dismissed.
 
 use leptos::prelude::*;
-use ptool_studio::web::save_file;
+use ptool_studio::host::browser::save_file;
 
 #[derive(Clone, Copy, Default)]
 pub struct Notices(RwSignal<Vec<String>>);

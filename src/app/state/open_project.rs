@@ -7,14 +7,14 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::export::file_name;
-use ptool_studio::job::{Control, Ending, Halt};
-use ptool_studio::llm::batch::Results;
-use ptool_studio::llm::{Clock, Endpoint, LiveModel, Model, Retry};
+use ptool_studio::host::browser::{self, Browser, TabLock};
+use ptool_studio::job::{Control, Ending, PauseReason};
+use ptool_studio::model::batch::Results;
+use ptool_studio::model::{Clock, Endpoint, LiveModel, Model, Retry};
 use ptool_studio::synthesis::{
-    Agent, Change, Digest, Entry, Event, Goal, Pipeline, Playback, Project, Responder, Runner,
-    Shelf, Stage, Step, Tally,
+    Agent, Change, Digest, Entry, Event, Goal, Pipeline, Playback, Project, ProjectStore,
+    Responder, Runner, Stage, Step, UnitCounts,
 };
-use ptool_studio::web::{self, Browser, TabLock};
 
 use super::{Activity, Dialog, Studio};
 
@@ -29,7 +29,7 @@ const MAX_UNDOS: usize = 50;
 pub struct OpenProject {
     pub project: RwSignal<Project>,
     pub activity: RwSignal<Activity>,
-    pub tallies: RwSignal<[Tally; Stage::ALL.len()]>,
+    pub unit_counts: RwSignal<[UnitCounts; Stage::ALL.len()]>,
     pub is_finished: RwSignal<bool>,
     /// The slot and the title of the unit that was sent last.
     pub latest: RwSignal<Option<(Digest, String)>>,
@@ -56,7 +56,7 @@ impl OpenProject {
         let open = Self {
             project: RwSignal::new(pipeline.project().clone()),
             activity: RwSignal::new(Activity::Idle),
-            tallies: RwSignal::default(),
+            unit_counts: RwSignal::default(),
             is_finished: RwSignal::new(false),
             latest: RwSignal::new(None),
             last_retry: RwSignal::new(None),
@@ -127,11 +127,14 @@ impl OpenProject {
             .read_value()
             .borrow_mut()
             .set_project(project.clone());
-        self.studio.workshop.list(&project);
+        self.studio.projects.list(&project);
         self.project.set(project.clone());
         self.catch_up();
         spawn_local(async move {
-            if let Err(error) = Shelf(&self.studio.archive().0).save(&project, &[]).await {
+            if let Err(error) = ProjectStore(&self.studio.archive().0)
+                .save(&project, &[])
+                .await
+            {
                 self.studio.notices.warn(format!(
                     "The change was not saved, because {error}. Export the project to keep it."
                 ));
@@ -222,7 +225,7 @@ impl OpenProject {
 
     pub(super) async fn save(self, entries: Vec<Entry>) {
         let project = self.project.get_untracked();
-        if let Err(error) = Shelf(&self.studio.archive().0)
+        if let Err(error) = ProjectStore(&self.studio.archive().0)
             .save(&project, &entries)
             .await
         {
@@ -234,8 +237,8 @@ impl OpenProject {
         }
     }
 
-    async fn run_live(self, endpoint: Endpoint, goal: Goal) -> Ending<Halt> {
-        web::request_persistent_storage();
+    async fn run_live(self, endpoint: Endpoint, goal: Goal) -> Ending<PauseReason> {
+        browser::request_persistent_storage();
         let agent = |step: Step| {
             let endpoint = self.peek(|it| it.endpoint_for(step, &endpoint));
             let (key, responder) = (
@@ -253,8 +256,8 @@ impl OpenProject {
         .await
     }
 
-    async fn run_replay(self, goal: Goal) -> Ending<Halt> {
-        match self.studio.workshop.recording().await {
+    async fn run_replay(self, goal: Goal) -> Ending<PauseReason> {
+        match self.studio.projects.recording().await {
             Ok(recording) => {
                 let playback = Playback {
                     recording: &recording,
@@ -277,13 +280,13 @@ impl OpenProject {
         verifier: &Agent<M>,
         concurrency: usize,
         goal: Goal,
-    ) -> Ending<Halt> {
+    ) -> Ending<PauseReason> {
         let runner = Runner {
             pipeline: &self.pipeline.get_value(),
             writer,
             verifier,
             concurrency,
-            shelf: Shelf(&self.studio.archive().0),
+            shelf: ProjectStore(&self.studio.archive().0),
             clock: &Browser,
             control: &self.control.get_value(),
             unsaved: &self.unsaved.get_value(),
@@ -305,17 +308,17 @@ impl OpenProject {
     /// Works out a slice of what has changed, shows it, and comes back for any more.
     fn catch_up(self) {
         let shared = self.pipeline.get_value();
-        let (mut pipeline, start) = (shared.borrow_mut(), web::now());
-        while pipeline.is_outdated() && web::now().saturating_sub(start) < SLICE_MILLISECONDS {
+        let (mut pipeline, start) = (shared.borrow_mut(), browser::now());
+        while pipeline.is_outdated() && browser::now().saturating_sub(start) < SLICE_MILLISECONDS {
             pipeline.refresh_a_little();
         }
-        let (tallies, is_finished, is_outdated) = (
-            pipeline.tallies(),
+        let (unit_counts, is_finished, is_outdated) = (
+            pipeline.unit_counts(),
             pipeline.is_finished(),
             pipeline.is_outdated(),
         );
         drop(pipeline);
-        self.tallies.set(tallies);
+        self.unit_counts.set(unit_counts);
         self.is_finished.set(is_finished);
         self.latest.notify();
         self.last_retry.notify();

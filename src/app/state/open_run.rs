@@ -9,11 +9,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
-    Baseline, Condition, Event, Execution, Replies, Reply, Run, Scope, Scoresheet, Source,
+    Baseline, Condition, Event, Execution, Replies, Reply, Run, RunSource, Scope, Scoresheet,
 };
-use ptool_studio::job::{Control, Ending, Halt, Progress};
-use ptool_studio::llm::{Endpoint, LiveModel, Retry};
-use ptool_studio::web::{self, Browser, TabLock};
+use ptool_studio::host::browser::{self, Browser, TabLock};
+use ptool_studio::job::{Control, Ending, PauseReason, Progress};
+use ptool_studio::model::{Endpoint, LiveModel, Retry};
 
 use super::redraw::Redraw;
 use super::unfinished::Unfinished;
@@ -25,7 +25,7 @@ pub enum Activity {
     Running,
     /// Waiting for the requests under way.
     Pausing,
-    Stopped(Ending<Halt>),
+    Stopped(Ending<PauseReason>),
     InAnotherTab,
     NeedsKey,
 }
@@ -76,7 +76,7 @@ impl OpenRun {
     pub fn pending(self, scope: Scope) -> usize {
         let run = self.run.read();
         match run.source {
-            Source::Imported { .. } => 0,
+            RunSource::Imported { .. } => 0,
             _ => run.pending(self.sheet.read().replies(), scope).len(),
         }
     }
@@ -124,7 +124,7 @@ impl OpenRun {
     pub async fn refresh(self) {
         let run = self.run.get_untracked();
         let is_idle = || !self.activity.read_untracked().is_busy();
-        if !matches!(run.source, Source::Live { .. }) || !is_idle() {
+        if !matches!(run.source, RunSource::Live { .. }) || !is_idle() {
             return;
         }
         let is_elsewhere = TabLock::acquire(&run.id).await.is_none();
@@ -184,7 +184,7 @@ impl OpenRun {
         };
         self.adopt_current_endpoint().await;
         let (dataset, run) = (self.data.get_value(), self.run.get_untracked());
-        let Source::Live {
+        let RunSource::Live {
             endpoint,
             template,
             needs_key,
@@ -212,7 +212,7 @@ impl OpenRun {
             Event::Started(replies, pending) => {
                 self.sheet
                     .set(Scoresheet::new(&dataset, replies, run.accepts_cut_prompts));
-                self.progress.set(Progress::start(pending, web::now()));
+                self.progress.set(Progress::start(pending, browser::now()));
             }
             Event::Replied(sample, reply) => {
                 self.record(&dataset, sample, reply);
@@ -226,7 +226,7 @@ impl OpenRun {
     /// The page follows twice a second, since redrawing a report costs more than a reply.
     fn record(self, dataset: &Dataset, sample: usize, reply: Reply) {
         self.sheet.write_untracked().record(dataset, sample, reply);
-        self.progress.write_untracked().advance(web::now());
+        self.progress.write_untracked().advance(browser::now());
         self.redraw.soon(move || self.notify());
     }
 
@@ -235,12 +235,12 @@ impl OpenRun {
         self.progress.notify();
     }
 
-    async fn resolve_by_rules(self, dataset: &Dataset, run: &Run) -> Ending<Halt> {
+    async fn resolve_by_rules(self, dataset: &Dataset, run: &Run) -> Ending<PauseReason> {
         /// Small enough that the page stays responsive between batches.
         const BATCH: usize = 20;
         let pending = run.pending(self.sheet.read_untracked().replies(), Scope::Remaining);
         self.progress
-            .set(Progress::start(pending.len(), web::now()));
+            .set(Progress::start(pending.len(), browser::now()));
         let (archive, baseline) = (self.studio.archive(), RefCell::new(Baseline::default()));
         let resolve = async |batch: &[usize]| {
             let replies = batch.iter().map(|it| {
@@ -251,9 +251,9 @@ impl OpenRun {
             });
             let replies: Replies = replies.collect();
             if run.is_baseline() {
-                web::let_page_paint().await;
+                browser::let_page_paint().await;
             } else if let Err(error) = archive.save_run(dataset, run, &replies).await {
-                return ControlFlow::Break(Halt::Storage(error));
+                return ControlFlow::Break(PauseReason::Storage(error));
             }
             for (sample, reply) in replies {
                 self.record(dataset, sample, reply);

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use ptool_studio::evaluate::RunFile;
 use ptool_studio::export::{file_name, run_zip};
-use ptool_studio::llm::batch::Results;
-use ptool_studio::web::TabLock;
+use ptool_studio::host::browser::TabLock;
+use ptool_studio::model::batch::Results;
 
 use super::OpenRun;
 

@@ -8,8 +8,8 @@ use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
     Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope, Scoresheet, pair,
 };
+use ptool_studio::host::browser::{self, TabLock};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::web::{self, TabLock};
 
 use super::{OpenRun, Studio};
 
@@ -71,7 +71,7 @@ impl Studio {
 
     /// Stores a run and shows it. Nothing is asked yet.
     pub async fn create_run(self, dataset: &Arc<Dataset>, run: Run) -> OpenRun {
-        web::request_persistent_storage();
+        browser::request_persistent_storage();
         let id = run.id.clone();
         let open = self.keep_run(dataset, run, Replies::new()).await;
         self.navigation.go(|route| *route = route.to_run(&id));
@@ -85,7 +85,7 @@ impl Studio {
         run: Run,
         conditions: Vec<Condition>,
     ) {
-        web::request_persistent_storage();
+        browser::request_persistent_storage();
         let mut first = None;
         for condition in conditions {
             let ablation = Some(Ablation {
@@ -128,8 +128,8 @@ impl Studio {
         files: &[&ReplyFile],
     ) -> String {
         let pairing = pair(dataset, files);
-        web::let_page_paint().await;
-        let (run, replies) = Run::imported(dataset, name, files, pairing, web::now());
+        browser::let_page_paint().await;
+        let (run, replies) = Run::imported(dataset, name, files, pairing, browser::now());
         let id = run.id.clone();
         self.keep_run(dataset, run, replies).await;
         id
@@ -186,13 +186,13 @@ pub(super) async fn score(dataset: &Dataset, run: &Run, replies: Replies) -> Sco
     const SLICE_MILLISECONDS: u64 = 25;
     let (mut sheet, mut since) = (
         Scoresheet::new(dataset, Replies::new(), run.accepts_cut_prompts),
-        web::now(),
+        browser::now(),
     );
     for (sample, reply) in replies {
         sheet.record(dataset, sample, reply);
-        if web::now().saturating_sub(since) > SLICE_MILLISECONDS {
-            web::let_page_paint().await;
-            since = web::now();
+        if browser::now().saturating_sub(since) > SLICE_MILLISECONDS {
+            browser::let_page_paint().await;
+            since = browser::now();
         }
     }
     sheet

@@ -1,7 +1,7 @@
 //! A note, kept across a reload, of the runs that this tab is working on.
 
 use ptool_studio::evaluate::{Run, Scope};
-use ptool_studio::web::Settings;
+use ptool_studio::host::browser::Settings;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ptool_studio::dataset::{Dataset, official};
 use ptool_studio::evaluate::{Pairing, pair};
-use ptool_studio::export::File;
+use ptool_studio::export::OutputFile;
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted, group_into_runs};
 use walkdir::WalkDir;
 
@@ -33,7 +33,7 @@ pub fn read_replies(path: &Path, dataset: &Dataset) -> Outcome<Pairing> {
     Err(error(path, cause).into())
 }
 
-pub fn write(folder: &Path, files: impl IntoIterator<Item = File>) -> Outcome<()> {
+pub fn write(folder: &Path, files: impl IntoIterator<Item = OutputFile>) -> Outcome<()> {
     for (name, text) in files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
@@ -51,12 +51,13 @@ fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
         for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(|cause| error(root, cause))?;
             if entry.file_type().is_file() {
-                let file = fs::File::open(entry.path()).map_err(|it| error(entry.path(), it))?;
+                let file =
+                    fs::OutputFile::open(entry.path()).map_err(|it| error(entry.path(), it))?;
                 importer.add(&entry.path().to_string_lossy(), file, Picked::WithOthers)?;
             }
         }
     } else if kind.is_file() {
-        let file = fs::File::open(root).map_err(unreadable)?;
+        let file = fs::OutputFile::open(root).map_err(unreadable)?;
         importer.add(&root.to_string_lossy(), file, Picked::ByName)?;
     } else {
         // A pipe cannot seek.

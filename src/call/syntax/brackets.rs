@@ -1,7 +1,7 @@
 //! What goes between brackets: displays, comprehensions, arguments and subscripts.
 
 use super::parser::{Parsed, Parser, Precedence};
-use super::{Argument, Expression, Kind};
+use super::{Argument, Expression, ExpressionKind};
 
 const STARRED: &str = "a starred value";
 const ASSIGNMENT: &str = "an assignment";
@@ -40,17 +40,17 @@ impl Parser<'_> {
         let start = self.span.start;
         self.advance();
         let kind = if self.eat(")") {
-            Kind::Tuple(Vec::new())
+            ExpressionKind::Tuple(Vec::new())
         } else if self.eat("yield") {
             self.eat("from");
             self.items(")", Self::element)?;
-            Kind::Unreadable("a yield")
+            ExpressionKind::Unreadable("a yield")
         } else {
             let first = self.element()?;
             if self.eat(")") {
                 return Ok(first);
             }
-            self.sequence_after(first, ")", Kind::Tuple)?
+            self.sequence_after(first, ")", ExpressionKind::Tuple)?
         };
         self.node(start, kind)
     }
@@ -59,10 +59,10 @@ impl Parser<'_> {
         let start = self.span.start;
         self.advance();
         let kind = if self.eat("]") {
-            Kind::List(Vec::new())
+            ExpressionKind::List(Vec::new())
         } else {
             let first = self.element()?;
-            self.sequence_after(first, "]", Kind::List)?
+            self.sequence_after(first, "]", ExpressionKind::List)?
         };
         self.node(start, kind)
     }
@@ -71,17 +71,17 @@ impl Parser<'_> {
         let start = self.span.start;
         self.advance();
         let kind = if self.is_at("}") || self.is_at("**") {
-            Kind::Dict(self.items("}", Self::entry)?)
+            ExpressionKind::Dict(self.items("}", Self::entry)?)
         } else {
             let first = self.element()?;
-            if !matches!(first.kind, Kind::Unreadable(STARRED)) && self.eat(":") {
+            if !matches!(first.kind, ExpressionKind::Unreadable(STARRED)) && self.eat(":") {
                 let entry = (Some(first), self.expression()?);
                 match self.comprehension("}")? {
                     Some(comprehension) => comprehension,
-                    None => Kind::Dict(self.items_after(entry, "}", Self::entry)?),
+                    None => ExpressionKind::Dict(self.items_after(entry, "}", Self::entry)?),
                 }
             } else {
-                self.sequence_after(first, "}", Kind::Set)?
+                self.sequence_after(first, "}", ExpressionKind::Set)?
             }
         };
         self.node(start, kind)
@@ -91,9 +91,9 @@ impl Parser<'_> {
         &mut self,
         first: Expression,
         close: &'static str,
-        display: fn(Vec<Expression>) -> Kind,
-    ) -> Parsed<Kind> {
-        if !matches!(first.kind, Kind::Unreadable(STARRED))
+        display: fn(Vec<Expression>) -> ExpressionKind,
+    ) -> Parsed<ExpressionKind> {
+        if !matches!(first.kind, ExpressionKind::Unreadable(STARRED))
             && let Some(comprehension) = self.comprehension(close)?
         {
             return Ok(comprehension);
@@ -128,11 +128,11 @@ impl Parser<'_> {
         } else {
             return self.expression();
         };
-        self.node(start, Kind::Unreadable(description))
+        self.node(start, ExpressionKind::Unreadable(description))
     }
 
     /// The clauses of a comprehension and its closing bracket, if they come next.
-    fn comprehension(&mut self, close: &'static str) -> Parsed<Option<Kind>> {
+    fn comprehension(&mut self, close: &'static str) -> Parsed<Option<ExpressionKind>> {
         if !self.is_at("for") && !self.is_at("async") {
             return Ok(None);
         }
@@ -147,7 +147,7 @@ impl Parser<'_> {
                 self.binding(Precedence::Or)?;
             }
         }
-        Ok(Some(Kind::Unreadable("a comprehension")))
+        Ok(Some(ExpressionKind::Unreadable("a comprehension")))
     }
 
     fn loop_target(&mut self) -> Parsed<()> {
@@ -199,7 +199,7 @@ impl Parser<'_> {
             return Ok(first);
         }
         self.items_after(first, "]", Self::slice)?;
-        let mut indices = self.node(start, Kind::Unreadable("several indices"))?;
+        let mut indices = self.node(start, ExpressionKind::Unreadable("several indices"))?;
         indices.span.end -= "]".len();
         Ok(indices)
     }
@@ -217,15 +217,19 @@ impl Parser<'_> {
                 self.expression()?;
             }
         }
-        self.node(start, Kind::Unreadable("a slice"))
+        self.node(start, ExpressionKind::Unreadable("a slice"))
     }
 }
 
 fn is_assignable(target: &Expression) -> bool {
     match &target.kind {
-        Kind::Name(_) | Kind::Attribute(..) | Kind::Subscript(..) => true,
-        Kind::Unreadable(description) => *description == STARRED,
-        Kind::List(items) | Kind::Tuple(items) => items.iter().all(is_assignable),
+        ExpressionKind::Name(_) | ExpressionKind::Attribute(..) | ExpressionKind::Subscript(..) => {
+            true
+        }
+        ExpressionKind::Unreadable(description) => *description == STARRED,
+        ExpressionKind::List(items) | ExpressionKind::Tuple(items) => {
+            items.iter().all(is_assignable)
+        }
         _ => false,
     }
 }
@@ -237,7 +241,7 @@ fn check_order(arguments: &[Argument]) -> Parsed<()> {
             Argument::Named(..) => after_named = true,
             Argument::Unpacked(_) => after_unpacked = true,
             Argument::Positional(value) => {
-                let is_starred = matches!(value.kind, Kind::Unreadable(STARRED));
+                let is_starred = matches!(value.kind, ExpressionKind::Unreadable(STARRED));
                 if after_unpacked || (after_named && !is_starred) {
                     return Err(value.error("this argument has no name, but follows a named one"));
                 }

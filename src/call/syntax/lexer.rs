@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 use super::string::StringLiteral;
-use super::{Dialect, SyntaxError, number, string};
+use super::{Grammar, SyntaxError, number, string};
 use crate::call::Value;
 
 const KEYWORDS: [&str; 35] = [
@@ -37,15 +37,15 @@ pub enum Token {
 pub struct Lexer<'a> {
     source: &'a str,
     position: usize,
-    dialect: Dialect,
+    grammar: Grammar,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(source: &'a str, position: usize, dialect: Dialect) -> Self {
+    pub fn new(source: &'a str, position: usize, grammar: Grammar) -> Self {
         Self {
             source,
             position,
-            dialect,
+            grammar,
         }
     }
 
@@ -99,7 +99,7 @@ impl<'a> Lexer<'a> {
         if starts_name(first) {
             return Ok(self.read_word());
         }
-        if self.dialect == Dialect::Tolerant
+        if self.grammar == Grammar::Tolerant
             && let Some(length) = number::date_length(rest)
         {
             let text = StringLiteral::Text(rest[..length].to_owned());
@@ -124,7 +124,7 @@ impl<'a> Lexer<'a> {
             .unwrap_or(rest.len());
         let (word, after) = rest.split_at(length);
         let is_used_as_name = || {
-            self.dialect == Dialect::Tolerant
+            self.grammar == Grammar::Tolerant
                 && (after.trim_start().starts_with('=')
                     || after.starts_with(['(', '.'])
                     || self.source[..self.position].ends_with('.'))

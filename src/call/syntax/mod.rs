@@ -17,11 +17,11 @@ pub use lexer::is_plain_name;
 pub(super) use parser::Parser;
 pub(super) use reprint::reprint;
 pub(super) use string::join_surrogates;
-pub(super) use tree::{Argument, Expression, Kind};
+pub(super) use tree::{Argument, Expression, ExpressionKind};
 
 /// Which reading of the notation applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum Grammar {
     /// Python's, as the official scorer has it.
     Python,
     /// What the writer meant: reserved words can be names, `true` is a boolean, and an unquoted

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::lexer::{Lexer, Token};
 use super::string::StringLiteral;
-use super::{Dialect, Expression, Kind, SyntaxError};
+use super::{Expression, ExpressionKind, Grammar, SyntaxError};
 use crate::call::Value;
 
 /// Bounds the parser's own recursion.
@@ -64,8 +64,8 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// A parser for what follows the byte offset `start`.
-    pub fn new(source: &'a str, start: usize, dialect: Dialect) -> Self {
-        let mut lexer = Lexer::new(source, start, dialect);
+    pub fn new(source: &'a str, start: usize, grammar: Grammar) -> Self {
+        let mut lexer = Lexer::new(source, start, grammar);
         let (token, span) = lexer.next_token();
         Self {
             source,
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
         left: Expression,
         precedence: Precedence,
         right: Precedence,
-    ) -> Parsed<Kind> {
+    ) -> Parsed<ExpressionKind> {
         match operator {
             "not" => self.expect("in")?,
             "is" => _ = self.eat("not"),
@@ -130,11 +130,11 @@ impl<'a> Parser<'a> {
             Precedence::Conditional => {
                 self.expect("else")?;
                 self.expression()?;
-                Kind::Unreadable("a conditional")
+                ExpressionKind::Unreadable("a conditional")
             }
-            Precedence::Or | Precedence::And => Kind::Unreadable("a logical expression"),
-            Precedence::Comparison => Kind::Unreadable("a comparison"),
-            _ => Kind::Binary(operator, Box::new(left), Box::new(right)),
+            Precedence::Or | Precedence::And => ExpressionKind::Unreadable("a logical expression"),
+            Precedence::Comparison => ExpressionKind::Unreadable("a comparison"),
+            _ => ExpressionKind::Binary(operator, Box::new(left), Box::new(right)),
         })
     }
 
@@ -143,24 +143,24 @@ impl<'a> Parser<'a> {
         let kind = match self.token {
             Token::Symbol(sign @ ("-" | "+" | "~")) => {
                 self.advance();
-                Kind::Unary(sign, Box::new(self.binding(Precedence::Sign)?))
+                ExpressionKind::Unary(sign, Box::new(self.binding(Precedence::Sign)?))
             }
             Token::Symbol("not") if lowest <= Precedence::Not => {
                 self.advance();
-                Kind::Unary("not", Box::new(self.binding(Precedence::Not)?))
+                ExpressionKind::Unary("not", Box::new(self.binding(Precedence::Not)?))
             }
             Token::Symbol("lambda") if lowest == Precedence::Conditional => self.lambda()?,
             Token::Symbol("await") => {
                 self.advance();
                 self.primary()?;
-                Kind::Unreadable("an await")
+                ExpressionKind::Unreadable("an await")
             }
             _ => return self.primary(),
         };
         self.node(start, kind)
     }
 
-    fn lambda(&mut self) -> Parsed<Kind> {
+    fn lambda(&mut self) -> Parsed<ExpressionKind> {
         self.advance();
         self.items(":", |parser| {
             let is_marker = parser.eat("/") || (parser.eat("*") && parser.is_at(","));
@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
             Ok(())
         })?;
         self.expression()?;
-        Ok(Kind::Unreadable("a lambda"))
+        Ok(ExpressionKind::Unreadable("a lambda"))
     }
 
     /// An atom with any attributes, calls and subscripts after it.
@@ -183,11 +183,11 @@ impl<'a> Parser<'a> {
         let mut target = self.atom()?;
         loop {
             let kind = if self.eat(".") {
-                Kind::Attribute(Box::new(target), self.name()?)
+                ExpressionKind::Attribute(Box::new(target), self.name()?)
             } else if self.eat("(") {
-                Kind::Call(Box::new(target), self.arguments()?)
+                ExpressionKind::Call(Box::new(target), self.arguments()?)
             } else if self.eat("[") {
-                Kind::Subscript(Box::new(target), Box::new(self.subscript()?))
+                ExpressionKind::Subscript(Box::new(target), Box::new(self.subscript()?))
             } else {
                 return Ok(target);
             };
@@ -200,11 +200,11 @@ impl<'a> Parser<'a> {
         let start = self.span.start;
         let mut function = self.atom()?;
         while self.eat(".") {
-            let kind = Kind::Attribute(Box::new(function), self.name()?);
+            let kind = ExpressionKind::Attribute(Box::new(function), self.name()?);
             function = self.node(start, kind)?;
         }
         self.expect("(")?;
-        let kind = Kind::Call(Box::new(function), self.arguments()?);
+        let kind = ExpressionKind::Call(Box::new(function), self.arguments()?);
         self.node(start, kind)
     }
 
@@ -216,12 +216,12 @@ impl<'a> Parser<'a> {
             Token::Symbol("(") => return self.parenthesised(),
             Token::Symbol("[") => return self.list(),
             Token::Symbol("{") => return self.dict_or_set(),
-            Token::Name(name) => Kind::Name(name.clone()),
-            Token::Number(number) => Kind::Constant(number.clone()),
-            Token::Symbol("None") => Kind::Constant(Value::None),
-            Token::Symbol("True") => Kind::Constant(Value::Bool(true)),
-            Token::Symbol("False") => Kind::Constant(Value::Bool(false)),
-            Token::Symbol("...") => Kind::Ellipsis,
+            Token::Name(name) => ExpressionKind::Name(name.clone()),
+            Token::Number(number) => ExpressionKind::Constant(number.clone()),
+            Token::Symbol("None") => ExpressionKind::Constant(Value::None),
+            Token::Symbol("True") => ExpressionKind::Constant(Value::Bool(true)),
+            Token::Symbol("False") => ExpressionKind::Constant(Value::Bool(false)),
+            Token::Symbol("...") => ExpressionKind::Ellipsis,
             _ => return Err(self.unexpected("a value")),
         };
         self.advance();
@@ -245,14 +245,14 @@ impl<'a> Parser<'a> {
         }
         let kind = match (has_text, has_bytes, has_fields) {
             (false, true, false) => {
-                Kind::Constant(Value::Opaque(format!("b{}", Value::Text(joined))))
+                ExpressionKind::Constant(Value::Opaque(format!("b{}", Value::Text(joined))))
             }
             (_, true, _) => {
                 let span = start..self.consumed;
                 return Err(SyntaxError::new("bytes and text cannot be joined", span));
             }
-            (_, _, true) => Kind::Unreadable("an f-string"),
-            _ => Kind::Constant(Value::Text(joined)),
+            (_, _, true) => ExpressionKind::Unreadable("an f-string"),
+            _ => ExpressionKind::Constant(Value::Text(joined)),
         };
         self.node(start, kind)
     }
@@ -271,7 +271,7 @@ impl<'a> Parser<'a> {
         matches!(self.token, Token::Name(_)) && self.lexer.is_before(symbol)
     }
 
-    pub(super) fn node(&self, start: usize, kind: Kind) -> Parsed {
+    pub(super) fn node(&self, start: usize, kind: ExpressionKind) -> Parsed {
         let (span, height) = (start..self.consumed, kind.height());
         if height > MAX_HEIGHT {
             return Err(SyntaxError::new("this expression is too long", span));

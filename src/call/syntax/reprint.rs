@@ -1,7 +1,7 @@
 //! A tree back into text, spaced and quoted as Python's `ast.unparse` does it.
 
 use super::parser::{Precedence, infix_precedence};
-use super::{Argument, Expression, Kind};
+use super::{Argument, Expression, ExpressionKind};
 
 /// Forms that the tree does not keep, such as comparisons, stay as `source` has them.
 pub fn reprint(expression: &Expression, source: &str) -> String {
@@ -20,15 +20,15 @@ impl Printer<'_> {
     /// Adds parentheses if the expression binds less tightly than `lowest`.
     fn binding(&self, expression: &Expression, lowest: Precedence) -> String {
         let (text, precedence) = match &expression.kind {
-            Kind::Unary("not", operand) => {
+            ExpressionKind::Unary("not", operand) => {
                 let operand = self.binding(operand, Precedence::Not);
                 (format!("not {operand}"), Precedence::Not)
             }
-            Kind::Unary(sign, operand) => {
+            ExpressionKind::Unary(sign, operand) => {
                 let operand = self.binding(operand, Precedence::Sign);
                 (format!("{sign}{operand}"), Precedence::Sign)
             }
-            Kind::Binary(operator, left, right) => {
+            ExpressionKind::Binary(operator, left, right) => {
                 let (own, lowest_left, lowest_right) = match infix_precedence(operator) {
                     Some((own, right)) if own != Precedence::Power => (own, own, right),
                     _ => (Precedence::Power, Precedence::Atom, Precedence::Power),
@@ -50,22 +50,24 @@ impl Printer<'_> {
         let target = |target| self.binding(target, Precedence::Atom);
         let list = |items: &[Expression]| join(items, |item| self.any(item));
         match &expression.kind {
-            Kind::Constant(value) => value.to_string(),
-            Kind::Name(name) => name.clone(),
-            Kind::List(items) => format!("[{}]", list(items)),
-            Kind::Tuple(items) if items.len() == 1 => format!("({},)", list(items)),
-            Kind::Tuple(items) => format!("({})", list(items)),
-            Kind::Set(items) => format!("{{{}}}", list(items)),
-            Kind::Dict(entries) => {
+            ExpressionKind::Constant(value) => value.to_string(),
+            ExpressionKind::Name(name) => name.clone(),
+            ExpressionKind::List(items) => format!("[{}]", list(items)),
+            ExpressionKind::Tuple(items) if items.len() == 1 => format!("({},)", list(items)),
+            ExpressionKind::Tuple(items) => format!("({})", list(items)),
+            ExpressionKind::Set(items) => format!("{{{}}}", list(items)),
+            ExpressionKind::Dict(entries) => {
                 let entries = join(entries, |(key, value)| match key {
                     Some(key) => format!("{}: {}", self.any(key), self.any(value)),
                     None => format!("**{}", self.any(value)),
                 });
                 format!("{{{entries}}}")
             }
-            Kind::Attribute(owner, name) => format!("{}.{name}", target(owner)),
-            Kind::Subscript(owner, index) => format!("{}[{}]", target(owner), self.any(index)),
-            Kind::Call(function, arguments) => {
+            ExpressionKind::Attribute(owner, name) => format!("{}.{name}", target(owner)),
+            ExpressionKind::Subscript(owner, index) => {
+                format!("{}[{}]", target(owner), self.any(index))
+            }
+            ExpressionKind::Call(function, arguments) => {
                 let arguments = join(arguments, |argument| match argument {
                     Argument::Positional(value) => self.any(value),
                     Argument::Named(name, value) => format!("{name}={}", self.any(value)),

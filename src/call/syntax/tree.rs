@@ -7,14 +7,14 @@ use crate::call::Value;
 
 #[derive(Debug)]
 pub struct Expression {
-    pub kind: Kind,
+    pub kind: ExpressionKind,
     pub span: Range<usize>,
     /// Levels below this node. The parser bounds it, so walking a tree cannot exhaust the stack.
     pub(super) height: usize,
 }
 
 #[derive(Debug)]
-pub enum Kind {
+pub enum ExpressionKind {
     Constant(Value),
     Ellipsis,
     Name(String),
@@ -54,7 +54,7 @@ impl Argument {
     }
 }
 
-impl Kind {
+impl ExpressionKind {
     pub(super) fn height(&self) -> usize {
         let tallest_child = match self {
             Self::Constant(_) | Self::Ellipsis | Self::Name(_) | Self::Unreadable(_) => None,

@@ -1,6 +1,6 @@
 //! Answers given as `{"platform": …, "functions": [{"name": …, "parameters": {…}}]}`.
 
-use crate::call::syntax::{Dialect, Parser};
+use crate::call::syntax::{Grammar, Parser};
 use crate::call::{Call, Invocation, Value, evaluate::Evaluator};
 
 const MAX_OBJECTS_TRIED: usize = 8;
@@ -25,11 +25,11 @@ fn read_after(before: &str, text: &str) -> Option<Invocation> {
 }
 
 fn first_object(text: &str) -> Option<Value> {
-    let object = Parser::new(text, 0, Dialect::Tolerant).atom().ok()?;
+    let object = Parser::new(text, 0, Grammar::Tolerant).atom().ok()?;
     // JSON comes first because its escapes differ from Python's: `\/` is a slash.
     Value::from_json(&text[object.span.clone()])
         .ok()
-        .or_else(|| Evaluator::new(text, Dialect::Tolerant).value(&object).ok())
+        .or_else(|| Evaluator::new(text, Grammar::Tolerant).value(&object).ok())
 }
 
 fn call(function: &Value) -> Option<Call> {

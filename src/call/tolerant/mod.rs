@@ -4,7 +4,7 @@ mod json_answer;
 mod label;
 
 use super::evaluate::Evaluator;
-use super::syntax::{Dialect, Parser};
+use super::syntax::{Grammar, Parser};
 use super::{Call, Invocation, SyntaxError, Value, plain};
 use label::Label;
 
@@ -108,7 +108,7 @@ fn read_entries(
     platforms: &[&str],
     labels: Labels,
 ) -> Result<Option<Reading>, SyntaxError> {
-    let evaluator = Evaluator::new(reply, Dialect::Tolerant);
+    let evaluator = Evaluator::new(reply, Grammar::Tolerant);
     let mut entries: Vec<(String, Vec<Call>)> = Vec::new();
     let mut recovered = false;
     let (mut entry_end, mut search_start) = (start, start);
@@ -177,7 +177,7 @@ fn read_calls(
 ) -> Result<(Vec<Call>, usize), SyntaxError> {
     let mut calls = Vec::new();
     loop {
-        let mut parser = Parser::new(reply, start, Dialect::Tolerant);
+        let mut parser = Parser::new(reply, start, Grammar::Tolerant);
         let expression = if starts_with_call(&reply[start..]) {
             parser.simple_call()?
         } else {

@@ -1,10 +1,10 @@
 //! Bids from the profile's features and history.
 
-use super::slot::{Kind, Slot, name_meanings};
+use super::slot::{Slot, SlotKind, name_meanings};
 use super::{Bid, strength};
 use crate::dataset::{Feature, Profile, Tool};
 use crate::resolve::text::{find_phrase, has_any, meanings};
-use crate::resolve::{Source, clock};
+use crate::resolve::{ValueSource, clock};
 
 /// Words that match only when the rest of the two names agrees: a restaurant's name is not the
 /// user's name.
@@ -105,30 +105,30 @@ impl<'a> Facts<'a> {
                 self.whereabouts
                     .1
                     .iter()
-                    .filter(|_| slot.kind == Kind::Address)
+                    .filter(|_| slot.kind == SlotKind::Address)
                     .map(|why| format!(", as {why}")),
             );
         }
         Some(Bid {
             strength,
             value: slot.convert(feature.value)?,
-            source: Source::Feature(feature.path.clone()),
+            source: ValueSource::Feature(feature.path.clone()),
             reason,
         })
     }
 
     /// Listed values that the profile mentions, best where it also has the parameter's name.
     fn listed_values(&self, slot: &Slot<'_>) -> Vec<Bid> {
-        if slot.choices.is_empty() || slot.kind != Kind::Text {
+        if slot.choices.is_empty() || slot.kind != SlotKind::Text {
             return Vec::new();
         }
         let features = self.profile.features().into_iter();
         let features =
-            features.filter_map(|it| Some((it.value.as_text()?, Source::Feature(it.path))));
+            features.filter_map(|it| Some((it.value.as_text()?, ValueSource::Feature(it.path))));
         let history = self
             .profile
             .active_history()
-            .map(|(index, it)| (it.action.as_str(), Source::History(index)));
+            .map(|(index, it)| (it.action.as_str(), ValueSource::History(index)));
         let mut bids = Vec::new();
         for (text, source) in features.chain(history) {
             for choice in slot
@@ -176,7 +176,7 @@ fn likeness(slot: &Slot<'_>, feature: &[String]) -> Option<f64> {
 
     let is_named = feature == slot.name || (slot.name.contains(head) && shares_telling_word);
     let is_described = slot.description.contains(head)
-        && (shares_telling_word || (is_telling(head) && slot.kind != Kind::Text));
+        && (shares_telling_word || (is_telling(head) && slot.kind != SlotKind::Text));
     let is_spelled_out =
         feature.len() > 1 && feature.iter().all(|it| slot.description.contains(it));
     if is_named && (covers_name || slot.parameter.required) {

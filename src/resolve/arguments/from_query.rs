@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::slot::{Kind, Slot, number};
+use super::slot::{Slot, SlotKind, number};
 use super::{Bid, strength};
 use crate::call::Value;
 use crate::dataset::Tool;
-use crate::resolve::Source;
+use crate::resolve::ValueSource;
 use crate::resolve::mention::{Mention, Shape};
 use crate::resolve::retrieval::verbs;
 use crate::resolve::text::{Term, find_phrase, has_any, meanings, terms};
@@ -15,7 +15,7 @@ use crate::wording::words;
 /// How many terms before a mention can say what it is for.
 const CONTEXT_TERMS: usize = 2;
 
-pub struct Request<'a> {
+pub struct QueryWords<'a> {
     query: &'a str,
     clause: Range<usize>,
     terms: Vec<Term>,
@@ -24,7 +24,7 @@ pub struct Request<'a> {
     verbs: Vec<String>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> QueryWords<'a> {
     pub fn new(tool: &Tool, query: &'a str, clause: &Range<usize>, mentions: &[Mention]) -> Self {
         let is_inside = |span: &Range<usize>| clause.start <= span.start && span.end <= clause.end;
         let mut terms = terms(query);
@@ -94,8 +94,8 @@ impl<'a> Request<'a> {
             })
         };
         let choices = slot.choices.iter().filter(|it| {
-            !matches!(slot.kind, Kind::Date | Kind::Time)
-                && (slot.kind == Kind::Number) != it.as_text().is_some()
+            !matches!(slot.kind, SlotKind::Date | SlotKind::Time)
+                && (slot.kind == SlotKind::Number) != it.as_text().is_some()
         });
         let mut found: Vec<_> = choices
             .filter_map(|it| Some((find(it)?, it.clone())))
@@ -119,7 +119,7 @@ impl<'a> Request<'a> {
         let found: Vec<&Term> = found.collect();
         let first = found
             .first()
-            .filter(|_| slot.kind == Kind::Boolean && 2 * found.len() >= slot.name.len())?;
+            .filter(|_| slot.kind == SlotKind::Boolean && 2 * found.len() >= slot.name.len())?;
         Some(self.bid(
             strength::RIGHT_SHAPE,
             Value::Bool(!first.is_negated),
@@ -133,14 +133,14 @@ impl<'a> Request<'a> {
             (_, Shape::Phrase) => {
                 strength::LEFTOVER_WORDS + self.as_object(mention) - context / 2.0
             }
-            (Kind::Number, _)
+            (SlotKind::Number, _)
                 if has_any(&slot.name, &["quantity"]) && self.counts_things(mention) =>
             {
                 strength::ENOUGH_FOR_OPTIONAL
             }
-            (Kind::Text, Shape::Quoted) => strength::LOOSE_MENTION + 0.5,
-            (Kind::Place, Shape::Name) if context == 0.0 => strength::LOOSE_MENTION,
-            (Kind::Number | Kind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
+            (SlotKind::Text, Shape::Quoted) => strength::LOOSE_MENTION + 0.5,
+            (SlotKind::Place, Shape::Name) if context == 0.0 => strength::LOOSE_MENTION,
+            (SlotKind::Number | SlotKind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
             _ => strength::RIGHT_SHAPE,
         };
         let values = self
@@ -156,7 +156,7 @@ impl<'a> Request<'a> {
 
     fn value(&self, slot: &Slot<'_>, mention: &Mention) -> Value {
         match mention.shape {
-            Shape::Number(amount) if slot.kind == Kind::Number => number(amount),
+            Shape::Number(amount) if slot.kind == SlotKind::Number => number(amount),
             Shape::Time(minutes) if has_any(&slot.description, &["24", "hh"]) => {
                 Value::Text(format!("{:02}:{:02}", minutes / 60, minutes % 60))
             }
@@ -169,7 +169,7 @@ impl<'a> Request<'a> {
             strength,
             value,
             reason: format!("the query says “{}”", &self.query[span.clone()]),
-            source: Source::Query(span),
+            source: ValueSource::Query(span),
         }
     }
 
@@ -193,7 +193,7 @@ impl<'a> Request<'a> {
         };
         let is_price = self.query[..span.start].ends_with(['$', '€', '£']);
         let is_about = |words: &[&str]| has_any(&slot.name, words);
-        let is_place = slot.kind == Kind::Place;
+        let is_place = slot.kind == SlotKind::Place;
         let fits_preposition = match self.word_before(span).as_str() {
             _ if is_price => is_about(&["price", "amount", "cheap"]),
             "from" => is_about(&["origin"]),

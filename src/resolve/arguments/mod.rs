@@ -7,7 +7,7 @@ mod slot;
 use std::ops::Range;
 
 use super::mention::{Mention, Shape};
-use super::{Source, TracedArgument};
+use super::{TracedArgument, ValueSource};
 use crate::call::Value;
 use crate::dataset::{Profile, Tool};
 use slot::Slot;
@@ -33,7 +33,7 @@ const MISFIT: f64 = 0.55;
 struct Bid {
     strength: f64,
     value: Value,
-    source: Source,
+    source: ValueSource,
     reason: String,
 }
 
@@ -72,7 +72,7 @@ pub fn fill(
     mentions: &[Mention],
     profile: &Profile,
 ) -> Vec<TracedArgument> {
-    let request = from_query::Request::new(tool, query, clause, mentions);
+    let request = from_query::QueryWords::new(tool, query, clause, mentions);
     let facts = from_profile::Facts::new(profile, tool, &query[clause.clone()]);
     let mut bids: Vec<(usize, Bid)> = Vec::new();
     for (index, slot) in tool.parameters.iter().map(Slot::new).enumerate() {
@@ -115,10 +115,10 @@ pub fn fill(
 }
 
 /// The same words or the same feature fill one parameter only.
-fn compete(a: &Source, b: &Source) -> bool {
+fn compete(a: &ValueSource, b: &ValueSource) -> bool {
     match (a, b) {
-        (Source::Query(a), Source::Query(b)) => a.start < b.end && b.start < a.end,
-        (Source::Feature(a), Source::Feature(b)) => a == b,
+        (ValueSource::Query(a), ValueSource::Query(b)) => a.start < b.end && b.start < a.end,
+        (ValueSource::Feature(a), ValueSource::Feature(b)) => a == b,
         _ => false,
     }
 }

@@ -27,7 +27,7 @@ const LIST_OPENINGS: [(&str, bool); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum SlotKind {
     Boolean,
     Number,
     Object,
@@ -43,7 +43,7 @@ pub enum Kind {
 
 pub struct Slot<'a> {
     pub parameter: &'a Parameter,
-    pub kind: Kind,
+    pub kind: SlotKind,
     pub name: Vec<String>,
     pub description: Vec<String>,
     /// From the schema, or listed in the description.
@@ -79,8 +79,8 @@ impl<'a> Slot<'a> {
             choices => (choices.to_vec(), true),
         };
         let kind = match (parameter.kind.as_str(), parameter.item_kind.as_str()) {
-            ("boolean" | "bool", _) => Kind::Boolean,
-            ("object" | "dict", _) | (_, "object") => Kind::Object,
+            ("boolean" | "bool", _) => SlotKind::Boolean,
+            ("object" | "dict", _) | (_, "object") => SlotKind::Object,
             // Listed values such as "under 5" overrule a numeric type.
             _ if is_closed
                 && choices
@@ -88,13 +88,15 @@ impl<'a> Slot<'a> {
                     .filter_map(Value::as_text)
                     .any(|it| it.parse::<f64>().is_err()) =>
             {
-                Kind::Text
+                SlotKind::Text
             }
-            ("integer" | "number" | "int" | "float", _) | (_, "integer" | "number") => Kind::Number,
-            _ if is_closed => Kind::Text,
+            ("integer" | "number" | "int" | "float", _) | (_, "integer" | "number") => {
+                SlotKind::Number
+            }
+            _ if is_closed => SlotKind::Text,
             _ => kind_named(&name)
                 .or_else(|| kind_named(description.get(..1)?))
-                .unwrap_or(Kind::Text),
+                .unwrap_or(SlotKind::Text),
         };
         Self {
             parameter,
@@ -112,27 +114,27 @@ impl<'a> Slot<'a> {
 
     /// Whether it wants something that a query must spell out, and that is easy to spot.
     pub fn is_specific(&self) -> bool {
-        matches!(self.kind, Kind::Identifier | Kind::Date)
+        matches!(self.kind, SlotKind::Identifier | SlotKind::Date)
     }
 
     pub fn takes(&self, shape: Shape) -> bool {
         match (self.kind, shape) {
-            (Kind::Identifier, Shape::Number(number)) => number >= 100.0,
-            (Kind::Number, Shape::Number(number)) => {
+            (SlotKind::Identifier, Shape::Number(number)) => number >= 100.0,
+            (SlotKind::Number, Shape::Number(number)) => {
                 number.fract() == 0.0 || self.parameter.kind != "integer"
             }
-            (Kind::Email, Shape::Email)
-            | (Kind::Phone, Shape::Phone)
-            | (Kind::Date, Shape::Date)
-            | (Kind::Time, Shape::Time(_))
-            | (Kind::Identifier, Shape::Code | Shape::Phone | Shape::Quoted)
-            | (Kind::Address, Shape::Address)
-            | (Kind::Place, Shape::Address | Shape::Name) => true,
+            (SlotKind::Email, Shape::Email)
+            | (SlotKind::Phone, Shape::Phone)
+            | (SlotKind::Date, Shape::Date)
+            | (SlotKind::Time, Shape::Time(_))
+            | (SlotKind::Identifier, Shape::Code | Shape::Phone | Shape::Quoted)
+            | (SlotKind::Address, Shape::Address)
+            | (SlotKind::Place, Shape::Address | Shape::Name) => true,
             // Stray words are never a way to pay or a password, which it is better to ask for.
-            (Kind::Text, Shape::Phrase) => {
+            (SlotKind::Text, Shape::Phrase) => {
                 !self.is_closed && !has_any(&self.name, &["method", "password", "status"])
             }
-            (Kind::Text, Shape::Quoted | Shape::Name | Shape::Code) => !self.is_closed,
+            (SlotKind::Text, Shape::Quoted | Shape::Name | Shape::Code) => !self.is_closed,
             _ => false,
         }
     }
@@ -155,15 +157,15 @@ impl<'a> Slot<'a> {
         }
         let text = value.to_plain_text();
         let converted = match (self.kind, value) {
-            (Kind::Object, Value::Dict(_)) => Some(value.clone()),
-            (Kind::Object, _) | (_, Value::Dict(_) | Value::None) => None,
+            (SlotKind::Object, Value::Dict(_)) => Some(value.clone()),
+            (SlotKind::Object, _) | (_, Value::Dict(_) | Value::None) => None,
             _ if text.trim().is_empty() || text.len() > MAX_VALUE_BYTES => None,
-            (Kind::Boolean, _) => match text.to_lowercase().as_str() {
+            (SlotKind::Boolean, _) => match text.to_lowercase().as_str() {
                 "true" | "yes" => Some(Value::Bool(true)),
                 "false" | "no" => Some(Value::Bool(false)),
                 _ => None,
             },
-            (Kind::Number, _) => text
+            (SlotKind::Number, _) => text
                 .trim()
                 .parse()
                 .ok()
@@ -203,18 +205,18 @@ pub fn number(number: f64) -> Value {
     }
 }
 
-fn kind_named(words: &[String]) -> Option<Kind> {
-    let kinds: [(&[&str], Kind); 7] = [
-        (&["email"], Kind::Email),
-        (&["phone"], Kind::Phone),
-        (&["date", "day", "birthday", "deadlin"], Kind::Date),
-        (&["time"], Kind::Time),
-        (&["id", "identifi", "code", "number"], Kind::Identifier),
+fn kind_named(words: &[String]) -> Option<SlotKind> {
+    let kinds: [(&[&str], SlotKind); 7] = [
+        (&["email"], SlotKind::Email),
+        (&["phone"], SlotKind::Phone),
+        (&["date", "day", "birthday", "deadlin"], SlotKind::Date),
+        (&["time"], SlotKind::Time),
+        (&["id", "identifi", "code", "number"], SlotKind::Identifier),
         (
             &["city", "countri", "origin", "destination", "place"],
-            Kind::Place,
+            SlotKind::Place,
         ),
-        (&["address"], Kind::Address),
+        (&["address"], SlotKind::Address),
     ];
     let is_zone = has_any(words, &["zone"]);
     kinds

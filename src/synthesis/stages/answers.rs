@@ -8,12 +8,12 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::call::{Call, Invocation, Value, read_tolerantly};
 use crate::synthesis::scenario::{Scenario, Toolkit};
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Digest, Step, Text, schema};
 
 /// A query with its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Draft {
+pub struct SampleDraft {
     #[serde(default)]
     pub query: String,
     pub platform: String,
@@ -23,19 +23,19 @@ pub struct Draft {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DraftCall {
     pub function: String,
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<DraftArgument>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Argument {
+pub struct DraftArgument {
     pub name: String,
     pub value: Json,
-    pub source: Source,
+    pub source: ArgumentSource,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum ArgumentSource {
     Query,
     Profile,
 }
@@ -55,8 +55,8 @@ impl Planner<'_> {
         subject: Arc<str>,
         view: View<'_>,
         query: &str,
-    ) -> Option<Draft> {
-        let question = Question {
+    ) -> Option<SampleDraft> {
+        let question = UnitSpec {
             step: Step::Answer,
             subject,
             slot,
@@ -71,8 +71,8 @@ impl Planner<'_> {
             must_wait: false,
         };
         // A wrong answer is for the rules to reject. Asking again would coach the assistant.
-        self.ask(question, |draft: Draft, _| {
-            Ok(Draft {
+        self.ask(question, |draft: SampleDraft, _| {
+            Ok(SampleDraft {
                 query: query.to_owned(),
                 ..draft
             })
@@ -101,7 +101,7 @@ pub fn answer_schema<'a>(
     ])
 }
 
-impl Draft {
+impl SampleDraft {
     /// From a call in the benchmark's notation, and the parameters that the profile fills.
     pub fn typed(
         query: &str,
@@ -113,14 +113,16 @@ impl Draft {
             .map_err(|it| format!("The answer does not parse: {it}."))?;
         let call = |call: Call| DraftCall {
             function: call.function,
-            arguments: Vec::from_iter(call.arguments.into_iter().map(|(name, value)| Argument {
-                source: if from_profile.contains(&name) {
-                    Source::Profile
-                } else {
-                    Source::Query
-                },
-                value: value.to_json(),
-                name,
+            arguments: Vec::from_iter(call.arguments.into_iter().map(|(name, value)| {
+                DraftArgument {
+                    source: if from_profile.contains(&name) {
+                        ArgumentSource::Profile
+                    } else {
+                        ArgumentSource::Query
+                    },
+                    value: value.to_json(),
+                    name,
+                }
             })),
         };
         Ok(Self {
@@ -130,11 +132,11 @@ impl Draft {
         })
     }
 
-    pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
+    pub fn arguments(&self) -> impl Iterator<Item = &DraftArgument> {
         self.calls.iter().flat_map(|it| &it.arguments)
     }
 
-    pub fn parameters_from(&self, source: Source) -> IndexSet<&str> {
+    pub fn parameters_from(&self, source: ArgumentSource) -> IndexSet<&str> {
         self.arguments()
             .filter(|it| it.source == source)
             .map(|it| it.name.as_str())
@@ -142,7 +144,8 @@ impl Draft {
     }
 
     pub fn needs_profile(&self) -> bool {
-        self.arguments().any(|it| it.source == Source::Profile)
+        self.arguments()
+            .any(|it| it.source == ArgumentSource::Profile)
     }
 
     pub fn invocation(&self) -> Invocation {
@@ -174,7 +177,7 @@ impl Draft {
     }
 }
 
-impl Argument {
+impl DraftArgument {
     pub fn python_value(&self) -> Value {
         let json = self.value.to_string();
         Value::from_json(&json).unwrap_or(Value::Text(json))

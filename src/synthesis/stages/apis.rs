@@ -6,11 +6,11 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::call::is_plain_name;
 use crate::synthesis::api::{Function, Heading, MAX_NAME, MAX_SENTENCE, Rival};
-use crate::synthesis::item::{Item, Made, Order, Origin, listed, made, names};
+use crate::synthesis::item::{Item, ItemOrigin, Made, Order, listed, made, names};
 use crate::synthesis::reply::check_text;
-use crate::synthesis::scenario::{Group, Scenario};
-use crate::synthesis::unit::{Planner, Question};
-use crate::synthesis::{Given, Step, Text, Topic, schema};
+use crate::synthesis::scenario::{ApiGroup, Scenario};
+use crate::synthesis::unit::{Planner, UnitSpec};
+use crate::synthesis::{GivenTools, Step, Text, Topic, schema};
 
 const TYPES: [&str; 5] = ["string", "integer", "number", "boolean", "array"];
 const MAX_CHARACTERISTICS: usize = 8;
@@ -63,7 +63,7 @@ struct WrittenParameter {
 impl Planner<'_> {
     pub fn scenarios(&mut self) -> Vec<Scenario> {
         let (list, plan) = (self.project.root(), &self.project.plan);
-        let planned = made(list, plan.scenarios.clone(), &Origin::default());
+        let planned = made(list, plan.scenarios.clone(), &ItemOrigin::default());
         let ids: Vec<_> = planned.iter().map(|it| it.id).collect();
         let topics = self.edited(list, planned);
         let all = names(&topics);
@@ -78,8 +78,8 @@ impl Planner<'_> {
         topics.into_iter().map(expand).collect()
     }
 
-    fn given(&self, topic: &Made<Topic>, given: &Given) -> (Vec<Made<Rival>>, Vec<Group>) {
-        let by_user = Origin::default();
+    fn given(&self, topic: &Made<Topic>, given: &GivenTools) -> (Vec<Made<Rival>>, Vec<ApiGroup>) {
+        let by_user = ItemOrigin::default();
         let list = Scenario::platform_list(topic.id);
         let platforms = self.edited(list, made(list, given.platforms.clone(), &by_user));
         let heading = Heading {
@@ -96,8 +96,8 @@ impl Planner<'_> {
                 } else {
                     Vec::new()
                 };
-                let list = Group::function_list(heading.id);
-                Group {
+                let list = ApiGroup::function_list(heading.id);
+                ApiGroup {
                     functions: self.edited(list, made(list, functions, &by_user)),
                     heading,
                 }
@@ -105,7 +105,7 @@ impl Planner<'_> {
         (platforms, groups.collect())
     }
 
-    fn expand(&mut self, topic: &Made<Topic>, all: &[String]) -> (Vec<Made<Rival>>, Vec<Group>) {
+    fn expand(&mut self, topic: &Made<Topic>, all: &[String]) -> (Vec<Made<Rival>>, Vec<ApiGroup>) {
         let (plan, mark) = (&self.project.plan, self.units.len());
         let order = Order {
             slot: Scenario::platform_list(topic.id),
@@ -151,7 +151,7 @@ impl Planner<'_> {
         let (mut groups, mut taken, mut parameters) = (Vec::new(), Vec::new(), IndexSet::new());
         for heading in headings {
             let order = Order {
-                slot: Group::function_list(heading.id),
+                slot: ApiGroup::function_list(heading.id),
                 count: plan.apis,
                 taken: &taken,
             };
@@ -189,7 +189,7 @@ impl Planner<'_> {
                     .flat_map(|it| it.parameters)
                     .map(|it| it.name),
             );
-            groups.push(Group { heading, functions });
+            groups.push(ApiGroup { heading, functions });
         }
         (platforms, groups)
     }
@@ -236,8 +236,8 @@ impl Planner<'_> {
         order: &Order<'_>,
         must_wait: bool,
         schema: Json,
-    ) -> Question {
-        Question {
+    ) -> UnitSpec {
+        UnitSpec {
             step,
             subject: topic.name.as_str().into(),
             slot: order.slot,

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::synthesis::reply::check_text;
-use crate::synthesis::setting::Setting;
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::setting::RoleContext;
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Step, schema};
 
 const MAX_ACTION_CHARACTERS: usize = 300;
@@ -16,12 +16,12 @@ pub struct Deed {
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct HistoryReply {
     history: Vec<Deed>,
 }
 
 impl Planner<'_> {
-    pub fn history(&mut self, setting: &Setting) -> Option<Vec<Deed>> {
+    pub fn history(&mut self, setting: &RoleContext) -> Option<Vec<Deed>> {
         let (count, scenario) = (self.project.plan.history_items, &setting.scenario);
         let deed = schema::object([
             ("platform", schema::one_of(scenario.platform_names())),
@@ -33,7 +33,7 @@ impl Planner<'_> {
             self.language(),
         ];
         inputs.extend(setting.role());
-        let question = Question {
+        let question = UnitSpec {
             step: Step::Behaviour,
             subject: setting.subject.clone(),
             slot: setting.history_slot(),
@@ -42,7 +42,7 @@ impl Planner<'_> {
             schema: schema::batch("history", count, deed).into(),
             must_wait: false,
         };
-        self.ask(question, |reply: Reply, flaws| {
+        self.ask(question, |reply: HistoryReply, flaws| {
             flaws.sift(
                 reply.history.into_iter().map(|it| it.read(setting)),
                 |it| it.action.clone(),
@@ -54,7 +54,7 @@ impl Planner<'_> {
 }
 
 impl Deed {
-    fn read(self, setting: &Setting) -> Result<Self, String> {
+    fn read(self, setting: &RoleContext) -> Result<Self, String> {
         check_text("an action", &self.action, MAX_ACTION_CHARACTERS)?;
         let platform = setting.scenario.platform(&self.platform);
         let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;

@@ -7,10 +7,10 @@ use serde_json::Value as Json;
 
 use super::merges::{MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
-use crate::synthesis::feature::{Feature, FeatureNode, Leaf, NAME_FEATURE, is_name};
-use crate::synthesis::item::{Made, Origin, listed};
+use crate::synthesis::feature::{FeatureDefinition, FeatureNode, Leaf, NAME_FEATURE, is_name};
+use crate::synthesis::item::{ItemOrigin, Made, listed};
 use crate::synthesis::scenario::Scenario;
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Digest, Step, schema};
 use crate::tree::Side;
 use crate::wording::shortened;
@@ -49,14 +49,14 @@ impl Planner<'_> {
             .iter()
             .any(|it| it.made.kind == Side::Basic && is_name(&it.made.name))
         {
-            let name = Feature {
+            let name = FeatureDefinition {
                 name: NAME_FEATURE.to_owned(),
                 kind: Side::Basic,
                 description: "The person’s full name.".to_owned(),
             };
             absorb(
                 &mut features,
-                FeatureNode::new(name, Origin::default()).under(list),
+                FeatureNode::new(name, ItemOrigin::default()).under(list),
             );
         }
         let must_wait = self.is_open_since(mark);
@@ -93,7 +93,7 @@ impl Planner<'_> {
             ("description", schema::text()),
             ("members", members()),
         ]);
-        let question = Question {
+        let question = UnitSpec {
             step: Step::Features,
             subject: scenario.name().into(),
             slot,
@@ -163,7 +163,7 @@ impl Planner<'_> {
             ("description", schema::text()),
             ("members", members),
         ]);
-        let question = Question {
+        let question = UnitSpec {
             step: Step::Clusters,
             subject: format!("{} {}", nodes.len(), side.word()).into(),
             slot: level.numbered(batch),
@@ -240,7 +240,7 @@ fn line(name: &str, about: &str) -> String {
     )
 }
 
-fn with_origin(nodes: Vec<FeatureNode>, origin: &Origin) -> Vec<FeatureNode> {
+fn with_origin(nodes: Vec<FeatureNode>, origin: &ItemOrigin) -> Vec<FeatureNode> {
     let stamped = |node: FeatureNode| FeatureNode {
         made: Made {
             origin: origin.clone(),

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::synthesis::feature::{Feature, FeatureNode, Leaf};
-use crate::synthesis::item::{Item, Origin};
+use crate::synthesis::feature::{FeatureDefinition, FeatureNode, Leaf};
+use crate::synthesis::item::{Item, ItemOrigin};
 use crate::synthesis::reply::{Flaws, plain};
 use crate::tree::Side;
 use crate::wording::shortened;
@@ -19,7 +19,7 @@ pub struct FeaturesReply {
 }
 
 #[derive(Deserialize)]
-pub struct GroupsReply {
+pub struct ClustersReply {
     groups: Vec<Merge>,
 }
 
@@ -52,7 +52,7 @@ pub fn read_features(
                 &mut features,
                 FeatureNode {
                     leaves,
-                    ..FeatureNode::new(feature, Origin::default())
+                    ..FeatureNode::new(feature, ItemOrigin::default())
                 },
             );
         }
@@ -77,7 +77,7 @@ pub fn read_features(
         } else {
             Side::Implicit
         };
-        let feature = Feature {
+        let feature = FeatureDefinition {
             name: leaf.name.clone(),
             kind,
             description: shortened(&leaf.about, MAX_ABOUT_CHARACTERS),
@@ -86,7 +86,7 @@ pub fn read_features(
             &mut features,
             FeatureNode {
                 leaves: vec![leaf],
-                ..FeatureNode::new(feature, Origin::default())
+                ..FeatureNode::new(feature, ItemOrigin::default())
             },
         );
     }
@@ -95,7 +95,7 @@ pub fn read_features(
 
 /// The new groups, and the nodes that move up a level as they are.
 pub fn read_groups(
-    reply: GroupsReply,
+    reply: ClustersReply,
     side: Side,
     nodes: &[FeatureNode],
     flaws: &mut Flaws,
@@ -110,7 +110,7 @@ pub fn read_groups(
                 &mut groups,
                 FeatureNode {
                     children,
-                    ..FeatureNode::new(group, Origin::default())
+                    ..FeatureNode::new(group, ItemOrigin::default())
                 },
             ),
         }
@@ -140,11 +140,11 @@ pub fn absorb(nodes: &mut Vec<FeatureNode>, node: FeatureNode) {
 }
 
 impl Merge {
-    fn split(self, side: Option<Side>) -> Result<(Feature, Vec<String>), String> {
+    fn split(self, side: Option<Side>) -> Result<(FeatureDefinition, Vec<String>), String> {
         let kind = side
             .or(self.kind)
             .ok_or(format!("“{}” has no kind", self.name))?;
-        let feature = Feature {
+        let feature = FeatureDefinition {
             name: self.name,
             kind,
             description: self.description,

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::synthesis::feature::{FeatureNode, is_name};
 use crate::synthesis::item::{Item, Made, Order, listed, names};
 use crate::synthesis::reply::{Flaws, check_text, plain};
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Digest, Step, Text, schema};
 use crate::tree::Side;
 use crate::wording::shortened;
@@ -35,7 +35,7 @@ pub struct Person {
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct PeopleReply {
     people: Vec<Values>,
 }
 
@@ -148,7 +148,7 @@ impl Planner<'_> {
             let members = nodes
                 .iter()
                 .map(|it| (it.made.name.as_str(), schema::text()));
-            let question = Question {
+            let question = UnitSpec {
                 step: layer.step,
                 subject: subject.as_str().into(),
                 slot: order.slot.child("batch").numbered(index),
@@ -168,7 +168,7 @@ impl Planner<'_> {
                 schema: schema::batch("people", count, schema::object(members)).into(),
                 must_wait: layer.must_wait || self.is_open_since(mark),
             };
-            let batch = self.ask(question, |reply: Reply, flaws| {
+            let batch = self.ask(question, |reply: PeopleReply, flaws| {
                 let read: Vec<_> = reply
                     .people
                     .into_iter()

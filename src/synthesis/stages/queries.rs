@@ -5,8 +5,8 @@ use serde::Deserialize;
 use crate::synthesis::item::listed;
 use crate::synthesis::reply::check_text;
 use crate::synthesis::scenario::Toolkit;
-use crate::synthesis::setting::Setting;
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::setting::RoleContext;
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Digest, Step, Text, schema};
 
 /// Queries in one request.
@@ -15,14 +15,14 @@ const MAX_QUERY_CHARACTERS: usize = 1_000;
 
 /// A query, and the platform that the person has in mind.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct Wish {
+pub struct QueryDraft {
     pub query: String,
     pub platform: String,
 }
 
 #[derive(Deserialize)]
-struct Reply {
-    requests: Vec<Wish>,
+struct QueriesReply {
+    requests: Vec<QueryDraft>,
 }
 
 /// Some of one person's queries in one scenario.
@@ -36,12 +36,12 @@ pub struct Batch<'a> {
 }
 
 impl Planner<'_> {
-    pub fn queries(&mut self, setting: &Setting, batch: &Batch<'_>) -> Option<Vec<Wish>> {
+    pub fn queries(&mut self, setting: &RoleContext, batch: &Batch<'_>) -> Option<Vec<QueryDraft>> {
         let count = batch.numbers.len();
         let briefs = (1..)
             .zip(batch.numbers.clone())
             .map(|(line, number)| format!("{line}. {}", brief(setting, batch.toolkit, number)));
-        let wish = schema::object([
+        let query_draft = schema::object([
             ("query", schema::text()),
             (
                 "platform",
@@ -55,16 +55,16 @@ impl Planner<'_> {
             self.language(),
         ];
         inputs.extend(setting.role());
-        let question = Question {
+        let question = UnitSpec {
             step: Step::Queries,
             subject: setting.subject.clone(),
             slot: batch.slot,
             inputs,
             context: vec![("taken", listed(batch.earlier))],
-            schema: schema::batch("requests", count, wish).into(),
+            schema: schema::batch("requests", count, query_draft).into(),
             must_wait: batch.must_wait,
         };
-        self.ask(question, |reply: Reply, flaws| {
+        self.ask(question, |reply: QueriesReply, flaws| {
             flaws.sift(
                 reply.requests.into_iter().map(|it| it.read(setting)),
                 |it| it.query.clone(),
@@ -77,7 +77,7 @@ impl Planner<'_> {
 
 /// Queries take the functions and the kinds of sample in turn, from a start chosen by lot, so that
 /// even a small job covers them.
-fn brief(setting: &Setting, toolkit: &Toolkit, number: usize) -> String {
+fn brief(setting: &RoleContext, toolkit: &Toolkit, number: usize) -> String {
     let turn = setting.id.below(1 << 20) + number;
     let function = |step: usize| &toolkit.tools[(turn + step) % toolkit.tools.len()].0.name;
     let kind = if setting.scenario.platforms.len() > 1 && turn % 3 == 2 {
@@ -96,8 +96,8 @@ fn brief(setting: &Setting, toolkit: &Toolkit, number: usize) -> String {
     }
 }
 
-impl Wish {
-    fn read(self, setting: &Setting) -> Result<Self, String> {
+impl QueryDraft {
+    fn read(self, setting: &RoleContext) -> Result<Self, String> {
         check_text("a query", &self.query, MAX_QUERY_CHARACTERS)?;
         let platform = setting.scenario.platform(&self.platform);
         let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;

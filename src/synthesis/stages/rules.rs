@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value as Json;
 
-use super::answers::{Argument, Draft, DraftCall, Source, View};
+use super::answers::{ArgumentSource, DraftArgument, DraftCall, SampleDraft, View};
 use super::people::{Persona, as_text};
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::find_phrase;
@@ -35,7 +35,7 @@ pub enum Rule {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Breach {
+pub struct Violation {
     pub rule: Rule,
     pub detail: String,
 }
@@ -43,7 +43,7 @@ pub struct Breach {
 /// A query's character triples, which need no notion of a word and so suit any language.
 pub struct Shingles(Vec<u64>);
 
-type Checked = Result<(), Breach>;
+type Checked = Result<(), Violation>;
 
 impl Rule {
     /// What breaking it means.
@@ -68,8 +68,8 @@ impl Rule {
         }
     }
 
-    pub fn broken(self, detail: String) -> Breach {
-        Breach { rule: self, detail }
+    pub fn broken(self, detail: String) -> Violation {
+        Violation { rule: self, detail }
     }
 
     fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Checked {
@@ -147,7 +147,7 @@ pub fn check_query(
 }
 
 /// `facts` are the texts of the profile's values.
-pub fn check_answer(draft: &Draft, view: View<'_>, facts: &[String]) -> Checked {
+pub fn check_answer(draft: &SampleDraft, view: View<'_>, facts: &[String]) -> Checked {
     let platform = &draft.platform;
     Rule::PlatformExists.unless(
         view.scenario.platform_names().any(|it| it == platform),
@@ -156,9 +156,9 @@ pub fn check_answer(draft: &Draft, view: View<'_>, facts: &[String]) -> Checked 
     Rule::FunctionExists.unless(!draft.calls.is_empty(), || {
         "The answer makes no call.".to_owned()
     })?;
-    let from_query = draft.parameters_from(Source::Query);
+    let from_query = draft.parameters_from(ArgumentSource::Query);
     if let Some(name) = draft
-        .parameters_from(Source::Profile)
+        .parameters_from(ArgumentSource::Profile)
         .intersection(&from_query)
         .next()
     {
@@ -187,7 +187,7 @@ pub fn check_answer(draft: &Draft, view: View<'_>, facts: &[String]) -> Checked 
 
 fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
     let mut given = HashSet::new();
-    for argument @ Argument { name, .. } in &call.arguments {
+    for argument @ DraftArgument { name, .. } in &call.arguments {
         Rule::OneSource.unless(given.insert(name), || format!("{name} is given twice."))?;
         let parameter = tool.parameters.iter().find(|it| it.name == *name);
         let parameter = parameter.ok_or_else(|| {
@@ -207,7 +207,7 @@ fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
     }
 }
 
-fn check_value(argument: &Argument, parameter: &Parameter) -> Checked {
+fn check_value(argument: &DraftArgument, parameter: &Parameter) -> Checked {
     let (name, value) = (&argument.name, argument.python_value());
     Rule::TypeHolds.unless(parameter.has_type_of(&value), || {
         format!(
@@ -223,7 +223,7 @@ fn check_value(argument: &Argument, parameter: &Parameter) -> Checked {
 
 /// Flags, choices and numbers from a query can be worded in any way, and are left to the model.
 fn check_source(
-    argument: &Argument,
+    argument: &DraftArgument,
     value: &Json,
     is_choice: bool,
     query: &str,
@@ -237,7 +237,7 @@ fn check_source(
         _ if !written.contains(char::is_alphanumeric) => {
             Err(Rule::TypeHolds.broken(format!("{name} is empty.")))
         }
-        (Source::Profile, _) => {
+        (ArgumentSource::Profile, _) => {
             Rule::GroundedInProfile.unless(is_choice || is_in_profile(), || {
                 format!("The profile does not hold {name} = {value}.")
             })?;
@@ -247,7 +247,7 @@ fn check_source(
                 || format!("The query already says {value}."),
             )
         }
-        (Source::Query, Json::String(_))
+        (ArgumentSource::Query, Json::String(_))
             if !is_choice && !is_in_query() && !is_date_or_time(&written) =>
         {
             Rule::OneSource.unless(!is_in_profile(), || {
@@ -258,7 +258,7 @@ fn check_source(
                 format!("The query does not say {value}.")
             })
         }
-        (Source::Query, _) => Ok(()),
+        (ArgumentSource::Query, _) => Ok(()),
     }
 }
 

@@ -39,9 +39,9 @@ impl Pipeline {
     /// The split of each accepted sample.
     pub fn splits(&self) -> HashMap<Digest, Split> {
         let mut samples_of: HashMap<Digest, Vec<Digest>> = HashMap::new();
-        for (visit, candidate, _) in self.accepted() {
+        for (pair, candidate, _) in self.accepted() {
             samples_of
-                .entry(visit.setting.person.made.id)
+                .entry(pair.setting.person.made.id)
                 .or_default()
                 .push(candidate.id);
         }

@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::answers::{Draft, View};
+use super::answers::{SampleDraft, View};
 use crate::synthesis::scenario::json_list;
-use crate::synthesis::unit::{Planner, Question};
+use crate::synthesis::unit::{Planner, UnitSpec};
 use crate::synthesis::{Digest, Step, Text, schema};
 
 static SCHEMA: LazyLock<Text> = LazyLock::new(|| {
@@ -51,13 +51,13 @@ impl Planner<'_> {
         slot: Digest,
         subject: Arc<str>,
         view: View<'_>,
-        draft: &Draft,
+        draft: &SampleDraft,
     ) -> Option<ModelCheck> {
         let called = view.toolkit.tools.iter().filter(|(tool, _)| {
             tool.is_offered_by(&draft.platform)
                 && draft.calls.iter().any(|it| it.function == tool.name)
         });
-        let question = Question {
+        let question = UnitSpec {
             step: Step::Verdict,
             subject,
             slot,

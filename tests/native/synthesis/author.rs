@@ -1,6 +1,6 @@
 //! A scripted model for every step. A reply depends on its prompt alone.
 
-use ptool_studio::llm::Prompt;
+use ptool_studio::model::Prompt;
 use ptool_studio::synthesis::{Digest, prompt_digest};
 use serde_json::{Value as Json, json};
 

@@ -1,6 +1,6 @@
 //! A whole job through batch files.
 
-use ptool_studio::llm::batch::Results;
+use ptool_studio::model::batch::Results;
 use serde_json::Value as Json;
 
 use super::{author, exported, finished, small_plan, start};

@@ -1,6 +1,6 @@
 //! Each check rejects a sample that is made to break it.
 
-use ptool_studio::synthesis::{Rule, Stage, Status, Step, Task, as_text};
+use ptool_studio::synthesis::{CandidateStatus, Rule, Stage, Step, Task, as_text};
 use serde_json::{Value as Json, json};
 
 use super::{drive, small_plan, start, usual};
@@ -13,10 +13,10 @@ struct Facts {
 }
 
 /// The fate of the first person's second query, when `spoil` alters the replies of one step.
-fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> Status {
+fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> CandidateStatus {
     let mut pipeline = start(small_plan());
     drive(&mut pipeline, Stage::Profiles, usual);
-    let setting = &pipeline.visits()[0].setting;
+    let setting = &pipeline.pairs()[0].setting;
     let facts = Facts {
         address: as_text(&setting.person.made.basic_features["address"]),
         taste: as_text(&setting.person.made.implicit_features[0]),
@@ -33,37 +33,37 @@ fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> Status {
         }
         reply.to_string()
     });
-    let candidate = &pipeline.visits()[0].candidates[1];
+    let candidate = &pipeline.pairs()[0].candidates[1];
     assert_eq!(
         pipeline.accepted().any(|(_, it, _)| it.id == candidate.id),
-        candidate.status == Status::AcceptedByModel
+        candidate.status == CandidateStatus::AcceptedByModel
     );
     candidate.status.clone()
 }
 
 #[track_caller]
-fn assert_breaks(status: Status, rule: Rule) {
+fn assert_breaks(status: CandidateStatus, rule: Rule) {
     assert!(
-        matches!(&status, Status::BreaksRule(breach) if breach.rule == rule),
+        matches!(&status, CandidateStatus::BreaksRule(violation) if violation.rule == rule),
         "{status:?} is not {rule:?}"
     );
 }
 
-fn query_with(more: impl Fn(&Facts) -> String) -> Status {
+fn query_with(more: impl Fn(&Facts) -> String) -> CandidateStatus {
     status_after(Step::Queries, |reply, facts| {
         let query = &mut reply["requests"][1]["query"];
         *query = format!("{} {}", as_text(query), more(facts)).into();
     })
 }
 
-fn answer_with(pointer: &str, value: Json) -> Status {
+fn answer_with(pointer: &str, value: Json) -> CandidateStatus {
     status_after(Step::Answer, |reply, _| {
         reply["calls"].as_array_mut().unwrap().truncate(1);
         *reply.pointer_mut(pointer).unwrap() = value.clone();
     })
 }
 
-fn extra_argument(name: &str, value: Json) -> Status {
+fn extra_argument(name: &str, value: Json) -> CandidateStatus {
     status_after(Step::Answer, |reply, _| {
         reply["calls"][0]["arguments"]
             .as_array_mut()
@@ -76,7 +76,7 @@ fn extra_argument(name: &str, value: Json) -> Status {
 fn a_sound_sample_is_accepted() {
     assert_eq!(
         extra_argument("size", json!("large")),
-        Status::AcceptedByModel
+        CandidateStatus::AcceptedByModel
     );
 }
 
@@ -153,11 +153,14 @@ fn the_model_check_rejects_and_is_never_guessed() {
     let unsolved = status_after(Step::Verdict, |reply, _| {
         reply["query_solved"] = false.into()
     });
-    assert_eq!(unsolved, Status::RejectedByModel("The query is not solved"));
+    assert_eq!(
+        unsolved,
+        CandidateStatus::RejectedByModel("The query is not solved")
+    );
     let unclear = status_after(Step::Verdict, |reply, _| {
         *reply = json!({ "reason": "Looks good." })
     });
-    assert!(matches!(unclear, Status::Failed(_)));
+    assert!(matches!(unclear, CandidateStatus::Failed(_)));
 }
 
 #[test]
@@ -170,7 +173,7 @@ fn a_history_that_quotes_a_taste_is_mended() {
         reply["history"][0]["action"] = taste.clone();
         reply.to_string()
     });
-    let visit = &pipeline.visits()[0];
-    assert_eq!(visit.history.as_ref().unwrap().len(), 4);
-    assert!(!visit.profile.as_str().contains(&as_text(&taste)));
+    let pair = &pipeline.pairs()[0];
+    assert_eq!(pair.history.as_ref().unwrap().len(), 4);
+    assert!(!pair.profile.as_str().contains(&as_text(&taste)));
 }

@@ -1,6 +1,8 @@
 //! An edit makes stale only what depends on it.
 
-use ptool_studio::synthesis::{Change, Draft, Item, Kind, Pipeline, Review, Stage, Status, Step};
+use ptool_studio::synthesis::{
+    CandidateStatus, Change, Item, ItemKind, Pipeline, Review, SampleDraft, Stage, Step,
+};
 use serde_json::json;
 
 use super::{apply, drive, exported, finished, small_plan, usual};
@@ -18,7 +20,7 @@ fn move_house(pipeline: &mut Pipeline) {
         pipeline,
         Change::Replace {
             item: person.id,
-            kind: Kind::Person,
+            kind: ItemKind::Person,
             json,
         },
     );
@@ -90,7 +92,7 @@ fn a_name_that_is_taken_is_refused() {
     let platforms = &pipeline.scenarios()[0].platforms;
     let change = Change::Replace {
         item: platforms[0].id,
-        kind: Kind::Platform,
+        kind: ItemKind::Platform,
         json: json!(platforms[1].value),
     };
     assert_contains(
@@ -126,7 +128,7 @@ fn a_review_has_the_last_word_within_the_rules() {
     let accept = |query: String| {
         Change::Review(
             *id,
-            Some(Review::Accepted(Draft {
+            Some(Review::Accepted(SampleDraft {
                 query,
                 ..draft.clone()
             })),
@@ -148,7 +150,7 @@ fn a_review_has_the_last_word_within_the_rules() {
     assert_contains(exported(&pipeline), ", please");
     assert_eq!(
         pipeline.candidate(samples[1].0).unwrap().1.status,
-        Status::RejectedByUser("Dull".to_owned())
+        CandidateStatus::RejectedByUser("Dull".to_owned())
     );
     assert_eq!(
         pipeline.funnel().losses,

@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 
 use futures::executor::block_on;
-use ptool_studio::job::{Control, Ending, Halt};
-use ptool_studio::llm::{HttpRequest, Prompt};
+use ptool_studio::job::{Control, Ending, PauseReason};
+use ptool_studio::model::{HttpRequest, Prompt};
 use ptool_studio::store::MemoryStore;
 use ptool_studio::synthesis::{
-    Agent, Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, Responder, Runner, Shelf,
-    Stage, Step,
+    Agent, Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectStore, Responder,
+    Runner, Stage, Step,
 };
 use serde_json::json;
 
@@ -22,7 +22,7 @@ struct Job(MemoryStore);
 impl Job {
     fn new(plan: Plan, cap: Cap) -> Self {
         let store = MemoryStore::default();
-        block_on(Shelf(&store).save(
+        block_on(ProjectStore(&store).save(
             &Project {
                 cap,
                 ..Project::new("job".to_owned(), 0, plan)
@@ -34,7 +34,9 @@ impl Job {
     }
 
     fn reload(&self) -> Pipeline {
-        let mut pipeline = block_on(Shelf(&self.0).open("job")).unwrap().unwrap();
+        let mut pipeline = block_on(ProjectStore(&self.0).open("job"))
+            .unwrap()
+            .unwrap();
         pipeline.refresh();
         pipeline
     }
@@ -42,10 +44,10 @@ impl Job {
     fn retry(&self) {
         let mut pipeline = self.reload();
         apply(&mut pipeline, Change::Retry(None));
-        block_on(Shelf(&self.0).save(pipeline.project(), &[])).unwrap();
+        block_on(ProjectStore(&self.0).save(pipeline.project(), &[])).unwrap();
     }
 
-    fn run(&self, server: &Server, goal: Goal) -> Ending<Halt> {
+    fn run(&self, server: &Server, goal: Goal) -> Ending<PauseReason> {
         let agent = |name: &str| {
             let mut model = server.model();
             name.clone_into(&mut model.endpoint.model);
@@ -57,7 +59,7 @@ impl Job {
             writer: &agent("writer"),
             verifier: &agent("verifier"),
             concurrency: 3,
-            shelf: Shelf(&self.0),
+            shelf: ProjectStore(&self.0),
             clock: server,
             control: &Control::default(),
             unsaved: &RefCell::default(),
@@ -88,7 +90,7 @@ fn a_job_runs_stage_by_stage_and_pays_for_nothing_twice() {
     let (pipeline, expected) = (job.reload(), finished(small_plan()));
     assert_eq!(
         (exported(&pipeline), server.count()),
-        (exported(&expected), expected.ledger().entries().len())
+        (exported(&expected), expected.log().entries().len())
     );
     assert_eq!(
         server
@@ -116,12 +118,9 @@ fn a_cap_pauses_the_job() {
     );
     assert_eq!(
         job.run(&server, ALL),
-        Ending::Halted(Halt::CapReached(7, "requests"))
+        Ending::Halted(PauseReason::CapReached(7, "requests"))
     );
-    assert_eq!(
-        (server.count(), job.reload().ledger().entries().len()),
-        (7, 7)
-    );
+    assert_eq!((server.count(), job.reload().log().entries().len()), (7, 7));
 
     let job = Job::new(
         small_plan(),
@@ -132,7 +131,7 @@ fn a_cap_pauses_the_job() {
     );
     assert_eq!(
         job.run(&server, ALL),
-        Ending::Halted(Halt::CapReached(2_000, "tokens"))
+        Ending::Halted(PauseReason::CapReached(2_000, "tokens"))
     );
 }
 

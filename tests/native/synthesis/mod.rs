@@ -10,9 +10,10 @@ mod recording;
 mod replies;
 
 use ptool_studio::export::dataset_json;
-use ptool_studio::llm::Completion;
+use ptool_studio::model::Completion;
 use ptool_studio::synthesis::{
-    Change, Exchange, Ledger, Pipeline, Plan, Preset, Project, Responder, Stage, Step, Task, Topic,
+    Change, Exchange, ExchangeLog, Pipeline, Plan, Preset, Project, Responder, Stage, Step, Task,
+    Topic,
 };
 
 fn small_plan() -> Plan {
@@ -26,7 +27,7 @@ fn small_plan() -> Plan {
 fn start(plan: Plan) -> Pipeline {
     Pipeline::new(
         Project::new("project".to_owned(), 0, plan),
-        Ledger::default(),
+        ExchangeLog::default(),
     )
 }
 

@@ -6,7 +6,7 @@ use ptool_studio::evaluate::Template;
 use ptool_studio::export::training_lines;
 use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::{
-    Estimate, PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectFile, Stage, Step, Topic,
+    PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectEstimate, ProjectFile, Stage, Step, Topic,
 };
 use serde_json::{Value as Json, json};
 
@@ -104,7 +104,7 @@ fn stopping_after_any_unit_and_resuming_gives_the_same_dataset() {
         queries: 2,
         ..small_plan()
     });
-    let (file, total) = (whole.to_file().unwrap(), whole.ledger().entries().len());
+    let (file, total) = (whole.to_file().unwrap(), whole.log().entries().len());
     for kept in 0..=total {
         let mut saved = ProjectFile::read(&file).unwrap();
         saved.entries.truncate(kept);
@@ -138,14 +138,14 @@ proptest! {
 fn the_estimate_is_near_the_requests_made() {
     let plan = Preset::Classroom.plan();
     let (expected, made) = (
-        Estimate::of(&plan).requests(),
-        finished(plan).ledger().entries().len(),
+        ProjectEstimate::of(&plan).requests(),
+        finished(plan).log().entries().len(),
     );
     assert!(
         expected.abs_diff(made) * 20 < made,
         "{expected} against {made}"
     );
-    assert!((24..60).contains(&Estimate::of(&Preset::Tiny.plan()).requests()));
+    assert!((24..60).contains(&ProjectEstimate::of(&Preset::Tiny.plan()).requests()));
 }
 
 #[test]

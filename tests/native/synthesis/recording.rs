@@ -1,6 +1,8 @@
 //! The built-in recording, and the project file of each released format.
 
-use ptool_studio::synthesis::{Estimate, Pipeline, ProjectFile, Recording, Source, Stage, as_text};
+use ptool_studio::synthesis::{
+    ArgumentSource, Pipeline, ProjectEstimate, ProjectFile, Recording, Stage, as_text,
+};
 
 use super::{drive, start};
 use crate::support::assert_contains;
@@ -34,23 +36,23 @@ fn the_recording_answers_todays_prompts() {
             > accepted.len()
     );
     assert!(accepted.iter().any(|(.., draft)| draft.calls.len() > 1));
-    for (visit, candidate, draft) in accepted {
+    for (pair, candidate, draft) in accepted {
         assert!(
             draft
-                .parameters_from(Source::Query)
-                .is_disjoint(&draft.parameters_from(Source::Profile))
+                .parameters_from(ArgumentSource::Query)
+                .is_disjoint(&draft.parameters_from(ArgumentSource::Profile))
         );
         for argument in draft
             .arguments()
-            .filter(|it| it.source == Source::Profile && it.value.is_string())
+            .filter(|it| it.source == ArgumentSource::Profile && it.value.is_string())
         {
-            let is_choice = visit
+            let is_choice = pair
                 .view(candidate)
                 .toolkit
                 .json
                 .as_str()
                 .contains(&argument.value.to_string());
-            assert!(is_choice || visit.profile.as_str().contains(&as_text(&argument.value)));
+            assert!(is_choice || pair.profile.as_str().contains(&as_text(&argument.value)));
         }
     }
 }
@@ -79,8 +81,8 @@ fn other_files_are_refused_with_the_cause() {
 fn the_estimate_is_near_the_recordings_tokens() {
     let pipeline = replayed();
     let (estimate, used) = (
-        Estimate::of(&pipeline.project().plan),
-        pipeline.ledger().usage(),
+        ProjectEstimate::of(&pipeline.project().plan),
+        pipeline.log().usage(),
     );
     for (expected, used) in [
         (estimate.prompt_tokens, used.prompt_tokens),

@@ -1,7 +1,7 @@
 //! Replies as models really write them.
 
 use ptool_studio::synthesis::{
-    Fault, FeatureNode, MAX_ATTEMPTS, Pipeline, Plan, Preset, Stage, State, Step,
+    Fault, FeatureNode, MAX_ATTEMPTS, Pipeline, Plan, Preset, Stage, Step, UnitState,
 };
 use serde_json::{Value as Json, json};
 
@@ -66,7 +66,7 @@ fn a_second_try_can_put_it_right() {
             false => "I am not sure.".to_owned(),
         }
     });
-    assert!(pipeline.units().all(|it| it.state == State::Done(None)));
+    assert!(pipeline.units().all(|it| it.state == UnitState::Done(None)));
     assert_eq!(pipeline.accepted().count(), 12);
 }
 
@@ -93,7 +93,7 @@ fn a_clustering_that_does_not_shrink_ends() {
     assert_contains(last, "the tree does not shrink");
     assert_eq!(
         pipeline
-            .ledger()
+            .log()
             .entries()
             .iter()
             .filter(|it| it.exchange.step == Step::Clusters)

@@ -38,7 +38,7 @@ pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
                 aria-label=node.label.clone()
                 aria-description=move || note.get().text
                 aria-expanded=move || {
-                    has_children.then(|| state.unfolding.read().is_open(index).to_string())
+                    has_children.then(|| state.expanded.read().is_open(index).to_string())
                 }
                 aria-selected=move || (state.selected.get() == index).to_string()
                 style=("--depth", node.depth.to_string())

@@ -2,7 +2,7 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use ptool_studio::tree::{Drawing, Overlay, Tree, Unfolding};
+use ptool_studio::tree::{Drawing, ExpandedNodes, Overlay, Tree};
 
 use crate::state::{Studio, studio};
 
@@ -21,7 +21,7 @@ pub enum Aim {
 pub struct TreeState {
     studio: Studio,
     pub tree: StoredValue<Tree>,
-    pub unfolding: RwSignal<Unfolding>,
+    pub expanded: RwSignal<ExpandedNodes>,
     pub selected: Memo<usize>,
     pub search: RwSignal<String>,
     pub matches: Memo<Vec<usize>>,
@@ -45,9 +45,9 @@ impl TreeState {
                 .and_then(|id| tree.read_value().find(id))
                 .unwrap_or(0)
         });
-        let mut opening = Unfolding::opening(&tree.read_value());
+        let mut opening = ExpandedNodes::opening(&tree.read_value());
         opening.reveal(&tree.read_value(), selected.get_untracked());
-        let (unfolding, search) = (RwSignal::new(opening), RwSignal::new(String::new()));
+        let (expanded, search) = (RwSignal::new(opening), RwSignal::new(String::new()));
         let matches = Memo::new(move |_| tree.read_value().search(&search.read()));
         let plain_overlay = Memo::new(move |_| overlay());
         let overlay = Memo::new(move |_| {
@@ -58,13 +58,13 @@ impl TreeState {
         let state = Self {
             studio,
             tree,
-            unfolding,
+            expanded,
             selected,
             search,
             matches,
             overlay,
             drawing: Memo::new(move |_| {
-                Drawing::new(&tree.read_value(), unfolding.get(), overlay.get())
+                Drawing::new(&tree.read_value(), expanded.get(), overlay.get())
             }),
             before: StoredValue::new(None),
             aim: RwSignal::new(
@@ -90,11 +90,11 @@ impl TreeState {
         let kept = before
             .as_ref()
             .filter(|_| selected > 0)
-            .map(|it| it.unfolding.clone());
-        let mut unfolding = kept.unwrap_or_else(|| Unfolding::growing(&tree.read_value()));
-        unfolding.reveal(&tree.read_value(), selected);
-        unfolding.set(&tree.read_value(), selected, true);
-        state.unfolding.set(unfolding);
+            .map(|it| it.expanded.clone());
+        let mut expanded = kept.unwrap_or_else(|| ExpandedNodes::growing(&tree.read_value()));
+        expanded.reveal(&tree.read_value(), selected);
+        expanded.set(&tree.read_value(), selected, true);
+        state.expanded.set(expanded);
         state.before.set_value(before);
         state
     }
@@ -115,9 +115,9 @@ impl TreeState {
 
     /// Selects a node and opens it. A second click, or one on its knob, closes it again.
     pub fn click(self, node: usize, is_on_knob: bool) {
-        let is_open = self.unfolding.read().is_open(node);
+        let is_open = self.expanded.read().is_open(node);
         let stays_open = is_open && !is_on_knob && self.selected.get() != node;
-        self.unfolding
+        self.expanded
             .write()
             .set(&self.tree.read_value(), node, !is_open || stays_open);
         self.select(node);
@@ -128,8 +128,8 @@ impl TreeState {
         if event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
-        let mut unfolding = self.unfolding.get();
-        let target = unfolding.press(
+        let mut expanded = self.expanded.get();
+        let target = expanded.press(
             &self.tree.read_value(),
             &self.overlay.read(),
             self.selected.get(),
@@ -137,21 +137,21 @@ impl TreeState {
         );
         if let Some(node) = target {
             event.prevent_default();
-            self.unfolding.set(unfolding);
+            self.expanded.set(expanded);
             self.select(node);
             self.aim.set(Aim::Node(node));
         }
     }
 
     /// Opens and closes all nodes at once. A selection that this hides moves to what still shows.
-    pub fn unfold(self, unfolding: Unfolding) {
+    pub fn unfold(self, expanded: ExpandedNodes) {
         let tree = self.tree.read_value();
         let closed = tree
             .lineage(self.selected.get_untracked())
             .skip(1)
-            .filter(|it| !unfolding.is_open(*it))
+            .filter(|it| !expanded.is_open(*it))
             .last();
-        self.unfolding.set(unfolding);
+        self.expanded.set(expanded);
         if let Some(ancestor) = closed {
             self.select(ancestor);
         }
@@ -163,10 +163,10 @@ impl TreeState {
     pub fn look_for(self, text: String) {
         self.search.set(text);
         let (tree, matches) = (self.tree.read_value(), self.matches.get());
-        self.unfolding.update(|unfolding| {
+        self.expanded.update(|expanded| {
             matches
                 .iter()
-                .for_each(|node| unfolding.reveal(&tree, *node))
+                .for_each(|node| expanded.reveal(&tree, *node))
         });
         if let Some(first) = matches.first() {
             self.aim.set(Aim::Node(*first));
@@ -186,7 +186,7 @@ impl TreeState {
 
     pub fn go_to(self, node: usize) {
         self.select(node);
-        self.unfolding.write().reveal(&self.tree.read_value(), node);
+        self.expanded.write().reveal(&self.tree.read_value(), node);
         self.aim.set(Aim::Node(node));
     }
 

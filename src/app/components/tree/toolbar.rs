@@ -4,8 +4,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::export::file_name;
-use ptool_studio::tree::Unfolding;
-use ptool_studio::web::png_of_svg;
+use ptool_studio::host::browser::png_of_svg;
+use ptool_studio::tree::ExpandedNodes;
 
 use super::TreeState;
 use crate::state::studio;
@@ -57,13 +57,13 @@ pub fn Toolbar(
             <div class="toolbar">
                 <button
                     class="quiet"
-                    on:click=move |_| state.unfold(Unfolding::all(&tree.read_value()))
+                    on:click=move |_| state.unfold(ExpandedNodes::all(&tree.read_value()))
                 >
                     "Expand all"
                 </button>
                 <button
                     class="quiet"
-                    on:click=move |_| state.unfold(Unfolding::to_depth(&tree.read_value(), 1))
+                    on:click=move |_| state.unfold(ExpandedNodes::to_depth(&tree.read_value(), 1))
                 >
                     "Collapse all"
                 </button>

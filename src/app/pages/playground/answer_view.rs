@@ -6,7 +6,7 @@ use ptool_studio::playground::Question;
 use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall, trace};
 
 use super::live::LiveAnswer;
-use super::state::Play;
+use super::state::PlaygroundState;
 use super::ties::hue;
 use crate::components::RawReply;
 
@@ -28,7 +28,7 @@ impl Answered {
         }
     }
 
-    pub fn by_model(play: Play, question: &Question) -> Option<Self> {
+    pub fn by_model(play: PlaygroundState, question: &Question) -> Option<Self> {
         let live = play.live.answer_to(question)?;
         let read = live.ending.clone().map(|ending| {
             ending.map_err(|message| format!("The model did not answer. {message}"))?;
@@ -47,7 +47,7 @@ impl Answered {
         })
     }
 
-    pub fn best(play: Play, question: &Question) -> Self {
+    pub fn best(play: PlaygroundState, question: &Question) -> Self {
         Self::by_model(play, question)
             .unwrap_or_else(|| Self::by_rules(play.resolve(question).answer))
     }
@@ -68,7 +68,7 @@ pub enum Detail {
 
 /// What differs from `other` is marked.
 pub fn answer_view(
-    play: Play,
+    play: PlaygroundState,
     answered: &Answered,
     other: Option<&TracedAnswer>,
     detail: Detail,
@@ -115,7 +115,7 @@ pub fn answer_view(
 }
 
 fn call_view(
-    play: Play,
+    play: PlaygroundState,
     call: &TracedCall,
     other: Option<&TracedAnswer>,
     detail: Detail,

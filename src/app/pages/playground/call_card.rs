@@ -4,21 +4,21 @@ use leptos::prelude::*;
 use ptool_studio::resolve::TracedAnswer;
 
 use super::answer_view::{Answered, Detail, answer_view};
-use super::state::Play;
+use super::state::PlaygroundState;
 
-pub fn current(play: Play) -> Answered {
+pub fn current(play: PlaygroundState) -> Answered {
     Answered::by_model(play, &play.question.read())
         .unwrap_or_else(|| Answered::by_rules(play.resolution.get().answer))
 }
 
 /// The answer that lines and highlights follow. There is none while the user takes a turn.
-pub fn shown_answer(play: Play) -> Memo<Option<TracedAnswer>> {
+pub fn shown_answer(play: PlaygroundState) -> Memo<Option<TracedAnswer>> {
     Memo::new(move |_| current(play).answer.filter(|_| !play.is_your_turn.get()))
 }
 
 /// The answer to the unedited profile: a model's only if a model gave the current one too, so
 /// that what is marked is the edit's doing wherever that can be known.
-pub fn original(play: Play, current: &Answered) -> Option<Answered> {
+pub fn original(play: PlaygroundState, current: &Answered) -> Option<Answered> {
     let question = play.original_question.get()?;
     Some(match current.live {
         Some(_) => Answered::best(play, &question),
@@ -27,7 +27,7 @@ pub fn original(play: Play, current: &Answered) -> Option<Answered> {
 }
 
 #[component]
-pub fn CallCard(play: Play) -> impl IntoView {
+pub fn CallCard(play: PlaygroundState) -> impl IntoView {
     let answered = Memo::new(move |_| current(play));
     let body = move || {
         let answered = answered.read();

@@ -6,7 +6,7 @@ use ptool_studio::playground::Question;
 use super::answer_view::{Answered, Detail, answer_view};
 use super::call_card::{current, original};
 use super::everyone::Everyone;
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::components::ReferenceArguments;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Tab {
 }
 
 #[component]
-pub fn Comparisons(play: Play) -> impl IntoView {
+pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
     let is_edited = Memo::new(move |_| play.original_question.read().is_some());
     let is_live = Memo::new(move |_| play.live.answer_to(&play.question.read()).is_some());
     let tabs = Memo::new(move |_| {
@@ -128,7 +128,7 @@ pub fn Comparisons(play: Play) -> impl IntoView {
 
 /// Another answer, with its differences from the tool call marked. A model can be asked `question`.
 fn beside(
-    play: Play,
+    play: PlaygroundState,
     title: &'static str,
     answered: Answered,
     question: Option<Question>,
@@ -150,7 +150,7 @@ fn beside(
     }
 }
 
-fn reference(play: Play, index: usize) -> impl IntoView {
+fn reference(play: PlaygroundState, index: usize) -> impl IntoView {
     view! {
         <h2>"The dataset’s answer "<span class="source">"reference"</span></h2>
         <ReferenceArguments data=play.data index />

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use leptos::prelude::*;
 use ptool_studio::playground::{Question, original_profile};
 
-use super::state::Play;
+use super::state::PlaygroundState;
 
 const MAX_USERS: usize = 200;
 /// Resolving for hundreds of people takes too long to do at every key stroke.
 const TYPING_PAUSE: Duration = Duration::from_millis(300);
 
 #[component]
-pub fn Everyone(play: Play) -> impl IntoView {
+pub fn Everyone(play: PlaygroundState) -> impl IntoView {
     let originals = Memo::new(move |_| {
         let (dataset, stage) = (play.data.read_value(), play.stage.get());
         let users = dataset.users.iter().enumerate().take(MAX_USERS);

@@ -5,11 +5,11 @@ use leptos::{ev, html};
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Feature, FeaturePath};
 use ptool_studio::playground::{Edit, NewFeature, editable_text};
-use ptool_studio::resolve::{Source, TracedAnswer};
+use ptool_studio::resolve::{TracedAnswer, ValueSource};
 use wasm_bindgen::JsCast;
 
 use super::call_card::shown_answer;
-use super::state::Play;
+use super::state::PlaygroundState;
 use super::ties::key;
 
 /// What a row is, apart from its text. While this stays the same, its text box keeps the focus.
@@ -52,7 +52,7 @@ impl From<Feature<'_>> for Row {
 }
 
 #[component]
-pub fn FeatureEditor(play: Play) -> impl IntoView {
+pub fn FeatureEditor(play: PlaygroundState) -> impl IntoView {
     let rows = Memo::new(move |_| {
         play.profile
             .read()
@@ -78,7 +78,7 @@ pub fn FeatureEditor(play: Play) -> impl IntoView {
 
 #[component]
 fn FeatureRow(
-    play: Play,
+    play: PlaygroundState,
     row: Row,
     answer: Memo<Option<TracedAnswer>>,
     adding_to: RwSignal<Option<FeaturePath>>,
@@ -89,7 +89,7 @@ fn FeatureRow(
         key,
         holds,
     } = row;
-    let (source, depth) = (Source::Feature(path.clone()), path.len() - 1);
+    let (source, depth) = (ValueSource::Feature(path.clone()), path.len() - 1);
     let tie = play.tie("data-source", Some(source.clone()));
     let is_used = move || {
         answer
@@ -158,7 +158,7 @@ fn FeatureRow(
 
 /// Hands the focus to the row above, so that the keyboard does not lose its place.
 #[component]
-pub fn RemoveButton(play: Play, name: String, edit: Edit) -> impl IntoView {
+pub fn RemoveButton(play: PlaygroundState, name: String, edit: Edit) -> impl IntoView {
     let remove = move |event: ev::MouseEvent| {
         let row = event_target::<web_sys::Element>(&event).parent_element();
         focus_first(
@@ -179,7 +179,7 @@ fn focus_first(parent: Option<web_sys::Element>, selector: &str) {
 /// A text box that wraps long text, and in which Enter asks the model.
 #[component]
 pub fn GrowingText(
-    play: Play,
+    play: PlaygroundState,
     label: String,
     text: Memo<String>,
     #[prop(into)] on_input: Callback<(String,)>,
@@ -207,7 +207,7 @@ pub fn GrowingText(
 
 #[component]
 fn NewFeatureForm(
-    play: Play,
+    play: PlaygroundState,
     parent: FeaturePath,
     adding_to: RwSignal<Option<FeaturePath>>,
 ) -> impl IntoView {
@@ -232,7 +232,7 @@ fn NewFeatureForm(
                         .filter(|it| it.path.split_last().is_some_and(|(_, own)| own == parent));
                     let row = siblings
                         .next_back()
-                        .map(|it| key(&Source::Feature(it.path)))
+                        .map(|it| key(&ValueSource::Feature(it.path)))
                         .unwrap_or_default();
                     let selector = format!("[data-source=\"{row}\"] :is(textarea, button)");
                     request_animation_frame(move || {

@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use ptool_studio::dataset::HistoryItem;
 use ptool_studio::playground::{Edit, Question};
-use ptool_studio::resolve::Source;
+use ptool_studio::resolve::ValueSource;
 
 use super::feature_editor::{GrowingText, RemoveButton};
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::components::outline;
 
 #[component]
-pub fn HistoryEditor(play: Play) -> impl IntoView {
+pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
     let shown = Memo::new(move |_| {
         Question::history_shown(
             &play.data.read_value(),
@@ -88,7 +88,7 @@ pub fn HistoryEditor(play: Play) -> impl IntoView {
 }
 
 #[component]
-fn Item(play: Play, index: usize) -> impl IntoView {
+fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
     let item = Memo::new(move |_| play.profile.read().history.get(index).cloned());
     let action = Memo::new(move |_| item.get().map(|it| it.action).unwrap_or_default());
     let platform = Memo::new(move |_| item.get().and_then(|it| it.platform).unwrap_or_default());
@@ -125,7 +125,7 @@ fn Item(play: Play, index: usize) -> impl IntoView {
         <div
             class="history-item"
             class:off=move || !is_on()
-            {..play.tie("data-source", Some(Source::History(index)))}
+            {..play.tie("data-source", Some(ValueSource::History(index)))}
         >
             <input
                 type="checkbox"

@@ -3,9 +3,9 @@
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::llm::{Completion, LiveModel, Model};
+use ptool_studio::host::browser::Browser;
+use ptool_studio::model::{Completion, LiveModel, Model};
 use ptool_studio::playground::Question;
-use ptool_studio::web::Browser;
 
 use crate::state::{Connection, Data, studio};
 

@@ -19,11 +19,11 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::state::Data;
-use state::Play;
+use state::PlaygroundState;
 
 #[component]
 pub fn Playground(data: Data) -> impl IntoView {
-    let play = Play::new(data);
+    let play = PlaygroundState::new(data);
     let board = NodeRef::<html::Div>::new();
     view! {
         <people::People play />

@@ -2,16 +2,16 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::web::copy_to_clipboard;
+use ptool_studio::host::browser::copy_to_clipboard;
 
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::pages::dataset_line;
 
 /// A larger dataset's other users go into a menu.
 const CHIPS: usize = 12;
 
 #[component]
-pub fn People(play: Play) -> impl IntoView {
+pub fn People(play: PlaygroundState) -> impl IntoView {
     let users: Vec<String> = play
         .data
         .read_value()
@@ -103,7 +103,7 @@ fn short_name(name: &str, all: &[String]) -> String {
 }
 
 #[component]
-fn CopyLink(play: Play) -> impl IntoView {
+fn CopyLink(play: PlaygroundState) -> impl IntoView {
     let message = RwSignal::new("");
     Effect::new(move || {
         play.question.track();

@@ -3,20 +3,22 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::export::file_name;
+use ptool_studio::host::browser::picked_files;
 use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_text};
-use ptool_studio::web::picked_files;
 
 use super::feature_editor::FeatureEditor;
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::components::DeleteButton;
 
 const MAX_PROFILE_MEGABYTES: u32 = 1;
 
 #[component]
-pub fn ProfileCard(play: Play) -> impl IntoView {
+pub fn ProfileCard(play: PlaygroundState) -> impl IntoView {
     let shows_json = RwSignal::new(false);
     // A disabled button would drop the keyboard's focus at the end of a run of undos.
-    let action = move |label: &'static str, is_possible: fn(Play) -> bool, act: fn(Play)| {
+    let action = move |label: &'static str,
+                       is_possible: fn(PlaygroundState) -> bool,
+                       act: fn(PlaygroundState)| {
         view! {
             <button
                 class="quiet"
@@ -59,7 +61,7 @@ pub fn ProfileCard(play: Play) -> impl IntoView {
 }
 
 #[component]
-fn JsonEditor(play: Play) -> impl IntoView {
+fn JsonEditor(play: PlaygroundState) -> impl IntoView {
     let (text, error) = (RwSignal::new(String::new()), RwSignal::new(None));
     // Undo, or another person, rewrites the text. The user's own typing must not.
     Effect::new(move || {
@@ -103,7 +105,7 @@ fn JsonEditor(play: Play) -> impl IntoView {
 }
 
 #[component]
-fn FileActions(play: Play) -> impl IntoView {
+fn FileActions(play: PlaygroundState) -> impl IntoView {
     let notices = play.studio.notices;
     let export = move |_| {
         let name = format!("{}.json", file_name(&play.person.read()));

@@ -5,18 +5,18 @@ use std::ops::Range;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::playground::{ScenarioGuide, sample_for};
-use ptool_studio::resolve::Source;
+use ptool_studio::resolve::ValueSource;
 use ptool_studio::wording::shortened;
 
 use super::call_card::shown_answer;
-use super::state::Play;
+use super::state::PlaygroundState;
 use super::ties::{elements, key};
 use crate::state::Dialog;
 
 const MAX_EXAMPLES: usize = 100;
 
 #[component]
-pub fn QueryBox(play: Play) -> impl IntoView {
+pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
     let guide = StoredValue::new(None::<ScenarioGuide>);
     let is_scenario_pinned = RwSignal::new(false);
     let wants_model = RwSignal::new(false);
@@ -83,7 +83,7 @@ pub fn QueryBox(play: Play) -> impl IntoView {
 
 /// A text box cannot hold marks, so they are drawn in a copy of its text that lies behind it.
 #[component]
-fn MarkedQuery(play: Play) -> impl IntoView {
+fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
     let (input, mirror) = (
         NodeRef::<html::Textarea>::new(),
         NodeRef::<html::Div>::new(),
@@ -94,7 +94,7 @@ fn MarkedQuery(play: Play) -> impl IntoView {
         let sources = answer.iter().flat_map(|it| it.sources()).chain(&active);
         let mut spans: Vec<Range<usize>> = Vec::new();
         for source in sources {
-            if let Source::Query(span) = source
+            if let ValueSource::Query(span) = source
                 && spans
                     .iter()
                     .all(|it| it.end <= span.start || span.end <= it.start)
@@ -111,7 +111,7 @@ fn MarkedQuery(play: Play) -> impl IntoView {
         for span in spans.get() {
             if let Some((before, words)) = query.get(end..span.start).zip(query.get(span.clone())) {
                 end = span.end;
-                let source = Source::Query(span);
+                let source = ValueSource::Query(span);
                 let is_active = play.active.read().as_ref() == Some(&source);
                 pieces.push(view! {
                     {before.to_owned()}
@@ -127,7 +127,7 @@ fn MarkedQuery(play: Play) -> impl IntoView {
             "\u{200b}"
         }
     };
-    let activate = move |span: Option<Range<usize>>| play.point_at(span.map(Source::Query));
+    let activate = move |span: Option<Range<usize>>| play.point_at(span.map(ValueSource::Query));
     let follow_caret = move || {
         let caret = input
             .get()
@@ -178,7 +178,7 @@ fn MarkedQuery(play: Play) -> impl IntoView {
 }
 
 #[component]
-fn StageMenus(play: Play, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
+fn StageMenus(play: PlaygroundState, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
     let (data, navigation) = (play.data, play.studio.navigation);
     let scenario = Memo::new(move |_| data.read_value().samples[play.stage.get()].scenario);
     let chosen_number = |event: &ev::Event| event_target_value(event).parse::<usize>().ok();

@@ -1,24 +1,24 @@
 //! How the rules rank the platforms, and on what evidence.
 
 use leptos::prelude::*;
-use ptool_studio::resolve::{Evidence, Standing};
+use ptool_studio::resolve::{Evidence, PlatformScore};
 
-use super::state::Play;
+use super::state::PlaygroundState;
 use super::ties::hue;
 use crate::components::PlatformTable;
 
 const EVIDENCE_SHOWN: usize = 3;
 
 #[component]
-pub fn Standings(play: Play) -> impl IntoView {
+pub fn Standings(play: PlaygroundState) -> impl IntoView {
     let rows = move || {
         let resolution = play.resolution.read();
         let most = resolution
             .standings
             .iter()
-            .map(Standing::points)
+            .map(PlatformScore::points)
             .fold(1.0, f64::max);
-        let row = |it: &Standing| {
+        let row = |it: &PlatformScore| {
             standing(
                 play,
                 it,
@@ -48,7 +48,12 @@ pub fn Standings(play: Play) -> impl IntoView {
     }
 }
 
-fn standing(play: Play, standing: &Standing, most: f64, is_chosen: bool) -> impl IntoView + use<> {
+fn standing(
+    play: PlaygroundState,
+    standing: &PlatformScore,
+    most: f64,
+    is_chosen: bool,
+) -> impl IntoView + use<> {
     let points = standing.points();
     let evidence = |it: &Evidence| {
         view! {

@@ -9,15 +9,15 @@ use ptool_studio::playground::{
     Edit, EditError, Question, Timeline, original_profile, pack, profile_from_text,
     profile_to_text, unpack,
 };
-use ptool_studio::resolve::{Resolution, Resolver, Source};
+use ptool_studio::resolve::{Resolution, Resolver, ValueSource};
 use ptool_studio::route::Route;
 use ptool_studio::wording::unique;
 
 use super::live::LiveAnswers;
-use crate::state::{Data, ProfileShelf, Studio, studio};
+use crate::state::{Data, SavedProfiles, Studio, studio};
 
 #[derive(Clone, Copy)]
-pub struct Play {
+pub struct PlaygroundState {
     pub studio: Studio,
     pub data: Data,
     /// The sample whose platforms and tools are on offer.
@@ -39,16 +39,16 @@ pub struct Play {
     pub own_people: RwSignal<IndexMap<String, Profile>>,
     pub edits: RwSignal<IndexMap<String, Profile>>,
     /// The source that the user points at, from either end of its line.
-    pub active: RwSignal<Option<Source>>,
+    pub active: RwSignal<Option<ValueSource>>,
     pub is_your_turn: RwSignal<bool>,
 }
 
-impl Play {
+impl PlaygroundState {
     pub fn new(data: Data) -> Self {
         let studio = studio();
         let navigation = studio.navigation;
-        let own_people = RwSignal::new(ProfileShelf::own_people().all());
-        let edits = RwSignal::new(ProfileShelf::edits_to(&data.read_value().summary.id).all());
+        let own_people = RwSignal::new(SavedProfiles::own_people().all());
+        let edits = RwSignal::new(SavedProfiles::edits_to(&data.read_value().summary.id).all());
 
         let stage_in = move |route: &Route| {
             route
@@ -282,12 +282,12 @@ impl Play {
     }
 
     fn put_person(self, name: &str, profile: Option<Profile>) {
-        self.put(&ProfileShelf::own_people(), self.own_people, name, profile);
+        self.put(&SavedProfiles::own_people(), self.own_people, name, profile);
     }
 
     fn put_edits(self, name: &str, profile: Option<Profile>) {
         self.put(
-            &ProfileShelf::edits_to(&self.data.read_value().summary.id),
+            &SavedProfiles::edits_to(&self.data.read_value().summary.id),
             self.edits,
             name,
             profile,
@@ -296,7 +296,7 @@ impl Play {
 
     fn put(
         self,
-        shelf: &ProfileShelf,
+        shelf: &SavedProfiles,
         shown: RwSignal<IndexMap<String, Profile>>,
         name: &str,
         profile: Option<Profile>,

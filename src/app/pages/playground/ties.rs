@@ -3,12 +3,12 @@
 use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
 use leptos::{ev, html};
-use ptool_studio::resolve::Source;
+use ptool_studio::resolve::ValueSource;
 use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element};
 
 use super::call_card::shown_answer;
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::components::watch_size;
 
 /// How far a line swings out to the left, in pixels, when its ends lie one above the other.
@@ -21,26 +21,26 @@ struct Line {
 }
 
 /// Names a source in the page. Its first letter gives the line its hue.
-pub fn key(source: &Source) -> String {
+pub fn key(source: &ValueSource) -> String {
     match source {
-        Source::Query(span) => format!("q{}", span.start),
-        Source::Feature(path) => path
+        ValueSource::Query(span) => format!("q{}", span.start),
+        ValueSource::Feature(path) => path
             .iter()
             .fold("f".to_owned(), |key, index| format!("{key}-{index}")),
-        Source::History(index) => format!("h{index}"),
+        ValueSource::History(index) => format!("h{index}"),
     }
 }
 
-pub fn hue(source: &Source) -> &'static str {
+pub fn hue(source: &ValueSource) -> &'static str {
     match source {
-        Source::Query(_) => "query",
-        Source::Feature(_) => "basic",
-        Source::History(_) => "history",
+        ValueSource::Query(_) => "query",
+        ValueSource::Feature(_) => "basic",
+        ValueSource::History(_) => "history",
     }
 }
 
-impl Play {
-    pub fn point_at(self, source: Option<Source>) {
+impl PlaygroundState {
+    pub fn point_at(self, source: Option<ValueSource>) {
         if self.active.try_with_untracked(|active| *active != source) == Some(true) {
             self.active.set(source);
         }
@@ -51,7 +51,7 @@ impl Play {
     pub fn tie(
         self,
         end: &'static str,
-        source: Option<Source>,
+        source: Option<ValueSource>,
     ) -> impl leptos::attr::Attribute + use<> {
         let name = source.as_ref().map(key);
         let source = StoredValue::new(source);
@@ -78,7 +78,7 @@ pub fn elements(parent: &Element, selector: &str) -> Vec<Element> {
 }
 
 #[component]
-pub fn Lines(play: Play, board: NodeRef<html::Div>) -> impl IntoView {
+pub fn Lines(play: PlaygroundState, board: NodeRef<html::Div>) -> impl IntoView {
     let lines = RwSignal::new(Vec::<Line>::new());
     let redraw = move || {
         if let Some(board) = board.try_get_untracked().flatten() {

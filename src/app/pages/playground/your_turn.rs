@@ -4,11 +4,11 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use ptool_studio::playground::Edit;
 
-use super::state::Play;
+use super::state::PlaygroundState;
 use crate::components::{Judgement, ToolList};
 
 #[component]
-pub fn YourTurn(play: Play) -> impl IntoView {
+pub fn YourTurn(play: PlaygroundState) -> impl IntoView {
     let is_edited = Memo::new(move |_| play.original_question.read().is_some());
     let next_sample = move |_| {
         let next = (play.reference.get().unwrap_or(play.stage.get()) + 1)
@@ -54,7 +54,7 @@ pub fn YourTurn(play: Play) -> impl IntoView {
 }
 
 #[component]
-fn Attempt(play: Play, index: usize) -> impl IntoView {
+fn Attempt(play: PlaygroundState, index: usize) -> impl IntoView {
     let (typed, submitted) = (RwSignal::new(String::new()), RwSignal::new(None));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluate::{Focus, Report, Share, Totals};
+use ptool_studio::evaluate::{OutcomeFilter, RatioPart, Report, Totals};
 use ptool_studio::route::Route;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::grouped;
@@ -11,7 +11,7 @@ use crate::state::{Data, studio};
 
 /// A pair of columns: all samples, or one split.
 #[derive(Clone, Copy)]
-struct Group {
+struct ColumnGroup {
     split: StoredValue<Option<String>>,
     totals: Memo<Totals>,
 }
@@ -19,18 +19,23 @@ struct Group {
 #[component]
 pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
     let is_filtered = studio().navigation.watch(Route::is_filtered);
-    let mut groups = vec![Group {
+    let mut groups = vec![ColumnGroup {
         split: StoredValue::new(None),
         totals: Memo::new(move |_| report.read().overall.clone()),
     }];
     let splits = data.read_value().splits.clone();
     if splits.len() > 1 {
-        groups.extend(splits.into_iter().enumerate().map(|(index, name)| Group {
-            split: StoredValue::new(Some(name)),
-            totals: Memo::new(move |_| report.read().splits[index].clone()),
-        }));
+        groups.extend(
+            splits
+                .into_iter()
+                .enumerate()
+                .map(|(index, name)| ColumnGroup {
+                    split: StoredValue::new(Some(name)),
+                    totals: Memo::new(move |_| report.read().splits[index].clone()),
+                }),
+        );
     }
-    let group_heads = groups.iter().copied().map(|Group { split, totals }| {
+    let group_heads = groups.iter().copied().map(|ColumnGroup { split, totals }| {
         let name = move || {
             split.get_value().unwrap_or(
                 if is_filtered.get() {
@@ -98,7 +103,7 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
 }
 
 #[component]
-fn Cell(group: Group, scorer: Scorer, metric: Metric) -> impl IntoView {
+fn Cell(group: ColumnGroup, scorer: Scorer, metric: Metric) -> impl IntoView {
     let navigation = studio().navigation;
     let ratio = Memo::new(move |_| group.totals.read().tally(scorer).ratio(metric));
     let text = move || {
@@ -116,16 +121,16 @@ fn Cell(group: Group, scorer: Scorer, metric: Metric) -> impl IntoView {
                 route.choose(Facet::Split, Some(split));
             }
             route.scorer = scorer;
-            route.narrow(Focus::Metric(scorer, metric, share));
+            route.narrow(OutcomeFilter::Metric(scorer, metric, share));
         })
     };
     // With no miss to show, a percentage leads to the samples that it counts.
     let behind_percentage = move || {
         ratio.with(|it| {
             if it.hits < it.total {
-                Share::Misses
+                RatioPart::Misses
             } else {
-                Share::Counted
+                RatioPart::Counted
             }
         })
     };
@@ -144,11 +149,11 @@ fn Cell(group: Group, scorer: Scorer, metric: Metric) -> impl IntoView {
                 </a>
                 " "
                 <span class="fraction">
-                    <a title="Show the samples that meet this" href=move || link(Share::Hits)>
+                    <a title="Show the samples that meet this" href=move || link(RatioPart::Hits)>
                         {move || grouped(ratio.get().hits)}
                     </a>
                     "/"
-                    <a title="Show the samples that count" href=move || link(Share::Counted)>
+                    <a title="Show the samples that count" href=move || link(RatioPart::Counted)>
                         {move || grouped(ratio.get().total)}
                     </a>
                 </span>

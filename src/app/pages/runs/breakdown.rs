@@ -1,7 +1,7 @@
 //! Charts of outcomes and of error kinds.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Focus, OutcomeKind, Report};
+use ptool_studio::evaluate::{OutcomeFilter, OutcomeKind, Report};
 use ptool_studio::figure::Measure;
 use ptool_studio::score::{ErrorKind, Scorer};
 
@@ -13,7 +13,7 @@ use crate::state::studio;
 pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
     let (navigation, scorer) = (studio().navigation, slice.scorer);
     let chosen = navigation.watch(|route| route.focus.clone());
-    let bar = move |label: &str, count: usize, focus: Focus| Bar {
+    let bar = move |label: &str, count: usize, focus: OutcomeFilter| Bar {
         measure: Measure::count(label, count),
         is_chosen: chosen.read().contains(&focus),
         href: Some(Signal::derive(move || {
@@ -26,7 +26,7 @@ pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
                 bar(
                     kind.label(),
                     report.read().overall.count(kind),
-                    Focus::Outcome(kind),
+                    OutcomeFilter::Outcome(kind),
                 )
             })
             .into()
@@ -37,10 +37,21 @@ pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
         let kinds = ErrorKind::ALL
             .into_iter()
             .filter(|kind| ErrorKind::columns(scorer).iter().any(|(_, it)| it == kind));
-        let recovered = (scorer == Scorer::Corrected)
-            .then(|| bar("Recovered from wrapping", tally.recovered, Focus::Recovered));
+        let recovered = (scorer == Scorer::Corrected).then(|| {
+            bar(
+                "Recovered from wrapping",
+                tally.recovered,
+                OutcomeFilter::Recovered,
+            )
+        });
         kinds
-            .map(|kind| bar(kind.label(), tally.errors(kind), Focus::Error(scorer, kind)))
+            .map(|kind| {
+                bar(
+                    kind.label(),
+                    tally.errors(kind),
+                    OutcomeFilter::Error(scorer, kind),
+                )
+            })
             .chain(recovered)
             .collect()
     };

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::{Standing, few_users_warning, standings_table};
+use ptool_studio::analysis::{RunSummary, few_users_warning, summary_table};
+use ptool_studio::host::browser::local_time;
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::web::local_time;
 use ptool_studio::wording::counted;
 
 use super::scorer_switch::ScorerSwitch;
@@ -16,26 +16,26 @@ use crate::state::{Data, OpenRun, studio};
 
 /// What the rows share.
 #[derive(Clone, Copy)]
-struct Board {
+struct RunTable {
     scorer: Memo<Scorer>,
     samples: Memo<Vec<usize>>,
     /// The ids of A and B, in the order in which they were ticked.
     ticked: RwSignal<Vec<String>>,
 }
 
-impl Board {
-    fn standing(self, open: OpenRun) -> Standing {
+impl RunTable {
+    fn summary(self, open: OpenRun) -> RunSummary {
         let (dataset, sheet, samples) = (
             open.data.read_value(),
             open.sheet.read(),
             self.samples.read(),
         );
         if open.activity.read().is_busy() {
-            return Standing::without_intervals(
+            return RunSummary::without_intervals(
                 sheet.report(&dataset, samples.iter().copied()).overall,
             );
         }
-        Standing::new(&dataset, &sheet, self.scorer.get(), &samples)
+        RunSummary::new(&dataset, &sheet, self.scorer.get(), &samples)
     }
 }
 
@@ -44,7 +44,7 @@ pub fn RunList(data: Data) -> impl IntoView {
     let (studio, navigation) = (studio(), studio().navigation);
     let runs = Memo::new(move |_| studio.runs.of_dataset(&data.read_value().summary.id));
     let filter = navigation.watch(|route| route.filter.clone());
-    let board = Board {
+    let run_table = RunTable {
         scorer: navigation.watch(|route| route.scorer),
         samples: Memo::new(move |_| filter.read().apply(&data.read_value())),
         ticked: RwSignal::default(),
@@ -60,7 +60,7 @@ pub fn RunList(data: Data) -> impl IntoView {
         }
     };
     let compare = move |_| {
-        if let [a, b] = board.ticked.get().as_slice() {
+        if let [a, b] = run_table.ticked.get().as_slice() {
             navigation.go(|route| {
                 *route = Route {
                     filter: route.filter.clone(),
@@ -70,14 +70,15 @@ pub fn RunList(data: Data) -> impl IntoView {
         }
     };
     let table = move || {
-        let standings = Vec::from_iter(
+        let summaries = Vec::from_iter(
             runs.get()
                 .into_iter()
-                .map(|it| (it.run.get(), board.standing(it))),
+                .map(|it| (it.run.get(), run_table.summary(it))),
         );
-        standings_table(&standings, board.scorer.get())
+        summary_table(&summaries, run_table.scorer.get())
     };
-    let warning = move || few_users_warning(data.read_value().users_among(&board.samples.read()));
+    let warning =
+        move || few_users_warning(data.read_value().users_among(&run_table.samples.read()));
     view! {
         <header class="page-heading">
             <div>
@@ -101,7 +102,7 @@ pub fn RunList(data: Data) -> impl IntoView {
         <section class="card" aria-label="All runs">
             <div class="spread">
                 <div class="actions">
-                    <button disabled=move || board.ticked.read().len() != 2 on:click=compare>
+                    <button disabled=move || run_table.ticked.read().len() != 2 on:click=compare>
                         "Compare"
                     </button>
                     <span class="muted">"Tick two runs: A, then B."</span>
@@ -129,7 +130,7 @@ pub fn RunList(data: Data) -> impl IntoView {
                     </thead>
                     <tbody>
                         <For each=move || runs.get() key=|it| it.run let:open>
-                            <Row open board />
+                            <Row open run_table />
                         </For>
                     </tbody>
                 </table>
@@ -156,22 +157,22 @@ fn columns() -> impl Iterator<Item = Metric> {
 }
 
 #[component]
-fn Row(open: OpenRun, board: Board) -> impl IntoView {
+fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
     let (studio, run) = (studio(), open.run.get_untracked());
-    let (standing, id) = (
-        Memo::new(move |_| board.standing(open)),
+    let (summary, id) = (
+        Memo::new(move |_| run_table.summary(open)),
         StoredValue::new(run.id.clone()),
     );
     let cell = move |metric: Metric| {
         let interval = move || {
-            standing
+            summary
                 .read()
                 .interval(metric)
                 .map(|it| format!("{:.1}–{:.1}", 100.0 * it.low, 100.0 * it.high))
         };
         view! {
             <td class="number" class:overall=metric == Metric::Overall>
-                {move || standing.read().totals.accuracy_text(board.scorer.get(), metric)}
+                {move || summary.read().totals.accuracy_text(run_table.scorer.get(), metric)}
                 " "
                 <p class="muted">{interval}</p>
             </td>
@@ -179,7 +180,7 @@ fn Row(open: OpenRun, board: Board) -> impl IntoView {
     };
     // A partial run can rest on few users even where the dataset has many.
     let few_users = move || {
-        let users = standing.read().users;
+        let users = summary.read().users;
         few_users_warning(users).map(|why| {
             view! {
                 " · "
@@ -188,21 +189,21 @@ fn Row(open: OpenRun, board: Board) -> impl IntoView {
         })
     };
     let place = move || {
-        board
+        run_table
             .ticked
             .read()
             .iter()
             .position(|it| *it == *id.read_value())
     };
     let untick = move || {
-        _ = board
+        _ = run_table
             .ticked
             .try_update(|ticked| ticked.retain(|it| *it != *id.read_value()))
     };
     let tick = move |event| {
         untick();
         if event_target_checked(&event) {
-            board.ticked.update(|ticked| {
+            run_table.ticked.update(|ticked| {
                 *ticked = ticked.pop().into_iter().chain([id.get_value()]).collect()
             });
         }
@@ -249,7 +250,7 @@ fn Row(open: OpenRun, board: Board) -> impl IntoView {
                             {run.title()}
                         </a>" " <span class="source">{run.source_label()}</span>
                         <p class="muted">
-                            {move || standing.read().totals.coverage()}{few_users}
+                            {move || summary.read().totals.coverage()}{few_users}
                             {move || open.activity.read().is_busy().then_some(" · running")}
                             {(!run.is_baseline())
                                 .then(|| format!(" · {}", local_time(run.created)))} {ablation}

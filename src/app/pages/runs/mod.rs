@@ -24,7 +24,7 @@ use crate::components::EmptyState;
 use crate::state::{Data, OpenRun, studio};
 
 #[derive(Clone, PartialEq)]
-enum Shown {
+enum RunsView {
     List,
     Report(OpenRun),
     Comparison(Box<[OpenRun; 2]>),
@@ -46,18 +46,18 @@ pub fn Runs(data: Data) -> impl IntoView {
         let dataset = data.get_value();
         let find = |id: &str| studio.runs.find(&dataset.summary.id, id);
         match wanted.get() {
-            (Some(a), Some(b), _) => Some(Shown::Comparison([find(&a)?, find(&b)?].into())),
-            (Some(id), ..) => find(&id).map(Shown::Report),
+            (Some(a), Some(b), _) => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
+            (Some(id), ..) => find(&id).map(RunsView::Report),
             (.., Some(id)) => {
                 let runs = studio.runs.of_ablation(&dataset.summary.id, &id);
-                Some(Shown::Ablation(
+                Some(RunsView::Ablation(
                     *runs
                         .first()
                         .filter(|it| it.condition() == Condition::Full)?,
                     runs,
                 ))
             }
-            _ => Some(Shown::List),
+            _ => Some(RunsView::List),
         }
     });
     // The baseline is worked out when it is first wanted.
@@ -69,10 +69,12 @@ pub fn Runs(data: Data) -> impl IntoView {
         }
     });
     move || match shown.get() {
-        Some(Shown::List) => view! { <list::RunList data /> }.into_any(),
-        Some(Shown::Report(open)) => view! { <report::RunReport open /> }.into_any(),
-        Some(Shown::Comparison(runs)) => view! { <comparison::Comparison runs=*runs /> }.into_any(),
-        Some(Shown::Ablation(full, runs)) => {
+        Some(RunsView::List) => view! { <list::RunList data /> }.into_any(),
+        Some(RunsView::Report(open)) => view! { <report::RunReport open /> }.into_any(),
+        Some(RunsView::Comparison(runs)) => {
+            view! { <comparison::Comparison runs=*runs /> }.into_any()
+        }
+        Some(RunsView::Ablation(full, runs)) => {
             view! { <ablation::AblationPage full runs /> }.into_any()
         }
         None => view! {

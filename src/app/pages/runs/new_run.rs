@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{Condition, Estimate, Run, Scope, Source, Template};
-use ptool_studio::llm::{Prices, Usage};
-use ptool_studio::web;
+use ptool_studio::evaluate::{Condition, Run, RunEstimate, RunSource, Scope, Template};
+use ptool_studio::host::browser;
+use ptool_studio::model::{Prices, Usage};
 use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
@@ -14,7 +14,7 @@ use crate::pages::dataset_line;
 use crate::state::{Data, Dialog, studio};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
+enum SampleChoice {
     All,
     Filtered,
     First,
@@ -26,16 +26,16 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     let endpoint = studio.connection.endpoint;
     let filter = studio.navigation.watch(|route| route.filter.clone());
     let extent = RwSignal::new(if filter.read_untracked().is_empty() {
-        Extent::All
+        SampleChoice::All
     } else {
-        Extent::Filtered
+        SampleChoice::Filtered
     });
     let first = RwSignal::new("10".to_owned());
     let total = data.read_value().samples.len();
     let samples = Memo::new(move |_| match extent.get() {
-        Extent::All => (0..total).collect(),
-        Extent::Filtered => filter.read().apply(&data.read_value()),
-        Extent::First => (0..total)
+        SampleChoice::All => (0..total).collect(),
+        SampleChoice::Filtered => filter.read().apply(&data.read_value()),
+        SampleChoice::First => (0..total)
             .take(first.read().trim().parse().unwrap_or(0))
             .collect(),
     });
@@ -74,13 +74,13 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     };
     let planned = move || {
         let (name, source) = if by_rules.get() {
-            ("Built-in resolver".to_owned(), Source::RuleBased)
+            ("Built-in resolver".to_owned(), RunSource::RuleBased)
         } else {
             let (endpoint, template) = endpoint.get().zip(template.get())?;
             let needs_key = studio.connection.key_for(&endpoint.base_url).is_some();
             (
                 endpoint.model.clone(),
-                Source::Live {
+                RunSource::Live {
                     endpoint,
                     template,
                     needs_key,
@@ -90,10 +90,10 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         Some(Run {
             samples: samples.get(),
             ..Run::new(
-                web::unique_id(),
+                browser::unique_id(),
                 &data.read_value(),
                 name,
-                web::now(),
+                browser::now(),
                 source,
             )
         })
@@ -147,15 +147,15 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                 <section class="card">
                     <h2>"Samples"</h2>
                     <div class="choices" role="radiogroup" aria-label="Samples">
-                        <Radio group="extent" chosen=extent value=Extent::All>
+                        <Radio group="extent" chosen=extent value=SampleChoice::All>
                             "All "
                             {grouped(total)}
                         </Radio>
-                        <Radio group="extent" chosen=extent value=Extent::Filtered>
+                        <Radio group="extent" chosen=extent value=SampleChoice::Filtered>
                             "The filtered ones"
                         </Radio>
                         <span class="actions">
-                            <Radio group="extent" chosen=extent value=Extent::First>
+                            <Radio group="extent" chosen=extent value=SampleChoice::First>
                                 "The first"
                             </Radio>
                             <input
@@ -163,11 +163,11 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                                 min="1"
                                 aria-label="Number of samples"
                                 bind:value=first
-                                on:input=move |_| extent.set(Extent::First)
+                                on:input=move |_| extent.set(SampleChoice::First)
                             />
                         </span>
                     </div>
-                    <Show when=move || extent.get() == Extent::Filtered>
+                    <Show when=move || extent.get() == SampleChoice::Filtered>
                         <FilterBar data />
                     </Show>
                 </section>
@@ -261,7 +261,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-fn estimate_view(estimate: Estimate, prices: Option<Prices>) -> impl IntoView {
+fn estimate_view(estimate: RunEstimate, prices: Option<Prices>) -> impl IntoView {
     let row = |name: &'static str, value: String| {
         view! {
             <div>

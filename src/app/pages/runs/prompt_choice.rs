@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use ptool_studio::evaluate::{Template, TemplateOrigin};
+use ptool_studio::host::browser::Settings;
 use ptool_studio::import::Wanted;
-use ptool_studio::web::Settings;
 use ptool_studio::wording::counted;
 
 use crate::components::{FilePicker, LoadStatus, Radio};

@@ -4,9 +4,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::analysis::accuracy_table;
-use ptool_studio::evaluate::{Reply, Source};
+use ptool_studio::evaluate::{Reply, RunSource};
+use ptool_studio::host::browser::local_time;
 use ptool_studio::route::Figures;
-use ptool_studio::web::local_time;
 use ptool_studio::wording::counted;
 
 use super::accuracy_table::AccuracyTable;
@@ -142,7 +142,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
 /// Tokens and cost, for a run that asked a server.
 fn spending(open: OpenRun) -> Option<String> {
     let (run, sheet) = (open.run.read(), open.sheet.read());
-    let Source::Live { endpoint, .. } = &run.source else {
+    let RunSource::Live { endpoint, .. } = &run.source else {
         return None;
     };
     let (usage, uncounted) = sheet.usage();

@@ -1,7 +1,7 @@
 //! One sample's reference answer, beside the replies of A and B.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{Given, Line, side_by_side};
+use ptool_studio::analysis::{AlignedRow, GivenValue, side_by_side};
 use ptool_studio::evaluate::Reply;
 
 use crate::components::{Mark, RawReply, TagChip};
@@ -23,7 +23,7 @@ pub fn SideBySide(runs: [OpenRun; 2], index: usize) -> impl IntoView {
             .map(|it| it.text.clone())
             .unwrap_or_default()
     });
-    let row = |(number, line): (usize, Line)| {
+    let row = |(number, line): (usize, AlignedRow)| {
         let name = match line.parameter {
             Some(name) => view! {
                 <code>{name.clone()}</code>
@@ -96,7 +96,7 @@ pub fn SideBySide(runs: [OpenRun; 2], index: usize) -> impl IntoView {
     }
 }
 
-fn cell(given: Option<Given>) -> impl IntoView {
+fn cell(given: Option<GivenValue>) -> impl IntoView {
     let is_wrong = given.as_ref().is_some_and(|it| !it.is_right);
     view! {
         <td class:differs=is_wrong>

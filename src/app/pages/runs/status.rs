@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{OutcomeKind, Scope, Source};
-use ptool_studio::job::{Ending, Halt};
-use ptool_studio::llm::BaseUrl;
+use ptool_studio::evaluate::{OutcomeKind, RunSource, Scope};
+use ptool_studio::job::{Ending, PauseReason};
+use ptool_studio::model::BaseUrl;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, grouped, percentage, rough_duration};
 
@@ -15,7 +15,7 @@ use crate::state::{Activity, Dialog, OpenRun, studio};
 pub fn RunStatus(open: OpenRun) -> impl IntoView {
     let is_busy = Memo::new(move |_| open.activity.read().is_busy());
     let warnings = match open.run.get_untracked().source {
-        Source::Imported { warnings, .. } => warnings,
+        RunSource::Imported { warnings, .. } => warnings,
         _ => Vec::new(),
     };
     let accepts_cut_prompts = move || open.run.read().accepts_cut_prompts;
@@ -105,14 +105,14 @@ fn Stopped(open: OpenRun) -> impl IntoView {
     let studio = studio();
     move || {
         let server = match open.run.get().source {
-            Source::Live { endpoint, .. } => Some(endpoint.base_url),
-            Source::RuleBased
+            RunSource::Live { endpoint, .. } => Some(endpoint.base_url),
+            RunSource::RuleBased
                 if open.run.read().is_baseline() && open.pending(Scope::Remaining) == 0 =>
             {
                 return None;
             }
-            Source::RuleBased => None,
-            Source::Imported { .. } => return None,
+            RunSource::RuleBased => None,
+            RunSource::Imported { .. } => return None,
         };
         let activity = open.activity.get();
         let (remaining, errors) = (open.pending(Scope::Remaining), open.pending(Scope::Errors));
@@ -120,10 +120,13 @@ fn Stopped(open: OpenRun) -> impl IntoView {
             Activity::Stopped(Ending::Halted(halt)) => Some(halt),
             _ => None,
         };
-        let is_prompt_cut = matches!(halt, Some(Halt::PromptCut { .. }));
-        let is_storage_full = matches!(halt, Some(Halt::Storage(_)));
+        let is_prompt_cut = matches!(halt, Some(PauseReason::PromptCut { .. }));
+        let is_storage_full = matches!(halt, Some(PauseReason::Storage(_)));
         let blames_endpoint = activity == Activity::NeedsKey
-            || matches!(halt, Some(Halt::Refused { .. } | Halt::KeepsFailing(_)));
+            || matches!(
+                halt,
+                Some(PauseReason::Refused { .. } | PauseReason::KeepsFailing(_))
+            );
         let (state, detail) = describe(open, &activity, server.as_ref());
         let action = |applies: bool, label: String, act: Box<dyn Fn()>| {
             applies.then(|| view! { <button on:click=move |_| act()>{label}</button> })
@@ -197,8 +200,10 @@ fn describe(
     match activity {
         Activity::Stopped(Ending::Halted(halt)) => {
             let advice = match halt {
-                Halt::PromptCut { .. } => server.map_or("", BaseUrl::context_advice),
-                Halt::Refused { .. } | Halt::KeepsFailing(_) if !open.is_unanswered() => {
+                PauseReason::PromptCut { .. } => server.map_or("", BaseUrl::context_advice),
+                PauseReason::Refused { .. } | PauseReason::KeepsFailing(_)
+                    if !open.is_unanswered() =>
+                {
                     "This run keeps its server and model. For others, start a new run."
                 }
                 _ => "",

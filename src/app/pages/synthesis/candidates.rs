@@ -3,11 +3,11 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Candidate, Change, Digest, Review, Stage, Status};
+use ptool_studio::synthesis::{Candidate, CandidateStatus, Change, Digest, Review, Stage};
 use ptool_studio::wording::grouped;
 
 use super::conversation::Conversation;
-use super::project::Bench;
+use super::project::ProjectView;
 use crate::components::{EmptyState, Mark};
 use crate::state::studio;
 
@@ -23,7 +23,7 @@ enum Shown {
 
 #[derive(Clone, Copy)]
 pub struct Queue {
-    pub bench: Bench,
+    pub project_view: ProjectView,
     ids: Memo<Vec<Digest>>,
     place: Memo<usize>,
     pub is_editing: RwSignal<bool>,
@@ -41,7 +41,7 @@ impl Shown {
     fn includes(self, candidate: &Candidate) -> bool {
         match self {
             Self::All => true,
-            Self::ToReview => candidate.status == Status::AcceptedByModel,
+            Self::ToReview => candidate.status == CandidateStatus::AcceptedByModel,
             Self::Accepted => candidate.status.is_accepted() == Some(true),
             Self::Rejected => candidate.status.is_accepted() == Some(false),
         }
@@ -57,7 +57,7 @@ impl Queue {
         if let Some(id) = self.ids.read().get(place) {
             self.is_editing.set(false);
             self.error.set(None);
-            self.bench
+            self.project_view
                 .navigation
                 .adjust(|route| route.node = Some(id.to_string()));
         }
@@ -70,7 +70,7 @@ impl Queue {
         // The next one is chosen first, as the decision may take this one off the list.
         self.select(place + usize::from(moves_on));
         self.is_editing.set(false);
-        if let Err(message) = self.bench.open.change(Change::Review(id, review)) {
+        if let Err(message) = self.project_view.open.change(Change::Review(id, review)) {
             self.select(place);
             self.error.set(Some(format!("Edit it first. {message}")));
         }
@@ -78,7 +78,7 @@ impl Queue {
 
     pub fn accept(self) {
         match self
-            .bench
+            .project_view
             .open
             .peek(|it| it.candidate(self.selected()?)?.1.draft.clone())
         {
@@ -112,9 +112,9 @@ impl Queue {
 }
 
 #[component]
-pub fn Candidates(bench: Bench, stage: Stage) -> impl IntoView {
+pub fn Candidates(project_view: ProjectView, stage: Stage) -> impl IntoView {
     let (open, shown, is_review) = (
-        bench.open,
+        project_view.open,
         RwSignal::new(Shown::All),
         stage == Stage::Verification,
     );
@@ -137,7 +137,7 @@ pub fn Candidates(bench: Bench, stage: Stage) -> impl IntoView {
             .unwrap_or(0)
     });
     let queue = Queue {
-        bench,
+        project_view,
         ids,
         place,
         is_editing: RwSignal::new(false),
@@ -243,8 +243,8 @@ pub fn Candidates(bench: Bench, stage: Stage) -> impl IntoView {
 
 #[component]
 fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -> impl IntoView {
-    let row = queue.bench.open.watch(move |pipeline| {
-        let (visit, candidate) = pipeline.candidate(id)?;
+    let row = queue.project_view.open.watch(move |pipeline| {
+        let (pair, candidate) = pipeline.candidate(id)?;
         let mark = match (stage, &candidate.draft) {
             _ if candidate.is_stale => ("Stale", None),
             (Stage::Verification, _) => (candidate.status.label(), candidate.status.is_accepted()),
@@ -253,7 +253,7 @@ fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -
         };
         Some((
             candidate.query().to_owned(),
-            visit.setting.subject.to_string(),
+            pair.setting.subject.to_string(),
             mark,
         ))
     });

@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Tag;
-use ptool_studio::synthesis::{Candidate, Digest, Draft, Review, Source, Stage, Status};
+use ptool_studio::synthesis::{
+    ArgumentSource, Candidate, CandidateStatus, Digest, Review, SampleDraft, Stage,
+};
 
 use super::candidates::Queue;
 use super::popup::Popup;
@@ -10,14 +12,14 @@ use crate::components::{Alert, Mark, TagChip, TextField};
 
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
-    let (bench, open) = (queue.bench, queue.bench.open);
+    let (project_view, open) = (queue.project_view, queue.project_view.open);
     let found = open.watch(move |it| {
         it.candidate(id)
-            .map(|(visit, it)| (visit.setting.subject.to_string(), it.clone()))
+            .map(|(pair, it)| (pair.setting.subject.to_string(), it.clone()))
     });
     let turn = move |speaker: String, slot: Option<Digest>, content: AnyView| {
         let link = slot.map(|slot| view! {
-            <button class="link muted" on:click=move |_| bench.show(Popup::Exchanges(vec![slot]))>
+            <button class="link muted" on:click=move |_| project_view.show(Popup::Exchanges(vec![slot]))>
                 "Prompt and reply"
             </button>
         });
@@ -40,7 +42,7 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
         let query = view! {
             <p class="said query">{candidate.query().to_owned()}</p>
             <p class="muted">
-                "Has in mind "<span class="chip platform">{candidate.wish.platform.clone()}</span>
+                "Has in mind "<span class="chip platform">{candidate.query_draft.platform.clone()}</span>
                 ", which the assistant is not told."
             </p>
         };
@@ -76,7 +78,7 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
     let profile = move || {
         let profile = open.peek(|it| {
             it.candidate(id)
-                .and_then(|(visit, _)| visit.readable_profile())
+                .and_then(|(pair, _)| pair.readable_profile())
         })?;
         Some(view! { <crate::components::ProfileView profile /> })
     };
@@ -88,10 +90,10 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
     }
 }
 
-fn answer(draft: &Draft) -> impl IntoView + use<> {
+fn answer(draft: &SampleDraft) -> impl IntoView + use<> {
     let calls = draft.calls.iter().map(|call| {
         let arguments = call.arguments.iter().map(|it| {
-            let tag = if it.source == Source::Query {
+            let tag = if it.source == ArgumentSource::Query {
                 Tag::Query
             } else {
                 Tag::Profile
@@ -122,20 +124,26 @@ fn answer(draft: &Draft) -> impl IntoView + use<> {
 fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
     let status = &candidate.status;
     let why = match status {
-        Status::BreaksRule(breach) => format!("{}. {}", breach.rule.fault(), breach.detail),
-        Status::RejectedByModel(fault) => format!("{fault}."),
-        Status::RejectedByUser(reason) => reason.clone(),
-        Status::Failed(fault) => fault.to_string(),
-        Status::AcceptedByModel => "It passed every rule and the model’s check.".to_owned(),
-        Status::AcceptedByUser | Status::Unchecked => "It passed every rule.".to_owned(),
-        Status::Unanswered => String::new(),
+        CandidateStatus::BreaksRule(violation) => {
+            format!("{}. {}", violation.rule.fault(), violation.detail)
+        }
+        CandidateStatus::RejectedByModel(fault) => format!("{fault}."),
+        CandidateStatus::RejectedByUser(reason) => reason.clone(),
+        CandidateStatus::Failed(fault) => fault.to_string(),
+        CandidateStatus::AcceptedByModel => {
+            "It passed every rule and the model’s check.".to_owned()
+        }
+        CandidateStatus::AcceptedByUser | CandidateStatus::Unchecked => {
+            "It passed every rule.".to_owned()
+        }
+        CandidateStatus::Unanswered => String::new(),
     };
     let reason = candidate
         .model_check
         .as_ref()
         .map(|it| view! { <p class="muted">"The checking model: "{it.reason.clone()}</p> });
     let is_reviewed = queue
-        .bench
+        .project_view
         .open
         .project
         .read_untracked()
@@ -177,7 +185,11 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
 /// The rule checks run on every key stroke.
 #[component]
 fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
-    let (open, id, draft) = (queue.bench.open, candidate.id, candidate.draft.as_ref());
+    let (open, id, draft) = (
+        queue.project_view.open,
+        candidate.id,
+        candidate.draft.as_ref(),
+    );
     let query = RwSignal::new(candidate.query().to_owned());
     let call = RwSignal::new(
         draft
@@ -187,7 +199,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
     let from_profile = RwSignal::new(Vec::from_iter(
         draft
             .iter()
-            .flat_map(|it| it.parameters_from(Source::Profile))
+            .flat_map(|it| it.parameters_from(ArgumentSource::Profile))
             .map(str::to_owned),
     ));
     let reason = RwSignal::new(String::new());
@@ -196,11 +208,11 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
             Vec::from_iter(
                 it.candidate(id)
                     .iter()
-                    .flat_map(|(visit, _)| visit.setting.scenario.platform_names())
+                    .flat_map(|(pair, _)| pair.setting.scenario.platform_names())
                     .map(str::to_owned),
             )
         });
-        Draft::typed(
+        SampleDraft::typed(
             &query.read(),
             &call.read(),
             &from_profile.read(),
@@ -209,11 +221,11 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
     });
     let checked = Memo::new(move |_| {
         let draft = typed.get()?;
-        let breach = open.peek(|it| {
+        let violation = open.peek(|it| {
             it.candidate(id)
-                .and_then(|(visit, it)| visit.check_edit(it, &draft).err())
+                .and_then(|(pair, it)| pair.check_edit(it, &draft).err())
         });
-        breach.map_or(Ok(draft), |it| {
+        violation.map_or(Ok(draft), |it| {
             Err(format!("{}. {}", it.rule.fault(), it.detail))
         })
     });
@@ -222,7 +234,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
             typed
                 .read()
                 .iter()
-                .flat_map(Draft::arguments)
+                .flat_map(SampleDraft::arguments)
                 .map(|it| it.name.clone())
                 .collect::<std::collections::BTreeSet<_>>(),
         )

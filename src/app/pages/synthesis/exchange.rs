@@ -2,19 +2,19 @@
 
 use leptos::prelude::*;
 use ptool_studio::synthesis::{
-    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, State, Unit,
+    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, Unit, UnitState,
 };
 use ptool_studio::wording::{counted, grouped};
 
 use super::popup::Popup;
-use super::project::Bench;
+use super::project::ProjectView;
 
 const MAX_LISTED: usize = 200;
 
 /// The units of a stage, or with `None` the failed ones of all stages.
 #[component]
-pub fn UnitList(bench: Bench, stage: Option<Stage>) -> impl IntoView {
-    let listed = bench.open.watch(move |pipeline| {
+pub fn UnitList(project_view: ProjectView, stage: Option<Stage>) -> impl IntoView {
+    let listed = project_view.open.watch(move |pipeline| {
         let is_listed =
             |unit: &&Unit| stage.map_or(unit.fault().is_some(), |it| it == unit.step.stage());
         let mut units = Vec::from_iter(pipeline.units().filter(is_listed));
@@ -32,7 +32,7 @@ pub fn UnitList(bench: Bench, stage: Option<Stage>) -> impl IntoView {
     let row = move |(slot, title, state): (Digest, String, String)| {
         view! {
             <li>
-                <button class="link" on:click=move |_| bench.show(Popup::Exchanges(vec![slot]))>
+                <button class="link" on:click=move |_| project_view.show(Popup::Exchanges(vec![slot]))>
                     {title}
                 </button>
                 <span class="muted">{state}</span>
@@ -54,18 +54,18 @@ pub fn UnitList(bench: Bench, stage: Option<Stage>) -> impl IntoView {
 
 fn state(unit: &Unit) -> String {
     match &unit.state {
-        State::Done(None) => "Done.".to_owned(),
-        State::Done(Some(flaws)) => format!("Done, after mending: {flaws}."),
-        State::Failed(fault) => format!("Failed. {fault}"),
+        UnitState::Done(None) => "Done.".to_owned(),
+        UnitState::Done(Some(flaws)) => format!("Done, after mending: {flaws}."),
+        UnitState::Failed(fault) => format!("Failed. {fault}"),
         _ if unit.stale.is_some() => "Stale: its inputs have changed since this reply.".to_owned(),
-        State::Ready(_) => "To be asked.".to_owned(),
-        State::Waiting => "Waiting for an earlier unit.".to_owned(),
+        UnitState::Ready(_) => "To be asked.".to_owned(),
+        UnitState::Waiting => "Waiting for an earlier unit.".to_owned(),
     }
 }
 
 #[component]
-pub fn Exchanges(bench: Bench, slot_id: Digest) -> impl IntoView {
-    let open = bench.open;
+pub fn Exchanges(project_view: ProjectView, slot_id: Digest) -> impl IntoView {
+    let open = project_view.open;
     let unit = open.watch(move |it| it.unit(slot_id).cloned());
     move || {
         let Some(unit) = unit.get() else {
@@ -73,7 +73,7 @@ pub fn Exchanges(bench: Bench, slot_id: Digest) -> impl IntoView {
                 .into_any();
         };
         let attempts = open.peek(|pipeline| {
-            let attempts = pipeline.ledger().attempts(unit.stale.unwrap_or(unit.key));
+            let attempts = pipeline.log().attempts(unit.stale.unwrap_or(unit.key));
             let views = attempts
                 .iter()
                 .enumerate()
@@ -81,7 +81,7 @@ pub fn Exchanges(bench: Bench, slot_id: Digest) -> impl IntoView {
             views.collect_view()
         });
         let unsent = match &unit.state {
-            State::Ready(request) => Some(view! {
+            UnitState::Ready(request) => Some(view! {
                 <details prop:open=attempts.is_empty()>
                     <summary>"The prompt that is to be sent"</summary>
                     {messages(request)}
@@ -167,7 +167,7 @@ fn attempt(
                 </span>
             </summary>
             <div class="exchange">
-                {messages(&pipeline.ledger().request(exchange))} <div>
+                {messages(&pipeline.log().request(exchange))} <div>
                     <h4>{heading}</h4>
                     <pre tabindex="0">{reply}</pre>
                 </div>

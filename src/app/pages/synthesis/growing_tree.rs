@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Card, Outline, Pipeline, Stage};
+use ptool_studio::synthesis::{Card, EditableTree, Pipeline, Stage};
 use ptool_studio::tree::{Drawing, Subject};
 
 use super::item::ItemActions;
-use super::project::Bench;
+use super::project::ProjectView;
 use crate::components::{PlatformTable, ToolList, TreeState, TreeView};
 
 #[component]
-pub fn GrowingTree(bench: Bench, stage: Stage) -> impl IntoView {
-    let open = bench.open;
+pub fn GrowingTree(project_view: ProjectView, stage: Stage) -> impl IntoView {
+    let open = project_view.open;
     let revision = open.watch(Pipeline::revision);
     let outline = Memo::new(move |_| {
         _ = revision.get();
@@ -22,7 +22,7 @@ pub fn GrowingTree(bench: Bench, stage: Stage) -> impl IntoView {
             Pipeline::feature_outline
         }))
     });
-    let last = StoredValue::new(None::<(Arc<Outline>, Drawing)>);
+    let last = StoredValue::new(None::<(Arc<EditableTree>, Drawing)>);
     move || {
         let outline = outline.get();
         let earlier = last
@@ -36,17 +36,22 @@ pub fn GrowingTree(bench: Bench, stage: Stage) -> impl IntoView {
             <div class="tree-page in-stage">
                 <TreeView state name=stage.title() caption=Card::NOTICE.to_owned() />
                 <aside class="card tree-panel" aria-label="Details" tabindex="0">
-                    {move || details(bench, stage, &outline.read_value(), state.selected.get())}
+                    {move || details(project_view, stage, &outline.read_value(), state.selected.get())}
                 </aside>
             </div>
         }
     }
 }
 
-fn details(bench: Bench, stage: Stage, outline: &Outline, index: usize) -> impl IntoView + use<> {
+fn details(
+    project_view: ProjectView,
+    stage: Stage,
+    outline: &EditableTree,
+    index: usize,
+) -> impl IntoView + use<> {
     let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
     let rivals = |scenario: usize| {
-        let platforms = bench.open.peek(|it| {
+        let platforms = project_view.open.peek(|it| {
             Some(Vec::from_iter(
                 it.scenarios()
                     .get(scenario)?
@@ -72,7 +77,7 @@ fn details(bench: Bench, stage: Stage, outline: &Outline, index: usize) -> impl 
             <h2>{node.label.clone()}</h2>
             <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
         </header>
-        <ItemActions bench handle=handle.clone() stage />
+        <ItemActions project_view handle=handle.clone() stage />
         {(!handle.about.is_empty()).then(|| view! { <p>{handle.about.clone()}</p> })}
         {more}
     }

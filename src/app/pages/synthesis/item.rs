@@ -5,15 +5,15 @@ use ptool_studio::synthesis::{Change, Goal, Handle, Stage};
 use serde_json::Value as Json;
 
 use super::popup::Popup;
-use super::project::Bench;
+use super::project::ProjectView;
 use crate::components::Alert;
 
 /// These hold structure, which only the JSON view can change soundly.
 const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
 
 #[component]
-pub fn ItemActions(bench: Bench, handle: Handle, stage: Stage) -> impl IntoView {
-    let open = bench.open;
+pub fn ItemActions(project_view: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
+    let open = project_view.open;
     let button = |label: String, act: Box<dyn Fn()>| {
         view! {
             <button class="quiet" on:click=move |_| act()>
@@ -21,8 +21,9 @@ pub fn ItemActions(bench: Bench, handle: Handle, stage: Stage) -> impl IntoView 
             </button>
         }
     };
-    let popup =
-        |label: String, popup: Popup| button(label, Box::new(move || bench.show(popup.clone())));
+    let popup = |label: String, popup: Popup| {
+        button(label, Box::new(move || project_view.show(popup.clone())))
+    };
     let slots = Some(handle.origin.slots.clone()).filter(|it| !it.is_empty());
     let regenerate = handle.regeneration().map(|change| {
         let act = move || {
@@ -55,7 +56,7 @@ pub fn ItemActions(bench: Bench, handle: Handle, stage: Stage) -> impl IntoView 
 /// A field for each text in the item, and the whole of it as JSON.
 #[component]
 pub fn ItemForm(
-    bench: Bench,
+    project_view: ProjectView,
     json: Json,
     change: impl Fn(Json) -> Change + 'static,
 ) -> impl IntoView {
@@ -97,9 +98,9 @@ pub fn ItemForm(
         event.prevent_default();
         match json_error
             .get()
-            .map_or_else(|| bench.open.change(change(draft.get())), Err)
+            .map_or_else(|| project_view.open.change(change(draft.get())), Err)
         {
-            Ok(()) => bench.popup.set(None),
+            Ok(()) => project_view.popup.set(None),
             Err(message) => error.set(Some(message)),
         }
     };

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::llm::Usage;
+use ptool_studio::host::browser::{self, picked_files};
+use ptool_studio::model::Usage;
 use ptool_studio::synthesis::{
-    Cap, Estimate, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, Stage, Topic,
+    Cap, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage, Topic,
 };
-use ptool_studio::web::{self, picked_files};
 use ptool_studio::wording::{counted, grouped};
 
 use crate::components::{ConnectButton, Radio, TextField};
@@ -22,7 +22,7 @@ enum Start {
 }
 
 #[derive(Clone, Copy)]
-struct Settings {
+struct JobSettings {
     form: RwSignal<JobForm>,
     start: RwSignal<Start>,
     app_name: RwSignal<String>,
@@ -35,7 +35,7 @@ struct Settings {
 #[component]
 pub fn NewJob() -> impl IntoView {
     let studio = studio();
-    let settings = Settings {
+    let settings = JobSettings {
         form: RwSignal::new(Preset::Tiny.plan().into()),
         start: RwSignal::new(Start::Names),
         app_name: RwSignal::new("MyApp".to_owned()),
@@ -44,7 +44,7 @@ pub fn NewJob() -> impl IntoView {
         request_cap: RwSignal::default(),
         token_cap: RwSignal::default(),
     };
-    let Settings { form, start, .. } = settings;
+    let JobSettings { form, start, .. } = settings;
     let given = Memo::new(move |_| match start.get() {
         Start::Names => Ok(None),
         Start::Dataset => studio
@@ -63,7 +63,9 @@ pub fn NewJob() -> impl IntoView {
     let job = Memo::new(move |_| {
         let plan = form.read().read(given.get()?)?;
         let mut cap = Cap::read(&settings.request_cap.read(), &settings.token_cap.read())?;
-        cap.requests = cap.requests.or(Cap::usual(&Estimate::of(&plan)).requests);
+        cap.requests = cap
+            .requests
+            .or(Cap::usual(&ProjectEstimate::of(&plan)).requests);
         Ok((plan, cap))
     });
     let field = move |label, part: fn(&mut JobForm) -> &mut String| {
@@ -165,7 +167,7 @@ pub fn NewJob() -> impl IntoView {
 }
 
 #[component]
-fn Definitions(settings: Settings) -> impl IntoView {
+fn Definitions(settings: JobSettings) -> impl IntoView {
     let notices = studio().notices;
     let choose = move |event| {
         let Some(file) = picked_files(&event_target(&event)).pop() else {
@@ -205,14 +207,14 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
             let project = Project {
                 cap,
                 verifier,
-                ..Project::new(web::unique_id(), web::now(), plan)
+                ..Project::new(browser::unique_id(), browser::now(), plan)
             };
             spawn_local(studio.start_project(project, stage, goal));
         }
     };
     let figures = move || match job.get() {
         Ok((plan, cap)) => {
-            let estimate = Estimate::of(&plan);
+            let estimate = ProjectEstimate::of(&plan);
             let rows = [
                 ("People", grouped(plan.people())),
                 ("Queries", grouped(plan.samples())),

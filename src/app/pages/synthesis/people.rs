@@ -7,7 +7,7 @@ use ptool_studio::synthesis::{Digest, Handle, Item, Person, Pipeline, Stage, Val
 
 use super::item::ItemActions;
 use super::popup::Popup;
-use super::project::Bench;
+use super::project::ProjectView;
 use crate::components::EmptyState;
 
 const CARDS_AT_A_TIME: usize = 24;
@@ -21,8 +21,8 @@ struct History {
 }
 
 #[component]
-pub fn People(bench: Bench, stage: Stage) -> impl IntoView {
-    let (open, limit) = (bench.open, RwSignal::new(CARDS_AT_A_TIME));
+pub fn People(project_view: ProjectView, stage: Stage) -> impl IntoView {
+    let (open, limit) = (project_view.open, RwSignal::new(CARDS_AT_A_TIME));
     let ids = open.watch(|it| Vec::from_iter(it.people().iter().map(|person| person.made.id)));
     let nobody = || {
         view! {
@@ -35,7 +35,7 @@ pub fn People(bench: Bench, stage: Stage) -> impl IntoView {
         <Show when=move || !ids.read().is_empty() fallback=nobody>
             <ul class="person-cards">
                 <For each=move || ids.get().into_iter().take(limit.get()) key=|id| *id let:id>
-                    <PersonCard bench stage id />
+                    <PersonCard project_view stage id />
                 </For>
             </ul>
             <div class="actions">
@@ -45,7 +45,7 @@ pub fn People(bench: Bench, stage: Stage) -> impl IntoView {
                     }>"Show more of the "{move || ids.read().len()}</button>
                 </Show>
                 <button on:click=move |_| {
-                    bench.show(Popup::Add(open.peek(Pipeline::blank_person)))
+                    project_view.show(Popup::Add(open.peek(Pipeline::blank_person)))
                 }>"Add person"</button>
             </div>
         </Show>
@@ -53,24 +53,24 @@ pub fn People(bench: Bench, stage: Stage) -> impl IntoView {
 }
 
 #[component]
-fn PersonCard(bench: Bench, stage: Stage, id: Digest) -> impl IntoView {
-    let person: Memo<Option<Arc<Person>>> = bench.open.watch(move |it| {
+fn PersonCard(project_view: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
+    let person: Memo<Option<Arc<Person>>> = project_view.open.watch(move |it| {
         it.people()
             .iter()
             .find(|person| person.made.id == id)
             .cloned()
     });
-    let histories = bench.open.watch(move |pipeline| {
-        let visits = pipeline
-            .visits()
+    let histories = project_view.open.watch(move |pipeline| {
+        let pairs = pipeline
+            .pairs()
             .iter()
             .filter(|it| stage == Stage::Behaviour && it.setting.person.made.id == id);
-        Vec::from_iter(visits.filter_map(|visit| {
+        Vec::from_iter(pairs.filter_map(|pair| {
             Some(History {
-                scenario: visit.setting.scenario.name().to_owned(),
-                slot: visit.setting.history_slot(),
-                is_stale: visit.units.first()?.stale.is_some(),
-                deeds: visit
+                scenario: pair.setting.scenario.name().to_owned(),
+                slot: pair.setting.history_slot(),
+                is_stale: pair.units.first()?.stale.is_some(),
+                deeds: pair
                     .history
                     .as_ref()?
                     .iter()
@@ -113,12 +113,12 @@ fn PersonCard(bench: Bench, stage: Stage, id: Digest) -> impl IntoView {
                 <h4 class="hued basic">"Basic features"</h4>
                 {values(&person.made.basic_features)}
                 {implicit}
-                <ItemActions bench handle=Handle::of_person(&person) stage />
+                <ItemActions project_view handle=Handle::of_person(&person) stage />
             }
             .into_any()
         } else {
             view! {
-                {move || histories.get().into_iter().map(|it| history(bench, it)).collect_view()}
+                {move || histories.get().into_iter().map(|it| history(project_view, it)).collect_view()}
                 {implicit}
             }
             .into_any()
@@ -144,7 +144,7 @@ fn values(values: &Values) -> impl IntoView + use<> {
     view! { <dl class="fields">{rows.collect_view()}</dl> }
 }
 
-fn history(bench: Bench, history: History) -> impl IntoView {
+fn history(project_view: ProjectView, history: History) -> impl IntoView {
     let deeds = history.deeds.into_iter().map(|(platform, action)| {
         view! {
             <li>
@@ -159,7 +159,7 @@ fn history(bench: Bench, history: History) -> impl IntoView {
             <h4>"History: "{history.scenario}{history.is_stale.then_some(" (stale)")}</h4>
             <button
                 class="link muted"
-                on:click=move |_| bench.show(Popup::Exchanges(vec![history.slot]))
+                on:click=move |_| project_view.show(Popup::Exchanges(vec![history.slot]))
             >
                 "Prompt and reply"
             </button>

@@ -1,12 +1,12 @@
 //! The project's dialogs.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Cap, Change, Digest, Kind, Project, Stage, Step};
+use ptool_studio::synthesis::{Cap, Change, Digest, ItemKind, Project, Stage, Step};
 use serde_json::Value as Json;
 
 use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
-use super::project::Bench;
+use super::project::ProjectView;
 use super::results::export_project;
 use crate::components::{Alert, Modal, TextField};
 
@@ -17,8 +17,8 @@ pub enum Popup {
     Units(Stage),
     Failures,
     Prompts(Stage),
-    Edit((Digest, Kind, Json)),
-    Add((Digest, Kind, Json)),
+    Edit((Digest, ItemKind, Json)),
+    Add((Digest, ItemKind, Json)),
     Settings,
 }
 
@@ -37,17 +37,17 @@ impl Popup {
 }
 
 #[component]
-pub fn Popups(bench: Bench) -> impl IntoView {
-    let popup = bench.popup;
+pub fn Popups(project_view: ProjectView) -> impl IntoView {
+    let popup = project_view.popup;
     let content = move || {
         Some(match popup.get()? {
-            Popup::Exchanges(slots) => slots.into_iter().map(|slot| view! { <Exchanges bench slot_id=slot /> }).collect_view().into_any(),
-            Popup::Units(stage) => view! { <UnitList bench stage=Some(stage) /> }.into_any(),
-            Popup::Failures => view! { <UnitList bench stage=None /> }.into_any(),
-            Popup::Prompts(stage) => stage.steps().map(|step| view! { <PromptForm bench step /> }).collect_view().into_any(),
+            Popup::Exchanges(slots) => slots.into_iter().map(|slot| view! { <Exchanges project_view slot_id=slot /> }).collect_view().into_any(),
+            Popup::Units(stage) => view! { <UnitList project_view stage=Some(stage) /> }.into_any(),
+            Popup::Failures => view! { <UnitList project_view stage=None /> }.into_any(),
+            Popup::Prompts(stage) => stage.steps().map(|step| view! { <PromptForm project_view step /> }).collect_view().into_any(),
             Popup::Edit((item, kind, json)) => view! {
                 <ItemForm
-                    bench
+                    project_view
                     json
                     change=move |json| Change::Replace {
                         item,
@@ -56,8 +56,8 @@ pub fn Popups(bench: Bench) -> impl IntoView {
                     }
                 />
             }.into_any(),
-            Popup::Add((list, kind, json)) => view! { <ItemForm bench json change=move |json| Change::Add { list, kind, json } /> }.into_any(),
-            Popup::Settings => view! { <SettingsForm bench /> }.into_any(),
+            Popup::Add((list, kind, json)) => view! { <ItemForm project_view json change=move |json| Change::Add { list, kind, json } /> }.into_any(),
+            Popup::Settings => view! { <SettingsForm project_view /> }.into_any(),
         })
     };
     view! {
@@ -72,11 +72,25 @@ pub fn Popups(bench: Bench) -> impl IntoView {
 }
 
 #[component]
-fn PromptForm(bench: Bench, step: Step) -> impl IntoView {
-    let saved = move || bench.open.project.read().prompt(step).to_owned();
+fn PromptForm(project_view: ProjectView, step: Step) -> impl IntoView {
+    let saved = move || project_view.open.project.read().prompt(step).to_owned();
     let (text, error) = (RwSignal::new(untrack(saved)), RwSignal::new(None));
-    let save = move || error.set(bench.open.change(Change::Prompt(step, text.get())).err());
-    let first = move || bench.open.project.read().first_prompt(step).to_owned();
+    let save = move || {
+        error.set(
+            project_view
+                .open
+                .change(Change::Prompt(step, text.get()))
+                .err(),
+        )
+    };
+    let first = move || {
+        project_view
+            .open
+            .project
+            .read()
+            .first_prompt(step)
+            .to_owned()
+    };
     let reset = move |_| {
         text.set(first());
         save();
@@ -108,8 +122,8 @@ fn PromptForm(bench: Bench, step: Step) -> impl IntoView {
 }
 
 #[component]
-fn SettingsForm(bench: Bench) -> impl IntoView {
-    let (open, error) = (bench.open, RwSignal::new(None));
+fn SettingsForm(project_view: ProjectView) -> impl IntoView {
+    let (open, error) = (project_view.open, RwSignal::new(None));
     let project = open.project.get_untracked();
     let typed = |cap: Option<u64>| RwSignal::new(cap.map(|it| it.to_string()).unwrap_or_default());
     let (requests, tokens) = (typed(project.cap.requests), typed(project.cap.tokens));
@@ -129,7 +143,7 @@ fn SettingsForm(bench: Bench) -> impl IntoView {
                 name: given(name).unwrap_or(project.name.clone()),
                 ..project
             });
-            bench.popup.set(None);
+            project_view.popup.set(None);
         }
         Err(message) => error.set(Some(message)),
     };

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::job::Ending;
-use ptool_studio::synthesis::{Change, Estimate, Goal, Stage, Tally};
+use ptool_studio::synthesis::{Change, Goal, ProjectEstimate, Stage, UnitCounts};
 use ptool_studio::wording::{counted, grouped};
 
 use super::candidates::Candidates;
@@ -16,7 +16,7 @@ use crate::state::{Activity, Navigation, OpenProject, studio};
 
 /// What every part of the page works with.
 #[derive(Clone, Copy)]
-pub struct Bench {
+pub struct ProjectView {
     pub open: OpenProject,
     pub navigation: Navigation,
     pub popup: RwSignal<Option<Popup>>,
@@ -24,13 +24,13 @@ pub struct Bench {
     pub due: Memo<Stage>,
 }
 
-impl Bench {
+impl ProjectView {
     pub fn show(self, popup: Popup) {
         self.popup.set(Some(popup));
     }
 
-    fn tally(self, stage: Stage) -> Tally {
-        self.open.tallies.read()[stage as usize]
+    fn tally(self, stage: Stage) -> UnitCounts {
+        self.open.unit_counts.read()[stage as usize]
     }
 }
 
@@ -39,7 +39,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
     let due = Memo::new(move |last: Option<&Stage>| {
         let due = Stage::ALL
             .into_iter()
-            .find(|it| open.tallies.read()[*it as usize].open > 0);
+            .find(|it| open.unit_counts.read()[*it as usize].open > 0);
         let when_none = if open.is_finished.get() {
             Stage::Splits
         } else {
@@ -47,7 +47,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
         };
         due.unwrap_or(when_none)
     });
-    let bench = Bench {
+    let project_view = ProjectView {
         open,
         navigation: studio().navigation,
         popup: RwSignal::new(None),
@@ -64,20 +64,24 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 open.goal.get_untracked(),
                 open.latest.get_untracked(),
             ) {
-                bench.show(Popup::Exchanges(vec![slot]));
+                project_view.show(Popup::Exchanges(vec![slot]));
             }
         },
         false,
     );
-    let source = open.watch(|pipeline| match pipeline.ledger().entries().last() {
+    let source = open.watch(|pipeline| match pipeline.log().entries().last() {
         _ if pipeline.project().is_replay => Some("replay of a model-written recording".to_owned()),
         last => last.map(|it| it.exchange.responder.label()),
     });
     let body = move || match shown.get() {
-        stage @ (Stage::Apis | Stage::Features) => view! { <GrowingTree bench stage /> }.into_any(),
-        stage @ (Stage::Profiles | Stage::Behaviour) => view! { <People bench stage /> }.into_any(),
-        Stage::Splits => view! { <Results bench /> }.into_any(),
-        stage => view! { <Candidates bench stage /> }.into_any(),
+        stage @ (Stage::Apis | Stage::Features) => {
+            view! { <GrowingTree project_view stage /> }.into_any()
+        }
+        stage @ (Stage::Profiles | Stage::Behaviour) => {
+            view! { <People project_view stage /> }.into_any()
+        }
+        Stage::Splits => view! { <Results project_view /> }.into_any(),
+        stage => view! { <Candidates project_view stage /> }.into_any(),
     };
     view! {
         <header class="page-heading">
@@ -98,39 +102,39 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 >
                     "Undo change"
                 </button>
-                <button class="quiet" on:click=move |_| bench.show(Popup::Settings)>
+                <button class="quiet" on:click=move |_| project_view.show(Popup::Settings)>
                     "Settings"
                 </button>
                 <DatasetButtons open />
             </div>
         </header>
-        <JobStatus bench />
+        <JobStatus project_view />
         <ol class="stages" aria-label="Stages">
-            {Stage::ALL.map(|stage| view! { <Tab bench stage shown /> })}
+            {Stage::ALL.map(|stage| view! { <Tab project_view stage shown /> })}
         </ol>
-        {move || view! { <StageBar bench stage=shown.get() /> }}
+        {move || view! { <StageBar project_view stage=shown.get() /> }}
         {body}
-        <Popups bench />
+        <Popups project_view />
     }
 }
 
 #[component]
-fn Tab(bench: Bench, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
-    let Bench {
+fn Tab(project_view: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
+    let ProjectView {
         navigation, open, ..
-    } = bench;
-    let expected = Estimate::of(&open.project.read_untracked().plan).requests_in(stage);
+    } = project_view;
+    let expected = ProjectEstimate::of(&open.project.read_untracked().plan).requests_in(stage);
     let state = Memo::new(move |_| {
-        let (tally, is_reached) = (bench.tally(stage), stage <= bench.due.get());
+        let (tally, is_reached) = (project_view.tally(stage), stage <= project_view.due.get());
         let share = tally.done as f64 / tally.total().max(1) as f64;
         match tally {
             _ if stage == Stage::Splits && open.is_finished.get() => (1.0, "done".to_owned()),
-            Tally { failed: 1.., .. } => (share, format!("{} failed", grouped(tally.failed))),
-            Tally { stale: 1.., .. } => (share, format!("{} stale", grouped(tally.stale))),
-            Tally { done: 0, .. } if !is_reached && expected > 0 => {
+            UnitCounts { failed: 1.., .. } => (share, format!("{} failed", grouped(tally.failed))),
+            UnitCounts { stale: 1.., .. } => (share, format!("{} stale", grouped(tally.stale))),
+            UnitCounts { done: 0, .. } if !is_reached && expected > 0 => {
                 (0.0, format!("about {}", grouped(expected)))
             }
-            Tally {
+            UnitCounts {
                 done: 0, open: 0, ..
             } => (0.0, "no requests".to_owned()),
             _ => (
@@ -145,7 +149,7 @@ fn Tab(bench: Bench, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
             <a
                 href=href
                 aria-current=move || (shown.get() == stage).then_some("step")
-                class:working=move || open.is_busy() && bench.due.get() == stage
+                class:working=move || open.is_busy() && project_view.due.get() == stage
                 style=("--done", move || format!("{:.0}%", 100.0 * state.read().0))
             >
                 <strong>{stage.number()}" "{stage.title()}</strong>
@@ -156,13 +160,13 @@ fn Tab(bench: Bench, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
 }
 
 #[component]
-fn StageBar(bench: Bench, stage: Stage) -> impl IntoView {
-    let Bench {
+fn StageBar(project_view: ProjectView, stage: Stage) -> impl IntoView {
+    let ProjectView {
         navigation,
         open,
         due,
         ..
-    } = bench;
+    } = project_view;
     let run = move |stage: Stage, goal: Goal| {
         navigation.adjust(|route| {
             route.node = route.node.take().filter(|_| route.stage == Some(stage));
@@ -171,7 +175,7 @@ fn StageBar(bench: Bench, stage: Stage) -> impl IntoView {
         open.execute(goal);
     };
     let can_run = Memo::new(move |_| !open.is_busy() && !open.is_finished.get());
-    let stale = Memo::new(move |_| bench.tally(stage).stale);
+    let stale = Memo::new(move |_| project_view.tally(stage).stale);
     let running = move || {
         match due.get() {
         _ if !can_run.get() => ().into_any(),
@@ -197,10 +201,10 @@ fn StageBar(bench: Bench, stage: Stage) -> impl IntoView {
             <p>{stage.summary()}</p>
             <div class="actions">
                 <Show when=move || stage != Stage::Splits>
-                    <button class="quiet" on:click=move |_| bench.show(Popup::Prompts(stage))>
+                    <button class="quiet" on:click=move |_| project_view.show(Popup::Prompts(stage))>
                         "Prompts"
                     </button>
-                    <button class="quiet" on:click=move |_| bench.show(Popup::Units(stage))>
+                    <button class="quiet" on:click=move |_| project_view.show(Popup::Units(stage))>
                         "Requests"
                     </button>
                 </Show>

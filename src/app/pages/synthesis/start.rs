@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::host::browser::{local_time, picked_files};
 use ptool_studio::synthesis::{Project, Stage};
-use ptool_studio::web::{local_time, picked_files};
 use ptool_studio::wording::counted;
 
 use super::new_job::NewJob;
@@ -32,7 +32,7 @@ pub fn Start() -> impl IntoView {
         });
     };
     let stages = Stage::ALL.map(|it| view! { <li>{it.title()}</li> });
-    let projects = studio.workshop.projects;
+    let projects = studio.projects.projects;
     view! {
         <header class="page-heading">
             <div>

@@ -1,47 +1,47 @@
 //! A job's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
-use ptool_studio::job::{Ending, Halt};
-use ptool_studio::synthesis::{Change, Goal, Project, Stage, Tally};
+use ptool_studio::job::{Ending, PauseReason};
+use ptool_studio::synthesis::{Change, Goal, Project, Stage, UnitCounts};
 use ptool_studio::wording::{counted, grouped, rough_duration};
 
 use super::popup::Popup;
-use super::project::Bench;
+use super::project::ProjectView;
 use super::results::export_project;
 use crate::state::{Activity, Dialog, studio};
 
 const ALL: Goal = Goal::Through(Stage::Splits);
 
 #[component]
-pub fn JobStatus(bench: Bench) -> impl IntoView {
-    let is_busy = Memo::new(move |_| bench.open.is_busy());
+pub fn JobStatus(project_view: ProjectView) -> impl IntoView {
+    let is_busy = Memo::new(move |_| project_view.open.is_busy());
     let connection = studio().connection;
-    let spent = bench.open.watch(move |it| {
-        let ledger = it.ledger();
+    let spent = project_view.open.watch(move |it| {
+        let log = it.log();
         let prices = connection
             .endpoint
             .get()
             .and_then(|it| it.prices)
             .filter(|_| !it.project().is_replay);
         let cost = prices
-            .map(|it| format!(", {} at your prices", it.cost_text(ledger.usage())))
+            .map(|it| format!(", {} at your prices", it.cost_text(log.usage())))
             .unwrap_or_default();
         format!(
             "{}, {} tokens{cost}",
-            counted(ledger.entries().len(), "request"),
-            grouped(ledger.tokens())
+            counted(log.entries().len(), "request"),
+            grouped(log.tokens())
         )
     });
     view! {
-        <Show when=move || is_busy.get() fallback=move || view! { <Stopped bench spent /> }>
-            <Running bench spent />
+        <Show when=move || is_busy.get() fallback=move || view! { <Stopped project_view spent /> }>
+            <Running project_view spent />
         </Show>
     }
 }
 
 #[component]
-fn Running(bench: Bench, spent: Memo<String>) -> impl IntoView {
-    let open = bench.open;
+fn Running(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
+    let open = project_view.open;
     let is_pausing = move || open.activity.get() == Activity::Pausing;
     let state = move || match open.project.read().is_replay {
         _ if is_pausing() => "Pausing after the requests under way.",
@@ -76,10 +76,10 @@ fn Running(bench: Bench, spent: Memo<String>) -> impl IntoView {
 }
 
 #[component]
-fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
-    let (studio, open) = (studio(), bench.open);
-    let total = move |part: fn(&Tally) -> usize| {
-        Memo::new(move |_| open.tallies.read().iter().map(part).sum::<usize>())
+fn Stopped(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
+    let (studio, open) = (studio(), project_view.open);
+    let total = move |part: fn(&UnitCounts) -> usize| {
+        Memo::new(move |_| open.unit_counts.read().iter().map(part).sum::<usize>())
     };
     let (failed, stale, done) = (
         total(|it| it.failed),
@@ -94,7 +94,7 @@ fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
             _ => None,
         };
         let is_off_record =
-            open.project.read().is_replay && matches!(halt, Some(Halt::Refused { .. }));
+            open.project.read().is_replay && matches!(halt, Some(PauseReason::Refused { .. }));
         let (state, detail) = match (&halt, counts.get()) {
             _ if is_off_record => ("Paused.", "The recording has no reply to what you changed. Undo the change, or go on with a model.".to_owned()),
             (Some(halt), _) => ("Paused.", halt.to_string()),
@@ -102,7 +102,7 @@ fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
             (_, (accepted, all)) if is_finished.get() => ("Finished.", format!("{} of {} became samples.", grouped(accepted), counted(all, "query"))),
             _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", counted(stale.get(), "reply"))),
             _ if done.get() == 0 => ("Ready.", "Nothing has been asked yet.".to_owned()),
-            _ => ("Paused.", format!("Next: {}.", bench.due.get().title())),
+            _ => ("Paused.", format!("Next: {}.", project_view.due.get().title())),
         };
         let action = |applies: bool, label: String, act: Box<dyn Fn()>| {
             applies.then(|| view! { <button on:click=move |_| act()>{label}</button> })
@@ -126,9 +126,12 @@ fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
             open.activity.set(Activity::Idle);
             open.execute(ALL);
         };
-        let blames_endpoint =
-            !is_off_record && matches!(halt, Some(Halt::Refused { .. } | Halt::KeepsFailing(_)));
-        let is_storage_full = matches!(halt, Some(Halt::Storage(_)));
+        let blames_endpoint = !is_off_record
+            && matches!(
+                halt,
+                Some(PauseReason::Refused { .. } | PauseReason::KeepsFailing(_))
+            );
+        let is_storage_full = matches!(halt, Some(PauseReason::Storage(_)));
         let actions = [
             action(
                 is_off_record,
@@ -141,12 +144,12 @@ fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
                 Box::new(move || studio.dialog.set(Some(Dialog::Endpoint))),
             ),
             action(
-                matches!(halt, Some(Halt::CapReached(..))),
+                matches!(halt, Some(PauseReason::CapReached(..))),
                 "Raise the cap".to_owned(),
-                Box::new(move || bench.show(Popup::Settings)),
+                Box::new(move || project_view.show(Popup::Settings)),
             ),
             action(
-                matches!(halt, Some(Halt::PromptCut { .. })),
+                matches!(halt, Some(PauseReason::PromptCut { .. })),
                 "Continue anyway".to_owned(),
                 resume_after(Change::AcceptCutPrompts),
             ),
@@ -158,7 +161,7 @@ fn Stopped(bench: Bench, spent: Memo<String>) -> impl IntoView {
             action(
                 failed.get() > 0,
                 "See why".to_owned(),
-                Box::new(move || bench.show(Popup::Failures)),
+                Box::new(move || project_view.show(Popup::Failures)),
             ),
             action(
                 failed.get() > 0,

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::tree::Overlay;
 
 use super::panel::Panel;
-use super::{Forest, Heading, user_options};
+use super::{Heading, Trees, user_options};
 use crate::components::{TreeState, TreeView};
 use crate::state::{Data, studio};
 
@@ -13,8 +13,8 @@ const USER: &str = "user:";
 
 #[component]
 pub fn ApiTree(data: Data) -> impl IntoView {
-    let (studio, forest) = (studio(), Forest::new(data));
-    let (tree, user) = (forest.apis, forest.chosen_user());
+    let (studio, trees) = (studio(), Trees::new(data));
+    let (tree, user) = (trees.apis, trees.chosen_user());
     let (run_id, scorer) = (
         studio.navigation.watch(|route| route.run.clone()),
         studio.navigation.watch(|route| route.scorer),
@@ -83,9 +83,9 @@ pub fn ApiTree(data: Data) -> impl IntoView {
             <TreeView
                 state
                 name="API tree"
-                caption=Signal::derive(move || forest.caption(tree, &legend.get()))
+                caption=Signal::derive(move || trees.caption(tree, &legend.get()))
             />
-            <Panel forest state legend run=Signal::derive(move || run.get().and(run_id.get())) />
+            <Panel trees state legend run=Signal::derive(move || run.get().and(run_id.get())) />
         </div>
     }
 }

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::synthesis::{Cap, Estimate, Goal, Plan, Preset, Project, Stage, Topic};
-use ptool_studio::web;
+use ptool_studio::host::browser;
+use ptool_studio::synthesis::{Cap, Goal, Plan, Preset, Project, ProjectEstimate, Stage, Topic};
 use ptool_studio::wording::counted;
 
 use crate::components::{ConnectButton, Modal};
@@ -37,12 +37,12 @@ fn Offer(data: Data) -> impl IntoView {
     if let Err(message) = plan.check() {
         return view! { <p class="callout warning">{message}</p> }.into_any();
     }
-    let (estimate, plan) = (Estimate::of(&plan), StoredValue::new(plan));
+    let (estimate, plan) = (ProjectEstimate::of(&plan), StoredValue::new(plan));
     let start = move |_| {
         let project = Project {
             name: format!("Features of {}", data.read_value().summary.name),
             cap: Cap::usual(&estimate),
-            ..Project::new(web::unique_id(), web::now(), plan.get_value())
+            ..Project::new(browser::unique_id(), browser::now(), plan.get_value())
         };
         spawn_local(studio.start_project(
             project,

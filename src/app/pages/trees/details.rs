@@ -8,14 +8,14 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::tree::{Node, ParameterKey, Side, Subject, Tree, values_across_users};
 use ptool_studio::wording::{counted, shortened};
 
-use super::Forest;
+use super::Trees;
 use crate::components::{Bar, Bars, PlatformTable};
 
 const VALUES_SHOWN: usize = 12;
 
-pub fn of(forest: Forest, tree: &Tree, node: &Node) -> AnyView {
+pub fn of(trees: Trees, tree: &Tree, node: &Node) -> AnyView {
     let platforms = |scenario: usize| -> Vec<Platform> {
-        forest
+        trees
             .catalogue
             .read_value()
             .platforms(scenario)
@@ -39,9 +39,9 @@ pub fn of(forest: Forest, tree: &Tree, node: &Node) -> AnyView {
                 .for_each(|it| it.characteristics.retain(|key, _| key == name));
             let label = format!(
                 "See {} in the API tree",
-                forest.data.read_value().scenarios[*scenario]
+                trees.data.read_value().scenarios[*scenario]
             );
-            let link = forest.link(Page::ApiTree, label, |it| {
+            let link = trees.link(Page::ApiTree, label, |it| {
                 it.subject == Subject::Scenario(*scenario)
             });
             view! {
@@ -50,13 +50,13 @@ pub fn of(forest: Forest, tree: &Tree, node: &Node) -> AnyView {
             }
             .into_any()
         }
-        Subject::Api { scenario, tool, .. } => api(forest, *scenario, tool).into_any(),
+        Subject::Api { scenario, tool, .. } => api(trees, *scenario, tool).into_any(),
         Subject::Parameter(key) => view! {
-            <p>"A parameter of "{api_link(forest, key, key.function.clone())}"."</p>
-            {filling(forest, key)}
+            <p>"A parameter of "{api_link(trees, key, key.function.clone())}"."</p>
+            {filling(trees, key)}
         }
         .into_any(),
-        Subject::Feature(side, name) => feature(forest, tree, node, *side, name).into_any(),
+        Subject::Feature(side, name) => feature(trees, tree, node, *side, name).into_any(),
         Subject::ApiGroup | Subject::FeatureGroup(_) => {
             let members: Vec<&str> = node
                 .children
@@ -114,7 +114,7 @@ fn overview(tree: &Tree) -> impl IntoView + use<> {
     }
 }
 
-fn api(forest: Forest, scenario: usize, tool: &Tool) -> impl IntoView + use<> {
+fn api(trees: Trees, scenario: usize, tool: &Tool) -> impl IntoView + use<> {
     let parameter = |it: &Parameter| {
         let key = ParameterKey {
             scenario,
@@ -133,7 +133,7 @@ fn api(forest: Forest, scenario: usize, tool: &Tool) -> impl IntoView + use<> {
                     </span>
                 </p>
                 <p class="muted">{it.description.clone()}</p>
-                {filling(forest, &key)}
+                {filling(trees, &key)}
             </li>
         }
     };
@@ -145,19 +145,19 @@ fn api(forest: Forest, scenario: usize, tool: &Tool) -> impl IntoView + use<> {
 }
 
 /// How often the profile fills a parameter, on any platform, and from which features.
-fn filling(forest: Forest, key: &ParameterKey) -> impl IntoView + use<> {
-    let usage = forest.usage.read_value();
+fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
+    let usage = trees.usage.read_value();
     let used = usage.0.get(key).filter(|it| !it.from_profile.is_empty())?;
     let (filled, calls) = (used.from_profile.len(), used.calls);
     let mut links: Vec<AnyView> = (used.by_feature.keys())
         .map(|name| {
             // A carried tree may have a node for `passport` and none for `passport.number`.
             let holds_it = |node: &Node| matches!(&node.subject, Subject::Feature(_, own) if own == name || name.starts_with(&format!("{own}.")));
-            forest.link(Page::FeatureTree, name.clone(), holds_it)
+            trees.link(Page::FeatureTree, name.clone(), holds_it)
         })
         .collect();
     if links.is_empty() {
-        links.push(forest.link(Page::FeatureTree, "inferred".to_owned(), |it| {
+        links.push(trees.link(Page::FeatureTree, "inferred".to_owned(), |it| {
             it.subject == Subject::Parameter(key.clone())
         }));
     }
@@ -176,27 +176,27 @@ fn filling(forest: Forest, key: &ParameterKey) -> impl IntoView + use<> {
     })
 }
 
-fn api_link(forest: Forest, key: &ParameterKey, label: String) -> AnyView {
-    forest.link(Page::ApiTree, label, |node| {
+fn api_link(trees: Trees, key: &ParameterKey, label: String) -> AnyView {
+    trees.link(Page::ApiTree, label, |node| {
         matches!(&node.subject, Subject::Api { scenario, tool, .. } if *scenario == key.scenario && tool.name == key.function)
     })
 }
 
 fn feature(
-    forest: Forest,
+    trees: Trees,
     tree: &Tree,
     node: &Node,
     side: Side,
     name: &str,
 ) -> impl IntoView + use<> {
-    let (dataset, usage) = (forest.data.read_value(), forest.usage.read_value());
+    let (dataset, usage) = (trees.data.read_value(), trees.usage.read_value());
     let values = values_across_users(&dataset, name);
     let bars = values.iter().take(VALUES_SHOWN).map(|(value, users)| {
         let person = users.first().map(|it| dataset.users[*it].name.clone());
         let route = Route {
             node: Some(node.id.clone()),
             person,
-            ..forest.route(Page::FeatureTree)
+            ..trees.route(Page::FeatureTree)
         };
         Bar {
             measure: Measure::count(value.clone(), users.len()),
@@ -217,7 +217,7 @@ fn feature(
         .map(|(key, _)| key)
         .filter(|_| side == Side::Basic);
     let parameters: IndexSet<&ParameterKey> = leaves.chain(seen).collect();
-    let links = parameters.iter().map(|key| view! { <li>{api_link(forest, key, format!("{} · {}", key.function, key.parameter))}</li> });
+    let links = parameters.iter().map(|key| view! { <li>{api_link(trees, key, format!("{} · {}", key.function, key.parameter))}</li> });
     let about_values = match values.len() {
         0 => "The dataset does not state its values. They must be inferred from the history or from other features.".to_owned(),
         count if count > VALUES_SHOWN => format!("The commonest {VALUES_SHOWN} of {count} values, with their numbers of users."),

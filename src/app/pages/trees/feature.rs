@@ -8,14 +8,14 @@ use ptool_studio::tree::{Overlay, Walkthrough};
 use super::clustering::ClusterButton;
 use super::panel::Panel;
 use super::walkthrough::{Tour, TourPanel};
-use super::{Forest, Heading, user_options};
+use super::{Heading, Trees, user_options};
 use crate::components::{EmptyState, TreeState, TreeView};
 use crate::state::{Data, studio};
 
 #[component]
 pub fn FeatureTree(data: Data) -> impl IntoView {
-    let (navigation, forest) = (studio().navigation, Forest::new(data));
-    let (tree, user) = (forest.features, forest.chosen_user());
+    let (navigation, trees) = (studio().navigation, Trees::new(data));
+    let (tree, user) = (trees.features, trees.chosen_user());
     if tree.read_value().nodes.len() == 1 {
         return view! {
             <EmptyState title="This dataset gives no feature tree">
@@ -23,7 +23,7 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
                     "Features come from profile fields, from parameters that the profile fills, and from "
                     "the characteristics of platforms. These records have none in a shape that we know."
                 </p>
-                <a class="button" href=forest.route(Page::Samples).to_hash()>
+                <a class="button" href=trees.route(Page::Samples).to_hash()>
                     "See the samples"
                 </a>
                 <ClusterButton data />
@@ -56,7 +56,7 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
         let route = Route {
             sample,
             person: navigation.current().person,
-            ..forest.route(Page::Playground)
+            ..trees.route(Page::Playground)
         };
         Some(view! {
             <a class="button" href=route.to_hash()>
@@ -67,7 +67,7 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
     let tour_button = move |kind: Walkthrough| {
         let start = move |_| {
             let started = Tour::new(kind, &tree.read_value(), state.selected.get());
-            state.unfold(started.step().unfolding.clone());
+            state.unfold(started.step().expanded.clone());
             tour.set(Some(started));
         };
         let is_on = move || tour.read().as_ref().is_some_and(|it| it.kind == kind);
@@ -93,13 +93,13 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
             <TreeView
                 state
                 name="Feature tree"
-                caption=Signal::derive(move || forest.caption(tree, &legend.get()))
+                caption=Signal::derive(move || trees.caption(tree, &legend.get()))
             />
             <Show
                 when=move || tour.read().is_some()
-                fallback=move || view! { <Panel forest state legend run=None.into() /> }
+                fallback=move || view! { <Panel trees state legend run=None.into() /> }
             >
-                <TourPanel forest tour />
+                <TourPanel trees tour />
             </Show>
         </div>
     }

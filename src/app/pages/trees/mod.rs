@@ -9,7 +9,7 @@ mod walkthrough;
 
 use leptos::prelude::*;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::tree::{Catalogue, Node, Tree, Usage, api_tree, feature_tree};
+use ptool_studio::tree::{Catalogue, Node, ParameterUsage, Tree, api_tree, feature_tree};
 
 pub use api::ApiTree;
 pub use feature::FeatureTree;
@@ -19,18 +19,18 @@ use crate::state::{Data, studio};
 
 /// Both trees of a dataset, and what they were made from.
 #[derive(Clone, Copy)]
-struct Forest {
+struct Trees {
     data: Data,
     catalogue: StoredValue<Catalogue>,
-    usage: StoredValue<Usage>,
+    usage: StoredValue<ParameterUsage>,
     apis: StoredValue<Tree>,
     features: StoredValue<Tree>,
 }
 
-impl Forest {
+impl Trees {
     fn new(data: Data) -> Self {
         let dataset = data.read_value();
-        let (catalogue, usage) = (Catalogue::new(&dataset), Usage::new(&dataset));
+        let (catalogue, usage) = (Catalogue::new(&dataset), ParameterUsage::new(&dataset));
         Self {
             data,
             apis: StoredValue::new(api_tree(&dataset, &catalogue)),

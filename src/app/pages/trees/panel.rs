@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::{counted, shortened};
 
-use super::{Forest, details};
+use super::{Trees, details};
 use crate::components::TreeState;
 use crate::state::studio;
 
@@ -13,14 +13,14 @@ const SAMPLES_LISTED: usize = 4;
 /// With a `run`, the samples open in its report.
 #[component]
 pub fn Panel(
-    forest: Forest,
+    trees: Trees,
     state: TreeState,
     legend: Signal<String>,
     run: Signal<Option<String>>,
 ) -> impl IntoView {
     let scorer = studio().navigation.watch(|route| route.scorer);
     let content = move || {
-        let (tree, dataset) = (state.tree.read_value(), forest.data.read_value());
+        let (tree, dataset) = (state.tree.read_value(), trees.data.read_value());
         let node = &tree.nodes[state.selected.get()];
         let mut ancestors: Vec<usize> = tree.lineage(state.selected.get()).skip(1).collect();
         ancestors.reverse();
@@ -42,7 +42,7 @@ pub fn Panel(
             filter: node.filter(&dataset),
             run: run.get(),
             scorer: scorer.get(),
-            ..forest.route(page)
+            ..trees.route(page)
         };
         let listed = node.samples.iter().take(SAMPLES_LISTED).map(|index| {
             let route = Route {
@@ -77,7 +77,7 @@ pub fn Panel(
                 <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
             </header>
             {samples}
-            {details::of(forest, &tree, node)}
+            {details::of(trees, &tree, node)}
             {(node.depth > 0 && !node.samples.is_empty())
                 .then(|| {
                     view! {

@@ -1,10 +1,10 @@
 //! Stepping through bottom-up clustering and top-down assignment.
 
 use leptos::prelude::*;
-use ptool_studio::tree::{Step, Subject, Tree, Walkthrough, values_across_users};
+use ptool_studio::tree::{Subject, Tree, Walkthrough, WalkthroughStep, values_across_users};
 use ptool_studio::wording::{counted, shortened};
 
-use super::Forest;
+use super::Trees;
 
 const FAN_WIDTH: f64 = 320.0;
 const FAN_ROW: f64 = 56.0;
@@ -16,7 +16,7 @@ pub struct Tour {
     pub kind: Walkthrough,
     pub index: usize,
     /// Never empty: the root alone makes a step.
-    steps: Vec<Step>,
+    steps: Vec<WalkthroughStep>,
 }
 
 impl Tour {
@@ -28,13 +28,13 @@ impl Tour {
         }
     }
 
-    pub fn step(&self) -> &Step {
+    pub fn step(&self) -> &WalkthroughStep {
         &self.steps[self.index]
     }
 }
 
 #[component]
-pub fn TourPanel(forest: Forest, tour: RwSignal<Option<Tour>>) -> impl IntoView {
+pub fn TourPanel(trees: Trees, tour: RwSignal<Option<Tour>>) -> impl IntoView {
     let position = Memo::new(move |_| {
         tour.read()
             .as_ref()
@@ -78,7 +78,7 @@ pub fn TourPanel(forest: Forest, tour: RwSignal<Option<Tour>>) -> impl IntoView 
                 {move || tour.read().as_ref().map(|it| it.step().caption.clone())}
             </p>
             <Show when=move || kind.get() == Some(Walkthrough::Assignment)>
-                <Assignment forest tour position />
+                <Assignment trees tour position />
             </Show>
             <p class="muted legend">
                 "This shows PTool’s method on the tree at hand. No model is called."
@@ -89,7 +89,7 @@ pub fn TourPanel(forest: Forest, tour: RwSignal<Option<Tour>>) -> impl IntoView 
 
 #[component]
 fn Assignment(
-    forest: Forest,
+    trees: Trees,
     tour: RwSignal<Option<Tour>>,
     position: Memo<(usize, usize)>,
 ) -> impl IntoView {
@@ -122,7 +122,7 @@ fn Assignment(
     };
     let examples = move || {
         let (tree, layer) = (
-            forest.features.read_value(),
+            trees.features.read_value(),
             tour.read().as_ref()?.step().layer.clone(),
         );
         let below = layer
@@ -136,7 +136,7 @@ fn Assignment(
                     Subject::Feature(_, name) if tree.nodes[node].depth >= position.get().0 => {
                         Some((
                             name.clone(),
-                            values_across_users(&forest.data.read_value(), name),
+                            values_across_users(&trees.data.read_value(), name),
                         ))
                         .filter(|(_, it)| it.len() >= k.get())
                     }

@@ -2,13 +2,13 @@
 
 use indexmap::IndexMap;
 use ptool_studio::dataset::{DEMO_ID, Profile};
+use ptool_studio::host::browser::Settings;
 use ptool_studio::playground::{profile_from_text, profile_to_text};
-use ptool_studio::web::Settings;
 
 #[derive(Clone)]
-pub struct ProfileShelf(String);
+pub struct SavedProfiles(String);
 
-impl ProfileShelf {
+impl SavedProfiles {
     pub fn own_people() -> Self {
         Self("own-people".to_owned())
     }

@@ -6,8 +6,8 @@ use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 use web_sys::FileReaderSync;
 
-use crate::web::content::Content;
-use crate::web::describe;
+use crate::host::browser::content::Content;
+use crate::host::browser::describe;
 
 /// Each read of a blob is a round trip to the browser's main process.
 const BLOB_READ_BYTES: f64 = (4 << 20) as f64;

@@ -8,7 +8,7 @@ mod server;
 
 use serde::{Deserialize, Serialize};
 
-pub use reader::Reader;
+pub use reader::FileWorker;
 pub use server::serve;
 
 use crate::dataset::Sample;
@@ -18,7 +18,7 @@ use crate::import::{Import, ImportError, Picked, Wanted};
 const SOURCE: &str = "The chosen files";
 
 #[derive(Serialize, Deserialize)]
-struct Request {
+struct ReadRequest {
     wanted: Wanted,
     files: Vec<RequestedFile>,
 }
@@ -32,7 +32,7 @@ struct RequestedFile {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Message {
+enum WorkerMessage {
     Ready,
     Read(usize),
     Samples(Vec<Sample>),

@@ -6,7 +6,7 @@ use super::body::receive;
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
 use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
-use crate::llm::Transport;
+use crate::model::Transport;
 
 const BROKEN_OFF: &str = "the connection broke during the download";
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use ptool_studio::host::browser::{self, PickedFile, TabLock, fetch_own_file};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{
-    Goal, Ledger, Pipeline, Project, ProjectFile, RECORDING_ID, Recording, Shelf, Stage,
+    ExchangeLog, Goal, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Recording, Stage,
 };
-use ptool_studio::web::{self, PickedFile, TabLock, fetch_own_file};
 
 use super::{OpenProject, Studio};
 
@@ -15,14 +15,14 @@ const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that ta
 const MAX_PROJECT_MEGABYTES: u32 = 400;
 
 #[derive(Clone, Copy, Default)]
-pub struct Workshop {
+pub struct Projects {
     pub projects: RwSignal<Vec<Project>>,
     /// Each stays open, and locked against other tabs, until the page closes.
     opened: StoredValue<Vec<OpenProject>>,
     recording: StoredValue<Option<Arc<Recording>>>,
 }
 
-impl Workshop {
+impl Projects {
     pub(super) async fn recording(self) -> Result<Arc<Recording>, String> {
         if let Some(recording) = self.recording.get_value() {
             return Ok(recording);
@@ -60,10 +60,10 @@ impl Workshop {
 
 impl Studio {
     pub async fn list_projects(self) {
-        let listed = Shelf(&self.archive().0).projects().await;
+        let listed = ProjectStore(&self.archive().0).projects().await;
         for project in listed.unwrap_or_else(|error| vec![Err(error)]) {
             match project {
-                Ok(project) => self.workshop.list(&project),
+                Ok(project) => self.projects.list(&project),
                 Err(error) => self
                     .notices
                     .warn(format!("A project cannot be listed: {error}.")),
@@ -73,20 +73,20 @@ impl Studio {
 
     pub async fn open_project(self, id: &str) -> Result<OpenProject, String> {
         if id == RECORDING_ID {
-            let recording = self.workshop.recording().await?;
+            let recording = self.projects.recording().await?;
             let project = self.new_replay(&recording).await;
             let entries = recording.entries.clone();
             return Ok(self
                 .keep_project(ProjectFile { project, entries }.into())
                 .await);
         }
-        if let Some(open) = self.workshop.find(id) {
+        if let Some(open) = self.projects.find(id) {
             return Ok(open);
         }
         let Some(lock) = TabLock::acquire(id).await else {
-            return self.workshop.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
+            return self.projects.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
         };
-        let stored = Shelf(&self.archive().0)
+        let stored = ProjectStore(&self.archive().0)
             .open(id)
             .await
             .map_err(|it| format!("This project cannot be opened: {it}."))?;
@@ -113,14 +113,13 @@ impl Studio {
     async fn keep_project(self, pipeline: Pipeline) -> OpenProject {
         let lock = TabLock::acquire(&pipeline.project().id).await;
         let open = self.adopt(pipeline, lock);
-        open.save(open.peek(|it| it.ledger().entries().to_vec()))
-            .await;
+        open.save(open.peek(|it| it.log().entries().to_vec())).await;
         open
     }
 
     pub async fn start_project(self, project: Project, stage: Option<Stage>, goal: Option<Goal>) {
         let open = self
-            .add_project(Pipeline::new(project, Ledger::default()), stage)
+            .add_project(Pipeline::new(project, ExchangeLog::default()), stage)
             .await;
         if let Some(goal) = goal {
             open.execute(goal);
@@ -129,7 +128,7 @@ impl Studio {
 
     /// Replays all of the recording, or its first stage.
     pub async fn replay(self, is_stepwise: bool) {
-        let recording = match self.workshop.recording().await {
+        let recording = match self.projects.recording().await {
             Ok(recording) => recording,
             Err(message) => return self.notices.warn(message),
         };
@@ -146,14 +145,14 @@ impl Studio {
     /// It takes the place of earlier replays that nobody changed, which hold nothing to lose.
     async fn new_replay(self, recording: &Recording) -> Project {
         self.list_projects().await;
-        let earlier = self.workshop.projects.get_untracked().into_iter();
+        let earlier = self.projects.projects.get_untracked().into_iter();
         for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
             _ = self.remove_project(&project.id).await;
         }
         Project {
             name: "Replayed recording".to_owned(),
             is_replay: true,
-            ..Project::new(web::unique_id(), web::now(), recording.plan.clone())
+            ..Project::new(browser::unique_id(), browser::now(), recording.plan.clone())
         }
     }
 
@@ -164,7 +163,7 @@ impl Studio {
             .map_err(|it| it.to_string());
         match text.and_then(|it| ProjectFile::read(&it)) {
             Ok(mut file) => {
-                file.project.id = web::unique_id();
+                file.project.id = browser::unique_id();
                 self.add_project(file.into(), None).await;
             }
             Err(cause) => self
@@ -180,27 +179,27 @@ impl Studio {
     }
 
     async fn remove_project(self, id: &str) -> Result<(), String> {
-        let open = self.workshop.find(id);
+        let open = self.projects.find(id);
         let _lock = match open {
             Some(open) => open.close(),
             None => Some(TabLock::acquire(id).await.ok_or(IN_ANOTHER_TAB)?),
         };
-        self.workshop
+        self.projects
             .opened
             .write_value()
             .retain(|it| Some(*it) != open);
-        Shelf(&self.archive().0)
+        ProjectStore(&self.archive().0)
             .delete(id)
             .await
             .map_err(|it| format!("The project was not deleted, because {it}."))?;
-        self.workshop.projects.write().retain(|it| it.id != id);
+        self.projects.projects.write().retain(|it| it.id != id);
         Ok(())
     }
 
     fn adopt(self, pipeline: Pipeline, lock: Option<TabLock>) -> OpenProject {
-        self.workshop.list(pipeline.project());
+        self.projects.list(pipeline.project());
         let open = self.in_root(|| OpenProject::new(self, pipeline, lock));
-        self.workshop.opened.write_value().push(open);
+        self.projects.opened.write_value().push(open);
         open
     }
 }

@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::SubtleCrypto;
 
 use crate::dataset::official::{blob_header, blob_id};
-use crate::web::content::Content;
+use crate::host::browser::content::Content;
 
 /// A copy of a file as Git hashes it, since the file itself goes to the worker.
 pub struct Unhashed {

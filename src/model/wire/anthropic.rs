@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::Partial;
-use crate::llm::{Endpoint, Failure, Prompt, Usage};
+use crate::model::{Endpoint, Failure, Prompt, Usage};
 
 /// The API requires a limit.
 const DEFAULT_TOKEN_LIMIT: u32 = 8_192;

@@ -10,7 +10,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::Browser;
-use crate::llm::Clock;
+use crate::model::Clock;
 
 /// A page that was just reloaded takes a moment to let go.
 const SECOND_TRY_AFTER: Duration = Duration::from_millis(400);

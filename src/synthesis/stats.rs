@@ -7,14 +7,14 @@ use indexmap::IndexMap;
 
 use super::item::Item;
 use super::stages::people::as_text;
-use super::{Pipeline, Rule, Split, Stage, State, Status};
+use super::{CandidateStatus, Pipeline, Rule, Split, Stage, UnitState};
 use crate::wording::words;
 
 pub type Counts = Vec<(String, usize)>;
 
 /// A stage's units, by state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct UnitCounts {
     pub done: usize,
     pub open: usize,
     /// Among the open ones.
@@ -43,7 +43,7 @@ pub struct Coverage {
     pub distinct_pairs: Option<f64>,
 }
 
-impl Tally {
+impl UnitCounts {
     pub fn total(self) -> usize {
         self.done + self.open + self.failed
     }
@@ -51,18 +51,18 @@ impl Tally {
 
 impl Pipeline {
     /// In the order of `Stage::ALL`.
-    pub fn tallies(&self) -> [Tally; Stage::ALL.len()] {
-        let mut tallies = [Tally::default(); Stage::ALL.len()];
+    pub fn unit_counts(&self) -> [UnitCounts; Stage::ALL.len()] {
+        let mut unit_counts = [UnitCounts::default(); Stage::ALL.len()];
         for unit in self.units() {
-            let tally = &mut tallies[unit.step.stage() as usize];
+            let tally = &mut unit_counts[unit.step.stage() as usize];
             match unit.state {
-                State::Done(_) => tally.done += 1,
-                State::Ready(_) | State::Waiting => tally.open += 1,
-                State::Failed(_) => tally.failed += 1,
+                UnitState::Done(_) => tally.done += 1,
+                UnitState::Ready(_) | UnitState::Waiting => tally.open += 1,
+                UnitState::Failed(_) => tally.failed += 1,
             }
             tally.stale += usize::from(unit.stale.is_some());
         }
-        tallies
+        unit_counts
     }
 
     pub fn funnel(&self) -> Funnel {
@@ -77,10 +77,10 @@ impl Pipeline {
         let (mut passed, mut losses) = ([0; POINTS.len()], IndexMap::new());
         for (_, candidate) in self.candidates() {
             let reached = match &candidate.status {
-                Status::BreaksRule(breach) if breach.rule < Rule::Parses => 1,
-                Status::AcceptedByModel | Status::AcceptedByUser => 6,
+                CandidateStatus::BreaksRule(violation) if violation.rule < Rule::Parses => 1,
+                CandidateStatus::AcceptedByModel | CandidateStatus::AcceptedByUser => 6,
                 _ if candidate.draft.is_none() => 2,
-                Status::BreaksRule(_) => 3,
+                CandidateStatus::BreaksRule(_) => 3,
                 _ if candidate
                     .model_check
                     .as_ref()
@@ -97,7 +97,7 @@ impl Pipeline {
                 .into_iter()
                 .for_each(|it| count(&mut losses, it));
         }
-        let planned = self.visits().iter().map(|it| it.setting.queries).sum();
+        let planned = self.pairs().iter().map(|it| it.setting.queries).sum();
         let steps = [("Planned", planned)]
             .into_iter()
             .chain(POINTS.into_iter().zip(passed));

@@ -4,13 +4,13 @@
 
 use super::{Replies, Reply, Run};
 use crate::dataset::{Dataset, Summary};
-use crate::store::{Change, Store, StoreError};
+use crate::store::{Store, StoreChange, StoreError};
 
 type Stored<T = ()> = Result<T, StoreError>;
 
-pub struct Archive<S>(pub S);
+pub struct RunStore<S>(pub S);
 
-impl<S: Store> Archive<S> {
+impl<S: Store> RunStore<S> {
     pub async fn datasets(&self) -> Stored<Vec<Stored<Summary>>> {
         self.0.read_each("summary/").await
     }
@@ -34,9 +34,12 @@ impl<S: Store> Archive<S> {
         if !self.0.scan(&summary_key).await?.is_empty() {
             return Ok(());
         }
-        let content = Change::put(format!("dataset/{id}/"), dataset)?;
+        let content = StoreChange::put(format!("dataset/{id}/"), dataset)?;
         self.0
-            .commit(vec![content, Change::put(summary_key, &dataset.summary)?])
+            .commit(vec![
+                content,
+                StoreChange::put(summary_key, &dataset.summary)?,
+            ])
             .await
     }
 
@@ -57,7 +60,7 @@ impl<S: Store> Archive<S> {
     /// Saves the run's settings and any replies, all or nothing, and its dataset if need be.
     pub async fn save_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> Stored {
         self.save_dataset(dataset).await?;
-        let settings = Change::put(format!("run/{}/", path(run)), run);
+        let settings = StoreChange::put(format!("run/{}/", path(run)), run);
         let replies = replies
             .iter()
             .map(|(sample, reply)| put_reply(run, *sample, reply));
@@ -74,8 +77,8 @@ impl<S: Store> Archive<S> {
     /// Its dataset must be saved first.
     pub async fn save_new_run(&self, run: &Run, replies: &Replies) -> Stored {
         let changes = [
-            Change::put(format!("run/{}/", path(run)), run)?,
-            Change::put(format!("replies/{}/", path(run)), replies)?,
+            StoreChange::put(format!("run/{}/", path(run)), run)?,
+            StoreChange::put(format!("replies/{}/", path(run)), replies)?,
         ];
         self.0.commit(changes.into()).await
     }
@@ -103,7 +106,7 @@ impl<S: Store> Archive<S> {
     async fn delete(&self, tables: &[&str], path: &str) -> Stored {
         let prefixes = tables.iter().map(|table| format!("{table}/{path}/"));
         self.0
-            .commit(prefixes.map(Change::DeletePrefix).collect())
+            .commit(prefixes.map(StoreChange::DeletePrefix).collect())
             .await
     }
 }
@@ -112,6 +115,6 @@ fn path(run: &Run) -> String {
     format!("{}/{}", run.dataset_id, run.id)
 }
 
-fn put_reply(run: &Run, sample: usize, reply: &Reply) -> Stored<Change> {
-    Change::put(format!("reply/{}/{sample}/", path(run)), &(sample, reply))
+fn put_reply(run: &Run, sample: usize, reply: &Reply) -> Stored<StoreChange> {
+    StoreChange::put(format!("reply/{}/{sample}/", path(run)), &(sample, reply))
 }

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::setting::Setting;
+use super::setting::RoleContext;
 use super::stages::answers::View;
 use super::stages::behaviour::Deed;
 use super::stages::people::as_text;
 use super::stages::queries::{self, Batch};
-use super::stages::rules::{Breach, Rule, Shingles, check_answer, check_query, scalars};
+use super::stages::rules::{Rule, Shingles, Violation, check_answer, check_query, scalars};
 use super::unit::Planner;
-use super::{Candidate, Draft, Fault, Review, Status, Text, Unit};
+use super::{Candidate, CandidateStatus, Fault, Review, SampleDraft, Text, Unit};
 use crate::call::Value;
 use crate::dataset::Profile;
 
-pub struct Visit {
-    pub setting: Arc<Setting>,
+pub struct PersonScenario {
+    pub setting: Arc<RoleContext>,
     pub history: Option<Vec<Deed>>,
     /// As a sample has it, with no implicit feature.
     pub profile: Text,
@@ -25,8 +25,8 @@ pub struct Visit {
     pub units: Vec<Unit>,
 }
 
-impl Visit {
-    pub(super) fn empty(setting: Arc<Setting>) -> Self {
+impl PersonScenario {
+    pub(super) fn empty(setting: Arc<RoleContext>) -> Self {
         Self {
             profile: setting.profile(&[]),
             setting,
@@ -36,26 +36,26 @@ impl Visit {
         }
     }
 
-    pub(super) fn plan(mut planner: Planner<'_>, setting: Arc<Setting>) -> Self {
-        let mut visit = Self::empty(setting);
-        visit.history = planner.history(&visit.setting);
-        if let Some(history) = &visit.history {
-            visit.profile = visit.setting.profile(history);
-            visit.candidates = visit.write_queries(&mut planner, &json!(history).into());
-            let (facts, mut earlier) = (visit.facts(), Vec::new());
-            let mut candidates = std::mem::take(&mut visit.candidates);
+    pub(super) fn plan(mut planner: Planner<'_>, setting: Arc<RoleContext>) -> Self {
+        let mut pair = Self::empty(setting);
+        pair.history = planner.history(&pair.setting);
+        if let Some(history) = &pair.history {
+            pair.profile = pair.setting.profile(history);
+            pair.candidates = pair.write_queries(&mut planner, &json!(history).into());
+            let (facts, mut earlier) = (pair.facts(), Vec::new());
+            let mut candidates = std::mem::take(&mut pair.candidates);
             for candidate in &mut candidates {
-                visit.follow(&mut planner, candidate, &earlier, &facts);
+                pair.follow(&mut planner, candidate, &earlier, &facts);
                 earlier.push((
                     candidate.query().to_owned(),
                     Shingles::of(candidate.query()),
                 ));
             }
-            visit.candidates = candidates;
+            pair.candidates = candidates;
         }
         Self {
             units: planner.units,
-            ..visit
+            ..pair
         }
     }
 
@@ -73,7 +73,7 @@ impl Visit {
     }
 
     /// The rule checks of an edit, as they would run once it is saved.
-    pub fn check_edit(&self, candidate: &Candidate, draft: &Draft) -> Result<(), Breach> {
+    pub fn check_edit(&self, candidate: &Candidate, draft: &SampleDraft) -> Result<(), Violation> {
         let others = self
             .candidates
             .iter()
@@ -86,10 +86,10 @@ impl Visit {
     fn check(
         &self,
         candidate: &Candidate,
-        draft: &Draft,
+        draft: &SampleDraft,
         earlier: &[(String, Shingles)],
         facts: &[String],
-    ) -> Result<(), Breach> {
+    ) -> Result<(), Violation> {
         check_query(
             &draft.query,
             earlier,
@@ -118,19 +118,19 @@ impl Visit {
                 numbers: first..setting.queries.min(first + queries::BATCH),
                 toolkit: &toolkits[toolkit],
                 history,
-                earlier: &Vec::from_iter(candidates.iter().map(|it| it.wish.query.clone())),
+                earlier: &Vec::from_iter(candidates.iter().map(|it| it.query_draft.query.clone())),
                 must_wait: planner.is_open_since(0),
             };
-            let wishes = planner.queries(setting, &batch).unwrap_or_default();
+            let query_drafts = planner.queries(setting, &batch).unwrap_or_default();
             let is_stale = planner.units.last().is_some_and(Unit::is_open);
-            candidates.extend(wishes.into_iter().map(|wish| Candidate {
-                id: batch.slot.child(&wish.query),
-                wish,
+            candidates.extend(query_drafts.into_iter().map(|query_draft| Candidate {
+                id: batch.slot.child(&query_draft.query),
+                query_draft,
                 written_in: batch.slot,
                 toolkit,
                 draft: None,
                 model_check: None,
-                status: Status::Unanswered,
+                status: CandidateStatus::Unanswered,
                 is_stale,
                 is_edited: false,
             }));
@@ -149,7 +149,7 @@ impl Visit {
         let mark = planner.units.len();
         candidate.status = self
             .verify(planner, candidate, earlier, facts)
-            .unwrap_or_else(Status::BreaksRule);
+            .unwrap_or_else(CandidateStatus::BreaksRule);
         if let Some(review) = planner.project.edits.reviews.get(&candidate.id) {
             // The user's word settles it, so nothing more is asked.
             let units = planner.units.split_off(mark);
@@ -159,12 +159,14 @@ impl Visit {
                     .filter(|it| !it.is_open() && it.fault().is_none()),
             );
             candidate.status = match review {
-                Review::Rejected(reason) => Status::RejectedByUser(reason.clone()),
+                Review::Rejected(reason) => CandidateStatus::RejectedByUser(reason.clone()),
                 Review::Accepted(draft) => {
                     candidate.is_edited =
                         candidate.draft.replace(draft.clone()).as_ref() != Some(draft);
                     self.check(candidate, draft, earlier, facts)
-                        .map_or_else(Status::BreaksRule, |()| Status::AcceptedByUser)
+                        .map_or_else(CandidateStatus::BreaksRule, |()| {
+                            CandidateStatus::AcceptedByUser
+                        })
                 }
             };
         }
@@ -177,11 +179,12 @@ impl Visit {
         candidate: &mut Candidate,
         earlier: &[(String, Shingles)],
         facts: &[String],
-    ) -> Result<Status, Breach> {
-        let (setting, view, wish) = (&self.setting, self.view(candidate), &candidate.wish);
+    ) -> Result<CandidateStatus, Violation> {
+        let (setting, view, query_draft) =
+            (&self.setting, self.view(candidate), &candidate.query_draft);
         let fault = |planner: &Planner<'_>| planner.units.last().and_then(Unit::fault).cloned();
         check_query(
-            &wish.query,
+            &query_draft.query,
             earlier,
             &setting.person.made,
             &setting.scenario,
@@ -190,29 +193,30 @@ impl Visit {
             candidate.answer_slot(),
             setting.subject.clone(),
             view,
-            &wish.query,
+            &query_draft.query,
         ) else {
             return match fault(planner) {
                 Some(fault @ Fault::Unusable(_)) => Err(Rule::Parses.broken(fault.to_string())),
-                fault => Ok(fault.map_or(Status::Unanswered, Status::Failed)),
+                fault => Ok(fault.map_or(CandidateStatus::Unanswered, CandidateStatus::Failed)),
             };
         };
         let slot = candidate.check_slot();
         let draft = candidate.draft.insert(draft);
         check_answer(draft, view, facts)?;
-        if draft.platform != wish.platform {
+        if draft.platform != query_draft.platform {
             let detail = format!(
                 "The person meant {}, but the assistant chose {}.",
-                wish.platform, draft.platform
+                query_draft.platform, draft.platform
             );
             return Err(Rule::PlatformAsMeant.broken(detail));
         }
         candidate.model_check = planner.model_check(slot, setting.subject.clone(), view, draft);
         Ok(match &candidate.model_check {
-            Some(check) => check
-                .fault()
-                .map_or(Status::AcceptedByModel, Status::RejectedByModel),
-            None => fault(planner).map_or(Status::Unchecked, Status::Failed),
+            Some(check) => check.fault().map_or(
+                CandidateStatus::AcceptedByModel,
+                CandidateStatus::RejectedByModel,
+            ),
+            None => fault(planner).map_or(CandidateStatus::Unchecked, CandidateStatus::Failed),
         })
     }
 }

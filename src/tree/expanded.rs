@@ -7,11 +7,11 @@ const OPENING_ROWS: usize = 24;
 const GROWING_ROWS: usize = 30;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Unfolding {
+pub struct ExpandedNodes {
     is_open: Vec<bool>,
 }
 
-impl Unfolding {
+impl ExpandedNodes {
     pub fn all(tree: &Tree) -> Self {
         Self::to_depth(tree, usize::MAX)
     }
@@ -32,7 +32,7 @@ impl Unfolding {
         let deepest = tree.nodes.iter().map(|it| it.depth).max().unwrap_or(0);
         let levels = (1..=deepest).map(|depth| Self::to_depth(tree, depth));
         let fitting = levels.take_while(|it| it.rows(tree) <= OPENING_ROWS).last();
-        let mut unfolding = fitting.unwrap_or_else(|| Self::to_depth(tree, 1));
+        let mut expanded = fitting.unwrap_or_else(|| Self::to_depth(tree, 1));
         let mut node = 0;
         while let Some(child) = tree.nodes[node]
             .children
@@ -40,22 +40,22 @@ impl Unfolding {
             .find(|it| !tree.nodes[**it].children.is_empty())
         {
             node = *child;
-            unfolding.set(tree, node, true);
+            expanded.set(tree, node, true);
         }
-        unfolding
+        expanded
     }
 
     /// As much as stays readable, since new nodes are what people watch for. Rivals share their
     /// functions, so the first stands for all of them.
     pub fn growing(tree: &Tree) -> Self {
-        let mut unfolding = Self::all(tree);
-        if unfolding.rows(tree) > GROWING_ROWS / 2 {
+        let mut expanded = Self::all(tree);
+        if expanded.rows(tree) > GROWING_ROWS / 2 {
             let rivals = tree.nodes.iter().flat_map(|it| it.children.iter().skip(1));
             rivals
                 .filter(|it| matches!(tree.nodes[**it].subject, Subject::Platform { .. }))
-                .for_each(|it| unfolding.is_open[*it] = false);
+                .for_each(|it| expanded.is_open[*it] = false);
         }
-        Some(unfolding)
+        Some(expanded)
             .filter(|it| it.rows(tree) <= GROWING_ROWS)
             .unwrap_or_else(|| Self::opening(tree))
     }

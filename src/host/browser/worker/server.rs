@@ -8,10 +8,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::content_reader::ContentReader;
-use super::{Message, Request, SOURCE};
+use super::{ReadRequest, SOURCE, WorkerMessage};
 use crate::dataset::official;
+use crate::host::browser::content::Content;
 use crate::import::{Import, ImportError, Importer};
-use crate::web::content::Content;
 
 /// Samples or replies in one message, so that the page never parses for long.
 const BATCH: usize = 200;
@@ -24,7 +24,7 @@ pub fn serve() {
         _ = sender.unbounded_send(event.data());
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
-    post(&Message::Ready);
+    post(&WorkerMessage::Ready);
     wasm_bindgen_futures::spawn_local(async move {
         while let Some(message) = from_page.next().await {
             // Anything else is a blob id for a request that has failed.
@@ -39,14 +39,15 @@ async fn read_files(
     message: &Array,
     from_page: &mut UnboundedReceiver<JsValue>,
 ) -> Result<Import, ImportError> {
-    let request: Request = serde_json::from_str(&message.get(0).as_string().unwrap_or_default())
-        .map_err(|error| ImportError::new(SOURCE, error))?;
+    let request: ReadRequest =
+        serde_json::from_str(&message.get(0).as_string().unwrap_or_default())
+            .map_err(|error| ImportError::new(SOURCE, error))?;
     let contents: Array = message.get(1).unchecked_into();
     let (mut importer, mut unreported) = (Importer::new(request.wanted, &official::SPLITS), 0);
     let mut count = |bytes| {
         unreported += bytes;
         if unreported >= BYTES_BETWEEN_REPORTS {
-            post(&Message::Read(std::mem::take(&mut unreported)));
+            post(&WorkerMessage::Read(std::mem::take(&mut unreported)));
         }
     };
     for (file, content) in request.files.iter().zip(contents.iter()) {
@@ -70,23 +71,23 @@ async fn read_files(
 fn post_outcome(mut outcome: Result<Import, ImportError>) {
     if let Ok(import) = &mut outcome {
         if let Some(dataset) = &mut import.dataset {
-            post_in_batches(&mut dataset.samples, Message::Samples);
+            post_in_batches(&mut dataset.samples, WorkerMessage::Samples);
         }
         for (index, file) in import.replies.iter_mut().enumerate() {
-            post_in_batches(&mut file.lines, |batch| Message::Lines(index, batch));
+            post_in_batches(&mut file.lines, |batch| WorkerMessage::Lines(index, batch));
         }
     }
-    post(&Message::Done(Box::new(outcome)));
+    post(&WorkerMessage::Done(Box::new(outcome)));
 }
 
-fn post_in_batches<T>(items: &mut Vec<T>, message: impl Fn(Vec<T>) -> Message) {
+fn post_in_batches<T>(items: &mut Vec<T>, message: impl Fn(Vec<T>) -> WorkerMessage) {
     let mut items = items.drain(..);
     while items.len() > 0 {
         post(&message(items.by_ref().take(BATCH).collect()));
     }
 }
 
-fn post(message: &Message) {
+fn post(message: &WorkerMessage) {
     // An empty message is an error to the page, so a failure here is still heard.
     let json = Uint8Array::from(serde_json::to_vec(message).unwrap_or_default().as_slice());
     _ = scope().post_message_with_transfer(&json, &Array::of1(&json.buffer()));

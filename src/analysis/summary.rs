@@ -11,13 +11,13 @@ use crate::score::{Metric, Scorer};
 const METRICS: usize = Metric::ALL.len();
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
+pub struct RunSummary {
     pub totals: Totals,
     pub users: usize,
     intervals: [Option<Interval>; METRICS],
 }
 
-impl Standing {
+impl RunSummary {
     pub fn new(dataset: &Dataset, sheet: &Scoresheet, scorer: Scorer, samples: &[usize]) -> Self {
         let users = by_user(dataset, samples, |sample, metric| {
             let ratio = sheet.outcome(sample).verdict(scorer)?.ratio(metric);
@@ -72,21 +72,20 @@ pub(super) fn bounded_columns(name: &str) -> [String; 3] {
     ["", " low", " high"].map(|ending| format!("{name}{ending}"))
 }
 
-pub fn standings_table(runs: &[(Run, Standing)], scorer: Scorer) -> Table {
+pub fn summary_table(runs: &[(Run, RunSummary)], scorer: Scorer) -> Table {
     let header = ["Run", "Source", "Scorer", "Scored", "Users"].map(String::from);
-    let row = |(run, standing): &(Run, Standing)| {
+    let row = |(run, summary): &(Run, RunSummary)| {
         let about = [
             run.title(),
             run.source_label().to_owned(),
             scorer.key().to_owned(),
         ]
         .map(Cell::Text);
-        let counts =
-            [standing.totals.count(OutcomeKind::Answered), standing.users].map(Cell::count);
+        let counts = [summary.totals.count(OutcomeKind::Answered), summary.users].map(Cell::count);
         let figures = Metric::ALL.map(|it| {
             with_bounds(
-                standing.totals.tally(scorer).accuracy(it),
-                standing.interval(it),
+                summary.totals.tally(scorer).accuracy(it),
+                summary.interval(it),
             )
         });
         about

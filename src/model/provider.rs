@@ -3,7 +3,7 @@
 use super::{BaseUrl, Dialect};
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Preset {
+pub struct Provider {
     pub name: &'static str,
     pub base_url: &'static str,
     pub concurrency: usize,
@@ -15,8 +15,8 @@ pub struct Preset {
     context_advice: Option<&'static str>,
 }
 
-const fn hosted(name: &'static str, base_url: &'static str, hint: &'static str) -> Preset {
-    Preset {
+const fn hosted(name: &'static str, base_url: &'static str, hint: &'static str) -> Provider {
+    Provider {
         name,
         base_url,
         concurrency: 4,
@@ -26,7 +26,7 @@ const fn hosted(name: &'static str, base_url: &'static str, hint: &'static str) 
     }
 }
 
-pub const PRESETS: [Preset; 10] = [
+pub const PROVIDERS: [Provider; 10] = [
     hosted(
         "OpenAI",
         "https://api.openai.com/v1",
@@ -57,7 +57,7 @@ pub const PRESETS: [Preset; 10] = [
         "https://NAME.openai.azure.com/openai/v1",
         "Put your resource’s name for NAME, and type your deployment’s name as the model.",
     ),
-    Preset {
+    Provider {
         name: "Ollama",
         base_url: "http://localhost:11434/v1",
         concurrency: 1,
@@ -65,7 +65,7 @@ pub const PRESETS: [Preset; 10] = [
         cors_advice: Some("Restart Ollama with OLLAMA_ORIGINS=<origin>."),
         context_advice: Some("Restart Ollama with a higher OLLAMA_CONTEXT_LENGTH."),
     },
-    Preset {
+    Provider {
         name: "llama.cpp",
         base_url: "http://localhost:8080/v1",
         concurrency: 1,
@@ -73,7 +73,7 @@ pub const PRESETS: [Preset; 10] = [
         cors_advice: Some("Restart llama-server with --cors-origins <origin>."),
         context_advice: Some("Restart llama-server with a higher --ctx-size."),
     },
-    Preset {
+    Provider {
         name: "vLLM",
         base_url: "http://localhost:8000/v1",
         concurrency: 4,
@@ -81,7 +81,7 @@ pub const PRESETS: [Preset; 10] = [
         cors_advice: Some("Restart vLLM with --allowed-origins '[\"<origin>\"]'."),
         context_advice: Some("Restart vLLM with a higher --max-model-len."),
     },
-    Preset {
+    Provider {
         name: "LM Studio",
         base_url: "http://localhost:1234/v1",
         concurrency: 4,
@@ -91,7 +91,7 @@ pub const PRESETS: [Preset; 10] = [
     },
 ];
 
-impl Preset {
+impl Provider {
     pub fn dialect(&self) -> Dialect {
         match self.name {
             "Anthropic" => Dialect::Anthropic,
@@ -102,8 +102,8 @@ impl Preset {
 
     pub fn of(base_url: &BaseUrl) -> Option<&'static Self> {
         let host = base_url.host().replace("127.0.0.1", "localhost");
-        PRESETS.iter().find(|preset| {
-            let own = preset.base_url.split('/').nth(2).unwrap_or_default();
+        PROVIDERS.iter().find(|provider| {
+            let own = provider.base_url.split('/').nth(2).unwrap_or_default();
             own.strip_prefix("NAME")
                 .map_or(own == host, |domain| host.ends_with(domain))
         })
@@ -115,14 +115,14 @@ impl BaseUrl {
         let general = "Allow the origin <origin> in the server’s CORS settings (OLLAMA_ORIGINS for \
                        Ollama, “Enable CORS” in LM Studio). Some providers also answer a wrong \
                        key this way.";
-        let advice = Preset::of(self).and_then(|it| it.cors_advice);
+        let advice = Provider::of(self).and_then(|it| it.cors_advice);
         advice.unwrap_or(general).replace("<origin>", origin)
     }
 
     pub fn context_advice(&self) -> &'static str {
         let general = "Raise the server’s context length (OLLAMA_CONTEXT_LENGTH for Ollama, \
                        --ctx-size for llama.cpp).";
-        Preset::of(self)
+        Provider::of(self)
             .and_then(|it| it.context_advice)
             .unwrap_or(general)
     }

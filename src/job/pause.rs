@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use crate::llm::{Completion, Failure, FailureKind, Prompt};
+use crate::model::{Completion, Failure, FailureKind, Prompt};
 use crate::store::StoreError;
 use crate::wording::grouped;
 
@@ -12,7 +12,7 @@ const MAX_FAILURES_IN_A_ROW: usize = 10;
 
 /// Why a job paused itself.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Halt {
+pub enum PauseReason {
     #[error("{} {failure}", match failure.kind {
         FailureKind::OutOfCredit => "The account is out of credit or quota. Add some, then resume.",
         FailureKind::Unauthorised => "The server refused the key. Correct it, then resume.",
@@ -39,7 +39,7 @@ pub enum Halt {
 #[derive(Default)]
 pub struct FailureStreak(Cell<usize>);
 
-impl Halt {
+impl PauseReason {
     pub fn if_prompt_cut(prompt: &Prompt, reply: &Completion) -> Option<Self> {
         let usage = reply.usage.filter(|it| prompt.was_cut(*it))?;
         Some(Self::PromptCut {
@@ -51,11 +51,11 @@ impl Halt {
 
 impl FailureStreak {
     /// Takes a request's failure, or `None` for a success.
-    pub fn note(&self, failure: Option<&Failure>) -> ControlFlow<Halt> {
+    pub fn note(&self, failure: Option<&Failure>) -> ControlFlow<PauseReason> {
         self.0.update(|length| failure.map_or(0, |_| length + 1));
         match failure {
             Some(failure) if self.0.get() >= MAX_FAILURES_IN_A_ROW => {
-                Break(Halt::KeepsFailing(failure.clone()))
+                Break(PauseReason::KeepsFailing(failure.clone()))
             }
             _ => Continue(()),
         }

@@ -11,7 +11,7 @@ use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamReadResult};
 use super::content::Content;
 use super::http::Fetched;
 use crate::import::MAX_FILE_BYTES;
-use crate::llm::NetworkError;
+use crate::model::NetworkError;
 
 /// Tried in turn, since a large buffer sets off the garbage collector. PTBench fits in the last.
 const BUFFER_BYTES: [u32; 2] = [1 << 20, 32 << 20];

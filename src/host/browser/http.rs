@@ -11,7 +11,7 @@ use web_sys::{
     RequestInit, RequestMode, Response,
 };
 
-use crate::llm::{Clock, HttpRequest, HttpResponse, NetworkError, Transport};
+use crate::model::{Clock, HttpRequest, HttpResponse, NetworkError, Transport};
 
 #[derive(Clone, Copy)]
 pub struct Browser;

@@ -6,7 +6,7 @@ pub mod openai;
 use serde_json::Value as Json;
 
 use super::quirks::Quirks;
-use super::{ApiKey, Completion, Dialect, Endpoint, HttpRequest, NativeCall, Preset, Prompt};
+use super::{ApiKey, Completion, Dialect, Endpoint, HttpRequest, NativeCall, Prompt, Provider};
 
 /// More calls than this in one reply are a model that has lost its way.
 const MAX_CALLS: usize = 256;
@@ -127,5 +127,5 @@ fn headers(endpoint: &Endpoint, key: Option<&ApiKey>) -> Vec<(&'static str, Stri
 }
 
 fn provider(endpoint: &Endpoint) -> &'static str {
-    Preset::of(&endpoint.base_url).map_or("", |preset| preset.name)
+    Provider::of(&endpoint.base_url).map_or("", |provider| provider.name)
 }

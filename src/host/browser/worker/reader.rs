@@ -13,26 +13,26 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
 use super::digest::Unhashed;
-use super::{Message, Request, RequestedFile, SOURCE};
+use super::{ReadRequest, RequestedFile, SOURCE, WorkerMessage};
+use crate::host::browser::{Browser, PickedFile, describe, let_page_paint, own_file_url};
 use crate::import::{Import, ImportError, Wanted};
-use crate::llm::Clock;
-use crate::web::{Browser, PickedFile, describe, let_page_paint, own_file_url};
+use crate::model::Clock;
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A worker, which takes its imports in turn. It takes a while to start, so it is made early.
-pub struct Reader(Mutex<Result<Connection, String>>);
+pub struct FileWorker(Mutex<Result<WorkerPort, String>>);
 
-impl Reader {
+impl FileWorker {
     pub fn start() -> Self {
-        Self(Mutex::new(Connection::open().map_err(|it| describe(&it))))
+        Self(Mutex::new(WorkerPort::open().map_err(|it| describe(&it))))
     }
 
     /// False if it could not start, as when the network was down at the time.
     pub fn is_usable(&mut self) -> bool {
         self.0.get_mut().as_mut().is_ok_and(|worker| {
             let heard = worker.receive().now_or_never();
-            worker.is_ready |= matches!(heard, Some(Ok(Message::Ready)));
+            worker.is_ready |= matches!(heard, Some(Ok(WorkerMessage::Ready)));
             !matches!(heard, Some(Err(_)))
         })
     }
@@ -57,14 +57,14 @@ impl Reader {
         let (mut samples, mut lines) = (Vec::new(), Vec::new());
         let mut import = loop {
             match worker.receive().await.map_err(fail)? {
-                Message::Done(outcome) => break (*outcome)?,
-                Message::Read(bytes) => {
+                WorkerMessage::Done(outcome) => break (*outcome)?,
+                WorkerMessage::Read(bytes) => {
                     read += bytes as u64;
                     on_progress((read as f64 / total as f64).min(1.0));
                 }
-                Message::Samples(batch) => samples.extend(batch),
-                Message::Lines(file, batch) => lines.push((file, batch)),
-                Message::Ready => {}
+                WorkerMessage::Samples(batch) => samples.extend(batch),
+                WorkerMessage::Lines(file, batch) => lines.push((file, batch)),
+                WorkerMessage::Ready => {}
             }
         };
         if let Some(dataset) = &mut import.dataset {
@@ -77,14 +77,14 @@ impl Reader {
     }
 }
 
-struct Connection {
+struct WorkerPort {
     worker: Worker,
     is_ready: bool,
     events: UnboundedReceiver<JsValue>,
     _listener: Closure<dyn FnMut(JsValue)>,
 }
 
-impl Connection {
+impl WorkerPort {
     fn open() -> Result<Self, JsValue> {
         let worker = Worker::new(&own_file_url("worker_loader.js"))?;
         let (sender, events) = unbounded();
@@ -104,7 +104,7 @@ impl Connection {
         self.is_ready = self.is_ready
             || matches!(
                 select(pin!(self.receive()), pin!(Browser.sleep(START_TIMEOUT))).await,
-                Either::Left((Ok(Message::Ready), _))
+                Either::Left((Ok(WorkerMessage::Ready), _))
             );
         if !self.is_ready {
             return Err("the file reader did not start".to_owned());
@@ -123,7 +123,7 @@ impl Connection {
             is_hashed_by_page: copy.is_some(),
         };
         let files = files.into_iter().zip(&copies).map(requested).collect();
-        let request = serde_json::to_string(&Request { wanted, files });
+        let request = serde_json::to_string(&ReadRequest { wanted, files });
         let message = Array::of2(&request.map_err(|it| it.to_string())?.into(), &contents);
         self.worker.post_message_with_transfer(&message, &buffers)?;
         for copy in copies.into_iter().flatten() {
@@ -134,7 +134,7 @@ impl Connection {
         Ok(())
     }
 
-    async fn receive(&mut self) -> Result<Message, String> {
+    async fn receive(&mut self) -> Result<WorkerMessage, String> {
         let event = self.events.next().await.unwrap_or_default();
         let json = event.dyn_ref::<MessageEvent>().map(MessageEvent::data);
         let json = json.and_then(|it| it.dyn_into::<Uint8Array>().ok());
@@ -144,7 +144,7 @@ impl Connection {
     }
 }
 
-impl Drop for Connection {
+impl Drop for WorkerPort {
     fn drop(&mut self) {
         self.worker.set_onmessage(None);
         self.worker.set_onerror(None);

@@ -4,16 +4,16 @@ use super::{Outcome, OutcomeKind};
 use crate::score::{ErrorKind, Metric, Scorer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Focus {
+pub enum OutcomeFilter {
     Outcome(OutcomeKind),
-    Metric(Scorer, Metric, Share),
+    Metric(Scorer, Metric, RatioPart),
     Error(Scorer, ErrorKind),
     Recovered,
 }
 
 /// A part of a metric's fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Share {
+pub enum RatioPart {
     /// Samples that add to the numerator.
     Hits,
     /// Samples that keep it below the denominator.
@@ -22,7 +22,7 @@ pub enum Share {
     Counted,
 }
 
-impl Focus {
+impl OutcomeFilter {
     pub fn admits(self, outcome: &Outcome) -> bool {
         match self {
             Self::Outcome(kind) => outcome.kind() == kind,
@@ -35,9 +35,9 @@ impl Focus {
             Self::Metric(scorer, metric, share) => outcome.verdict(scorer).is_some_and(|verdict| {
                 let ratio = verdict.ratio(metric);
                 match share {
-                    Share::Hits => ratio.hits > 0,
-                    Share::Misses => ratio.hits < ratio.total,
-                    Share::Counted => ratio.total > 0,
+                    RatioPart::Hits => ratio.hits > 0,
+                    RatioPart::Misses => ratio.hits < ratio.total,
+                    RatioPart::Counted => ratio.total > 0,
                 }
             }),
         }
@@ -56,7 +56,7 @@ impl Focus {
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        let shares = [Share::Hits, Share::Misses, Share::Counted];
+        let shares = [RatioPart::Hits, RatioPart::Misses, RatioPart::Counted];
         let per_scorer = Scorer::ALL.into_iter().flat_map(|scorer| {
             let metrics =
                 Metric::ALL.map(|metric| shares.map(|it| Self::Metric(scorer, metric, it)));
@@ -82,7 +82,7 @@ impl Focus {
     }
 }
 
-impl Share {
+impl RatioPart {
     fn word(self) -> &'static str {
         match self {
             Self::Hits => "right",

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::{Partial, provider};
-use crate::llm::quirks::Quirks;
-use crate::llm::{Dialect, Endpoint, Failure, FailureKind, Prompt, Usage};
+use crate::model::quirks::Quirks;
+use crate::model::{Dialect, Endpoint, Failure, FailureKind, Prompt, Usage};
 
 pub fn body(endpoint: &Endpoint, prompt: &Prompt, quirks: Quirks) -> Json {
     let mut body = json!({

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, Request, Step, Text};
-use crate::llm::{Completion, Endpoint, Usage, estimate_tokens};
+use crate::model::{Completion, Endpoint, Usage, estimate_tokens};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
@@ -48,7 +48,7 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct ExchangeLog {
     entries: Vec<Entry>,
     texts: HashMap<Digest, Text>,
     attempts: HashMap<Digest, Vec<Arc<Exchange>>>,
@@ -122,7 +122,7 @@ impl Responder {
     }
 }
 
-impl Ledger {
+impl ExchangeLog {
     /// Returns what must be saved.
     pub fn record(&mut self, request: &Request, exchange: Exchange) -> Entry {
         let is_new = |text: &&Text| !self.texts.contains_key(&text.digest());
@@ -181,7 +181,7 @@ impl Ledger {
     }
 }
 
-impl Extend<Entry> for Ledger {
+impl Extend<Entry> for ExchangeLog {
     fn extend<I: IntoIterator<Item = Entry>>(&mut self, entries: I) {
         for entry in entries {
             let exchange = &entry.exchange;

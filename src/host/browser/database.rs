@@ -6,7 +6,7 @@ use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 
 use super::let_page_paint;
-use crate::store::{Change, MemoryStore, Store, StoreError};
+use crate::store::{MemoryStore, Store, StoreChange, StoreError};
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";
@@ -32,7 +32,7 @@ impl BrowserStore {
 }
 
 impl Store for BrowserStore {
-    async fn commit(&self, changes: Vec<Change>) -> Result<(), StoreError> {
+    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
         let database = match self {
             Self::Lasting(database) => database,
             Self::Temporary(memory) => return memory.commit(changes).await,
@@ -41,8 +41,8 @@ impl Store for BrowserStore {
         let mut writes = Vec::new();
         for change in changes {
             writes.push(match change {
-                Change::Put { key, text } => (key, Some(hand_over(text).await)),
-                Change::DeletePrefix(prefix) => (prefix, None),
+                StoreChange::Put { key, text } => (key, Some(hand_over(text).await)),
+                StoreChange::DeletePrefix(prefix) => (prefix, None),
             });
         }
         let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
