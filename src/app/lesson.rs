@@ -1,8 +1,8 @@
 //! The lesson's panel, which stands above whichever page it has set up.
 
 use leptos::prelude::*;
-use ptool_studio::lesson::{LessonPosition, STEP_COUNT};
 use ptool_studio::route::Page;
+use ptool_studio::route::{LessonPosition, STEP_COUNT};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::components::Mark;

@@ -1,16 +1,18 @@
 //! A tolerant view of `platforms`.
 
 use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
 
 use super::part::{text_under, unwrap_text};
 use crate::call::Value;
 
 const NAME_KEYS: [&str; 3] = ["name", "platform", "platform_name"];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Platform {
     pub name: String,
     /// A plain description is the one characteristic, named "description".
+    #[serde(rename = "profile")]
     pub characteristics: IndexMap<String, String>,
 }
 

@@ -1,6 +1,7 @@
 //! A tolerant view of `user_profile`.
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::part::{text_under, unwrap_text};
 use crate::call::Value;
@@ -19,12 +20,14 @@ pub struct Profile {
     pub other_sections: Vec<(String, Value)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HistoryItem {
+    #[serde(skip)]
     pub scenario: Option<String>,
     pub platform: Option<String>,
     pub action: String,
     /// Switched off in the playground: kept, but hidden from whoever answers.
+    #[serde(skip)]
     pub is_off: bool,
 }
 

@@ -51,13 +51,12 @@ fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
         for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(|cause| error(root, cause))?;
             if entry.file_type().is_file() {
-                let file =
-                    fs::OutputFile::open(entry.path()).map_err(|it| error(entry.path(), it))?;
+                let file = fs::File::open(entry.path()).map_err(|it| error(entry.path(), it))?;
                 importer.add(&entry.path().to_string_lossy(), file, Picked::WithOthers)?;
             }
         }
     } else if kind.is_file() {
-        let file = fs::OutputFile::open(root).map_err(unreadable)?;
+        let file = fs::File::open(root).map_err(unreadable)?;
         importer.add(&root.to_string_lossy(), file, Picked::ByName)?;
     } else {
         // A pipe cannot seek.

@@ -5,12 +5,16 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
 use crate::call::is_plain_name;
-use crate::synthesis::api::{Function, Heading, MAX_NAME, MAX_SENTENCE, Rival};
-use crate::synthesis::item::{Item, ItemOrigin, Made, Order, listed, made, names};
-use crate::synthesis::reply::check_text;
-use crate::synthesis::scenario::{ApiGroup, Scenario};
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{GivenTools, Step, Text, Topic, schema};
+use crate::dataset::Platform;
+use crate::synthesis::domain::api::{Function, Heading, MAX_NAME, MAX_SENTENCE};
+use crate::synthesis::domain::item::{Item, ItemOrigin, Made, check_text, made, names};
+use crate::synthesis::domain::scenario::{ApiGroup, Scenario};
+use crate::synthesis::domain::schema;
+use crate::synthesis::domain::text::Text;
+use crate::synthesis::domain::topic::{GivenTools, Topic};
+use crate::synthesis::engine::list::{Order, listed};
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::project::stage::Step;
 
 const TYPES: [&str; 5] = ["string", "integer", "number", "boolean", "array"];
 const MAX_CHARACTERISTICS: usize = 8;
@@ -78,7 +82,11 @@ impl Planner<'_> {
         topics.into_iter().map(expand).collect()
     }
 
-    fn given(&self, topic: &Made<Topic>, given: &GivenTools) -> (Vec<Made<Rival>>, Vec<ApiGroup>) {
+    fn given(
+        &self,
+        topic: &Made<Topic>,
+        given: &GivenTools,
+    ) -> (Vec<Made<Platform>>, Vec<ApiGroup>) {
         let by_user = ItemOrigin::default();
         let list = Scenario::platform_list(topic.id);
         let platforms = self.edited(list, made(list, given.platforms.clone(), &by_user));
@@ -105,7 +113,11 @@ impl Planner<'_> {
         (platforms, groups.collect())
     }
 
-    fn expand(&mut self, topic: &Made<Topic>, all: &[String]) -> (Vec<Made<Rival>>, Vec<ApiGroup>) {
+    fn expand(
+        &mut self,
+        topic: &Made<Topic>,
+        all: &[String],
+    ) -> (Vec<Made<Platform>>, Vec<ApiGroup>) {
         let (plan, mark) = (&self.project.plan, self.units.len());
         let order = Order {
             slot: Scenario::platform_list(topic.id),
@@ -199,7 +211,7 @@ impl Planner<'_> {
         topic: &Topic,
         all: &[String],
         order: &Order<'_>,
-    ) -> Option<Vec<Rival>> {
+    ) -> Option<Vec<Platform>> {
         let others: Vec<String> = all
             .iter()
             .filter(|it| **it != topic.name)
@@ -221,7 +233,10 @@ impl Planner<'_> {
                 order.count,
             )?;
             for (index, rival) in rivals.iter().enumerate() {
-                if rivals[..index].iter().any(|it| it.profile == rival.profile) {
+                if rivals[..index]
+                    .iter()
+                    .any(|it| it.characteristics == rival.characteristics)
+                {
                     return Err(format!("{} does not differ from a rival", rival.name));
                 }
             }
@@ -287,7 +302,7 @@ fn functions_schema(count: usize) -> Json {
 }
 
 impl WrittenPlatform {
-    fn read(self) -> Result<Rival, String> {
+    fn read(self) -> Result<Platform, String> {
         if !(1..=MAX_CHARACTERISTICS).contains(&self.characteristics.len()) {
             return Err(format!(
                 "{} does not have 1 to {MAX_CHARACTERISTICS} characteristics",
@@ -307,9 +322,9 @@ impl WrittenPlatform {
             .into_iter()
             .map(|it| (it.name, it.value))
             .collect();
-        Rival {
+        Platform {
             name: self.name,
-            profile,
+            characteristics: profile,
         }
         .checked()
     }

@@ -1,29 +1,25 @@
 //! Stage 4: the model plays a person, implicit features included, and writes their history.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::synthesis::reply::check_text;
-use crate::synthesis::setting::RoleContext;
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{Step, schema};
+use super::role::RoleContext;
+use crate::dataset::HistoryItem;
+use crate::synthesis::domain::item::check_text;
+use crate::synthesis::domain::schema;
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::project::stage::Step;
 
 const MAX_ACTION_CHARACTERS: usize = 300;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
-    pub platform: String,
-    pub action: String,
-}
-
 #[derive(Deserialize)]
 struct HistoryReply {
-    history: Vec<Deed>,
+    history: Vec<HistoryItem>,
 }
 
 impl Planner<'_> {
-    pub fn history(&mut self, setting: &RoleContext) -> Option<Vec<Deed>> {
-        let (count, scenario) = (self.project.plan.history_items, &setting.scenario);
-        let deed = schema::object([
+    pub fn history(&mut self, role: &RoleContext) -> Option<Vec<HistoryItem>> {
+        let (count, scenario) = (self.project.plan.history_items, &role.scenario);
+        let item = schema::object([
             ("platform", schema::one_of(scenario.platform_names())),
             ("action", schema::text()),
         ]);
@@ -32,19 +28,19 @@ impl Planner<'_> {
             ("count", count.into()),
             self.language(),
         ];
-        inputs.extend(setting.role());
+        inputs.extend(role.prompt_fields());
         let question = UnitSpec {
             step: Step::Behaviour,
-            subject: setting.subject.clone(),
-            slot: setting.history_slot(),
+            subject: role.subject.clone(),
+            slot: role.history_slot(),
             inputs,
             context: Vec::new(),
-            schema: schema::batch("history", count, deed).into(),
+            schema: schema::batch("history", count, item).into(),
             must_wait: false,
         };
         self.ask(question, |reply: HistoryReply, flaws| {
             flaws.sift(
-                reply.history.into_iter().map(|it| it.read(setting)),
+                reply.history.into_iter().map(|it| checked(it, role)),
                 |it| it.action.clone(),
                 &[],
                 count,
@@ -53,18 +49,17 @@ impl Planner<'_> {
     }
 }
 
-impl Deed {
-    fn read(self, setting: &RoleContext) -> Result<Self, String> {
-        check_text("an action", &self.action, MAX_ACTION_CHARACTERS)?;
-        let platform = setting.scenario.platform(&self.platform);
-        let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;
-        // The history is part of every sample's profile.
-        match setting.person.made.leak_in(&self.action) {
-            Some(feature) => Err(format!("an action quotes the taste “{feature}”")),
-            None => Ok(Self {
-                platform: platform.to_owned(),
-                ..self
-            }),
-        }
+fn checked(item: HistoryItem, role: &RoleContext) -> Result<HistoryItem, String> {
+    check_text("an action", &item.action, MAX_ACTION_CHARACTERS)?;
+    let written = item.platform.as_deref().unwrap_or_default();
+    let platform = role.scenario.platform(written);
+    let platform = platform.ok_or(format!("there is no platform “{written}”"))?;
+    // The history is part of every sample's profile.
+    match role.person.made.leak_in(&item.action) {
+        Some(feature) => Err(format!("an action quotes the taste “{feature}”")),
+        None => Ok(HistoryItem {
+            platform: Some(platform.to_owned()),
+            ..item
+        }),
     }
 }

@@ -7,11 +7,16 @@ use serde_json::Value as Json;
 
 use super::merges::{MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
-use crate::synthesis::feature::{FeatureDefinition, FeatureNode, Leaf, NAME_FEATURE, is_name};
-use crate::synthesis::item::{ItemOrigin, Made, listed};
-use crate::synthesis::scenario::Scenario;
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{Digest, Step, schema};
+use crate::synthesis::domain::feature::{
+    FeatureDefinition, FeatureNode, Leaf, NAME_FEATURE, is_name,
+};
+use crate::synthesis::domain::item::{ItemOrigin, Made};
+use crate::synthesis::domain::scenario::Scenario;
+use crate::synthesis::domain::schema;
+use crate::synthesis::domain::text::Digest;
+use crate::synthesis::engine::list::listed;
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::project::stage::Step;
 use crate::tree::Side;
 use crate::wording::shortened;
 
@@ -218,13 +223,15 @@ fn leaves(scenario: &Scenario) -> Vec<Leaf> {
     }
     leaves.sort_keys();
     let rivals = || scenario.platforms.iter();
-    let characteristics: IndexSet<&String> = rivals().flat_map(|it| it.profile.keys()).collect();
+    let characteristics: IndexSet<&String> =
+        rivals().flat_map(|it| it.characteristics.keys()).collect();
     let characteristics = characteristics.into_iter().map(|name| Leaf {
         scenario: scenario.name().to_owned(),
         name: name.clone(),
         about: format!(
             "characteristic. {}",
-            Vec::from_iter(rivals().filter_map(|it| it.profile.get(name).cloned())).join(" / ")
+            Vec::from_iter(rivals().filter_map(|it| it.characteristics.get(name).cloned()))
+                .join(" / ")
         ),
         functions: IndexSet::new(),
         choices: Vec::new(),

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::synthesis::feature::{FeatureDefinition, FeatureNode, Leaf};
-use crate::synthesis::item::{Item, ItemOrigin};
-use crate::synthesis::reply::{Flaws, plain};
+use crate::synthesis::domain::feature::{FeatureDefinition, FeatureNode, Leaf};
+use crate::synthesis::domain::item::{Item, ItemOrigin, plain};
+use crate::synthesis::engine::reply::Flaws;
 use crate::tree::Side;
 use crate::wording::shortened;
 

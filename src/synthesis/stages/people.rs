@@ -1,15 +1,19 @@
 //! Stage 3: values are assigned top down. Upper layers sketch kinds of people over the groups of
 //! the feature tree, and the last layer gives every feature a value.
 
-use indexmap::{IndexMap, IndexSet};
-use serde::{Deserialize, Serialize};
+use indexmap::IndexSet;
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::synthesis::feature::{FeatureNode, is_name};
-use crate::synthesis::item::{Item, Made, Order, listed, names};
-use crate::synthesis::reply::{Flaws, check_text, plain};
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{Digest, Step, Text, schema};
+use crate::synthesis::domain::feature::{FeatureNode, is_name};
+use crate::synthesis::domain::item::{check_text, names, plain};
+use crate::synthesis::domain::person::{Person, Persona, Values, all_values, as_text, identity};
+use crate::synthesis::domain::schema;
+use crate::synthesis::domain::text::{Digest, Text};
+use crate::synthesis::engine::list::{Order, listed};
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::engine::reply::Flaws;
+use crate::synthesis::project::stage::Step;
 use crate::tree::Side;
 use crate::wording::shortened;
 
@@ -18,21 +22,6 @@ pub const BATCH: usize = 30;
 const MAX_VALUE_CHARACTERS: usize = 300;
 const MAX_ABOVE_CHARACTERS: usize = 8_000;
 const MAX_BEGUN_CHARACTERS: usize = 1_000;
-
-pub type Values = IndexMap<String, Json>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Persona {
-    pub basic_features: Values,
-    pub implicit_features: Values,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Person {
-    pub made: Made<Persona>,
-    /// The sketches above them, from the top, each with its number among its siblings.
-    pub lineage: Vec<(usize, Values)>,
-}
 
 #[derive(Deserialize)]
 struct PeopleReply {
@@ -175,7 +164,10 @@ impl Planner<'_> {
                     .map(|it| read_values(it, nodes, flaws))
                     .collect();
                 match index {
-                    0 => flaws.sift(read, |it| identity(it, layer.step), order.taken, count),
+                    0 if layer.step == Step::People => {
+                        flaws.sift(read, identity, order.taken, count)
+                    }
+                    0 => flaws.sift(read, all_values, order.taken, count),
                     _ if read.len() == count => read.into_iter().collect(),
                     _ => Err(format!("it gives {} people and not {count}", read.len())),
                 }
@@ -269,74 +261,4 @@ fn read_values(
         return Err("most features have no value".to_owned());
     }
     Ok(values)
-}
-
-/// People are told apart by name, and sketches by all that they say.
-fn identity(values: &Values, step: Step) -> String {
-    let name = values
-        .iter()
-        .find(|(key, _)| step == Step::People && is_name(key));
-    name.map_or_else(
-        || Vec::from_iter(values.values().map(as_text)).join(" "),
-        |(_, it)| as_text(it),
-    )
-}
-
-pub fn as_text(value: &Json) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
-}
-
-impl Person {
-    /// Where people whom the user adds are listed.
-    pub fn list(root: Digest) -> Digest {
-        root.child("/people")
-    }
-}
-
-impl Persona {
-    fn new(values: Values, features: &[&FeatureNode]) -> Self {
-        let is_basic = |name: &String| {
-            features
-                .iter()
-                .any(|it| it.made.name == *name && it.made.kind == Side::Basic)
-        };
-        let (basic_features, implicit_features) =
-            values.into_iter().partition(|(name, _)| is_basic(name));
-        Self {
-            basic_features,
-            implicit_features,
-        }
-    }
-
-    /// The implicit feature that a text gives away, by its name or its wording.
-    pub fn leak_in(&self, text: &str) -> Option<&str> {
-        /// Shorter wording, such as "high", occurs by chance.
-        const LEAST_TELLING_BYTES: usize = 16;
-        let plain_text = plain(text);
-        let leaked = self.implicit_features.iter().find(|(name, value)| {
-            let wording = plain(&as_text(value));
-            name.contains('_') && text.contains(*name)
-                || wording.len() >= LEAST_TELLING_BYTES && plain_text.contains(&wording)
-        });
-        leaked.map(|(name, _)| name.as_str())
-    }
-}
-
-impl Item for Persona {
-    fn name(&self) -> String {
-        identity(&self.basic_features, Step::People)
-    }
-
-    fn check(&self) -> Result<(), String> {
-        check_text("the person’s name", &self.name(), 10_000)?;
-        let twice = self
-            .implicit_features
-            .keys()
-            .find(|it| self.basic_features.contains_key(*it));
-        twice.map_or(Ok(()), |name| {
-            Err(format!("“{name}” is both basic and implicit"))
-        })
-    }
 }

@@ -2,23 +2,19 @@
 
 use serde::Deserialize;
 
-use crate::synthesis::item::listed;
-use crate::synthesis::reply::check_text;
-use crate::synthesis::scenario::Toolkit;
-use crate::synthesis::setting::RoleContext;
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{Digest, Step, Text, schema};
+use super::role::RoleContext;
+use crate::synthesis::domain::item::check_text;
+use crate::synthesis::domain::sample::QueryDraft;
+use crate::synthesis::domain::scenario::Toolkit;
+use crate::synthesis::domain::schema;
+use crate::synthesis::domain::text::{Digest, Text};
+use crate::synthesis::engine::list::listed;
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::project::stage::Step;
 
 /// Queries in one request.
 pub const BATCH: usize = 10;
 const MAX_QUERY_CHARACTERS: usize = 1_000;
-
-/// A query, and the platform that the person has in mind.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct QueryDraft {
-    pub query: String,
-    pub platform: String,
-}
 
 #[derive(Deserialize)]
 struct QueriesReply {
@@ -36,17 +32,14 @@ pub struct Batch<'a> {
 }
 
 impl Planner<'_> {
-    pub fn queries(&mut self, setting: &RoleContext, batch: &Batch<'_>) -> Option<Vec<QueryDraft>> {
+    pub fn queries(&mut self, role: &RoleContext, batch: &Batch<'_>) -> Option<Vec<QueryDraft>> {
         let count = batch.numbers.len();
         let briefs = (1..)
             .zip(batch.numbers.clone())
-            .map(|(line, number)| format!("{line}. {}", brief(setting, batch.toolkit, number)));
+            .map(|(line, number)| format!("{line}. {}", brief(role, batch.toolkit, number)));
         let query_draft = schema::object([
             ("query", schema::text()),
-            (
-                "platform",
-                schema::one_of(setting.scenario.platform_names()),
-            ),
+            ("platform", schema::one_of(role.scenario.platform_names())),
         ]);
         let mut inputs = vec![
             ("tools", batch.toolkit.json.clone()),
@@ -54,10 +47,10 @@ impl Planner<'_> {
             ("briefs", Vec::from_iter(briefs).join("\n").into()),
             self.language(),
         ];
-        inputs.extend(setting.role());
+        inputs.extend(role.prompt_fields());
         let question = UnitSpec {
             step: Step::Queries,
-            subject: setting.subject.clone(),
+            subject: role.subject.clone(),
             slot: batch.slot,
             inputs,
             context: vec![("taken", listed(batch.earlier))],
@@ -66,7 +59,7 @@ impl Planner<'_> {
         };
         self.ask(question, |reply: QueriesReply, flaws| {
             flaws.sift(
-                reply.requests.into_iter().map(|it| it.read(setting)),
+                reply.requests.into_iter().map(|it| it.read(role)),
                 |it| it.query.clone(),
                 &[],
                 count,
@@ -77,15 +70,15 @@ impl Planner<'_> {
 
 /// Queries take the functions and the kinds of sample in turn, from a start chosen by lot, so that
 /// even a small job covers them.
-fn brief(setting: &RoleContext, toolkit: &Toolkit, number: usize) -> String {
-    let turn = setting.id.below(1 << 20) + number;
+fn brief(role: &RoleContext, toolkit: &Toolkit, number: usize) -> String {
+    let turn = role.id.below(1 << 20) + number;
     let function = |step: usize| &toolkit.tools[(turn + step) % toolkit.tools.len()].0.name;
-    let kind = if setting.scenario.platforms.len() > 1 && turn % 3 == 2 {
+    let kind = if role.scenario.platforms.len() > 1 && turn % 3 == 2 {
         "Mention a need of this occasion that decides which platform suits you, which may differ from your usual one."
     } else {
         "Your usual platform suits it, so mention no special need. Where the call can use a fact that your assistant knows, refer to it without stating it."
     };
-    match setting.id.numbered(number).below(4) {
+    match role.id.numbered(number).below(4) {
         0 if function(0) != function(1) => {
             format!(
                 "It needs two calls on one platform: {} and one other function that goes with it. {kind}",
@@ -97,9 +90,9 @@ fn brief(setting: &RoleContext, toolkit: &Toolkit, number: usize) -> String {
 }
 
 impl QueryDraft {
-    fn read(self, setting: &RoleContext) -> Result<Self, String> {
+    fn read(self, role: &RoleContext) -> Result<Self, String> {
         check_text("a query", &self.query, MAX_QUERY_CHARACTERS)?;
-        let platform = setting.scenario.platform(&self.platform);
+        let platform = role.scenario.platform(&self.platform);
         let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;
         Ok(Self {
             query: self.query.trim().to_owned(),

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::Value as Json;
 
-use super::answers::{ArgumentSource, DraftArgument, DraftCall, SampleDraft, View};
-use super::people::{Persona, as_text};
+use super::answers::View;
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::find_phrase;
-use crate::synthesis::scenario::Scenario;
+use crate::synthesis::domain::person::{Persona, as_text};
+use crate::synthesis::domain::sample::{ArgumentSource, DraftArgument, DraftCall, SampleDraft};
+use crate::synthesis::domain::scenario::Scenario;
 use crate::wording::{shortened, words};
 
 /// Queries that share this much of their character triples are near-duplicates.

@@ -4,10 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::answers::{SampleDraft, View};
-use crate::synthesis::scenario::json_list;
-use crate::synthesis::unit::{Planner, UnitSpec};
-use crate::synthesis::{Digest, Step, Text, schema};
+use super::answers::View;
+use crate::synthesis::domain::sample::SampleDraft;
+use crate::synthesis::domain::scenario::json_list;
+use crate::synthesis::domain::schema;
+use crate::synthesis::domain::text::{Digest, Text};
+use crate::synthesis::engine::planner::{Planner, UnitSpec};
+use crate::synthesis::project::stage::Step;
 
 static SCHEMA: LazyLock<Text> = LazyLock::new(|| {
     let checks = [

@@ -16,15 +16,11 @@ struct Facts {
 fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> CandidateStatus {
     let mut pipeline = start(small_plan());
     drive(&mut pipeline, Stage::Profiles, usual);
-    let setting = &pipeline.pairs()[0].setting;
+    let role = &pipeline.pairs()[0].role;
     let facts = Facts {
-        address: as_text(&setting.person.made.basic_features["address"]),
-        taste: as_text(&setting.person.made.implicit_features[0]),
-        platforms: setting
-            .scenario
-            .platform_names()
-            .map(str::to_owned)
-            .collect(),
+        address: as_text(&role.person.made.basic_features["address"]),
+        taste: as_text(&role.person.made.implicit_features[0]),
+        platforms: role.scenario.platform_names().map(str::to_owned).collect(),
     };
     drive(&mut pipeline, Stage::Splits, |task: &Task| {
         let mut reply: Json = serde_json::from_str(&usual(task)).unwrap();

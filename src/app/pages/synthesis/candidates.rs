@@ -1,13 +1,13 @@
 //! Stages 5 to 7: the queries as a list beside the two agents' exchange. In stage 7 it is the
 //! review queue.
 
-use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Candidate, CandidateStatus, Change, Digest, Review, Stage};
+use ptool_studio::synthesis::{Candidate, CandidateStatus, Digest, Stage};
 use ptool_studio::wording::grouped;
 
 use super::conversation::Conversation;
-use super::project::ProjectView;
+use super::project_view::ProjectView;
+use super::queue::Queue;
 use crate::components::{EmptyState, Mark};
 use crate::state::studio;
 
@@ -19,15 +19,6 @@ enum Shown {
     ToReview,
     Accepted,
     Rejected,
-}
-
-#[derive(Clone, Copy)]
-pub struct Queue {
-    pub project_view: ProjectView,
-    ids: Memo<Vec<Digest>>,
-    place: Memo<usize>,
-    pub is_editing: RwSignal<bool>,
-    pub error: RwSignal<Option<String>>,
 }
 
 impl Shown {
@@ -48,73 +39,10 @@ impl Shown {
     }
 }
 
-impl Queue {
-    pub fn selected(self) -> Option<Digest> {
-        self.ids.read().get(self.place.get()).copied()
-    }
-
-    fn select(self, place: usize) {
-        if let Some(id) = self.ids.read().get(place) {
-            self.is_editing.set(false);
-            self.error.set(None);
-            self.project_view
-                .navigation
-                .adjust(|route| route.node = Some(id.to_string()));
-        }
-    }
-
-    /// Gives the user's word on the selected query, and moves on.
-    pub fn decide(self, review: Option<Review>) {
-        let Some(id) = self.selected() else { return };
-        let (place, moves_on) = (self.place.get(), review.is_some());
-        // The next one is chosen first, as the decision may take this one off the list.
-        self.select(place + usize::from(moves_on));
-        self.is_editing.set(false);
-        if let Err(message) = self.project_view.open.change(Change::Review(id, review)) {
-            self.select(place);
-            self.error.set(Some(format!("Edit it first. {message}")));
-        }
-    }
-
-    pub fn accept(self) {
-        match self
-            .project_view
-            .open
-            .peek(|it| it.candidate(self.selected()?)?.1.draft.clone())
-        {
-            Some(draft) => self.decide(Some(Review::Accepted(draft))),
-            None => self
-                .error
-                .set(Some("It has no answer. Edit it to write one.".to_owned())),
-        }
-    }
-
-    pub fn reject(self) {
-        self.decide(Some(Review::Rejected(String::new())));
-    }
-
-    fn press(self, event: &KeyboardEvent, is_review: bool) {
-        let place = self.place.get();
-        match event.key().as_str() {
-            _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
-            "ArrowDown" | "j" => self.select(place + 1),
-            "ArrowUp" | "k" => self.select(place.saturating_sub(1)),
-            "Home" => self.select(0),
-            "End" => self.select(self.ids.read().len().saturating_sub(1)),
-            "a" if is_review => self.accept(),
-            "r" if is_review => self.reject(),
-            "e" if is_review => self.is_editing.set(true),
-            "u" if is_review => self.decide(None),
-            _ => return,
-        }
-        event.prevent_default();
-    }
-}
-
 #[component]
-pub fn Candidates(project_view: ProjectView, stage: Stage) -> impl IntoView {
+pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     let (open, shown, is_review) = (
-        project_view.open,
+        page.open,
         RwSignal::new(Shown::All),
         stage == Stage::Verification,
     );
@@ -137,7 +65,7 @@ pub fn Candidates(project_view: ProjectView, stage: Stage) -> impl IntoView {
             .unwrap_or(0)
     });
     let queue = Queue {
-        project_view,
+        page,
         ids,
         place,
         is_editing: RwSignal::new(false),
@@ -243,7 +171,7 @@ pub fn Candidates(project_view: ProjectView, stage: Stage) -> impl IntoView {
 
 #[component]
 fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -> impl IntoView {
-    let row = queue.project_view.open.watch(move |pipeline| {
+    let row = queue.page.open.watch(move |pipeline| {
         let (pair, candidate) = pipeline.candidate(id)?;
         let mark = match (stage, &candidate.draft) {
             _ if candidate.is_stale => ("Stale", None),
@@ -253,7 +181,7 @@ fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -
         };
         Some((
             candidate.query().to_owned(),
-            pair.setting.subject.to_string(),
+            pair.role.subject.to_string(),
             mark,
         ))
     });

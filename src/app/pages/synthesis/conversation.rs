@@ -6,20 +6,20 @@ use ptool_studio::synthesis::{
     ArgumentSource, Candidate, CandidateStatus, Digest, Review, SampleDraft, Stage,
 };
 
-use super::candidates::Queue;
-use super::popup::Popup;
+use super::project_view::Popup;
+use super::queue::Queue;
 use crate::components::{Alert, Mark, TagChip, TextField};
 
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
-    let (project_view, open) = (queue.project_view, queue.project_view.open);
+    let (page, open) = (queue.page, queue.page.open);
     let found = open.watch(move |it| {
         it.candidate(id)
-            .map(|(pair, it)| (pair.setting.subject.to_string(), it.clone()))
+            .map(|(pair, it)| (pair.role.subject.to_string(), it.clone()))
     });
     let turn = move |speaker: String, slot: Option<Digest>, content: AnyView| {
         let link = slot.map(|slot| view! {
-            <button class="link muted" on:click=move |_| project_view.show(Popup::Exchanges(vec![slot]))>
+            <button class="link muted" on:click=move |_| page.show(Popup::Exchanges(vec![slot]))>
                 "Prompt and reply"
             </button>
         });
@@ -143,7 +143,7 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
         .as_ref()
         .map(|it| view! { <p class="muted">"The checking model: "{it.reason.clone()}</p> });
     let is_reviewed = queue
-        .project_view
+        .page
         .open
         .project
         .read_untracked()
@@ -185,11 +185,7 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
 /// The rule checks run on every key stroke.
 #[component]
 fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
-    let (open, id, draft) = (
-        queue.project_view.open,
-        candidate.id,
-        candidate.draft.as_ref(),
-    );
+    let (open, id, draft) = (queue.page.open, candidate.id, candidate.draft.as_ref());
     let query = RwSignal::new(candidate.query().to_owned());
     let call = RwSignal::new(
         draft
@@ -208,7 +204,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
             Vec::from_iter(
                 it.candidate(id)
                     .iter()
-                    .flat_map(|(pair, _)| pair.setting.scenario.platform_names())
+                    .flat_map(|(pair, _)| pair.role.scenario.platform_names())
                     .map(str::to_owned),
             )
         });

@@ -6,15 +6,14 @@ use ptool_studio::synthesis::{
 };
 use ptool_studio::wording::{counted, grouped};
 
-use super::popup::Popup;
-use super::project::ProjectView;
+use super::project_view::{Popup, ProjectView};
 
 const MAX_LISTED: usize = 200;
 
 /// The units of a stage, or with `None` the failed ones of all stages.
 #[component]
-pub fn UnitList(project_view: ProjectView, stage: Option<Stage>) -> impl IntoView {
-    let listed = project_view.open.watch(move |pipeline| {
+pub fn UnitList(page: ProjectView, stage: Option<Stage>) -> impl IntoView {
+    let listed = page.open.watch(move |pipeline| {
         let is_listed =
             |unit: &&Unit| stage.map_or(unit.fault().is_some(), |it| it == unit.step.stage());
         let mut units = Vec::from_iter(pipeline.units().filter(is_listed));
@@ -32,7 +31,7 @@ pub fn UnitList(project_view: ProjectView, stage: Option<Stage>) -> impl IntoVie
     let row = move |(slot, title, state): (Digest, String, String)| {
         view! {
             <li>
-                <button class="link" on:click=move |_| project_view.show(Popup::Exchanges(vec![slot]))>
+                <button class="link" on:click=move |_| page.show(Popup::Exchanges(vec![slot]))>
                     {title}
                 </button>
                 <span class="muted">{state}</span>
@@ -64,8 +63,8 @@ fn state(unit: &Unit) -> String {
 }
 
 #[component]
-pub fn Exchanges(project_view: ProjectView, slot_id: Digest) -> impl IntoView {
-    let open = project_view.open;
+pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
+    let open = page.open;
     let unit = open.watch(move |it| it.unit(slot_id).cloned());
     move || {
         let Some(unit) = unit.get() else {

@@ -7,12 +7,12 @@ use ptool_studio::synthesis::{Card, EditableTree, Pipeline, Stage};
 use ptool_studio::tree::{Drawing, Subject};
 
 use super::item::ItemActions;
-use super::project::ProjectView;
+use super::project_view::ProjectView;
 use crate::components::{PlatformTable, ToolList, TreeState, TreeView};
 
 #[component]
-pub fn GrowingTree(project_view: ProjectView, stage: Stage) -> impl IntoView {
-    let open = project_view.open;
+pub fn GrowingTree(page: ProjectView, stage: Stage) -> impl IntoView {
+    let open = page.open;
     let revision = open.watch(Pipeline::revision);
     let outline = Memo::new(move |_| {
         _ = revision.get();
@@ -36,7 +36,7 @@ pub fn GrowingTree(project_view: ProjectView, stage: Stage) -> impl IntoView {
             <div class="tree-page in-stage">
                 <TreeView state name=stage.title() caption=Card::NOTICE.to_owned() />
                 <aside class="card tree-panel" aria-label="Details" tabindex="0">
-                    {move || details(project_view, stage, &outline.read_value(), state.selected.get())}
+                    {move || details(page, stage, &outline.read_value(), state.selected.get())}
                 </aside>
             </div>
         }
@@ -44,20 +44,20 @@ pub fn GrowingTree(project_view: ProjectView, stage: Stage) -> impl IntoView {
 }
 
 fn details(
-    project_view: ProjectView,
+    page: ProjectView,
     stage: Stage,
     outline: &EditableTree,
     index: usize,
 ) -> impl IntoView + use<> {
     let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
     let rivals = |scenario: usize| {
-        let platforms = project_view.open.peek(|it| {
+        let platforms = page.open.peek(|it| {
             Some(Vec::from_iter(
                 it.scenarios()
                     .get(scenario)?
                     .platforms
                     .iter()
-                    .map(|it| it.platform()),
+                    .map(|it| it.value.clone()),
             ))
         });
         platforms
@@ -77,7 +77,7 @@ fn details(
             <h2>{node.label.clone()}</h2>
             <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
         </header>
-        <ItemActions project_view handle=handle.clone() stage />
+        <ItemActions page handle=handle.clone() stage />
         {(!handle.about.is_empty()).then(|| view! { <p>{handle.about.clone()}</p> })}
         {more}
     }

@@ -4,16 +4,15 @@ use leptos::prelude::*;
 use ptool_studio::synthesis::{Change, Goal, Handle, Stage};
 use serde_json::Value as Json;
 
-use super::popup::Popup;
-use super::project::ProjectView;
+use super::project_view::{Popup, ProjectView};
 use crate::components::Alert;
 
 /// These hold structure, which only the JSON view can change soundly.
 const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
 
 #[component]
-pub fn ItemActions(project_view: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
-    let open = project_view.open;
+pub fn ItemActions(page: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
+    let open = page.open;
     let button = |label: String, act: Box<dyn Fn()>| {
         view! {
             <button class="quiet" on:click=move |_| act()>
@@ -21,9 +20,8 @@ pub fn ItemActions(project_view: ProjectView, handle: Handle, stage: Stage) -> i
             </button>
         }
     };
-    let popup = |label: String, popup: Popup| {
-        button(label, Box::new(move || project_view.show(popup.clone())))
-    };
+    let popup =
+        |label: String, popup: Popup| button(label, Box::new(move || page.show(popup.clone())));
     let slots = Some(handle.origin.slots.clone()).filter(|it| !it.is_empty());
     let regenerate = handle.regeneration().map(|change| {
         let act = move || {
@@ -56,7 +54,7 @@ pub fn ItemActions(project_view: ProjectView, handle: Handle, stage: Stage) -> i
 /// A field for each text in the item, and the whole of it as JSON.
 #[component]
 pub fn ItemForm(
-    project_view: ProjectView,
+    page: ProjectView,
     json: Json,
     change: impl Fn(Json) -> Change + 'static,
 ) -> impl IntoView {
@@ -98,9 +96,9 @@ pub fn ItemForm(
         event.prevent_default();
         match json_error
             .get()
-            .map_or_else(|| project_view.open.change(change(draft.get())), Err)
+            .map_or_else(|| page.open.change(change(draft.get())), Err)
         {
-            Ok(()) => project_view.popup.set(None),
+            Ok(()) => page.popup.set(None),
             Err(message) => error.set(Some(message)),
         }
     };

@@ -9,6 +9,8 @@ mod new_job;
 mod people;
 mod popup;
 mod project;
+mod project_view;
+mod queue;
 mod results;
 mod start;
 mod status;

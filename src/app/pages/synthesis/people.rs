@@ -6,8 +6,7 @@ use leptos::prelude::*;
 use ptool_studio::synthesis::{Digest, Handle, Item, Person, Pipeline, Stage, Values, as_text};
 
 use super::item::ItemActions;
-use super::popup::Popup;
-use super::project::ProjectView;
+use super::project_view::{Popup, ProjectView};
 use crate::components::EmptyState;
 
 const CARDS_AT_A_TIME: usize = 24;
@@ -21,8 +20,8 @@ struct History {
 }
 
 #[component]
-pub fn People(project_view: ProjectView, stage: Stage) -> impl IntoView {
-    let (open, limit) = (project_view.open, RwSignal::new(CARDS_AT_A_TIME));
+pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
+    let (open, limit) = (page.open, RwSignal::new(CARDS_AT_A_TIME));
     let ids = open.watch(|it| Vec::from_iter(it.people().iter().map(|person| person.made.id)));
     let nobody = || {
         view! {
@@ -35,7 +34,7 @@ pub fn People(project_view: ProjectView, stage: Stage) -> impl IntoView {
         <Show when=move || !ids.read().is_empty() fallback=nobody>
             <ul class="person-cards">
                 <For each=move || ids.get().into_iter().take(limit.get()) key=|id| *id let:id>
-                    <PersonCard project_view stage id />
+                    <PersonCard page stage id />
                 </For>
             </ul>
             <div class="actions">
@@ -45,7 +44,7 @@ pub fn People(project_view: ProjectView, stage: Stage) -> impl IntoView {
                     }>"Show more of the "{move || ids.read().len()}</button>
                 </Show>
                 <button on:click=move |_| {
-                    project_view.show(Popup::Add(open.peek(Pipeline::blank_person)))
+                    page.show(Popup::Add(open.peek(Pipeline::blank_person)))
                 }>"Add person"</button>
             </div>
         </Show>
@@ -53,28 +52,28 @@ pub fn People(project_view: ProjectView, stage: Stage) -> impl IntoView {
 }
 
 #[component]
-fn PersonCard(project_view: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
-    let person: Memo<Option<Arc<Person>>> = project_view.open.watch(move |it| {
+fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
+    let person: Memo<Option<Arc<Person>>> = page.open.watch(move |it| {
         it.people()
             .iter()
             .find(|person| person.made.id == id)
             .cloned()
     });
-    let histories = project_view.open.watch(move |pipeline| {
+    let histories = page.open.watch(move |pipeline| {
         let pairs = pipeline
             .pairs()
             .iter()
-            .filter(|it| stage == Stage::Behaviour && it.setting.person.made.id == id);
+            .filter(|it| stage == Stage::Behaviour && it.role.person.made.id == id);
         Vec::from_iter(pairs.filter_map(|pair| {
             Some(History {
-                scenario: pair.setting.scenario.name().to_owned(),
-                slot: pair.setting.history_slot(),
+                scenario: pair.role.scenario.name().to_owned(),
+                slot: pair.role.history_slot(),
                 is_stale: pair.units.first()?.stale.is_some(),
                 deeds: pair
                     .history
                     .as_ref()?
                     .iter()
-                    .map(|it| (it.platform.clone(), it.action.clone()))
+                    .map(|it| (it.platform.clone().unwrap_or_default(), it.action.clone()))
                     .collect(),
             })
         }))
@@ -113,12 +112,12 @@ fn PersonCard(project_view: ProjectView, stage: Stage, id: Digest) -> impl IntoV
                 <h4 class="hued basic">"Basic features"</h4>
                 {values(&person.made.basic_features)}
                 {implicit}
-                <ItemActions project_view handle=Handle::of_person(&person) stage />
+                <ItemActions page handle=Handle::of_person(&person) stage />
             }
             .into_any()
         } else {
             view! {
-                {move || histories.get().into_iter().map(|it| history(project_view, it)).collect_view()}
+                {move || histories.get().into_iter().map(|it| history(page, it)).collect_view()}
                 {implicit}
             }
             .into_any()
@@ -144,7 +143,7 @@ fn values(values: &Values) -> impl IntoView + use<> {
     view! { <dl class="fields">{rows.collect_view()}</dl> }
 }
 
-fn history(project_view: ProjectView, history: History) -> impl IntoView {
+fn history(page: ProjectView, history: History) -> impl IntoView {
     let deeds = history.deeds.into_iter().map(|(platform, action)| {
         view! {
             <li>
@@ -159,7 +158,7 @@ fn history(project_view: ProjectView, history: History) -> impl IntoView {
             <h4>"History: "{history.scenario}{history.is_stale.then_some(" (stale)")}</h4>
             <button
                 class="link muted"
-                on:click=move |_| project_view.show(Popup::Exchanges(vec![history.slot]))
+                on:click=move |_| page.show(Popup::Exchanges(vec![history.slot]))
             >
                 "Prompt and reply"
             </button>

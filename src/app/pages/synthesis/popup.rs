@@ -1,26 +1,13 @@
 //! The project's dialogs.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Cap, Change, Digest, ItemKind, Project, Stage, Step};
-use serde_json::Value as Json;
+use ptool_studio::synthesis::{Cap, Change, Project, Step};
 
 use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
-use super::project::ProjectView;
+use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
 use crate::components::{Alert, Modal, TextField};
-
-#[derive(Clone, PartialEq)]
-pub enum Popup {
-    /// The prompts and replies of these slots.
-    Exchanges(Vec<Digest>),
-    Units(Stage),
-    Failures,
-    Prompts(Stage),
-    Edit((Digest, ItemKind, Json)),
-    Add((Digest, ItemKind, Json)),
-    Settings,
-}
 
 impl Popup {
     fn title(&self) -> String {
@@ -37,17 +24,25 @@ impl Popup {
 }
 
 #[component]
-pub fn Popups(project_view: ProjectView) -> impl IntoView {
-    let popup = project_view.popup;
+pub fn Popups(page: ProjectView) -> impl IntoView {
+    let popup = page.popup;
     let content = move || {
         Some(match popup.get()? {
-            Popup::Exchanges(slots) => slots.into_iter().map(|slot| view! { <Exchanges project_view slot_id=slot /> }).collect_view().into_any(),
-            Popup::Units(stage) => view! { <UnitList project_view stage=Some(stage) /> }.into_any(),
-            Popup::Failures => view! { <UnitList project_view stage=None /> }.into_any(),
-            Popup::Prompts(stage) => stage.steps().map(|step| view! { <PromptForm project_view step /> }).collect_view().into_any(),
+            Popup::Exchanges(slots) => slots
+                .into_iter()
+                .map(|slot| view! { <Exchanges page slot_id=slot /> })
+                .collect_view()
+                .into_any(),
+            Popup::Units(stage) => view! { <UnitList page stage=Some(stage) /> }.into_any(),
+            Popup::Failures => view! { <UnitList page stage=None /> }.into_any(),
+            Popup::Prompts(stage) => stage
+                .steps()
+                .map(|step| view! { <PromptForm page step /> })
+                .collect_view()
+                .into_any(),
             Popup::Edit((item, kind, json)) => view! {
                 <ItemForm
-                    project_view
+                    page
                     json
                     change=move |json| Change::Replace {
                         item,
@@ -55,9 +50,13 @@ pub fn Popups(project_view: ProjectView) -> impl IntoView {
                         json,
                     }
                 />
-            }.into_any(),
-            Popup::Add((list, kind, json)) => view! { <ItemForm project_view json change=move |json| Change::Add { list, kind, json } /> }.into_any(),
-            Popup::Settings => view! { <SettingsForm project_view /> }.into_any(),
+            }
+            .into_any(),
+            Popup::Add((list, kind, json)) => {
+                view! { <ItemForm page json change=move |json| Change::Add { list, kind, json } /> }
+                    .into_any()
+            }
+            Popup::Settings => view! { <SettingsForm page /> }.into_any(),
         })
     };
     view! {
@@ -72,25 +71,11 @@ pub fn Popups(project_view: ProjectView) -> impl IntoView {
 }
 
 #[component]
-fn PromptForm(project_view: ProjectView, step: Step) -> impl IntoView {
-    let saved = move || project_view.open.project.read().prompt(step).to_owned();
+fn PromptForm(page: ProjectView, step: Step) -> impl IntoView {
+    let saved = move || page.open.project.read().prompt(step).to_owned();
     let (text, error) = (RwSignal::new(untrack(saved)), RwSignal::new(None));
-    let save = move || {
-        error.set(
-            project_view
-                .open
-                .change(Change::Prompt(step, text.get()))
-                .err(),
-        )
-    };
-    let first = move || {
-        project_view
-            .open
-            .project
-            .read()
-            .first_prompt(step)
-            .to_owned()
-    };
+    let save = move || error.set(page.open.change(Change::Prompt(step, text.get())).err());
+    let first = move || page.open.project.read().first_prompt(step).to_owned();
     let reset = move |_| {
         text.set(first());
         save();
@@ -122,8 +107,8 @@ fn PromptForm(project_view: ProjectView, step: Step) -> impl IntoView {
 }
 
 #[component]
-fn SettingsForm(project_view: ProjectView) -> impl IntoView {
-    let (open, error) = (project_view.open, RwSignal::new(None));
+fn SettingsForm(page: ProjectView) -> impl IntoView {
+    let (open, error) = (page.open, RwSignal::new(None));
     let project = open.project.get_untracked();
     let typed = |cap: Option<u64>| RwSignal::new(cap.map(|it| it.to_string()).unwrap_or_default());
     let (requests, tokens) = (typed(project.cap.requests), typed(project.cap.tokens));
@@ -143,7 +128,7 @@ fn SettingsForm(project_view: ProjectView) -> impl IntoView {
                 name: given(name).unwrap_or(project.name.clone()),
                 ..project
             });
-            project_view.popup.set(None);
+            page.popup.set(None);
         }
         Err(message) => error.set(Some(message)),
     };

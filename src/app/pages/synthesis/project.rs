@@ -8,31 +8,12 @@ use ptool_studio::wording::{counted, grouped};
 use super::candidates::Candidates;
 use super::growing_tree::GrowingTree;
 use super::people::People;
-use super::popup::{Popup, Popups};
+use super::popup::Popups;
+use super::project_view::{Popup, ProjectView};
 use super::results::{DatasetButtons, Results};
 use super::status::JobStatus;
 use crate::components::BatchButtons;
-use crate::state::{Activity, Navigation, OpenProject, studio};
-
-/// What every part of the page works with.
-#[derive(Clone, Copy)]
-pub struct ProjectView {
-    pub open: OpenProject,
-    pub navigation: Navigation,
-    pub popup: RwSignal<Option<Popup>>,
-    /// The earliest stage that still has requests to make.
-    pub due: Memo<Stage>,
-}
-
-impl ProjectView {
-    pub fn show(self, popup: Popup) {
-        self.popup.set(Some(popup));
-    }
-
-    fn tally(self, stage: Stage) -> UnitCounts {
-        self.open.unit_counts.read()[stage as usize]
-    }
-}
+use crate::state::{Activity, OpenProject, studio};
 
 #[component]
 pub fn ProjectPage(open: OpenProject) -> impl IntoView {
@@ -47,7 +28,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
         };
         due.unwrap_or(when_none)
     });
-    let project_view = ProjectView {
+    let page = ProjectView {
         open,
         navigation: studio().navigation,
         popup: RwSignal::new(None),
@@ -64,7 +45,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 open.goal.get_untracked(),
                 open.latest.get_untracked(),
             ) {
-                project_view.show(Popup::Exchanges(vec![slot]));
+                page.show(Popup::Exchanges(vec![slot]));
             }
         },
         false,
@@ -74,14 +55,10 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
         last => last.map(|it| it.exchange.responder.label()),
     });
     let body = move || match shown.get() {
-        stage @ (Stage::Apis | Stage::Features) => {
-            view! { <GrowingTree project_view stage /> }.into_any()
-        }
-        stage @ (Stage::Profiles | Stage::Behaviour) => {
-            view! { <People project_view stage /> }.into_any()
-        }
-        Stage::Splits => view! { <Results project_view /> }.into_any(),
-        stage => view! { <Candidates project_view stage /> }.into_any(),
+        stage @ (Stage::Apis | Stage::Features) => view! { <GrowingTree page stage /> }.into_any(),
+        stage @ (Stage::Profiles | Stage::Behaviour) => view! { <People page stage /> }.into_any(),
+        Stage::Splits => view! { <Results page /> }.into_any(),
+        stage => view! { <Candidates page stage /> }.into_any(),
     };
     view! {
         <header class="page-heading">
@@ -102,35 +79,35 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 >
                     "Undo change"
                 </button>
-                <button class="quiet" on:click=move |_| project_view.show(Popup::Settings)>
+                <button class="quiet" on:click=move |_| page.show(Popup::Settings)>
                     "Settings"
                 </button>
                 <DatasetButtons open />
             </div>
         </header>
-        <JobStatus project_view />
+        <JobStatus page />
         <ol class="stages" aria-label="Stages">
-            {Stage::ALL.map(|stage| view! { <Tab project_view stage shown /> })}
+            {Stage::ALL.map(|stage| view! { <Tab page stage shown /> })}
         </ol>
-        {move || view! { <StageBar project_view stage=shown.get() /> }}
+        {move || view! { <StageBar page stage=shown.get() /> }}
         {body}
-        <Popups project_view />
+        <Popups page />
     }
 }
 
 #[component]
-fn Tab(project_view: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
+fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
     let ProjectView {
         navigation, open, ..
-    } = project_view;
+    } = page;
     let expected = ProjectEstimate::of(&open.project.read_untracked().plan).requests_in(stage);
     let state = Memo::new(move |_| {
-        let (tally, is_reached) = (project_view.tally(stage), stage <= project_view.due.get());
-        let share = tally.done as f64 / tally.total().max(1) as f64;
-        match tally {
+        let (counts, is_reached) = (page.counts(stage), stage <= page.due.get());
+        let share = counts.done as f64 / counts.total().max(1) as f64;
+        match counts {
             _ if stage == Stage::Splits && open.is_finished.get() => (1.0, "done".to_owned()),
-            UnitCounts { failed: 1.., .. } => (share, format!("{} failed", grouped(tally.failed))),
-            UnitCounts { stale: 1.., .. } => (share, format!("{} stale", grouped(tally.stale))),
+            UnitCounts { failed: 1.., .. } => (share, format!("{} failed", grouped(counts.failed))),
+            UnitCounts { stale: 1.., .. } => (share, format!("{} stale", grouped(counts.stale))),
             UnitCounts { done: 0, .. } if !is_reached && expected > 0 => {
                 (0.0, format!("about {}", grouped(expected)))
             }
@@ -139,7 +116,7 @@ fn Tab(project_view: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl Into
             } => (0.0, "no requests".to_owned()),
             _ => (
                 share,
-                format!("{} of {}", grouped(tally.done), grouped(tally.total())),
+                format!("{} of {}", grouped(counts.done), grouped(counts.total())),
             ),
         }
     });
@@ -149,7 +126,7 @@ fn Tab(project_view: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl Into
             <a
                 href=href
                 aria-current=move || (shown.get() == stage).then_some("step")
-                class:working=move || open.is_busy() && project_view.due.get() == stage
+                class:working=move || open.is_busy() && page.due.get() == stage
                 style=("--done", move || format!("{:.0}%", 100.0 * state.read().0))
             >
                 <strong>{stage.number()}" "{stage.title()}</strong>
@@ -160,13 +137,13 @@ fn Tab(project_view: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl Into
 }
 
 #[component]
-fn StageBar(project_view: ProjectView, stage: Stage) -> impl IntoView {
+fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
     let ProjectView {
         navigation,
         open,
         due,
         ..
-    } = project_view;
+    } = page;
     let run = move |stage: Stage, goal: Goal| {
         navigation.adjust(|route| {
             route.node = route.node.take().filter(|_| route.stage == Some(stage));
@@ -175,7 +152,7 @@ fn StageBar(project_view: ProjectView, stage: Stage) -> impl IntoView {
         open.execute(goal);
     };
     let can_run = Memo::new(move |_| !open.is_busy() && !open.is_finished.get());
-    let stale = Memo::new(move |_| project_view.tally(stage).stale);
+    let stale = Memo::new(move |_| page.counts(stage).stale);
     let running = move || {
         match due.get() {
         _ if !can_run.get() => ().into_any(),
@@ -201,10 +178,10 @@ fn StageBar(project_view: ProjectView, stage: Stage) -> impl IntoView {
             <p>{stage.summary()}</p>
             <div class="actions">
                 <Show when=move || stage != Stage::Splits>
-                    <button class="quiet" on:click=move |_| project_view.show(Popup::Prompts(stage))>
+                    <button class="quiet" on:click=move |_| page.show(Popup::Prompts(stage))>
                         "Prompts"
                     </button>
-                    <button class="quiet" on:click=move |_| project_view.show(Popup::Units(stage))>
+                    <button class="quiet" on:click=move |_| page.show(Popup::Units(stage))>
                         "Requests"
                     </button>
                 </Show>

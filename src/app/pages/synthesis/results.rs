@@ -10,7 +10,7 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{Card, Counts, Pipeline, Split};
 use ptool_studio::wording::percentage;
 
-use super::project::ProjectView;
+use super::project_view::ProjectView;
 use crate::components::{Bar, ChartCard};
 use crate::state::{OpenProject, studio};
 
@@ -75,8 +75,8 @@ fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
 }
 
 #[component]
-pub fn Results(project_view: ProjectView) -> impl IntoView {
-    let open = project_view.open;
+pub fn Results(page: ProjectView) -> impl IntoView {
+    let open = page.open;
     let funnel = open.watch(Pipeline::funnel);
     // These go through every word of every query, which is too slow to follow a running job.
     let settled = open.watch(move |it| {

@@ -5,18 +5,17 @@ use ptool_studio::job::{Ending, PauseReason};
 use ptool_studio::synthesis::{Change, Goal, Project, Stage, UnitCounts};
 use ptool_studio::wording::{counted, grouped, rough_duration};
 
-use super::popup::Popup;
-use super::project::ProjectView;
+use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
 use crate::state::{Activity, Dialog, studio};
 
 const ALL: Goal = Goal::Through(Stage::Splits);
 
 #[component]
-pub fn JobStatus(project_view: ProjectView) -> impl IntoView {
-    let is_busy = Memo::new(move |_| project_view.open.is_busy());
+pub fn JobStatus(page: ProjectView) -> impl IntoView {
+    let is_busy = Memo::new(move |_| page.open.is_busy());
     let connection = studio().connection;
-    let spent = project_view.open.watch(move |it| {
+    let spent = page.open.watch(move |it| {
         let log = it.log();
         let prices = connection
             .endpoint
@@ -33,15 +32,15 @@ pub fn JobStatus(project_view: ProjectView) -> impl IntoView {
         )
     });
     view! {
-        <Show when=move || is_busy.get() fallback=move || view! { <Stopped project_view spent /> }>
-            <Running project_view spent />
+        <Show when=move || is_busy.get() fallback=move || view! { <Stopped page spent /> }>
+            <Running page spent />
         </Show>
     }
 }
 
 #[component]
-fn Running(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
-    let open = project_view.open;
+fn Running(page: ProjectView, spent: Memo<String>) -> impl IntoView {
+    let open = page.open;
     let is_pausing = move || open.activity.get() == Activity::Pausing;
     let state = move || match open.project.read().is_replay {
         _ if is_pausing() => "Pausing after the requests under way.",
@@ -76,8 +75,8 @@ fn Running(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
 }
 
 #[component]
-fn Stopped(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
-    let (studio, open) = (studio(), project_view.open);
+fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
+    let (studio, open) = (studio(), page.open);
     let total = move |part: fn(&UnitCounts) -> usize| {
         Memo::new(move |_| open.unit_counts.read().iter().map(part).sum::<usize>())
     };
@@ -102,7 +101,7 @@ fn Stopped(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
             (_, (accepted, all)) if is_finished.get() => ("Finished.", format!("{} of {} became samples.", grouped(accepted), counted(all, "query"))),
             _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", counted(stale.get(), "reply"))),
             _ if done.get() == 0 => ("Ready.", "Nothing has been asked yet.".to_owned()),
-            _ => ("Paused.", format!("Next: {}.", project_view.due.get().title())),
+            _ => ("Paused.", format!("Next: {}.", page.due.get().title())),
         };
         let action = |applies: bool, label: String, act: Box<dyn Fn()>| {
             applies.then(|| view! { <button on:click=move |_| act()>{label}</button> })
@@ -146,7 +145,7 @@ fn Stopped(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
             action(
                 matches!(halt, Some(PauseReason::CapReached(..))),
                 "Raise the cap".to_owned(),
-                Box::new(move || project_view.show(Popup::Settings)),
+                Box::new(move || page.show(Popup::Settings)),
             ),
             action(
                 matches!(halt, Some(PauseReason::PromptCut { .. })),
@@ -161,7 +160,7 @@ fn Stopped(project_view: ProjectView, spent: Memo<String>) -> impl IntoView {
             action(
                 failed.get() > 0,
                 "See why".to_owned(),
-                Box::new(move || project_view.show(Popup::Failures)),
+                Box::new(move || page.show(Popup::Failures)),
             ),
             action(
                 failed.get() > 0,

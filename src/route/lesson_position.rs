@@ -1,0 +1,52 @@
+//! A place in the lesson, as a link holds it.
+
+/// Apart from the steps, so that reading a link does not need the lesson's text.
+pub const STEP_COUNT: usize = 7;
+
+/// Where in the lesson someone is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LessonPosition {
+    step: usize,
+    /// The answer shows once there is a prediction.
+    pub prediction: Option<usize>,
+}
+
+impl LessonPosition {
+    /// From 1, as in links.
+    pub fn at(number: usize) -> Option<Self> {
+        (1..=STEP_COUNT).contains(&number).then(|| Self {
+            step: number - 1,
+            prediction: None,
+        })
+    }
+
+    pub fn number(self) -> usize {
+        self.step + 1
+    }
+
+    pub fn predicting(self, choice: usize) -> Self {
+        Self {
+            prediction: Some(choice),
+            ..self
+        }
+    }
+
+    /// Its form in links: `3`, or `3b` once the second choice has been made.
+    pub fn key(self) -> String {
+        format!(
+            "{}{}",
+            self.number(),
+            self.prediction
+                .and_then(|it| ["a", "b", "c"].get(it).copied())
+                .unwrap_or_default()
+        )
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let place = Self::at(key.trim_end_matches(['a', 'b', 'c']).parse().ok()?)?;
+        Some(Self {
+            prediction: ['a', 'b', 'c'].iter().position(|it| key.ends_with(*it)),
+            ..place
+        })
+    }
+}

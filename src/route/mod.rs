@@ -1,0 +1,311 @@
+//! The state that lives in the URL's hash. Its names are public: links must keep working.
+
+mod lesson_position;
+
+pub use lesson_position::{LessonPosition, STEP_COUNT};
+
+use crate::analysis::{Problem, Shift};
+use crate::dataset::{Facet, Filter, Subset};
+use crate::evaluate::OutcomeFilter;
+
+use crate::score::Scorer;
+use crate::synthesis::Stage;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Playground,
+    Samples,
+    ApiTree,
+    FeatureTree,
+    Runs,
+    NewRun,
+    NewAblation,
+    Audit,
+    Synthesis,
+    /// Moves on to the screen of a step of the lesson.
+    Lesson,
+    /// Loads the files that the link names, then moves on.
+    Open,
+}
+
+/// The figures that a run's report shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Figures {
+    #[default]
+    Accuracies,
+    Groups,
+    Platforms,
+    Scorers,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub page: Page,
+    pub dataset: Option<String>,
+    pub run: Option<String>,
+    /// Run B of a comparison, in which `run` is A.
+    pub versus: Option<String>,
+    pub figures: Figures,
+    pub shift: Option<Shift>,
+    pub ablation: Option<String>,
+    pub problem: Option<Problem>,
+    /// The scorer whose verdicts the list of samples and the error chart show.
+    pub scorer: Scorer,
+    pub filter: Filter,
+    pub focus: Vec<OutcomeFilter>,
+    /// An index. Links count from 1, as the page does.
+    pub sample: Option<usize>,
+    /// The id of the selected node of a tree, or of the selected query of a project.
+    pub node: Option<String>,
+    /// In the playground, who asks and what, where that differs from the sample.
+    pub person: Option<String>,
+    pub query: Option<String>,
+    /// A packed profile, which takes the place of the person's own.
+    pub edits: Option<String>,
+    /// A packed record, for a browser that lacks the dataset.
+    pub record: Option<String>,
+    pub project: Option<String>,
+    /// Without one, the page follows the job.
+    pub stage: Option<Stage>,
+    pub lesson: Option<LessonPosition>,
+    pub data_urls: Vec<String>,
+    pub prediction_urls: Vec<String>,
+}
+
+impl Page {
+    const ALL: [Self; 11] = [
+        Self::Playground,
+        Self::Samples,
+        Self::ApiTree,
+        Self::FeatureTree,
+        Self::Runs,
+        Self::NewRun,
+        Self::NewAblation,
+        Self::Audit,
+        Self::Synthesis,
+        Self::Lesson,
+        Self::Open,
+    ];
+
+    /// The page of the navigation that this one belongs to.
+    pub fn section(self) -> Self {
+        match self {
+            Self::NewRun | Self::NewAblation => Self::Runs,
+            Self::Audit => Self::Samples,
+            other => other,
+        }
+    }
+
+    fn path(self) -> &'static str {
+        match self {
+            Self::Playground => "playground",
+            Self::Samples => "samples",
+            Self::ApiTree => "api-tree",
+            Self::FeatureTree => "feature-tree",
+            Self::Runs => "runs",
+            Self::NewRun => "runs/new",
+            Self::NewAblation => "runs/new-ablation",
+            Self::Audit => "samples/audit",
+            Self::Synthesis => "synthesis",
+            Self::Lesson => "lesson",
+            Self::Open => "open",
+        }
+    }
+}
+
+impl Figures {
+    pub const ALL: [Self; 4] = [
+        Self::Accuracies,
+        Self::Groups,
+        Self::Platforms,
+        Self::Scorers,
+    ];
+
+    /// Its name in links, and its label.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Accuracies => ("accuracies", "Accuracies"),
+            Self::Groups => ("groups", "By group"),
+            Self::Platforms => ("platforms", "Platform confusion"),
+            Self::Scorers => ("scorers", "Scorer disagreements"),
+        }
+    }
+}
+
+impl Route {
+    /// Never fails: what is not understood is left out.
+    pub fn parse(hash: &str) -> Self {
+        let hash = hash.trim_start_matches('#');
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let page = Page::ALL
+            .into_iter()
+            .find(|it| it.path() == path.trim_matches('/'));
+        let mut route = Self {
+            page: page.unwrap_or_default(),
+            ..Self::default()
+        };
+        for (key, value) in form_urlencoded::parse(query.as_bytes()) {
+            route.set(&key, value.into_owned());
+        }
+        route
+    }
+
+    fn set(&mut self, key: &str, value: String) {
+        match key {
+            "dataset" => self.dataset = Some(value),
+            "run" => self.run = Some(value),
+            "figures" => {
+                self.figures = Figures::ALL
+                    .into_iter()
+                    .find(|it| it.names().0 == value)
+                    .unwrap_or_default()
+            }
+            "versus" => self.versus = Some(value),
+            "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
+            "ablation" => self.ablation = Some(value),
+            "problem" => self.problem = Problem::ALL.into_iter().find(|it| it.key() == value),
+            "scorer" if value == Scorer::Corrected.key() => self.scorer = Scorer::Corrected,
+            "q" => self.filter.search = value,
+            "only" => self.focus.extend(OutcomeFilter::from_key(&value)),
+            "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
+            "node" => self.node = Some(value),
+            "among" => self.filter.subset = Subset::from_key(&value),
+            "person" => self.person = Some(value),
+            "query" => self.query = Some(value),
+            "edits" => self.edits = Some(value),
+            "record" => self.record = Some(value),
+            "project" => self.project = Some(value),
+            "stage" => self.stage = value.parse().ok().and_then(Stage::from_number),
+            "step" => self.lesson = LessonPosition::from_key(&value),
+            "data" => self.data_urls.push(value),
+            "predictions" => self.prediction_urls.push(value),
+            _ => {
+                if let Some(facet) = Facet::ALL.into_iter().find(|it| it.key() == key) {
+                    self.filter.choose(facet, Some(value));
+                }
+            }
+        }
+    }
+
+    pub fn to_hash(&self) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query
+            .extend_pairs(self.dataset.iter().map(|id| ("dataset", id)))
+            .extend_pairs(self.run.iter().map(|id| ("run", id)))
+            .extend_pairs(self.versus.iter().map(|id| ("versus", id)))
+            .extend_pairs(self.shift.map(|it| ("shift", it.key())))
+            .extend_pairs(
+                (self.figures != Figures::default()).then(|| ("figures", self.figures.names().0)),
+            )
+            .extend_pairs(self.ablation.iter().map(|id| ("ablation", id)))
+            .extend_pairs(self.problem.map(|it| ("problem", it.key())))
+            .extend_pairs((self.scorer != Scorer::default()).then(|| ("scorer", self.scorer.key())))
+            .extend_pairs((!self.filter.search.is_empty()).then_some(("q", &self.filter.search)))
+            .extend_pairs(
+                self.filter
+                    .chosen
+                    .iter()
+                    .map(|(facet, group)| (facet.key(), group)),
+            )
+            .extend_pairs(self.focus.iter().map(|focus| ("only", focus.key())))
+            .extend_pairs(self.sample.map(|index| ("sample", (index + 1).to_string())))
+            .extend_pairs(self.filter.subset.iter().map(|it| ("among", it.key())))
+            .extend_pairs(self.project.iter().map(|id| ("project", id)))
+            .extend_pairs(self.stage.map(|it| ("stage", it.number().to_string())))
+            .extend_pairs(self.node.iter().map(|id| ("node", id)))
+            .extend_pairs(self.person.iter().map(|name| ("person", name)))
+            .extend_pairs(self.query.iter().map(|text| ("query", text)))
+            .extend_pairs(self.edits.iter().map(|packed| ("edits", packed)))
+            .extend_pairs(self.record.iter().map(|packed| ("record", packed)))
+            .extend_pairs(self.lesson.map(|it| ("step", it.key())))
+            .extend_pairs(self.data_urls.iter().map(|url| ("data", url)))
+            .extend_pairs(self.prediction_urls.iter().map(|url| ("predictions", url)));
+        match query.finish().as_str() {
+            "" => format!("#/{}", self.page.path()),
+            query => format!("#/{}?{query}", self.page.path()),
+        }
+    }
+
+    pub fn to_dataset(id: &str, page: Page) -> Self {
+        Self {
+            page,
+            dataset: Some(id.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    /// Another page of the same dataset, with nothing selected.
+    pub fn to_page(&self, page: Page) -> Self {
+        Self {
+            page,
+            dataset: self.dataset.clone(),
+            lesson: self.lesson,
+            ..Self::default()
+        }
+    }
+
+    pub fn to_run(&self, id: &str) -> Self {
+        Self {
+            run: Some(id.to_owned()),
+            ..self.to_page(Page::Runs)
+        }
+    }
+
+    pub fn to_comparison(&self, a: &str, b: &str) -> Self {
+        Self {
+            versus: Some(b.to_owned()),
+            scorer: self.scorer,
+            ..self.to_run(a)
+        }
+    }
+
+    /// From the routes of new runs: one's report, two's comparison, or the table of several.
+    pub fn to_imported(runs: Vec<Self>) -> Option<Self> {
+        match runs.as_slice() {
+            [a, b] if a.dataset == b.dataset => Some(Self {
+                versus: b.run.clone(),
+                ..a.clone()
+            }),
+            [first, _, ..] => Some(first.to_page(Page::Runs)),
+            _ => runs.into_iter().next(),
+        }
+    }
+
+    pub fn to_ablation(&self, id: &str) -> Self {
+        Self {
+            ablation: Some(id.to_owned()),
+            ..self.to_page(Page::Runs)
+        }
+    }
+
+    /// Shows just these samples.
+    pub fn keep_only(&mut self, name: &str, samples: &[usize]) {
+        self.filter.subset = Some(Subset::new(name, samples.iter().copied()));
+        self.sample = None;
+    }
+
+    /// What is being looked at, apart from any filter or selection.
+    pub fn place(&self) -> (Page, [&Option<String>; 4]) {
+        (
+            self.page,
+            [&self.run, &self.versus, &self.ablation, &self.project],
+        )
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        !self.filter.is_empty() || !self.focus.is_empty()
+    }
+
+    pub fn choose(&mut self, facet: Facet, group: Option<String>) {
+        self.filter.choose(facet, group);
+        self.sample = None;
+    }
+
+    pub fn narrow(&mut self, focus: OutcomeFilter) {
+        if !self.focus.contains(&focus) {
+            self.focus.push(focus);
+        }
+        self.sample = None;
+    }
+}

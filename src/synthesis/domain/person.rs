@@ -1,0 +1,94 @@
+//! The people that synthesis makes up.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::feature::{FeatureNode, is_name};
+use super::item::{Item, Made, check_text, plain};
+use super::text::Digest;
+use crate::tree::Side;
+
+pub type Values = IndexMap<String, Json>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Persona {
+    pub basic_features: Values,
+    pub implicit_features: Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Person {
+    pub made: Made<Persona>,
+    /// The sketches above them, from the top, each with its number among its siblings.
+    pub lineage: Vec<(usize, Values)>,
+}
+
+pub fn as_text(value: &Json) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+impl Person {
+    /// Where people whom the user adds are listed.
+    pub fn list(root: Digest) -> Digest {
+        root.child("/people")
+    }
+}
+
+impl Persona {
+    pub fn new(values: Values, features: &[&FeatureNode]) -> Self {
+        let is_basic = |name: &String| {
+            features
+                .iter()
+                .any(|it| it.made.name == *name && it.made.kind == Side::Basic)
+        };
+        let (basic_features, implicit_features) =
+            values.into_iter().partition(|(name, _)| is_basic(name));
+        Self {
+            basic_features,
+            implicit_features,
+        }
+    }
+
+    /// The implicit feature that a text gives away, by its name or its wording.
+    pub fn leak_in(&self, text: &str) -> Option<&str> {
+        /// Shorter wording, such as "high", occurs by chance.
+        const LEAST_TELLING_BYTES: usize = 16;
+        let plain_text = plain(text);
+        let leaked = self.implicit_features.iter().find(|(name, value)| {
+            let wording = plain(&as_text(value));
+            name.contains('_') && text.contains(*name)
+                || wording.len() >= LEAST_TELLING_BYTES && plain_text.contains(&wording)
+        });
+        leaked.map(|(name, _)| name.as_str())
+    }
+}
+
+impl Item for Persona {
+    fn name(&self) -> String {
+        identity(&self.basic_features)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_text("the person’s name", &self.name(), 10_000)?;
+        let twice = self
+            .implicit_features
+            .keys()
+            .find(|it| self.basic_features.contains_key(*it));
+        twice.map_or(Ok(()), |name| {
+            Err(format!("“{name}” is both basic and implicit"))
+        })
+    }
+}
+
+/// What tells one set of values from another: its name, or else all of it.
+pub fn identity(values: &Values) -> String {
+    let name = values.iter().find(|(key, _)| is_name(key));
+    name.map_or_else(|| all_values(values), |(_, it)| as_text(it))
+}
+
+pub fn all_values(values: &Values) -> String {
+    Vec::from_iter(values.values().map(as_text)).join(" ")
+}

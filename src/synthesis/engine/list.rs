@@ -1,0 +1,108 @@
+//! Lists of things that the model made, with the user's edits laid over them.
+
+use super::planner::Planner;
+use crate::synthesis::domain::item::{Item, ItemOrigin, Made, made, names};
+use crate::synthesis::domain::text::{Digest, Text};
+
+/// Of the names that a prompt lists as taken, so that it does not grow with the job.
+const MAX_TAKEN_CHARACTERS: usize = 3_000;
+
+/// What a maker of items is asked for.
+pub struct Order<'a> {
+    pub slot: Digest,
+    pub count: usize,
+    /// The names that are not to be used.
+    pub taken: &'a [String],
+}
+
+impl Planner<'_> {
+    /// Has `make` fill a list, and once more for each item that is to be regenerated.
+    pub fn list<T: Item>(
+        &mut self,
+        order: &Order<'_>,
+        make: impl Fn(&mut Self, &Order<'_>) -> Option<Vec<T>>,
+    ) -> Vec<Made<T>> {
+        let mark = self.units.len();
+        let values = make(self, order).unwrap_or_default();
+        let mut items = made(order.slot, values, &self.origin_since(mark));
+        let mut taken = [order.taken, &names(&items)].concat();
+        let edits = &self.project.edits;
+        for item in &mut items {
+            let Some(round) = edits
+                .regenerated
+                .get(&item.id)
+                .filter(|_| !edits.pruned.contains(&item.id))
+            else {
+                continue;
+            };
+            let mark = self.units.len();
+            let fresh = make(
+                self,
+                &Order {
+                    slot: item.id.child("anew").numbered(*round),
+                    count: 1,
+                    taken: &taken,
+                },
+            );
+            match fresh.and_then(|mut it| it.pop()) {
+                Some(value) => {
+                    taken.push(value.name());
+                    (item.value, item.origin) = (value, self.origin_since(mark));
+                }
+                None => item.origin.is_stale = self.is_open_since(mark),
+            }
+        }
+        self.edited(order.slot, items)
+    }
+
+    /// The list as the user has added to it, pruned it and edited it.
+    pub fn edited<T: Item>(&self, list: Digest, mut items: Vec<Made<T>>) -> Vec<Made<T>> {
+        items.extend(self.added(list));
+        items.retain_mut(|item| self.apply_edits(item));
+        items
+    }
+
+    pub fn added<T: Item>(&self, list: Digest) -> impl Iterator<Item = Made<T>> {
+        let added = self.project.edits.added.get(&list).into_iter().flatten();
+        added.enumerate().filter_map(move |(index, json)| {
+            Some(Made {
+                id: list.numbered(index),
+                value: T::from_json(json).ok()?,
+                origin: ItemOrigin {
+                    is_edited: true,
+                    ..ItemOrigin::default()
+                },
+            })
+        })
+    }
+
+    /// Returns whether the item stays.
+    pub fn apply_edits<T: Item>(&self, item: &mut Made<T>) -> bool {
+        let edits = &self.project.edits;
+        if let Some(Ok(value)) = edits.replaced.get(&item.id).map(T::from_json) {
+            (item.value, item.origin.is_edited) = (value, true);
+        }
+        !edits.pruned.contains(&item.id)
+    }
+
+    pub fn origin_since(&self, mark: usize) -> ItemOrigin {
+        ItemOrigin {
+            slots: self.units[mark..].iter().map(|it| it.slot).collect(),
+            is_stale: self.is_open_since(mark),
+            is_edited: false,
+        }
+    }
+}
+
+/// The latest of the names, for a prompt.
+pub fn listed(names: &[String]) -> Text {
+    let mut room = MAX_TAKEN_CHARACTERS;
+    let fitting = names.iter().rev().take_while(|name| {
+        room = room.saturating_sub(name.chars().count() + 2);
+        room > 0
+    });
+    match &names[names.len() - fitting.count()..] {
+        [] => "none".into(),
+        latest => latest.join("; ").into(),
+    }
+}

@@ -1,0 +1,99 @@
+//! Reading a reply as its step's type.
+
+use std::collections::HashSet;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Deserializer, Value as Json};
+
+use crate::call::split_reasoning;
+use crate::synthesis::domain::item::plain;
+use crate::wording::shortened;
+
+/// Bounds the search for JSON in prose, and the list of problems that goes back to the model.
+const MAX_STARTS_TRIED: usize = 50;
+const MAX_PROBLEM_CHARACTERS: usize = 600;
+
+/// What is wrong with a reply that can still be mended. The model is first asked to do better.
+#[derive(Default)]
+pub struct Flaws(Vec<String>);
+
+impl Flaws {
+    pub fn note(&mut self, flaw: impl Into<String>) {
+        self.0.push(flaw.into());
+    }
+
+    /// Worded to follow "because".
+    pub fn summary(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| shortened(&self.0.join("; "), MAX_PROBLEM_CHARACTERS))
+    }
+
+    /// The items that are sound and whose names are new, and no more than `count` of them.
+    pub fn sift<T>(
+        &mut self,
+        items: impl IntoIterator<Item = Result<T, String>>,
+        name: impl Fn(&T) -> String,
+        taken: &[String],
+        count: usize,
+    ) -> Result<Vec<T>, String> {
+        let mut names: HashSet<String> = taken.iter().map(|it| plain(it)).collect();
+        let mut kept = Vec::new();
+        for item in items {
+            match item {
+                _ if kept.len() == count => break,
+                Ok(item) if names.insert(plain(&name(&item))) => kept.push(item),
+                Ok(item) => self.note(format!("“{}” is a duplicate", shortened(&name(&item), 80))),
+                Err(flaw) => self.note(flaw),
+            }
+        }
+        if kept.len() < count {
+            self.note(format!(
+                "it gives {} usable item(s) and not {count}",
+                kept.len()
+            ));
+        }
+        match self.summary() {
+            Some(problem) if kept.is_empty() => Err(problem),
+            _ => Ok(kept),
+        }
+    }
+}
+
+/// Finds the JSON object among reasoning, fences and prose. Cut-off JSON is never completed.
+pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
+    // A reasoning tag inside a clean reply is just text.
+    let is_clean = serde_json::from_str::<serde::de::IgnoredAny>(reply).is_ok();
+    let mut rest = if is_clean {
+        reply
+    } else {
+        split_reasoning(reply).1
+    };
+    let mut outcome = Err("it holds no JSON object".to_owned());
+    for _ in 0..MAX_STARTS_TRIED {
+        let Some(start) = rest.find('{') else { break };
+        let mut values = Deserializer::from_str(&rest[start..]).into_iter::<Json>();
+        let mut length = 1;
+        match values.next() {
+            Some(Ok(json)) => {
+                length = values.byte_offset();
+                // The last object that fits is the answer, as earlier ones are drafts.
+                match T::deserialize(json) {
+                    Ok(value) => outcome = Ok(value),
+                    Err(error) if outcome.is_err() => {
+                        outcome = Err(format!("its JSON has the wrong form: {error}"))
+                    }
+                    Err(_) => {}
+                }
+            }
+            Some(Err(error)) if error.is_eof() => {
+                return Err("its JSON stops in the middle".to_owned());
+            }
+            // What opens with a key was meant as JSON, and its insides are no answer.
+            Some(Err(error)) if rest[start + 1..].trim_start().starts_with('"') => {
+                return outcome.map_err(|_| format!("its JSON is invalid: {error}"));
+            }
+            _ => {}
+        }
+        rest = &rest[start + length..];
+    }
+    outcome.map_err(|problem| shortened(&problem, MAX_PROBLEM_CHARACTERS))
+}

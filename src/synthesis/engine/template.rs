@@ -1,0 +1,160 @@
+//! The prompts: text files with `{{fields}}`, and a line between the two messages.
+
+use crate::model::{Prompt, estimate_tokens};
+use crate::synthesis::domain::text::Text;
+use crate::synthesis::project::stage::Step;
+use crate::wording::shortened;
+
+/// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
+pub const PROMPT_BUDGET_TOKENS: usize = 12_000;
+const DIVIDER: &str = "=== user ===";
+const AGAIN: &str = include_str!("again.txt");
+const MAX_QUOTED_REPLY_CHARACTERS: usize = 3_000;
+
+pub type PromptFields = Vec<(&'static str, Text)>;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StepPromptError {
+    #[error("The prompt needs the line “{DIVIDER}” between the system message and the user’s.")]
+    NoDivider,
+    #[error("This prompt has no field {{{{{0}}}}}. Its fields are: {1}.")]
+    UnknownField(String, String),
+}
+
+pub struct StepTemplate {
+    pub source: Text,
+    system: Vec<Piece>,
+    user: Vec<Piece>,
+}
+
+enum Piece {
+    Fixed(Text),
+    Field(String),
+}
+
+/// A prompt in pieces, most of which thousands of other prompts share.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub system: Vec<Text>,
+    pub user: Vec<Text>,
+    /// The JSON schema of the reply.
+    pub schema: Text,
+}
+
+impl Step {
+    /// An edit may use only the step's own fields, so none can show the assistant agent more.
+    pub fn check_prompt(self, source: &str) -> Result<(), StepPromptError> {
+        if !source.contains(DIVIDER) {
+            return Err(StepPromptError::NoDivider);
+        }
+        let known = StepTemplate::new(self.default_prompt()).field_names();
+        let unknown = StepTemplate::new(source)
+            .field_names()
+            .into_iter()
+            .find(|it| !known.contains(it));
+        unknown.map_or(Ok(()), |name| {
+            Err(StepPromptError::UnknownField(name, known.join(", ")))
+        })
+    }
+}
+
+impl StepTemplate {
+    pub fn new(source: &str) -> Self {
+        let (system, user) = source.split_once(DIVIDER).unwrap_or(("", source));
+        Self {
+            source: source.into(),
+            system: pieces(system.trim()),
+            user: pieces(user.trim()),
+        }
+    }
+
+    pub fn fill(&self, fields: &PromptFields, schema: Text) -> Request {
+        Request {
+            system: filled(&self.system, fields),
+            user: filled(&self.user, fields),
+            schema,
+        }
+    }
+
+    fn field_names(&self) -> Vec<String> {
+        let names = self
+            .system
+            .iter()
+            .chain(&self.user)
+            .filter_map(|piece| match piece {
+                Piece::Field(name) => Some(name.clone()),
+                Piece::Fixed(_) => None,
+            });
+        names.collect()
+    }
+}
+
+impl Request {
+    /// The same request, with what was wrong with the last reply to it.
+    pub fn again(mut self, reply: &str, problem: &str) -> Self {
+        let fields = vec![
+            (
+                "reply",
+                shortened(reply, MAX_QUOTED_REPLY_CHARACTERS).into(),
+            ),
+            ("problem", problem.into()),
+        ];
+        self.user.extend(filled(&pieces(AGAIN.trim_end()), &fields));
+        self
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.system.iter().chain(&self.user).chain([&self.schema])
+    }
+
+    pub fn estimated_tokens(&self) -> usize {
+        estimate_tokens(
+            self.system
+                .iter()
+                .chain(&self.user)
+                .map(Text::characters)
+                .sum(),
+        )
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        let joined = |pieces: &[Text]| pieces.iter().map(Text::as_str).collect();
+        Prompt {
+            system: joined(&self.system),
+            user: joined(&self.user),
+            reply_schema: serde_json::from_str(self.schema.as_str()).ok(),
+            // Where the last field of the system message is a profile, the tools stand before it.
+            shared_length: self
+                .system
+                .iter()
+                .rev()
+                .skip(2)
+                .map(|it| it.as_str().len())
+                .sum(),
+            tools: Vec::new(),
+        }
+    }
+}
+
+fn pieces(mut rest: &str) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    while let Some((before, after)) = rest.split_once("{{")
+        && let Some((name, after)) = after.split_once("}}")
+    {
+        pieces.extend([Piece::Fixed(before.into()), Piece::Field(name.to_owned())]);
+        rest = after;
+    }
+    pieces.push(Piece::Fixed(rest.into()));
+    pieces
+}
+
+fn filled(pieces: &[Piece], fields: &PromptFields) -> Vec<Text> {
+    let texts = pieces.iter().filter_map(|piece| match piece {
+        Piece::Fixed(text) => Some(text),
+        Piece::Field(name) => fields
+            .iter()
+            .find(|(it, _)| it == name)
+            .map(|(_, text)| text),
+    });
+    texts.cloned().collect()
+}

@@ -1,0 +1,280 @@
+//! A project and its log, with everything that follows from them kept up to date.
+
+pub mod batch;
+pub mod change;
+pub mod job;
+pub mod recording;
+pub mod splits;
+pub mod store;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use crate::synthesis::domain::feature::FeatureNode;
+use crate::synthesis::domain::person::Person;
+use crate::synthesis::domain::sample::SampleDraft;
+use crate::synthesis::domain::scenario::Scenario;
+use crate::synthesis::domain::text::Digest;
+use crate::synthesis::engine::log::{Entry, Exchange, ExchangeLog};
+use crate::synthesis::engine::planner::Planner;
+use crate::synthesis::engine::template::{Request, StepTemplate};
+use crate::synthesis::engine::unit::{Unit, UnitState};
+use crate::synthesis::project::Project;
+use crate::synthesis::project::stage::{Stage, Step};
+use crate::synthesis::stages::candidate::Candidate;
+use crate::synthesis::stages::person_scenario::PersonScenario;
+use crate::synthesis::stages::role::RoleContext;
+
+pub struct Pipeline {
+    project: Project,
+    log: ExchangeLog,
+    templates: Vec<StepTemplate>,
+    shared: SharedResults,
+    pairs: Vec<PersonScenario>,
+    is_shared_outdated: bool,
+    outdated_pairs: BTreeSet<usize>,
+}
+
+/// What stages 1 to 3 make.
+#[derive(Default)]
+struct SharedResults {
+    revision: usize,
+    scenarios: Vec<Arc<Scenario>>,
+    features: Vec<FeatureNode>,
+    people: Vec<Arc<Person>>,
+    units: Vec<Unit>,
+}
+
+/// A unit that can be sent now.
+pub struct Task {
+    pub unit: Unit,
+    pub request: Request,
+    pair: Option<Digest>,
+}
+
+impl Pipeline {
+    /// Nothing is worked out until `refresh` is called.
+    pub fn new(project: Project, log: ExchangeLog) -> Self {
+        Self {
+            templates: templates(&project),
+            project,
+            log,
+            shared: SharedResults::default(),
+            pairs: Vec::new(),
+            is_shared_outdated: true,
+            outdated_pairs: BTreeSet::new(),
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn log(&self) -> &ExchangeLog {
+        &self.log
+    }
+
+    /// Changes whenever the trees or the people may have.
+    pub fn revision(&self) -> usize {
+        self.shared.revision
+    }
+
+    pub fn scenarios(&self) -> &[Arc<Scenario>] {
+        &self.shared.scenarios
+    }
+
+    /// The children of the feature tree's root.
+    pub fn features(&self) -> &[FeatureNode] {
+        &self.shared.features
+    }
+
+    pub fn people(&self) -> &[Arc<Person>] {
+        &self.shared.people
+    }
+
+    pub fn pairs(&self) -> &[PersonScenario] {
+        &self.pairs
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.shared
+            .units
+            .iter()
+            .chain(self.pairs.iter().flat_map(|it| &it.units))
+    }
+
+    pub fn unit(&self, slot: Digest) -> Option<&Unit> {
+        self.units().find(|it| it.slot == slot)
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = (&PersonScenario, &Candidate)> {
+        self.pairs
+            .iter()
+            .flat_map(|pair| pair.candidates.iter().map(move |it| (pair, it)))
+    }
+
+    pub fn candidate(&self, id: Digest) -> Option<(&PersonScenario, &Candidate)> {
+        self.candidates().find(|(_, it)| it.id == id)
+    }
+
+    pub fn accepted(&self) -> impl Iterator<Item = (&PersonScenario, &Candidate, &SampleDraft)> {
+        let accepted = self
+            .candidates()
+            .filter(|(_, it)| it.status.is_accepted() == Some(true));
+        accepted.filter_map(|(pair, it)| Some((pair, it, it.draft.as_ref()?)))
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.is_shared_outdated || !self.outdated_pairs.is_empty()
+    }
+
+    /// Whether no request is left to make. Failed units do not count.
+    pub fn is_finished(&self) -> bool {
+        !self.is_outdated() && !self.units().any(Unit::is_open)
+    }
+
+    /// Does a small part of what is outdated, so that a page can stay responsive.
+    pub fn refresh_a_little(&mut self) {
+        if self.is_shared_outdated {
+            self.refresh_shared();
+        } else if let Some(index) = self.outdated_pairs.pop_first() {
+            self.pairs[index] =
+                PersonScenario::plan(self.planner(), Arc::clone(&self.pairs[index].role));
+        }
+    }
+
+    pub fn refresh(&mut self) {
+        while self.is_outdated() {
+            self.refresh_a_little();
+        }
+    }
+
+    /// What the earliest unfinished stage can send now, unless that stage is past `goal`.
+    pub fn tasks(&mut self, goal: Stage) -> Vec<Task> {
+        if self.is_shared_outdated {
+            self.refresh_shared();
+        }
+        if !self.shared.units.iter().any(Unit::is_open) {
+            self.refresh();
+        }
+        let stage = self
+            .units()
+            .filter(|it| it.is_open())
+            .map(|it| it.step.stage())
+            .min();
+        let of_pairs = self
+            .pairs
+            .iter()
+            .flat_map(|pair| pair.units.iter().map(|it| (it, Some(pair.role.id))));
+        let units = self
+            .shared
+            .units
+            .iter()
+            .map(|it| (it, None))
+            .chain(of_pairs);
+        let due =
+            units.filter(|(unit, _)| Some(unit.step.stage()) == stage.filter(|it| *it <= goal));
+        let tasks = due.filter_map(|(unit, pair)| match &unit.state {
+            UnitState::Ready(request) => Some(Task {
+                unit: unit.clone(),
+                request: request.clone(),
+                pair,
+            }),
+            _ => None,
+        });
+        tasks.collect()
+    }
+
+    /// Returns what must be saved.
+    pub fn record(&mut self, task: &Task, exchange: Exchange) -> Entry {
+        match task.pair {
+            Some(id) => self
+                .outdated_pairs
+                .extend(self.pairs.iter().position(|it| it.role.id == id)),
+            None => self.is_shared_outdated = true,
+        }
+        self.log.record(&task.request, exchange)
+    }
+
+    /// Takes an edited version of the project.
+    pub fn set_project(&mut self, project: Project) {
+        let mut old = std::mem::replace(&mut self.project, project);
+        let (before, after) = (
+            std::mem::replace(&mut old.edits.reviews, self.project.edits.reviews.clone()),
+            &self.project.edits.reviews,
+        );
+        if old.edits == self.project.edits && old.plan == self.project.plan {
+            // A review touches one person-scenario pair, and a review queue must keep up with the keyboard.
+            let is_touched = |pair: &PersonScenario| {
+                pair.candidates
+                    .iter()
+                    .any(|it| before.get(&it.id) != after.get(&it.id))
+            };
+            self.outdated_pairs
+                .extend((0..self.pairs.len()).filter(|it| is_touched(&self.pairs[*it])));
+            return;
+        }
+        self.templates = templates(&self.project);
+        self.is_shared_outdated = true;
+        self.outdated_pairs.extend(0..self.pairs.len());
+    }
+
+    fn planner(&self) -> Planner<'_> {
+        Planner {
+            project: &self.project,
+            templates: &self.templates,
+            log: &self.log,
+            units: Vec::new(),
+        }
+    }
+
+    fn refresh_shared(&mut self) {
+        let mut planner = self.planner();
+        let scenarios = Vec::from_iter(planner.scenarios().into_iter().map(Arc::new));
+        let features = planner.features(&scenarios);
+        let people = Vec::from_iter(planner.people(&features).into_iter().map(Arc::new));
+        self.shared = SharedResults {
+            revision: self.shared.revision + 1,
+            scenarios,
+            features,
+            people,
+            units: planner.units,
+        };
+        self.is_shared_outdated = false;
+
+        let outdated = std::mem::take(&mut self.outdated_pairs);
+        let earlier = self.pairs.drain(..).enumerate();
+        let mut earlier: HashMap<_, _> = earlier
+            .map(|(index, it)| (it.role.id, (it, outdated.contains(&index))))
+            .collect();
+        let features = FeatureNode::features(&self.shared.features);
+        for person in &self.shared.people {
+            for role in self
+                .shared
+                .scenarios
+                .iter()
+                .filter_map(|it| RoleContext::new(&self.project.plan, &features, person, it))
+            {
+                let (pair, is_outdated) = match earlier.remove(&role.id) {
+                    Some((pair, was_outdated)) if pair.role.digest() == role.digest() => (
+                        PersonScenario {
+                            role: Arc::new(role),
+                            ..pair
+                        },
+                        was_outdated,
+                    ),
+                    _ => (PersonScenario::empty(Arc::new(role)), true),
+                };
+                self.outdated_pairs
+                    .extend(is_outdated.then_some(self.pairs.len()));
+                self.pairs.push(pair);
+            }
+        }
+    }
+}
+
+fn templates(project: &Project) -> Vec<StepTemplate> {
+    Step::ALL
+        .map(|step| StepTemplate::new(project.prompt(step)))
+        .into()
+}

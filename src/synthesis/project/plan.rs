@@ -1,0 +1,145 @@
+//! What the user asks of a job.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::synthesis::domain::item::{check_text, plain};
+use crate::synthesis::domain::topic::Topic;
+
+const MAX_SAMPLES: usize = 50_000;
+const MAX_PEOPLE: usize = 1_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub scenarios: Vec<Topic>,
+    pub language: String,
+    /// For each scenario.
+    pub platforms: usize,
+    pub groups: usize,
+    /// For each group.
+    pub apis: usize,
+    /// k for each layer, from the top.
+    pub layers: Vec<usize>,
+    /// For each person and scenario.
+    pub history_items: usize,
+    /// For each person.
+    pub queries: usize,
+    pub held_out: usize,
+    /// Of each other person's samples.
+    pub test_percent: usize,
+    pub seed: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preset {
+    Tiny,
+    Classroom,
+    Paper,
+}
+
+impl Preset {
+    pub const ALL: [Self; 3] = [Self::Tiny, Self::Classroom, Self::Paper];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Tiny => "Tiny",
+            Self::Classroom => "Classroom",
+            Self::Paper => "Paper",
+        }
+    }
+
+    pub fn plan(self) -> Plan {
+        let topics = |names: &[&str]| names.iter().map(|it| Topic::named(it)).collect();
+        let tiny = Plan {
+            scenarios: topics(&["takeout"]),
+            language: "English".to_owned(),
+            platforms: 2,
+            groups: 2,
+            apis: 2,
+            layers: vec![2, 2],
+            history_items: 5,
+            queries: 3,
+            held_out: 1,
+            test_percent: 25,
+            seed: 1,
+        };
+        match self {
+            Self::Tiny => tiny,
+            Self::Classroom => Plan {
+                scenarios: topics(&["takeout", "travel", "shopping"]),
+                platforms: 3,
+                apis: 3,
+                layers: vec![3, 4],
+                queries: 9,
+                held_out: 2,
+                ..tiny
+            },
+            Self::Paper => Plan {
+                scenarios: topics(&["shopping", "takeout", "entertainment", "work", "travel"]),
+                platforms: 3,
+                groups: 6,
+                apis: 4,
+                layers: vec![5, 4, 4],
+                history_items: 8,
+                queries: 100,
+                held_out: 6,
+                test_percent: 6,
+                ..tiny
+            },
+        }
+    }
+}
+
+impl Plan {
+    pub fn people(&self) -> usize {
+        self.layers
+            .iter()
+            .fold(1, |product, k| product.saturating_mul(*k))
+    }
+
+    pub fn samples(&self) -> usize {
+        self.people().saturating_mul(self.queries)
+    }
+
+    /// The first setting that is out of bounds, as a sentence.
+    pub fn check(&self) -> Result<(), String> {
+        within("The number of scenarios", self.scenarios.len(), 1..=200)?;
+        for (index, topic) in self.scenarios.iter().enumerate() {
+            check_text("A scenario’s name", &topic.name, 200).map_err(|it| it + ".")?;
+            let is_twin = |other: &Topic| {
+                other.name == topic.name
+                    || topic.given.is_none() && plain(&other.name) == plain(&topic.name)
+            };
+            if self.scenarios[..index].iter().any(is_twin) {
+                return Err(format!("The scenario “{}” is listed twice.", topic.name));
+            }
+        }
+        check_text("The language", &self.language, 60).map_err(|it| it + ".")?;
+        within("Platforms", self.platforms, 1..=6)?;
+        within("Groups", self.groups, 1..=12)?;
+        within("APIs a group", self.apis, 1..=8)?;
+        within("The number of layers", self.layers.len(), 1..=5)?;
+        self.layers
+            .iter()
+            .try_for_each(|k| within("Each k", *k, 1..=8))?;
+        within("The number of people", self.people(), 1..=MAX_PEOPLE)?;
+        within("History items", self.history_items, 1..=15)?;
+        within("Queries a person", self.queries, 1..=500)?;
+        within(
+            "The number of queries in all",
+            self.samples(),
+            1..=MAX_SAMPLES,
+        )?;
+        within("Held-out people", self.held_out, 0..=self.people())?;
+        within("The test share", self.test_percent, 0..=100)
+    }
+}
+
+fn within(setting: &str, number: usize, range: RangeInclusive<usize>) -> Result<(), String> {
+    let (least, most) = (range.start(), crate::wording::grouped(range.end()));
+    range
+        .contains(&number)
+        .then_some(())
+        .ok_or(format!("{setting} must be from {least} to {most}."))
+}

@@ -1,0 +1,213 @@
+//! Counts for the stage view, the funnel and the charts.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use crate::synthesis::domain::item::Item;
+use crate::synthesis::domain::person::as_text;
+use crate::synthesis::engine::unit::UnitState;
+use crate::synthesis::pipeline::Pipeline;
+use crate::synthesis::pipeline::splits::Split;
+use crate::synthesis::project::stage::Stage;
+use crate::synthesis::stages::candidate::CandidateStatus;
+use crate::synthesis::stages::rules::Rule;
+use crate::wording::words;
+
+pub type Counts = Vec<(String, usize)>;
+
+/// A stage's units, by state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct UnitCounts {
+    pub done: usize,
+    pub open: usize,
+    /// Among the open ones.
+    pub stale: usize,
+    pub failed: usize,
+}
+
+/// How many queries got past each point, and why the others did not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Funnel {
+    pub steps: Counts,
+    pub losses: Counts,
+}
+
+/// What the accepted samples cover, and how varied they are.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Coverage {
+    pub splits: Counts,
+    pub kinds: Counts,
+    pub platforms: Counts,
+    pub functions: Counts,
+    pub lengths: Counts,
+    /// How many different values each feature takes across the people.
+    pub feature_values: Counts,
+    /// Of all pairs of neighbouring words in the queries.
+    pub distinct_pairs: Option<f64>,
+}
+
+impl UnitCounts {
+    pub fn total(self) -> usize {
+        self.done + self.open + self.failed
+    }
+}
+
+impl Pipeline {
+    /// In the order of `Stage::ALL`.
+    pub fn unit_counts(&self) -> [UnitCounts; Stage::ALL.len()] {
+        let mut unit_counts = [UnitCounts::default(); Stage::ALL.len()];
+        for unit in self.units() {
+            let tally = &mut unit_counts[unit.step.stage() as usize];
+            match unit.state {
+                UnitState::Done(_) => tally.done += 1,
+                UnitState::Ready(_) | UnitState::Waiting => tally.open += 1,
+                UnitState::Failed(_) => tally.failed += 1,
+            }
+            tally.stale += usize::from(unit.stale.is_some());
+        }
+        unit_counts
+    }
+
+    pub fn funnel(&self) -> Funnel {
+        const POINTS: [&str; 6] = [
+            "Written",
+            "Query passed the rules",
+            "Answered",
+            "Answer passed the rules",
+            "Passed the model check",
+            "Accepted",
+        ];
+        let (mut passed, mut losses) = ([0; POINTS.len()], IndexMap::new());
+        for (_, candidate) in self.candidates() {
+            let reached = match &candidate.status {
+                CandidateStatus::BreaksRule(violation) if violation.rule < Rule::Parses => 1,
+                CandidateStatus::AcceptedByModel | CandidateStatus::AcceptedByUser => 6,
+                _ if candidate.draft.is_none() => 2,
+                CandidateStatus::BreaksRule(_) => 3,
+                _ if candidate
+                    .model_check
+                    .as_ref()
+                    .is_some_and(|it| it.fault().is_none()) =>
+                {
+                    5
+                }
+                _ => 4,
+            };
+            passed[..reached].iter_mut().for_each(|it| *it += 1);
+            candidate
+                .status
+                .loss()
+                .into_iter()
+                .for_each(|it| count(&mut losses, it));
+        }
+        let planned = self.pairs().iter().map(|it| it.role.queries).sum();
+        let steps = [("Planned", planned)]
+            .into_iter()
+            .chain(POINTS.into_iter().zip(passed));
+        Funnel {
+            steps: steps.map(|(name, it)| (name.to_owned(), it)).collect(),
+            losses: commonest_first(losses),
+        }
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        const LENGTHS: [&str; 5] = [
+            "Under 10 words",
+            "10 to 19",
+            "20 to 29",
+            "30 to 39",
+            "40 or more",
+        ];
+        const KINDS: [&str; 4] = [
+            "Profile-dependent",
+            "Tool preference only",
+            "One call",
+            "Several calls",
+        ];
+        let zeros = |names: &mut dyn Iterator<Item = &str>| {
+            IndexMap::from_iter(names.map(|it| (it.to_owned(), 0)))
+        };
+        let scenarios = || self.scenarios().iter();
+        let mut platforms = zeros(&mut scenarios().flat_map(|it| it.platform_names()));
+        let mut functions = zeros(
+            &mut scenarios()
+                .flat_map(|it| it.tools())
+                .map(|it| it.name.as_str()),
+        );
+        let (mut kinds, mut lengths) = (
+            zeros(&mut KINDS.into_iter()),
+            zeros(&mut LENGTHS.into_iter()),
+        );
+        let (mut pairs, mut pair_count) = (HashSet::new(), 0);
+        for (_, _, draft) in self.accepted() {
+            count(&mut platforms, &draft.platform);
+            draft
+                .calls
+                .iter()
+                .for_each(|it| count(&mut functions, &it.function));
+            count(&mut kinds, KINDS[usize::from(!draft.needs_profile())]);
+            count(&mut kinds, KINDS[2 + usize::from(draft.calls.len() > 1)]);
+            let words = words(&draft.query);
+            count(
+                &mut lengths,
+                LENGTHS[(words.len() / 10).min(LENGTHS.len() - 1)],
+            );
+            pair_count += words.len().saturating_sub(1);
+            pairs.extend(words.windows(2).map(|it| it.join(" ")));
+        }
+        let splits = self.splits();
+        Coverage {
+            splits: Split::ALL
+                .map(|split| {
+                    (
+                        split.name().to_owned(),
+                        splits.values().filter(|it| **it == split).count(),
+                    )
+                })
+                .into(),
+            kinds: kinds.into_iter().collect(),
+            platforms: platforms.into_iter().collect(),
+            functions: commonest_first(functions),
+            lengths: lengths.into_iter().collect(),
+            feature_values: self.feature_values(),
+            distinct_pairs: (pair_count > 0).then(|| pairs.len() as f64 / pair_count as f64),
+        }
+    }
+
+    pub fn held_out_names(&self) -> Vec<String> {
+        let held_out = self.held_out();
+        self.people()
+            .iter()
+            .filter(|it| held_out.contains(&it.made.id))
+            .map(|it| it.made.name())
+            .collect()
+    }
+
+    fn feature_values(&self) -> Counts {
+        let mut values: IndexMap<&String, HashSet<String>> = IndexMap::new();
+        for (name, value) in self.people().iter().flat_map(|it| {
+            it.made
+                .basic_features
+                .iter()
+                .chain(&it.made.implicit_features)
+        }) {
+            values.entry(name).or_default().insert(as_text(value));
+        }
+        values
+            .into_iter()
+            .map(|(name, it)| (name.clone(), it.len()))
+            .collect()
+    }
+}
+
+fn count(counts: &mut IndexMap<String, usize>, name: &str) {
+    *counts.entry(name.to_owned()).or_default() += 1;
+}
+
+fn commonest_first(counts: IndexMap<String, usize>) -> Counts {
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts
+}
