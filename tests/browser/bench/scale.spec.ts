@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { generate } from "../support/generate";
+import { generate, scaled } from "../support/generate";
 import { stream } from "../support/llm";
 import {
+  median,
   residentMegabytes,
   stopWatchingRequests,
   watchLongTasks,
@@ -14,9 +15,9 @@ import {
 } from "../support/measure";
 import { expect, Studio, test } from "../support/studio";
 
-const RECORDS = 1083;
+// The filters below need the first 15 users.
+const RECORDS = scaled(1083, 15);
 const LINK = "#/open?data=data.json&predictions=generation.jsonl";
-const median = (values: number[]) => Math.round(values.sort((a, b) => a - b)[values.length >> 1]);
 
 // A busy host stretches every time, so each figure comes with how busy it was.
 let stolenPercent: () => number;

@@ -1,4 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
 import type { Browser, Page } from "@playwright/test";
 
 /** The peak resident memory of the largest renderer, which holds a page and its workers. Linux only. */
@@ -62,4 +65,36 @@ export async function stopWatchingRequests(page: Page): Promise<void> {
   // biome-ignore lint/suspicious/noExplicitAny: Playwright's insides have no types
   const inner = (page as any)._connection.toImpl(page);
   await inner.delegate._mainFrameSession._client.send("Network.disable");
+}
+
+export const median = (values: number[]): number =>
+  Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+
+export interface Timed {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  /** User and system time, over all threads. */
+  cpuMs: number;
+  wallMs: number;
+}
+
+/** Runs `ptool` without blocking, so that a server in this process can answer it. */
+export async function timePtool(...parameters: string[]): Promise<Timed> {
+  // Node does not tell a child's processor time, and /proc tells it only to the nearest 10 ms.
+  const script = 'TIMEFORMAT="%3R %3U %3S"; { time "$@" 2>&4; } 4>&2 2>&3';
+  const child = spawn("bash", ["-c", script, "bash", process.env.PTOOL ?? "ptool", ...parameters], {
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    // No proxy, no API key and no decimal comma.
+    env: { PATH: process.env.PATH },
+  });
+  const read = (pipe: number) => text(child.stdio[pipe] as NodeJS.ReadableStream);
+  const [stdout, stderr, times] = await Promise.all([
+    read(1),
+    read(2),
+    read(3),
+    once(child, "close"),
+  ]);
+  const [wallMs, user, system] = times.split(" ").map((it) => Math.round(1000 * Number(it)));
+  return { status: child.exitCode, stdout, stderr, cpuMs: user + system, wallMs };
 }
