@@ -22,6 +22,7 @@ pub mod route;
 pub mod score;
 pub mod store;
 pub mod synthesis;
+pub mod text;
 pub mod tree;
 
 pub mod wording;

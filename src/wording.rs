@@ -61,10 +61,14 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// The name, numbered if it is taken: `Sam`, `Sam (2)`.
 pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    unique_from(name, &mut 1, is_taken)
+}
+
+/// Goes on from the `number` that this name had last, so that many namesakes cost no more each.
+pub fn unique_from(name: &str, number: &mut usize, is_taken: impl Fn(&str) -> bool) -> String {
     let mut candidate = name.to_owned();
-    let mut number = 1;
     while is_taken(&candidate) {
-        number += 1;
+        *number += 1;
         candidate = format!("{name} ({number})");
     }
     candidate

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::call::Value;
-use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, Tag, Tool};
+use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, SchemaFault, Tag, Tool};
 use crate::resolve::find_phrase;
 use crate::score::Scorer;
 use crate::wording::{shortened, words};
@@ -178,18 +178,12 @@ fn schema_violations(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
             return Some(format!("{} has no parameter {name}.", tool.name));
         };
         real_values(accepted).find_map(|value| {
-            match (parameter.has_type_of(value), parameter.allows(value)) {
-                (false, _) => Some(format!(
-                    "{name} is {}, but its type is {}.",
-                    quoted(value),
-                    parameter.type_label()
-                )),
-                (_, false) => Some(format!(
-                    "{name} is {}, which is not among its choices.",
-                    quoted(value)
-                )),
-                _ => None,
-            }
+            let fault = match tool.violation(name, value)? {
+                SchemaFault::Type => format!("but its type is {}", parameter.type_label()),
+                SchemaFault::Choice => "which is not among its choices".to_owned(),
+                SchemaFault::Other(rule) => format!("which breaks its schema: {rule}"),
+            };
+            Some(format!("{name} is {}, {fault}.", quoted(value)))
         })
     });
     missing.chain(wrong).collect()

@@ -8,6 +8,9 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use crate::wording::counted;
 
 const RESAMPLES: usize = 2_000;
+/// Resampling more would block the page, and agrees with the normal approximation by then.
+const MAX_RESAMPLED_USERS: usize = 1_000;
+const Z_95: f64 = 1.959_964;
 const SEED: u64 = 2505;
 /// With fewer clusters than this, bootstrap intervals are known to be too narrow.
 const ENOUGH_USERS: usize = 30;
@@ -42,6 +45,9 @@ impl Interval {
 /// The percentile bootstrap of `N` fractions. One person's samples are alike, so it draws whole
 /// users. A fraction that rests on a single user has no interval.
 pub fn intervals<const N: usize>(users: &[[Share; N]]) -> [Option<Interval>; N] {
+    if users.len() > MAX_RESAMPLED_USERS {
+        return std::array::from_fn(|index| normal_interval(users.iter().map(|it| it[index])));
+    }
     let mut random = ChaCha8Rng::seed_from_u64(SEED);
     let mut fractions = [const { Vec::new() }; N];
     for _ in 0..RESAMPLES {
@@ -67,6 +73,27 @@ pub fn intervals<const N: usize>(users: &[[Share; N]]) -> [Option<Interval>; N] 
             high: quantile(0.975)?,
         })
         .filter(|_| has_several)
+    })
+}
+
+/// From the standard error of a ratio of sums over users.
+fn normal_interval(shares: impl Iterator<Item = Share> + Clone) -> Option<Interval> {
+    let shares = shares.filter(|it| it.total > 0.0);
+    let (mut sum, mut range) = (Share::default(), (f64::MAX, f64::MIN));
+    for share in shares.clone() {
+        sum.add(share);
+        let own = share.amount / share.total;
+        range = (range.0.min(own), range.1.max(own));
+    }
+    let fraction = sum.amount / sum.total;
+    let squares: f64 = shares
+        .clone()
+        .map(|it| (it.amount - fraction * it.total).powi(2))
+        .sum();
+    let margin = Z_95 * squares.sqrt() / sum.total;
+    (shares.count() > 1).then(|| Interval {
+        low: (fraction - margin).max(range.0),
+        high: (fraction + margin).min(range.1),
     })
 }
 

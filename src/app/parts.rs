@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
-use crate::state::StoredRuns;
+use crate::state::{Resume, StoredRuns};
 use crate::{dialogs, lesson, pages};
 
 pub type Show = fn() -> AnyView;
@@ -41,6 +41,9 @@ part!(synthesis, Show, pages::synthesis);
 part!(dialog_contents, Show, dialogs::contents);
 part!(lesson_panel, Show, lesson::panel);
 part!(stored_runs, StoredRuns, StoredRuns::CODE);
+part!(stored_projects, Resume, |studio| Box::pin(
+    studio.resume_projects()
+));
 
 impl AppPart {
     async fn load(self) -> Result<Show, SplitLoaderError> {

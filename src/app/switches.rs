@@ -1,16 +1,18 @@
 //! The header's switches for how the app looks.
 
 use leptos::prelude::*;
-use ptool_studio::host::browser::Settings;
 
-const THEME: &str = "theme";
-const PRESENTING: &str = "presenting";
+use crate::state::{Setting, studio};
+
+const THEME: Setting<String> = Setting::lasting("theme");
+const PRESENTING: Setting<bool> = Setting::of_tab("presenting");
 
 #[component]
 pub fn PresentationSwitch() -> impl IntoView {
-    let is_on = RwSignal::new(Settings::OfTab.read(PRESENTING).unwrap_or(false));
+    let notices = studio().notices;
+    let is_on = RwSignal::new(PRESENTING.get(notices).unwrap_or(false));
     Effect::new(move || {
-        Settings::OfTab.write(PRESENTING, Some(&is_on.get()));
+        PRESENTING.set(notices, Some(&is_on.get()));
         if let Some(root) = document().document_element() {
             _ = root.toggle_attribute_with_force("data-presenting", is_on.get());
         }
@@ -29,7 +31,8 @@ pub fn PresentationSwitch() -> impl IntoView {
 /// Overrides the system's choice, which may not suit a projector.
 #[component]
 pub fn ThemeSwitch() -> impl IntoView {
-    let theme = RwSignal::new(Settings::Lasting.read::<String>(THEME));
+    let notices = studio().notices;
+    let theme = RwSignal::new(THEME.get(notices));
     Effect::new(move || {
         if let Some((root, theme)) = document().document_element().zip(theme.get()) {
             _ = root.set_attribute("data-theme", &theme);
@@ -44,7 +47,7 @@ pub fn ThemeSwitch() -> impl IntoView {
             .get()
             .map_or(system.is_some_and(|it| it.matches()), |it| it == "dark");
         let other = if is_dark { "light" } else { "dark" }.to_owned();
-        Settings::Lasting.write(THEME, Some(&other));
+        THEME.set(notices, Some(&other));
         theme.set(Some(other));
     };
     view! {

@@ -6,7 +6,6 @@
 mod arithmetic;
 mod evaluate;
 mod json;
-mod plain;
 mod print;
 mod strict;
 mod syntax;

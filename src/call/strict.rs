@@ -2,13 +2,10 @@
 
 use super::evaluate::Evaluator;
 use super::syntax::{ExpressionKind, Grammar, Parser};
-use super::{Invocation, SyntaxError, Value, plain};
+use super::{Invocation, SyntaxError, Value};
 
 /// Reads the first `platform: calls` entry. Later entries need only be valid Python.
 pub fn read_strictly(reply: &str) -> Result<Invocation, SyntaxError> {
-    if let Some(invocation) = plain::invocation(reply) {
-        return Ok(invocation);
-    }
     if let Some(at) = reply.find('\0') {
         return Err(SyntaxError::new("Python forbids a null byte", at..at + 1));
     }

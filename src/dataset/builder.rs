@@ -1,21 +1,23 @@
 //! Records into a [`Dataset`]: sharing repeated parts, and telling users and scenarios apart.
 
+use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::value::RawValue;
 
-use super::raw_part::RawPart;
 use super::{
     BadRecord, Dataset, Origin, Part, PartId, Platform, Profile, Record, Sample, Summary, User,
     part, short_id,
 };
 use crate::call::Value;
-use crate::wording::{capitalised, subject_words, unique};
+use crate::wording::{capitalised, subject_words, unique, unique_from};
 
 #[derive(Default)]
 pub struct Builder {
-    parts: IndexSet<RawPart<Box<RawValue>>>,
+    parts: IndexSet<SharedPart>,
     /// Keyed by what identifies each, and holding its name.
     users: IndexMap<String, Option<String>>,
     scenarios: IndexMap<String, ScenarioName>,
@@ -29,6 +31,9 @@ pub struct Builder {
     open_file: Vec<Pending>,
     fingerprint: String,
 }
+
+/// JSON that hashes and compares as its text.
+struct SharedPart(Box<RawValue>);
 
 enum ScenarioName {
     Given(String),
@@ -119,17 +124,18 @@ impl Builder {
             implicit_features: None,
             whole_profile: None,
         };
-        let scenario_names =
-            self.scenarios
-                .into_values()
-                .enumerate()
-                .map(|(index, name)| match name {
-                    ScenarioName::Given(name) => name,
-                    ScenarioName::Lacking(platforms) => invented_name(
-                        &platforms,
-                        self.samples.iter().filter(|it| it.scenario == index),
-                    ),
-                });
+        let mut samples_of = vec![Vec::new(); self.scenarios.len()];
+        self.samples
+            .iter()
+            .for_each(|it| samples_of[it.scenario].push(it));
+        let scenario_names = self
+            .scenarios
+            .into_values()
+            .zip(samples_of)
+            .map(|(name, samples)| match name {
+                ScenarioName::Given(name) => name,
+                ScenarioName::Lacking(platforms) => invented_name(&platforms, samples.into_iter()),
+            });
         let dataset = Dataset {
             summary: Summary {
                 id,
@@ -144,14 +150,18 @@ impl Builder {
             bad_records: self.bad_records,
             api_groups: None,
             feature_tree: None,
-            parts: self.parts.into_iter().map(|it| Part::new(it.0)).collect(),
+            parts: self
+                .parts
+                .into_iter()
+                .map(|it| Arc::new(Part::new(it.0)))
+                .collect(),
         };
         (!dataset.samples.is_empty()).then_some(dataset)
     }
 
     pub(super) fn share(&mut self, json: &RawValue) -> PartId {
-        let known = self.parts.get_index_of(&RawPart(json));
-        PartId(known.unwrap_or_else(|| self.parts.insert_full(RawPart(json.to_owned())).0))
+        let known = self.parts.get_index_of(json.get());
+        PartId(known.unwrap_or_else(|| self.parts.insert_full(SharedPart(json.to_owned())).0))
     }
 
     /// A user is their basic features, since a record may hold only part of their history.
@@ -241,10 +251,31 @@ fn index_in<V>(map: &mut IndexMap<String, V>, key: String, value: V) -> usize {
 
 /// Names go into links and filters, so two people called Sam become "Sam" and "Sam (2)".
 fn made_unique(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    let mut taken = HashSet::new();
+    let (mut taken, mut last_numbers) = (HashSet::new(), HashMap::new());
     names.map(move |name| {
-        let name = unique(&name, |it| taken.contains(it));
+        let number = last_numbers.entry(name.clone()).or_insert(1);
+        let name = unique_from(&name, number, |it| taken.contains(it));
         taken.insert(name.clone());
         name
     })
 }
+
+impl Borrow<str> for SharedPart {
+    fn borrow(&self) -> &str {
+        self.0.get()
+    }
+}
+
+impl Hash for SharedPart {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.get().hash(hasher);
+    }
+}
+
+impl PartialEq for SharedPart {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+impl Eq for SharedPart {}

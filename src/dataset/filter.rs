@@ -1,7 +1,7 @@
 //! Choosing samples by text and by facet.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
@@ -79,16 +79,11 @@ impl Facet {
 
     /// Every group that has a sample, in alphabetical order.
     pub fn all_groups(self, dataset: &Dataset) -> Vec<&str> {
-        let mut groups: Vec<&str> = Vec::new();
-        for group in dataset
+        let groups = dataset
             .samples
             .iter()
-            .flat_map(|it| self.groups(dataset, it))
-        {
-            if let Err(place) = groups.binary_search(&group) {
-                groups.insert(place, group);
-            }
-        }
+            .flat_map(|it| self.groups(dataset, it));
+        let mut groups = Vec::from_iter(BTreeSet::from_iter(groups));
         groups.sort_by_cached_key(|it| it.to_lowercase());
         groups
     }

@@ -7,15 +7,17 @@ mod demo;
 mod feature;
 mod filter;
 pub mod official;
+mod origin;
 mod part;
 mod platform;
 mod profile;
-mod raw_part;
 mod record;
+mod schema;
 mod subset;
 mod tool;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -26,11 +28,12 @@ pub use builder::Builder;
 pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use feature::{Feature, FeaturePath};
 pub use filter::{Facet, Filter};
+pub use origin::{Origin, Publication};
 pub use part::{Part, PartId};
 pub use platform::{Platform, characteristic_names};
 pub use profile::{HistoryItem, Profile};
-pub(crate) use raw_part::common_length;
 pub use record::{Fields, Record};
+pub use schema::SchemaFault;
 pub use subset::Subset;
 pub use tool::{Parameter, Tool};
 
@@ -48,7 +51,7 @@ pub struct Dataset {
     /// For each scenario, its functional groups and their functions, if the dataset says.
     pub api_groups: Option<PartId>,
     pub feature_tree: Option<PartId>,
-    parts: Vec<Part>,
+    pub(crate) parts: Vec<Arc<Part>>,
 }
 
 /// What a list of datasets shows of each.
@@ -59,18 +62,6 @@ pub struct Summary {
     pub name: String,
     pub origin: Origin,
     pub samples: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    Demo,
-    /// Every file has the blob id of an official PTBench split.
-    Official,
-    Unrecognised,
-    Synthesized,
-    AceBench,
-    ToolSpectrum,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -158,25 +149,54 @@ impl Dataset {
             .ok_or("its dataset is incomplete".to_owned())
     }
 
+    pub fn all_samples(&self) -> Vec<usize> {
+        (0..self.samples.len()).collect()
+    }
+
+    /// Whether it is this dataset, though perhaps from files that were saved in another way.
+    pub fn has_same_samples(&self, other: &Self) -> bool {
+        let mut compared = HashSet::new();
+        let mut is_same = |a: &Sample, b: &Sample| {
+            let mut parts = [
+                (a.profile, b.profile),
+                (a.platforms, b.platforms),
+                (a.tools, b.tools),
+            ]
+            .into_iter();
+            a.query == b.query
+                && a.answer.says_the_same_as(&b.answer)
+                && parts.all(|(a, b)| {
+                    !compared.insert((a, b)) || self.part(a).value() == other.part(b).value()
+                })
+        };
+        self.samples.len() == other.samples.len()
+            && (self.summary.id == other.summary.id
+                || self
+                    .samples
+                    .iter()
+                    .zip(&other.samples)
+                    .all(|(a, b)| is_same(a, b)))
+    }
+
     /// How many users these samples come from.
     pub fn users_among(&self, samples: &[usize]) -> usize {
         HashSet::<usize>::from_iter(samples.iter().map(|it| self.samples[*it].user)).len()
     }
 
-    pub fn part(&self, id: PartId) -> &Part {
+    pub fn part(&self, id: PartId) -> &Arc<Part> {
         &self.parts[id.0]
     }
 
     pub fn profile(&self, sample: &Sample) -> Option<Profile> {
-        Profile::read(self.part(sample.profile).value())
+        Profile::read(&self.part(sample.profile).value())
     }
 
     pub fn platforms(&self, sample: &Sample) -> Option<Vec<Platform>> {
-        Platform::read_all(self.part(sample.platforms).value())
+        Platform::read_all(&self.part(sample.platforms).value())
     }
 
     pub fn tools(&self, sample: &Sample) -> Option<Vec<Tool>> {
-        Tool::read_all(self.part(sample.tools).value())
+        Tool::read_all(&self.part(sample.tools).value())
     }
 
     /// The sample as a record in PTBench's layout, with its three large parts as they came.
@@ -235,23 +255,6 @@ impl Tag {
             Self::Profile => "profile",
             Self::Both => "query and profile",
             Self::Untagged => "untagged",
-        }
-    }
-}
-
-impl Origin {
-    pub fn has_platforms(self) -> bool {
-        self != Self::AceBench
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Demo => "Model-written demo data with fictional people, not PTBench",
-            Self::Official => "Official PTBench files, recognised by blob id",
-            Self::Synthesized => "Model-written with PTool, with fictional people, not PTBench",
-            Self::AceBench => "Scores follow PTBench’s rules, not ACEBench’s own",
-            Self::ToolSpectrum => "Scores follow PTBench’s rules, not ToolSpectrum’s own",
-            Self::Unrecognised => "Unrecognised dataset: not the official PTBench files",
         }
     }
 }

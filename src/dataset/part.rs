@@ -16,9 +16,6 @@ pub struct PartId(pub(super) usize);
 #[serde(transparent)]
 pub struct Part {
     json: Box<RawValue>,
-    /// Parsed on first use: most parts of a large dataset are never opened.
-    #[serde(skip)]
-    value: OnceLock<Value>,
     #[serde(skip)]
     printed_length: OnceLock<usize>,
     #[serde(skip)]
@@ -29,7 +26,6 @@ impl Part {
     pub(super) fn new(json: Box<RawValue>) -> Self {
         Self {
             json,
-            value: OnceLock::new(),
             printed_length: OnceLock::new(),
             platform_names: OnceLock::new(),
         }
@@ -39,19 +35,20 @@ impl Part {
         self.json.get()
     }
 
-    pub fn value(&self) -> &Value {
-        self.value.get_or_init(|| parse(&self.json))
+    /// Parsed anew each time, since a value takes many times the memory of its text.
+    pub fn value(&self) -> Value {
+        parse(&self.json)
     }
 
     /// The value, with any structure that it holds as text brought out.
-    pub fn structure(&self) -> Cow<'_, Value> {
-        unwrap_text(self.value())
+    pub fn structure(&self) -> Value {
+        unwrap_text(&self.value()).into_owned()
     }
 
     /// For a list of platforms. Every reply that is scored needs them.
     pub fn platform_names(&self) -> &[String] {
         self.platform_names.get_or_init(|| {
-            Platform::read_all(self.value())
+            Platform::read_all(&self.value())
                 .into_iter()
                 .flatten()
                 .map(|it| it.name)

@@ -116,20 +116,6 @@ impl Parameter {
             .collect()
     }
 
-    /// A type that we do not know takes any value.
-    pub fn has_type_of(&self, value: &Value) -> bool {
-        let items = value.as_items().unwrap_or_default();
-        is_of_kind(value, &self.kind) && items.iter().all(|it| is_of_kind(it, &self.item_kind))
-    }
-
-    /// Whether the value, or each of its items, is among the choices, if there are any.
-    pub fn allows(&self, value: &Value) -> bool {
-        let is_choice = |it: &Value| self.choices.contains(it);
-        self.choices.is_empty()
-            || is_choice(value)
-            || value.as_items().is_some_and(|it| it.iter().all(is_choice))
-    }
-
     /// Such as `integer` or `array of string`.
     pub fn type_label(&self) -> String {
         match (self.kind.as_str(), self.item_kind.as_str()) {
@@ -137,18 +123,5 @@ impl Parameter {
             (kind, "") => kind.to_owned(),
             (kind, item_kind) => format!("{kind} of {item_kind}"),
         }
-    }
-}
-
-/// Datasets write types in JSON Schema's words or in Python's.
-fn is_of_kind(value: &Value, kind: &str) -> bool {
-    match kind.to_lowercase().as_str() {
-        "string" | "str" => matches!(value, Value::Text(_)),
-        "integer" | "int" => matches!(value, Value::Int(_)),
-        "number" | "float" => matches!(value, Value::Int(_) | Value::Float(_)),
-        "boolean" | "bool" => matches!(value, Value::Bool(_)),
-        "array" | "list" => value.as_items().is_some(),
-        "object" | "dict" => matches!(value, Value::Dict(_)),
-        _ => true,
     }
 }

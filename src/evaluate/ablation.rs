@@ -1,10 +1,10 @@
 //! Does the profile matter? The same samples, with parts of the profile taken away.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::Run;
 use crate::call::Value;
 use crate::dataset::{Dataset, Profile, Sample};
 
@@ -49,11 +49,21 @@ impl Condition {
         }
     }
 
+    /// Those that make a difference on these samples.
+    pub fn possible(dataset: &Dataset, samples: &[usize]) -> Vec<Self> {
+        Vec::from_iter(
+            Self::ALL
+                .into_iter()
+                .filter(|it| it.obstacle(dataset, samples).is_none()),
+        )
+    }
+
     /// Why it would only repeat another condition on these samples, if it would.
     pub fn obstacle(self, dataset: &Dataset, samples: &[usize]) -> Option<&'static str> {
         let profiles =
             || HashSet::<_>::from_iter(samples.iter().map(|it| dataset.samples[*it].profile));
-        let has_history = |profile| Profile::split_history(dataset.part(profile).value()).is_some();
+        let has_history =
+            |profile| Profile::split_history(&dataset.part(profile).value()).is_some();
         match self {
             Self::NoHistory | Self::NoBasicFeatures if !profiles().into_iter().any(has_history) => {
                 Some("these profiles have no history")
@@ -64,22 +74,38 @@ impl Condition {
     }
 
     /// The profile that the model is shown for a sample.
-    pub fn profile(self, dataset: &Dataset, index: usize) -> Cow<'_, Value> {
+    pub fn profile(self, dataset: &Dataset, index: usize) -> Value {
         let own = dataset.part(dataset.samples[index].profile).value();
-        let nothing = || Cow::Owned(Value::Dict(Vec::new()));
+        let nothing = Value::Dict(Vec::new());
         match self {
-            Self::Full | Self::Repeat => Cow::Borrowed(own),
-            Self::NoHistory => {
-                Profile::split_history(own).map_or(Cow::Borrowed(own), |(rest, _)| Cow::Owned(rest))
-            }
+            Self::Full | Self::Repeat => own,
+            Self::NoHistory => Profile::split_history(&own).map_or(own, |(rest, _)| rest),
             Self::NoBasicFeatures => {
-                Profile::split_history(own).map_or_else(nothing, |(_, history)| Cow::Owned(history))
+                Profile::split_history(&own).map_or(nothing, |(_, history)| history)
             }
-            Self::NoProfile => nothing(),
-            Self::OtherUser => stranger(dataset, index).map_or_else(nothing, |it| {
-                Cow::Borrowed(dataset.part(it.profile).value())
-            }),
+            Self::NoProfile => nothing,
+            Self::OtherUser => {
+                stranger(dataset, index).map_or(nothing, |it| dataset.part(it.profile).value())
+            }
         }
+    }
+}
+
+impl Run {
+    /// A copy for each condition. The ablation takes this run's id.
+    pub fn ablated(&self, dataset: &Dataset) -> Vec<Self> {
+        let copy = |condition| Self {
+            id: format!("{}.{}", self.id, condition as usize),
+            ablation: Some(Ablation {
+                id: self.id.clone(),
+                condition,
+            }),
+            ..self.clone()
+        };
+        Condition::possible(dataset, &self.samples)
+            .into_iter()
+            .map(copy)
+            .collect()
     }
 }
 

@@ -1,7 +1,9 @@
 //! A run in words.
 
-use super::{Run, RunSource};
+use super::{Reply, Run, RunSource, Scoresheet};
 use crate::dataset::short_id;
+use crate::model::{Prices, cost_text};
+use crate::wording::counted;
 
 impl Run {
     pub fn title(&self) -> String {
@@ -16,11 +18,15 @@ impl Run {
     }
 
     pub fn source_label(&self) -> &'static str {
-        match self.source {
-            RunSource::Live { .. } if !self.has_batch_replies => "live",
-            RunSource::RuleBased => "rule-based",
-            RunSource::Live { .. } | RunSource::Imported { .. } => "recorded",
+        match self.source.spec() {
+            Some(spec) if !self.has_batch_replies => spec.label(),
+            _ => "recorded",
         }
+    }
+
+    /// The label that goes with each of its answers.
+    pub fn label(&self) -> String {
+        format!("{} · {}", self.source_label(), self.title())
     }
 
     /// Whatever is known that bears on its replies.
@@ -29,72 +35,138 @@ impl Run {
             ("Model", self.name.clone()),
             ("Source", self.source_label().to_owned()),
         ];
-        let or_default =
-            |setting: Option<String>| setting.unwrap_or("the server’s default".to_owned());
-        if !matches!(self.source, RunSource::Imported { .. }) {
-            settings.push(("Profile", self.condition().label().to_owned()));
-        }
-        if let RunSource::Live {
-            endpoint, template, ..
-        } = &self.source
-        {
-            let prompt = short_id(&format!("{}{}", template.text, template.format));
+        settings.extend(
+            (!self.served_models.is_empty()).then(|| ("Served as", self.served_models.join(", "))),
+        );
+        settings.extend(
+            self.source
+                .spec()
+                .map(|_| ("Profile", self.condition().label().to_owned())),
+        );
+        if let Some(endpoint) = self.source.endpoint() {
             settings.extend([
                 ("Server", endpoint.base_url.to_string()),
                 ("API", endpoint.dialect.label().to_owned()),
-                (
-                    "Temperature",
-                    or_default(endpoint.temperature.map(|it| it.to_string())),
-                ),
-                (
-                    "Token limit",
-                    or_default(endpoint.token_limit.map(|it| it.to_string())),
-                ),
-                ("Prompt", format!("{} ({prompt})", template.origin.label())),
-                (
-                    "Answers as",
-                    if template.is_native {
-                        "native tool calls"
-                    } else {
-                        "text"
-                    }
-                    .to_owned(),
-                ),
+            ]);
+            settings.extend(
+                endpoint
+                    .sampling()
+                    .map(|(name, it)| (name, it.unwrap_or("the server’s default".to_owned()))),
+            );
+        }
+        if let Some(template) = self.source.template() {
+            let id = short_id(&format!("{}{}", template.text, template.format));
+            let answers = if template.is_native {
+                "native tool calls"
+            } else {
+                "text"
+            };
+            settings.extend([
+                ("Prompt", format!("{} ({id})", template.origin.label())),
+                ("Answers as", answers.to_owned()),
             ]);
         }
         settings
     }
 
-    /// The label that goes with each of its answers.
-    pub fn label(&self) -> String {
-        format!("{} · {}", self.source_label(), self.title())
-    }
-
     /// How the replies were made.
     pub fn description(&self) -> String {
-        match &self.source {
-            RunSource::RuleBased => "Rules in this page, with no model".to_owned(),
-            RunSource::Imported { files, .. } => format!("Imported from {}", files.join(", ")),
-            RunSource::Live {
-                endpoint, template, ..
-            } => {
-                let temperature = endpoint.temperature.map(|it| format!(", temperature {it}"));
-                let limit = endpoint
-                    .token_limit
-                    .map(|it| format!(", at most {it} tokens a reply"));
-                format!(
-                    "{} with {}{}{}{}",
-                    endpoint.base_url,
-                    template.origin.label(),
-                    if template.is_native {
-                        ", native tool calls"
-                    } else {
-                        ""
-                    },
-                    temperature.unwrap_or_default(),
-                    limit.unwrap_or_default()
-                )
+        let (endpoint, template) = match (
+            &self.source,
+            self.source.endpoint().zip(self.source.template()),
+        ) {
+            (RunSource::Imported { files, .. }, _) => {
+                return format!("Imported from {}", files.join(", "));
             }
+            (RunSource::Model { spec, .. }, None) => return spec.description().to_owned(),
+            (_, Some(live)) => live,
+        };
+        let is_renamed = self.served_models.iter().any(|it| *it != endpoint.model);
+        let parts = [
+            Some(format!(
+                "{} with {}",
+                endpoint.base_url,
+                template.origin.label()
+            )),
+            template.is_native.then(|| "native tool calls".to_owned()),
+            endpoint.temperature.map(|it| format!("temperature {it}")),
+            endpoint
+                .token_limit
+                .map(|it| format!("at most {it} tokens a reply")),
+            endpoint
+                .reasoning_effort
+                .as_ref()
+                .map(|it| format!("reasoning effort {it}")),
+            endpoint.seed.map(|it| format!("seed {it}")),
+            endpoint
+                .extra_body_text()
+                .map(|it| format!("extra fields {it}")),
+            is_renamed.then(|| format!("served as {}", self.served_models.join(" and "))),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    }
+
+    /// What a reader of its scores must know.
+    pub fn warnings(&self, sheet: &Scoresheet) -> Vec<String> {
+        if let RunSource::Imported { warnings, .. } = &self.source {
+            return warnings.clone();
         }
+        let answered = || {
+            sheet
+                .replies()
+                .values()
+                .filter_map(Reply::completion)
+                .count()
+        };
+        let servers = Vec::from_iter(self.earlier_servers.iter().map(ToString::to_string));
+        let warnings = [
+            self.accepts_cut_prompts.then(|| {
+                "The server seemed to cut prompts, and this run was continued anyway.".to_owned()
+            }),
+            (self.served_models.len() > 1).then(|| {
+                format!(
+                    "The server’s model changed within this run: it served {}.",
+                    self.served_models.join(", then ")
+                )
+            }),
+            self.refused_temperature.map(|it| {
+                let without = counted(answered().saturating_sub(it.replies_with), "reply");
+                let with = (it.replies_with > 0).then(|| {
+                    format!(
+                        " It took {} for {}.",
+                        it.temperature,
+                        counted(it.replies_with, "earlier reply")
+                    )
+                });
+                format!(
+                    "The server refused the temperature, so {without} came without it.{}",
+                    with.unwrap_or_default()
+                )
+            }),
+            (!servers.is_empty())
+                .then(|| format!("Earlier replies came from {}.", servers.join(" and "))),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+
+    /// Tokens and cost, for a run that asked a server. `later_prices` serve one that had none.
+    pub fn spending(&self, sheet: &Scoresheet, later_prices: Option<Prices>) -> Option<String> {
+        let (prices, (usage, uncounted)) = (
+            self.source.endpoint()?.prices.or(later_prices),
+            sheet.usage(),
+        );
+        let cost =
+            prices.map(|it| format!(", which cost {} at your prices", cost_text(it.cost(usage))));
+        let sentences = [
+            (usage.total() > 0)
+                .then(|| format!("{}{}.", usage.describe(), cost.unwrap_or_default())),
+            (uncounted > 0).then(|| {
+                format!(
+                    "The server counted no tokens for {}.",
+                    counted(uncounted, "reply")
+                )
+            }),
+        ];
+        Some(Vec::from_iter(sentences.into_iter().flatten()).join(" "))
     }
 }

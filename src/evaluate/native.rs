@@ -1,7 +1,6 @@
 //! Native tool calling: platforms and functions as legal tool names, and calls back as text.
 
 use indexmap::IndexMap;
-use serde_json::{Value as Json, json};
 
 use crate::call::{Call, Invocation, Value};
 use crate::dataset::{Platform, SOLE_PLATFORM, Tool};
@@ -48,7 +47,7 @@ impl Toolbox {
                 "{} on the platform {platform}. {}",
                 tool.name, tool.description
             ),
-            parameters: parameters(tool),
+            parameters: tool.json_schema(Some("string")),
         };
         self.0.iter().map(definition).collect()
     }
@@ -75,18 +74,24 @@ impl Toolbox {
             .to_string();
             format!("{}{}]", label.trim_end_matches(']'), calls.join(", "))
         });
-        let prose = std::mem::replace(&mut completion.text, Vec::from_iter(entries).join(", "));
+        // A call that the server could not read spoils the answer, as it would in text.
+        let unread = completion
+            .malformed_call
+            .as_ref()
+            .map(|_| "<a malformed call>".to_owned());
+        let text = Vec::from_iter(unread.into_iter().chain(entries)).join(", ");
+        let prose = std::mem::replace(&mut completion.text, text);
         completion.reasoning.push_str(&prose);
     }
 }
 
 /// Arguments that are no JSON object make a malformed answer, as they would in text.
 fn call_text(function: String, arguments: &str) -> String {
-    match Value::from_json(
-        Some(arguments)
-            .filter(|it| !it.trim().is_empty())
-            .unwrap_or("{}"),
-    ) {
+    match Value::from_json(if arguments.trim().is_empty() {
+        "{}"
+    } else {
+        arguments
+    }) {
         Ok(object @ Value::Dict(_)) => {
             let arguments = object
                 .fields()
@@ -117,55 +122,4 @@ fn legal_name(text: &str) -> String {
         .chain(legal)
         .take(MAX_NAME_CHARACTERS)
         .collect()
-}
-
-fn parameters(tool: &Tool) -> Json {
-    let written = tool
-        .schema
-        .as_deref()
-        .map(Value::to_json)
-        .unwrap_or_default();
-    let properties = written.get("properties").unwrap_or(&written);
-    let properties = tool
-        .parameters
-        .iter()
-        .map(|it| (&it.name, standard(properties[&it.name].clone())));
-    let required = tool
-        .parameters
-        .iter()
-        .filter(|it| it.required)
-        .map(|it| it.name.as_str());
-    json!({ "type": "object", "properties": Json::from_iter(properties), "required": Json::from_iter(required) })
-}
-
-/// Datasets write Python's type names and leave out `items`, both of which providers refuse.
-fn standard(mut schema: Json) -> Json {
-    let Some(members) = schema.as_object_mut() else {
-        return schema;
-    };
-    members.retain(|key, value| key != "required" || value.is_array());
-    let kind = members
-        .get("type")
-        .and_then(Json::as_str)
-        .map(str::to_lowercase);
-    let kind = kind.as_deref().map(|kind| match kind {
-        "int" | "integer" => "integer",
-        "float" | "number" => "number",
-        "bool" | "boolean" => "boolean",
-        "list" | "tuple" | "array" => "array",
-        "dict" | "object" => "object",
-        _ => "string",
-    });
-    members.extend(kind.map(|it| ("type".to_owned(), it.into())));
-    if kind == Some("array") {
-        let items = members.entry("items").or_insert(json!({}));
-        *items = standard(items.take());
-    }
-    let inner = members
-        .get_mut("properties")
-        .and_then(Json::as_object_mut)
-        .into_iter()
-        .flatten();
-    inner.for_each(|(_, property)| *property = standard(property.take()));
-    schema
 }

@@ -34,7 +34,7 @@ impl ReplyLine {
             let result = fields.get("result")?;
             let reply = text("result").map_or_else(
                 || Reply::NotText(result.get().to_owned()),
-                |it| Reply::from_text(format!("{SOLE_PLATFORM}:{it}")),
+                |it| Reply::imported(Completion::from_text(format!("{SOLE_PLATFORM}:{it}"))),
             );
             return Some(Self {
                 id: Some(text("id")?),
@@ -58,7 +58,7 @@ impl ReplyLine {
                 };
                 Some(match outcome {
                     Some(OutcomeKind::EndpointError) => Reply::ToCutPrompt(completion),
-                    _ => Reply::Received(completion),
+                    _ => Reply::imported(completion),
                 })
             }
         };

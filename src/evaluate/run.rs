@@ -1,17 +1,18 @@
 //! A run's settings and its raw replies.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::native::Toolbox;
-use super::{Ablation, Condition, Pairing, ReplyFile, Template};
+use super::{Ablation, Condition, Pairing, ReplyFile, RunSource, Template};
 use crate::dataset::{Dataset, short_id};
-use crate::job::PauseReason;
-use crate::model::{Completion, Endpoint, Prompt};
+use crate::model::{BaseUrl, Completion, Facts, Failure, MAX_REPLY_BYTES, ModelSpec, Prompt, Role};
 
 pub const BASELINE_ID: &str = "baseline";
+const MAX_SERVED_MODELS: usize = 8;
 
+/// The id of a copy is a hash of this, so a new member must be left out while unset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub id: String,
@@ -28,22 +29,24 @@ pub struct Run {
     /// Whether any reply came from a file of batch results.
     #[serde(default)]
     pub has_batch_replies: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub batch_models: Vec<ModelSpec>,
+    /// What the server called the models that answered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub served_models: Vec<String>,
+    /// Where its model was served before it moved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_servers: Vec<BaseUrl>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused_temperature: Option<RefusedTemperature>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RunSource {
-    Live {
-        endpoint: Endpoint,
-        template: Template,
-        /// So that resuming can ask for the key again, which is never stored with a run.
-        needs_key: bool,
-    },
-    RuleBased,
-    Imported {
-        files: Vec<String>,
-        warnings: Vec<String>,
-    },
+/// It leaves the run's endpoint, which then says what is really sent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RefusedTemperature {
+    pub temperature: f64,
+    /// How many replies came while the server still took it.
+    pub replies_with: usize,
 }
 
 /// By sample index.
@@ -59,15 +62,6 @@ pub enum Reply {
     Failed(String),
     /// An imported `predict` that is no string, as JSON.
     NotText(String),
-}
-
-/// Which samples to ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Scope {
-    /// Those with no reply, or with a reply to a cut prompt.
-    Remaining,
-    Errors,
 }
 
 impl Run {
@@ -89,6 +83,35 @@ impl Run {
             accepts_cut_prompts: false,
             ablation: None,
             has_batch_replies: false,
+            batch_models: Vec::new(),
+            served_models: Vec::new(),
+            earlier_servers: Vec::new(),
+            refused_temperature: None,
+        }
+    }
+
+    /// A run of `samples`, named after its model.
+    pub fn of_model(
+        id: String,
+        dataset: &Dataset,
+        created: u64,
+        spec: ModelSpec,
+        template: Template,
+        samples: Vec<usize>,
+    ) -> Self {
+        let (name, template) = (
+            spec.name().to_owned(),
+            spec.reads_text().then_some(template),
+        );
+        Self {
+            samples,
+            ..Self::new(
+                id,
+                dataset,
+                name,
+                created,
+                RunSource::Model { spec, template },
+            )
         }
     }
 
@@ -99,7 +122,7 @@ impl Run {
             dataset,
             "Baseline".to_owned(),
             0,
-            RunSource::RuleBased,
+            RunSource::RULES,
         )
     }
 
@@ -138,16 +161,6 @@ impl Run {
         (run, pairing.replies)
     }
 
-    pub fn pending(&self, replies: &Replies, scope: Scope) -> Vec<usize> {
-        let is_pending = |sample: &usize| match replies.get(sample) {
-            None => scope == Scope::Remaining,
-            Some(Reply::Failed(_)) => scope == Scope::Errors,
-            Some(Reply::ToCutPrompt(_)) => scope == Scope::Remaining && !self.accepts_cut_prompts,
-            Some(Reply::Received(_) | Reply::NotText(_)) => false,
-        };
-        self.samples.iter().copied().filter(is_pending).collect()
-    }
-
     pub fn condition(&self) -> Condition {
         self.ablation
             .as_ref()
@@ -155,60 +168,68 @@ impl Run {
             .unwrap_or_default()
     }
 
-    pub fn prompt(&self, template: &Template, dataset: &Dataset, index: usize) -> Prompt {
+    pub fn prompt(&self, dataset: &Dataset, index: usize) -> Prompt {
         let sample = &dataset.samples[index];
+        let profile = self.condition().profile(dataset, index);
         let [platforms, tools] =
-            [sample.platforms, sample.tools].map(|it| dataset.part(it).value());
-        template.fill(
-            [&self.condition().profile(dataset, index), platforms, tools],
-            &sample.query,
-        )
-    }
-
-    /// What to store of a completion, and whether it is a reason to pause.
-    pub fn reply(
-        &self,
-        dataset: &Dataset,
-        index: usize,
-        prompt: &Prompt,
-        mut completion: Completion,
-    ) -> (Reply, Option<PauseReason>) {
-        if !completion.native_calls.is_empty() {
-            let sample = &dataset.samples[index];
-            Toolbox::new(
-                dataset.part(sample.platforms).value(),
-                dataset.part(sample.tools).value(),
-            )
-            .translate(&mut completion);
-        }
-        match PauseReason::if_prompt_cut(prompt, &completion).filter(|_| !self.accepts_cut_prompts)
-        {
-            None => (Reply::Received(completion), None),
-            halt => (Reply::ToCutPrompt(completion), halt),
+            [sample.platforms, sample.tools].map(|it| Arc::clone(dataset.part(it)));
+        let prompt = match self.source.template() {
+            Some(template) => template.fill(
+                [&profile, &platforms.value(), &tools.value()],
+                &sample.query,
+            ),
+            None => Prompt::default().then(Role::User, &sample.query),
+        };
+        Prompt {
+            facts: Some(Facts {
+                profile,
+                platforms,
+                tools,
+            }),
+            ..prompt
         }
     }
 
-    pub fn change_endpoint(&mut self, new: Endpoint, has_key: bool) {
-        if let RunSource::Live {
-            endpoint,
-            needs_key,
-            ..
-        } = &mut self.source
-        {
-            // The key may only have been forgotten in a reload.
-            *needs_key = has_key || (*needs_key && endpoint.base_url == new.base_url);
-            self.name.clone_from(&new.model);
-            *endpoint = new;
+    /// Notes what a reply shows of the server. Returns whether that was news.
+    pub(super) fn observe(&mut self, reply: &Completion, replies: &Replies) -> bool {
+        let endpoint = self
+            .source
+            .endpoint_mut()
+            .filter(|_| reply.lacked_temperature);
+        let refused = endpoint.and_then(|it| it.temperature.take());
+        if let Some(temperature) = refused {
+            let completions = replies.values().filter_map(Reply::completion);
+            let replies_with = completions.filter(|it| !it.lacked_temperature).count();
+            self.refused_temperature = Some(RefusedTemperature {
+                temperature,
+                replies_with,
+            });
         }
+        let is_new = |name: &String| {
+            self.served_models.len() < MAX_SERVED_MODELS && !self.served_models.contains(name)
+        };
+        let served = reply.served_model.clone().filter(is_new);
+        self.served_models.extend(served.clone());
+        refused.is_some() || served.is_some()
     }
 }
 
 impl Reply {
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self::Received(Completion {
-            text: text.into(),
-            ..Completion::default()
-        })
+        Self::Received(Completion::from_text(text))
+    }
+
+    /// One that came from a file has the limit of a live one.
+    pub fn imported(completion: Completion) -> Self {
+        if completion.text.len() > MAX_REPLY_BYTES {
+            return Self::Failed(Failure::too_long().message);
+        }
+        Self::Received(completion)
+    }
+
+    /// Whether it is worth more than `other`, for the same sample.
+    pub fn outranks(&self, other: Option<&Self>) -> bool {
+        other.is_none_or(|it| it != self && matches!(it, Self::Failed(_) | Self::ToCutPrompt(_)))
     }
 
     pub fn completion(&self) -> Option<&Completion> {

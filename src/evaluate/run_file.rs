@@ -8,7 +8,7 @@ use crate::score::SCORER_VERSION;
 use crate::store::{StoreError, decode, encode};
 
 /// The dataset's fingerprint is `run.dataset_id`.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct RunFile<D = Dataset> {
     pub run: Run,
     /// That of the scores that its author saw. The file itself holds none.
@@ -17,21 +17,27 @@ pub struct RunFile<D = Dataset> {
     pub dataset: D,
 }
 
-impl RunFile {
-    pub fn write(dataset: &Dataset, run: &Run, replies: &Replies) -> Result<String, StoreError> {
-        encode(&RunFile {
-            run: run.clone(),
+impl<D> RunFile<D> {
+    pub fn new(dataset: D, run: Run, replies: Replies) -> Self {
+        Self {
+            run,
             scorer_version: SCORER_VERSION,
-            replies: replies.clone(),
+            replies,
             dataset,
-        })
+        }
+    }
+}
+
+impl RunFile {
+    pub const ENDING: &str = ".ptool-run.json";
+
+    pub fn write(dataset: &Dataset, run: &Run, replies: &Replies) -> Result<String, StoreError> {
+        encode(&RunFile::new(dataset, run.clone(), replies.clone()))
     }
 
     /// Whether a file that begins like this is one. Datasets and replies begin otherwise.
     pub fn begins(head: &str) -> bool {
-        let head: String = head
-            .split(|it: char| it.is_whitespace() || it == '\u{feff}')
-            .collect();
+        let head = String::from_iter(head.split_whitespace());
         head.starts_with(r#"{"version":"#) && head.contains(r#","data":{"run":"#)
     }
 

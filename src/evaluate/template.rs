@@ -92,7 +92,10 @@ impl Template {
 
     pub fn prompt_for(&self, dataset: &Dataset, sample: &Sample) -> Prompt {
         let parts = [sample.profile, sample.platforms, sample.tools];
-        self.fill(parts.map(|id| dataset.part(id).value()), &sample.query)
+        self.fill(
+            parts.map(|id| dataset.part(id).value()).each_ref(),
+            &sample.query,
+        )
     }
 
     /// Fills the fields as Python's `str.format` does, but leaves unknown ones alone.
@@ -130,17 +133,17 @@ impl Template {
             system.extend([before, text]);
             rest = &from_brace[field.len()..];
         }
+        // Dividing a message may change its text, and other prompts must arrive as they are.
+        let may_divide = self.origin == TemplateOrigin::Studio;
         Prompt {
-            system: system + rest,
-            user: query.to_owned(),
-            reply_schema: None,
-            shared_length: shared_length.unwrap_or(0),
+            shared_length: shared_length.filter(|_| may_divide).unwrap_or(0),
             tools,
+            ..Prompt::new(system + rest, query)
         }
     }
 
     pub fn estimate(&self, dataset: &Dataset, samples: &[usize]) -> RunEstimate {
-        let fixed = self.fill([&Value::from(""); 3], "").system.len();
+        let fixed = self.fill([&Value::from(""); 3], "").system().len();
         let uses = DATA_FIELDS.map(|field| self.text.matches(field).count());
         // Natively, every platform has its own copy of the tools that all of them offer.
         let mut native_lengths = HashMap::new();

@@ -8,7 +8,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::generation::generation_lines;
 use super::{OutputFile, report_csvs};
 use crate::dataset::Dataset;
-use crate::evaluate::{Report, Run, RunSource, Scoresheet};
+use crate::evaluate::{Report, Run, RunFile, Scoresheet};
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");
@@ -16,8 +16,11 @@ const MAX_NAME_CHARACTERS: usize = 60;
 
 pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Vec<u8>> {
     let report = sheet.full_report(dataset);
-    let mut files: Vec<OutputFile> = vec![("README.txt".to_owned(), readme(dataset, run, &report))];
-    if let RunSource::Live { template, .. } = &run.source {
+    let mut files: Vec<OutputFile> = vec![(
+        "README.txt".to_owned(),
+        readme(dataset, run, sheet, &report),
+    )];
+    if let Some(template) = run.source.template() {
         files.push((
             "prompt.txt".to_owned(),
             template.text.replace("{format}", &template.format),
@@ -46,6 +49,10 @@ pub(super) fn zipped(files: impl IntoIterator<Item = OutputFile>) -> ZipResult<V
         zip.write_all(text.as_bytes())?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+pub fn run_file_name(run: &Run) -> String {
+    file_name(&run.title()) + RunFile::ENDING
 }
 
 /// Text from outside as one harmless part of a path.
@@ -81,7 +88,7 @@ pub(super) fn split_folders(dataset: &Dataset) -> Vec<String> {
     folders
 }
 
-fn readme(dataset: &Dataset, run: &Run, report: &Report) -> String {
+fn readme(dataset: &Dataset, run: &Run, sheet: &Scoresheet, report: &Report) -> String {
     let splits = dataset
         .splits
         .iter()
@@ -91,15 +98,7 @@ fn readme(dataset: &Dataset, run: &Run, report: &Report) -> String {
         .chain([("overall", &report.overall)])
         .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
         .collect();
-    let warnings = match &run.source {
-        RunSource::Imported { warnings, .. } => {
-            warnings.iter().map(|it| format!("Note: {it}\n")).collect()
-        }
-        RunSource::Live { .. } if run.accepts_cut_prompts => {
-            "Note: the server seemed to cut prompts, and the run was continued anyway.\n".to_owned()
-        }
-        RunSource::Live { .. } | RunSource::RuleBased => String::new(),
-    };
+    let warnings = String::from_iter(run.warnings(sheet).iter().map(|it| format!("Note: {it}\n")));
     format!(
         "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\
          Samples scored:\n{coverage}{warnings}\n{LAYOUT}",

@@ -1,11 +1,11 @@
-//! `acc_results.csv` and `error_results.csv`. They hold only fixed names and numbers, so nothing
-//! needs quoting.
+//! `acc_results.csv` and `error_results.csv`.
 
 use super::OutputFile;
 use super::bundle::split_folders;
 use crate::call::Value;
 use crate::dataset::Dataset;
 use crate::evaluate::{Report, Totals};
+use crate::figure::csv_rows;
 use crate::score::{ErrorKind, Metric, Scorer};
 
 const NOT_APPLICABLE: &str = "n/a";
@@ -39,6 +39,8 @@ pub fn report_csvs(dataset: &Dataset, report: &Report, scorer: Scorer) -> Vec<Ou
 }
 
 fn one_row(columns: impl Iterator<Item = (&'static str, String)>) -> String {
-    let (names, values): (Vec<_>, Vec<_>) = columns.unzip();
-    format!("{}\r\n{}\r\n", names.join(","), values.join(","))
+    let (names, values) = columns
+        .map(|(name, value)| (name.to_owned(), value))
+        .unzip();
+    csv_rows([names, values])
 }

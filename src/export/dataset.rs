@@ -44,9 +44,9 @@ pub fn training_lines(dataset: &Dataset, split: &str, template: &Template) -> St
     let line = |sample: &Sample| {
         let prompt = template.prompt_for(dataset, sample);
         let turns = [
-            ("system", prompt.system),
-            ("user", prompt.user),
-            ("assistant", sample.answer.invocation().to_string()),
+            ("system", prompt.system()),
+            ("user", prompt.user()),
+            ("assistant", &sample.answer.invocation().to_string()),
         ];
         format!(
             "{}\n",

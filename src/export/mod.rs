@@ -6,7 +6,7 @@ mod dataset;
 mod generation;
 mod per_sample;
 
-pub use bundle::{file_name, run_zip};
+pub use bundle::{file_name, run_file_name, run_zip};
 pub use csv::{report_csvs, totals_csvs};
 pub use dataset::{dataset_json, split_folders_zip, training_lines};
 pub use per_sample::per_sample_lines;

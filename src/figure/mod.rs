@@ -4,4 +4,4 @@ mod chart;
 mod table;
 
 pub use chart::{Chart, Matrix, Measure};
-pub use table::{Cell, Table, TableFormat};
+pub use table::{Cell, Table, TableFormat, csv_rows};

@@ -1,5 +1,6 @@
 //! A table as CSV, Markdown and LaTeX.
 
+use std::fmt::{self, Display, Formatter};
 use std::iter::once;
 
 use crate::wording::markdown_text;
@@ -66,6 +67,16 @@ impl Cell {
     }
 }
 
+impl Display for Cell {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => out.write_str(text),
+            Self::Number(Some(number), decimals) => write!(out, "{number:.decimals$}"),
+            Self::Number(None, _) => out.write_str("n/a"),
+        }
+    }
+}
+
 impl Table {
     pub fn new<T: Into<String>>(
         header: impl IntoIterator<Item = T>,
@@ -80,9 +91,9 @@ impl Table {
     pub fn write(&self, format: TableFormat) -> String {
         let cell = |cell: &Cell| match cell {
             Cell::Text(text) => format.escape(text),
-            Cell::Number(Some(number), decimals) => format!("{number:.decimals$}"),
-            Cell::Number(None, _) => "n/a".to_owned(),
+            number => number.to_string(),
         };
+
         let header = Vec::from_iter(self.header.iter().map(|it| format.escape(it)));
         let rows = self
             .rows
@@ -101,10 +112,7 @@ impl Table {
             )
         };
         match format {
-            TableFormat::Csv => once(header)
-                .chain(rows)
-                .map(|it| it.join(",") + "\r\n")
-                .collect(),
+            TableFormat::Csv => csv_rows(once(header).chain(rows)),
             TableFormat::Markdown => {
                 let rule = aligned("---", "--:");
                 [header, rule]
@@ -134,16 +142,25 @@ fn csv_text(text: &str) -> String {
         .trim_start()
         .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r']);
-    let text = if is_formula {
+    if is_formula {
         format!("'{text}")
     } else {
         text.to_owned()
-    };
-    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
     }
+}
+
+pub fn csv_rows<T: AsRef<[u8]>>(rows: impl IntoIterator<Item = Vec<T>>) -> String {
+    let mut bytes = Vec::new();
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .flexible(true)
+        .from_writer(&mut bytes);
+    // Writing to memory cannot fail.
+    _ = rows
+        .into_iter()
+        .try_for_each(|row| writer.write_record(row));
+    drop(writer);
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn latex_text(text: &str) -> String {

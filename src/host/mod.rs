@@ -2,3 +2,6 @@
 
 #[cfg(feature = "web")]
 pub mod browser;
+
+#[cfg(feature = "cli")]
+pub mod native;

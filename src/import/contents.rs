@@ -1,17 +1,19 @@
 //! The records of one file into samples or replies.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::published::Role;
+use super::published::FileRole;
 use super::records::{Records, SplitError, TextPosition};
-use super::repeats::{Repeats, Shortcut};
 use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
-use crate::evaluate::{ReplyFile, ReplyLine, Template};
+use crate::evaluate::{ReplyFile, ReplyLine, RunFile, Template};
+use crate::text::{NOT_UTF8, UNMARKED_UTF16};
 
+const HEAD_BYTES: u64 = 100;
+const MAX_RUN_FILE_BYTES: u64 = 400_000_000;
 /// Python writes these by default. They spoil one record, and leave the file's structure whole.
 const NOT_A_NUMBER: &str = "it holds NaN or Infinity, which JSON does not allow";
 
@@ -19,9 +21,10 @@ pub enum Contents {
     /// At least one good record, now in the builder.
     Records,
     Replies(ReplyFile),
+    Run(Box<RunFile>),
     Prompt(Template),
     /// The records of one of another benchmark's files.
-    Published(Role, Vec<Result<Json, String>>),
+    Published(FileRole, Vec<Result<Json, String>>),
     /// Nothing in the file was of use.
     Unusable(ImportError),
 }
@@ -33,6 +36,28 @@ pub fn read(
     wanted: Wanted,
     builder: &mut Builder,
 ) -> Result<Contents, ImportError> {
+    let opened = decode::text(bytes).and_then(|mut text| {
+        let mut head = Vec::new();
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        Ok((head, text))
+    });
+    let (head, rest) = match opened {
+        Ok((head, _))
+            if head.iter().take(2).any(|it| *it == 0)
+                && head.iter().take(2).any(|it| b"[{ \r\n".contains(it)) =>
+        {
+            return Ok(Contents::Unusable(ImportError::new(path, UNMARKED_UTF16)));
+        }
+        Ok(opened) => opened,
+        Err(error) => return Ok(Contents::Unusable(ImportError::new(path, error))),
+    };
+    let text = head.as_slice().chain(rest);
+    if RunFile::begins(&String::from_utf8_lossy(&head)) {
+        return Ok(read_run(text).map_or_else(
+            |cause| Contents::Unusable(ImportError::new(path, cause)),
+            Contents::Run,
+        ));
+    }
     let mut file = FileReader {
         path,
         builder,
@@ -42,7 +67,7 @@ pub fn read(
         has_good_record: false,
         first_fault: None,
     };
-    let outcome = file.read_records(bytes);
+    let outcome = file.read_records(text);
     if !file.has_good_record {
         let error = file.first_fault.or(outcome.err());
         let error = error.unwrap_or_else(|| ImportError::new(path, "the list of records is empty"));
@@ -63,35 +88,44 @@ pub fn read(
     }))
 }
 
+fn read_run(text: impl Read) -> Result<Box<RunFile>, String> {
+    let text =
+        io::read_to_string(text.take(MAX_RUN_FILE_BYTES + 1)).map_err(|it| it.to_string())?;
+    if text.len() as u64 > MAX_RUN_FILE_BYTES {
+        return Err(format!(
+            "it is larger than {} MB",
+            MAX_RUN_FILE_BYTES / 1_000_000
+        ));
+    }
+    RunFile::read(&text)
+        .map(Box::new)
+        .map_err(|it| it.to_string())
+}
+
 struct FileReader<'a> {
     path: &'a str,
     builder: &'a mut Builder,
     /// Unknown until a record shows it.
     holds_replies: Option<bool>,
     lines: Vec<ReplyLine>,
-    published: Option<(Role, Vec<Result<Json, String>>)>,
+    published: Option<(FileRole, Vec<Result<Json, String>>)>,
     has_good_record: bool,
     first_fault: Option<ImportError>,
 }
 
 impl FileReader<'_> {
-    fn read_records(&mut self, bytes: impl Read) -> Result<(), ImportError> {
-        let text = decode::text(bytes).map_err(|it| ImportError::new(self.path, it))?;
-        let (mut records, mut repeats) = (Records::new(text), Repeats::default());
+    fn read_records(&mut self, text: impl BufRead) -> Result<(), ImportError> {
+        let mut records = Records::new(text);
         for number in 1.. {
-            let (start, shortcut) = match self.next(&mut records, &mut repeats) {
-                Ok(Some(found)) => found,
+            let start = match records.take_next() {
+                Ok(Some(start)) => start,
                 Ok(None) => break,
                 Err(error) => return Err(self.error(records.place().to_string(), error)),
             };
-            let fields = match &shortcut {
-                Some(it) => Ok(Some(
-                    it.members
-                        .iter()
-                        .map(|(name, value)| (name.clone(), &**value))
-                        .collect(),
-                )),
-                None => parse(records.record(), start),
+            let fields = if records.is_too_large() {
+                Err((start, SplitError::RecordTooLarge.to_string()))
+            } else {
+                parse(records.record(), start)
             };
             let (place, reason) = match fields.map(|it| self.add(it, records.record())) {
                 Ok(Ok(())) => {
@@ -111,31 +145,11 @@ impl FileReader<'_> {
         Ok(())
     }
 
-    fn next(
-        &self,
-        records: &mut Records<impl BufRead>,
-        repeats: &mut Repeats,
-    ) -> Result<Option<(TextPosition, Option<Shortcut>)>, SplitError> {
-        let Some(start) = records.advance()? else {
-            return Ok(None);
-        };
-        let holds_samples = self.holds_replies == Some(false);
-        let shortcut = if holds_samples {
-            records.take_quickly(repeats)?
-        } else {
-            None
-        };
-        if shortcut.is_none() {
-            records.take()?;
-        }
-        Ok(Some((start, shortcut)))
-    }
-
     fn add(&mut self, fields: Option<Fields<'_>>, text: &[u8]) -> Result<(), String> {
         let fields = fields.ok_or("it is not an object")?;
         let has = |key: &str| fields.contains_key(key);
         if self.holds_replies.is_none() && self.published.is_none() {
-            self.published = Role::of(&fields).map(|role| (role, Vec::new()));
+            self.published = FileRole::of(&fields).map(|role| (role, Vec::new()));
             let is_reply = has("predict") || has("id") && has("result");
             self.holds_replies = (has("answer") || is_reply).then_some(!has("answer"));
         }
@@ -181,7 +195,7 @@ impl FileReader<'_> {
 /// The record's members, or `None` if it is valid JSON but no object.
 fn parse(record: &[u8], start: TextPosition) -> Result<Option<Fields<'_>>, (TextPosition, String)> {
     let text = str::from_utf8(record).map_err(|error| {
-        let cause = "the text is not UTF-8; save the file as UTF-8".to_owned();
+        let cause = NOT_UTF8.to_owned();
         (start.after(&record[..error.valid_up_to()]), cause)
     })?;
     let parsed = if text.starts_with('{') {

@@ -9,21 +9,21 @@ mod hashing;
 mod naming;
 mod published;
 mod records;
-mod repeats;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::official::{self, OfficialSplit};
+use crate::dataset::official::{self, BlobHasher, OfficialSplit};
 use crate::dataset::{Builder, Dataset, Origin};
-use crate::evaluate::{ReplyFile, Template, TemplateOrigin};
+use crate::evaluate::{ReplyFile, RunFile, Template, TemplateOrigin};
 use contents::Contents;
+use decode::{GZIP_MAGIC, unpacks_past_limit};
 use hashing::Hashing;
 use published::PublishedFile;
 
-pub use naming::group_into_runs;
-pub use published::Benchmark;
+pub use naming::{JOURNAL_NAME, group_into_runs};
+pub use published::{BENCHMARKS, Benchmark};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
@@ -50,6 +50,7 @@ pub enum Picked {
 pub struct Import {
     pub dataset: Option<Dataset>,
     pub replies: Vec<ReplyFile>,
+    pub runs: Vec<RunFile>,
     pub official_prompt: Option<Template>,
     /// Files of a folder or zip that looked like data and were not.
     pub skipped: Vec<ImportError>,
@@ -108,29 +109,17 @@ impl<'a> Importer<'a> {
         if picked == Picked::WithOthers && !naming::may_be_wanted(path) {
             return Ok(());
         }
-        let (length, is_zip) = inspect(&mut file).map_err(|it| ImportError::new(path, it))?;
-        if is_zip {
+        let unreadable = |error| ImportError::new(path, error);
+        let (length, head) = inspect(&mut file).map_err(unreadable)?;
+        if head.starts_with(GZIP_MAGIC)
+            && unpacks_past_limit(&mut file, length).map_err(unreadable)?
+        {
+            Err(ImportError::too_large(path))
+        } else if head == ZIP_MAGIC {
             self.add_zip(path, file)
         } else {
-            self.add_stream(path, Hashing::new(file, length), picked)
+            self.add_stream(path, file, length, picked)
         }
-    }
-
-    /// For a file chosen by name, whose Git blob id another thread works out meanwhile.
-    pub async fn add_hashed(
-        &mut self,
-        path: &str,
-        mut file: impl Read + Seek,
-        blob_id: impl Future<Output = String>,
-    ) -> Result<(), ImportError> {
-        let (_, is_zip) = inspect(&mut file).map_err(|it| ImportError::new(path, it))?;
-        if is_zip {
-            // Each entry has an id of its own, but the next file must not be given this one.
-            blob_id.await;
-            return self.add_zip(path, file);
-        }
-        let contents = self.read(path, file)?;
-        self.keep(path, contents, Picked::ByName, blob_id.await)
     }
 
     /// Fails if none of the files held anything of use.
@@ -164,10 +153,13 @@ impl<'a> Importer<'a> {
                 dataset: None,
                 official_prompt: None,
                 ref replies,
+                ref runs,
                 skipped,
-            } if replies.is_empty() => Err(skipped.into_iter().next().unwrap_or_else(|| {
-                ImportError::new(source, "there is no JSON or JSON Lines file in it")
-            })),
+            } if replies.is_empty() && runs.is_empty() => {
+                Err(skipped.into_iter().next().unwrap_or_else(|| {
+                    ImportError::new(source, "there is no JSON or JSON Lines file in it")
+                }))
+            }
             found => Ok(found),
         }
     }
@@ -181,7 +173,7 @@ impl<'a> Importer<'a> {
         for name in names {
             let entry = archive.by_name(&name).map_err(damaged)?;
             let (path, length) = (format!("{path}/{}", name.replace('\\', "/")), entry.size());
-            self.add_stream(&path, Hashing::new(entry, length), Picked::WithOthers)?;
+            self.add_stream(&path, entry, length, Picked::WithOthers)?;
         }
         Ok(())
     }
@@ -189,22 +181,23 @@ impl<'a> Importer<'a> {
     fn add_stream(
         &mut self,
         path: &str,
-        mut hashing: Hashing<impl Read>,
+        bytes: impl Read,
+        length: u64,
         picked: Picked,
     ) -> Result<(), ImportError> {
-        if hashing.length > MAX_FILE_BYTES {
+        if length > MAX_FILE_BYTES {
             return Err(ImportError::too_large(path));
         }
-        let contents = self.read(path, &mut hashing)?;
-        self.keep(path, contents, picked, hashing.finish())
-    }
-
-    fn read(&mut self, path: &str, bytes: impl Read) -> Result<Contents, ImportError> {
-        if naming::is_python(path) {
-            Ok(read_prompt(path, bytes))
+        let mut hashing = Hashing {
+            bytes,
+            hasher: BlobHasher::new(length),
+        };
+        let contents = if naming::is_python(path) {
+            read_prompt(path, &mut hashing)
         } else {
-            contents::read(path, bytes, self.wanted, &mut self.builder)
-        }
+            contents::read(path, &mut hashing, self.wanted, &mut self.builder)?
+        };
+        self.keep(path, contents, picked, hashing.hasher.finish())
     }
 
     fn keep(
@@ -223,6 +216,7 @@ impl<'a> Importer<'a> {
                 self.data_files.push((path.to_owned(), official));
             }
             Contents::Replies(file) => self.found.replies.push(file),
+            Contents::Run(file) => self.found.runs.push(*file),
             Contents::Published(role, records) => self.published.push(PublishedFile {
                 role,
                 path: path.to_owned(),
@@ -248,13 +242,13 @@ impl<'a> Importer<'a> {
     }
 }
 
-/// A file's length, and whether it is a zip.
-fn inspect(file: &mut (impl Read + Seek)) -> io::Result<(u64, bool)> {
+/// A file's length and its first bytes.
+fn inspect(file: &mut (impl Read + Seek)) -> io::Result<(u64, Vec<u8>)> {
     let mut head = Vec::new();
     file.take(ZIP_MAGIC.len() as u64).read_to_end(&mut head)?;
     let length = file.seek(SeekFrom::End(0))?;
     file.rewind()?;
-    Ok((length, head == ZIP_MAGIC))
+    Ok((length, head))
 }
 
 fn read_prompt(path: &str, bytes: impl Read) -> Contents {

@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 use std::io::{self, BufRead};
 
 use super::MAX_FILE_BYTES;
-use super::repeats::{Repeats, Shortcut};
 
 const MAX_RECORD_BYTES: usize = 32 << 20;
 
@@ -17,19 +16,6 @@ pub struct TextPosition {
 
 impl TextPosition {
     pub const START: Self = Self { line: 1, column: 1 };
-
-    /// The place after some text that would end at `extent` if it began a file.
-    pub fn then(self, extent: Self) -> Self {
-        let column = if extent.line == 1 {
-            self.column + extent.column - 1
-        } else {
-            extent.column
-        };
-        Self {
-            line: self.line + extent.line - 1,
-            column,
-        }
-    }
 
     pub fn after(self, bytes: &[u8]) -> Self {
         match memchr::memrchr(b'\n', bytes) {
@@ -118,7 +104,7 @@ impl<R: BufRead> Records<R> {
         self.place
     }
 
-    /// The text of the record that `take` took.
+    /// The text of the record that was taken last.
     pub fn record(&self) -> &[u8] {
         &self.record
     }
@@ -128,8 +114,19 @@ impl<R: BufRead> Records<R> {
         self.layout == RecordLayout::Lines
     }
 
-    /// Moves to the next record and says where it starts.
-    pub fn advance(&mut self) -> Result<Option<TextPosition>, SplitError> {
+    /// Whether only the start of the record was kept.
+    pub fn is_too_large(&self) -> bool {
+        self.record.len() > MAX_RECORD_BYTES
+    }
+
+    /// Takes the next record, and says where it starts.
+    pub fn take_next(&mut self) -> Result<Option<TextPosition>, SplitError> {
+        self.advance()?
+            .map(|start| self.take().map(|()| start))
+            .transpose()
+    }
+
+    fn advance(&mut self) -> Result<Option<TextPosition>, SplitError> {
         self.is_first = self.layout == RecordLayout::Unknown;
         match (self.layout, self.skip_space()?) {
             (RecordLayout::Unknown, Some(b'[')) | (RecordLayout::Array, Some(b',')) => {
@@ -160,24 +157,8 @@ impl<R: BufRead> Records<R> {
         Ok(Some(self.place))
     }
 
-    /// Takes the record at hand if it is a sound object that has been read in whole already.
-    pub fn take_quickly(&mut self, repeats: &mut Repeats) -> Result<Option<Shortcut>, SplitError> {
-        let (are_lines, line) = (self.are_lines(), self.place.line);
-        let text = self.text.fill_buf()?;
-        let fills_line = |it: &Shortcut| {
-            it.end.line == line && matches!(text.get(it.length), Some(b'\n' | b'\r'))
-        };
-        let shortcut = repeats
-            .read(text, self.place)
-            .filter(|it| !are_lines || fills_line(it));
-        if let Some(Shortcut { length, end, .. }) = shortcut {
-            self.pass(length, end)?;
-        }
-        Ok(shortcut)
-    }
-
     /// Takes the text of the record at hand, whatever it is.
-    pub fn take(&mut self) -> Result<(), SplitError> {
+    fn take(&mut self) -> Result<(), SplitError> {
         self.record.clear();
         if self.are_lines() {
             self.take_until(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
@@ -209,9 +190,12 @@ impl<R: BufRead> Records<R> {
             let bytes = self.text.fill_buf()?;
             let end = find_end(bytes);
             let length = end.unwrap_or(bytes.len());
-            self.record.extend_from_slice(&bytes[..length]);
+            if self.record.len() <= MAX_RECORD_BYTES {
+                self.record.extend_from_slice(&bytes[..length]);
+            }
             self.consume(length)?;
-            if self.record.len() > MAX_RECORD_BYTES {
+            // The end of a line is sure, so the records after it can still be read.
+            if self.is_too_large() && !self.are_lines() {
                 return Err(SplitError::RecordTooLarge);
             }
             if end.is_some() || length == 0 {
@@ -238,12 +222,7 @@ impl<R: BufRead> Records<R> {
     }
 
     fn consume(&mut self, length: usize) -> Result<(), SplitError> {
-        let end = self.place.after(&self.text.fill_buf()?[..length]);
-        self.pass(length, end)
-    }
-
-    fn pass(&mut self, length: usize, end: TextPosition) -> Result<(), SplitError> {
-        self.place = end;
+        self.place = self.place.after(&self.text.fill_buf()?[..length]);
         self.text.consume(length);
         self.bytes_read += length as u64;
         if self.bytes_read > MAX_FILE_BYTES {

@@ -1,167 +1,111 @@
-//! The one runner for long jobs: bounded concurrency, pause and cancel.
+//! Long work that asks a model. A run and a synthesis project are both a [`Job`], and a
+//! [`Session`] starts, pauses and resumes either, in the page or in a terminal.
 //!
-//! It holds no state worth saving. A caller derives the pending units from its saved results, and
-//! each unit saves its own, so resuming is just running again.
+//! A session holds no state worth saving. A job derives its tasks from its saved results, so
+//! resuming is just running again.
 
+mod batch;
+mod control;
 mod pause;
+mod sending;
+mod session;
+mod status;
 
-use std::cell::Cell;
-use std::future::ready;
-use std::ops::ControlFlow;
-use std::pin::pin;
-use std::time::Duration;
+use std::cell::RefCell;
 
-use futures::channel::oneshot;
-use futures::future::{Either, FutureExt, Shared, select};
-use futures::{StreamExt, stream};
+pub use pause::PauseReason;
+pub use session::Session;
+pub use status::{Activity, Ending, JobStatus, Progress};
 
-pub use pause::{FailureStreak, PauseReason};
+use crate::model::{Completion, ModelSpec, Prompt};
+use crate::store::{Store, StoreChange, StoreResult};
 
-use crate::model::{Clock, Completion, Failure, Model, Prompt, Retry, backoff};
+#[allow(async_fn_in_trait, reason = "futures stay on one thread")]
+pub trait Job: Sized {
+    /// One request.
+    type Task: Clone;
+    /// How far to go.
+    type Goal: Copy;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ending<H> {
-    Finished,
-    Paused,
-    Cancelled,
-    /// A unit found that going on would be pointless.
-    Halted(H),
+    const EVERYTHING: Self::Goal;
+
+    /// What its lock is called.
+    fn id(&self) -> &str;
+
+    /// The key of the record of its settings. `None` for a job that is never stored.
+    fn key(&self) -> Option<String>;
+
+    fn settings_record(&self) -> StoreResult<String>;
+
+    /// Saves it in a store that lacks it.
+    async fn save_whole(job: &RefCell<Self>, store: &impl Store) -> StoreResult;
+
+    /// Takes in what another tab has stored.
+    async fn catch_up(_job: &RefCell<Self>, _store: &impl Store) -> StoreResult {
+        Ok(())
+    }
+
+    fn model(&self) -> Option<ModelSpec>;
+
+    fn set_model(&mut self, model: ModelSpec);
+
+    fn can_change_model(&self) -> bool {
+        true
+    }
+
+    /// How to give its model room for a longer prompt.
+    fn context_advice(&self) -> &'static str {
+        let model = self.model();
+        model
+            .as_ref()
+            .and_then(ModelSpec::endpoint)
+            .map_or("", |it| it.base_url.context_advice())
+    }
+
+    /// The model for one task, where the job's own is `model`.
+    fn model_for(&self, _task: &Self::Task, model: &ModelSpec) -> ModelSpec {
+        model.clone()
+    }
+
+    /// Whether each request so far was answered, or else failed.
+    fn were_answered(&self) -> impl Iterator<Item = bool>;
+
+    /// What can be sent once `round` earlier rounds have ended. With nothing, the goal is reached.
+    fn tasks(&mut self, goal: Self::Goal, round: usize) -> Vec<Self::Task>;
+
+    /// How much of the goal needs no task.
+    fn done_before(&self, _goal: Self::Goal) -> usize {
+        0
+    }
+
+    fn prompt(&self, task: &Self::Task) -> Prompt;
+
+    /// Whether this much may be under way.
+    fn admit(&self, _requests: usize, _tokens: usize) -> Result<(), PauseReason> {
+        Ok(())
+    }
+
+    fn record(&mut self, result: TaskResult<'_, Self::Task>) -> StoreResult<Recorded>;
+
+    /// The same for as long as the task is pending.
+    fn batch_id(&self, task: &Self::Task) -> String;
+
+    /// The models for which requests have gone out as batch files.
+    fn batch_models(&mut self) -> &mut Vec<ModelSpec>;
 }
 
-/// Stops a job from outside.
-#[derive(Default)]
-pub struct Control {
-    paused: Latch,
-    cancelled: Latch,
+pub struct TaskResult<'a, T> {
+    pub task: &'a T,
+    pub prompt: &'a Prompt,
+    pub model: &'a ModelSpec,
+    pub is_from_batch: bool,
+    /// Or the endpoint's error.
+    pub reply: Result<Completion, String>,
 }
 
-impl Control {
-    /// Starts no more requests, but lets those under way finish, as they are paid for.
-    pub fn pause(&self) {
-        self.paused.set();
-    }
-
-    /// Also abandons the requests under way.
-    pub fn cancel(&self) {
-        self.cancelled.set();
-    }
-
-    /// Runs `work` on every unit, `concurrency` at a time. A unit's `Break` pauses the job.
-    pub async fn run<U, H>(
-        &self,
-        units: impl IntoIterator<Item = U>,
-        concurrency: usize,
-        work: impl AsyncFn(U) -> ControlFlow<H>,
-    ) -> Ending<H> {
-        let first_halt = stream::iter(units)
-            .take_while(|_| ready(!self.paused.is_set()))
-            .map(async |unit| {
-                let halt = work(unit).await.break_value();
-                halt.inspect(|_| self.pause())
-            })
-            .buffer_unordered(concurrency.max(1))
-            .fold(None, |first, halt| ready(first.or(halt)));
-        match self.cancelled.unless_set(first_halt).await {
-            None => Ending::Cancelled,
-            Some(Some(halt)) => Ending::Halted(halt),
-            Some(None) if self.paused.is_set() => Ending::Paused,
-            Some(None) => Ending::Finished,
-        }
-    }
-
-    /// Asks until the model answers or the attempts run out. `None` if the job was paused while
-    /// waiting, which leaves the unit pending.
-    pub async fn ask(
-        &self,
-        model: &impl Model,
-        clock: &impl Clock,
-        prompt: &Prompt,
-        seed: usize,
-        on_retry: impl Fn(Retry),
-    ) -> Option<Result<Completion, Failure>> {
-        let mut attempt = 0;
-        loop {
-            attempt += 1;
-            self.paused.unless_set(model.await_turn()).await?;
-            let outcome = model.complete(prompt, |_| {}).await;
-            let Some(retry) = outcome
-                .as_ref()
-                .err()
-                .and_then(|it| backoff(it, attempt, seed))
-            else {
-                return Some(outcome);
-            };
-            let wait = retry.wait;
-            on_retry(retry);
-            self.paused.unless_set(clock.sleep(wait)).await?;
-        }
-    }
-}
-
-/// How far a job has come. Times are in milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    pub done: usize,
-    pub total: usize,
-    started: u64,
-    latest: u64,
-}
-
-impl Progress {
-    pub fn start(total: usize, now: u64) -> Self {
-        Self {
-            done: 0,
-            total,
-            started: now,
-            latest: now,
-        }
-    }
-
-    pub fn advance(&mut self, now: u64) {
-        self.done += 1;
-        self.latest = now;
-    }
-
-    /// At the pace so far. Unknown until a unit is done.
-    pub fn time_left(&self) -> Option<Duration> {
-        let left = self.total.saturating_sub(self.done) as u64;
-        let elapsed = self.latest.saturating_sub(self.started);
-        (elapsed * left)
-            .checked_div(self.done as u64)
-            .map(Duration::from_millis)
-    }
-}
-
-/// A flag that is set once, and that can be waited for.
-struct Latch {
-    sender: Cell<Option<oneshot::Sender<()>>>,
-    receiver: Shared<oneshot::Receiver<()>>,
-}
-
-impl Default for Latch {
-    fn default() -> Self {
-        let (sender, receiver) = oneshot::channel();
-        Self {
-            sender: Cell::new(Some(sender)),
-            receiver: receiver.shared(),
-        }
-    }
-}
-
-impl Latch {
-    fn set(&self) {
-        drop(self.sender.take());
-    }
-
-    fn is_set(&self) -> bool {
-        self.receiver.clone().now_or_never().is_some()
-    }
-
-    /// The output of `work`, or `None` as soon as the flag is set.
-    async fn unless_set<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        match select(self.receiver.clone(), pin!(work)).await {
-            Either::Left(_) => None,
-            Either::Right((output, _)) => Some(output),
-        }
-    }
+/// What follows from a result.
+pub struct Recorded {
+    pub change: StoreChange,
+    pub has_new_settings: bool,
+    pub pause: Option<PauseReason>,
 }

@@ -1,9 +1,6 @@
 //! The reasons for which a job pauses itself.
 
-use std::cell::Cell;
-use std::ops::ControlFlow::{self, Break, Continue};
-
-use crate::model::{Completion, Failure, FailureKind, Prompt};
+use crate::model::{Completion, ConnectError, Failure, FailureKind, Prompt};
 use crate::store::StoreError;
 use crate::wording::grouped;
 
@@ -13,12 +10,18 @@ const MAX_FAILURES_IN_A_ROW: usize = 10;
 /// Why a job paused itself.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum PauseReason {
-    #[error("{} {failure}", match failure.kind {
+    #[error("{} {}", match .0.kind {
         FailureKind::OutOfCredit => "The account is out of credit or quota. Add some, then resume.",
         FailureKind::Unauthorised => "The server refused the key. Correct it, then resume.",
+        FailureKind::BadSetting => "The server refused a setting. Change it, then resume.",
         _ => "The server has no such model or path. Check the endpoint.",
-    })]
-    Refused { failure: Failure },
+    }, .0)]
+    Refused(Failure),
+    #[error(transparent)]
+    NotConnected(#[from] ConnectError),
+    #[error("It is under way elsewhere. Pause it there first.")]
+    UnderWayElsewhere,
+
     #[error("{MAX_FAILURES_IN_A_ROW} requests in a row failed. The last error: {0}")]
     KeepsFailing(Failure),
     #[error(
@@ -27,19 +30,27 @@ pub enum PauseReason {
         grouped(sent)
     )]
     PromptCut { read: u64, sent: usize },
-    #[error(
-        "Saving failed, because {0}. Earlier replies are safe. Export now to keep the \
-         latest too, or free some space and resume."
-    )]
-    Storage(StoreError),
+    #[error("Saving failed, because {0}. Earlier replies are safe.")]
+    Storage(#[from] StoreError),
+
     #[error("It has reached its cap of {} {}.", grouped(.0), .1)]
     CapReached(u64, &'static str),
 }
 
 #[derive(Default)]
-pub struct FailureStreak(Cell<usize>);
+pub struct FailureStreak(usize);
 
 impl PauseReason {
+    /// Whether the endpoint's settings are the place to mend it.
+    pub fn blames_endpoint(&self) -> bool {
+        matches!(
+            self,
+            Self::Refused(_)
+                | Self::KeepsFailing(_)
+                | Self::NotConnected(ConnectError::NoModel | ConnectError::NeedsKey(_))
+        )
+    }
+
     pub fn if_prompt_cut(prompt: &Prompt, reply: &Completion) -> Option<Self> {
         let usage = reply.usage.filter(|it| prompt.was_cut(*it))?;
         Some(Self::PromptCut {
@@ -51,13 +62,9 @@ impl PauseReason {
 
 impl FailureStreak {
     /// Takes a request's failure, or `None` for a success.
-    pub fn note(&self, failure: Option<&Failure>) -> ControlFlow<PauseReason> {
-        self.0.update(|length| failure.map_or(0, |_| length + 1));
-        match failure {
-            Some(failure) if self.0.get() >= MAX_FAILURES_IN_A_ROW => {
-                Break(PauseReason::KeepsFailing(failure.clone()))
-            }
-            _ => Continue(()),
-        }
+    pub fn note(&mut self, failure: Option<&Failure>) -> Option<PauseReason> {
+        self.0 = failure.map_or(0, |_| self.0 + 1);
+        let last = failure.filter(|_| self.0 >= MAX_FAILURES_IN_A_ROW);
+        last.cloned().map(PauseReason::KeepsFailing)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
+use url::{Host, Url};
 
 use super::SettingError;
 
@@ -18,21 +19,23 @@ impl BaseUrl {
         if typed.is_empty() {
             return Err(SettingError::NoUrl);
         }
-        let usual_scheme = if is_loopback(typed) { "http" } else { "https" };
-        let (scheme, rest) = typed.split_once("://").unwrap_or((usual_scheme, typed));
-        let scheme = scheme.to_ascii_lowercase();
-        let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        if host.contains('@') || rest.contains(['?', '#']) {
+        let url = match typed.contains("://") {
+            true => Url::parse(typed),
+            false if is_loopback(typed) => Url::parse(&format!("http://{typed}")),
+            false => Url::parse(&format!("https://{typed}")),
+        };
+        let url = url.or(Err(SettingError::NotHttp))?;
+        if url.authority().contains('@') || url.query().or(url.fragment()).is_some() {
             return Err(SettingError::SecretInUrl);
         }
-        let has_stray = rest.contains(|it: char| it.is_whitespace() || it == '\\');
-        if !matches!(scheme.as_str(), "http" | "https") || host.is_empty() || has_stray {
+        // The parser would mend these in silence, perhaps into another address.
+        let has_stray = typed.contains(|it: char| it.is_whitespace() || it == '\\');
+        if !matches!(url.scheme(), "http" | "https") || has_stray {
             return Err(SettingError::NotHttp);
         }
-        let path = path.trim_end_matches('/');
-        let base = PASTED_SUFFIXES.iter().find_map(|it| path.strip_suffix(it));
-        let host = host.to_ascii_lowercase();
-        Ok(Self(format!("{scheme}://{host}{}", base.unwrap_or(path))))
+        let whole = url.as_str().trim_end_matches('/');
+        let base = PASTED_SUFFIXES.iter().find_map(|it| whole.strip_suffix(it));
+        Ok(Self(base.unwrap_or(whole).to_owned()))
     }
 
     pub fn join(&self, path: &str) -> String {
@@ -55,6 +58,24 @@ impl BaseUrl {
 
     pub(super) fn is_plain_http(&self) -> bool {
         self.0.starts_with("http:")
+    }
+
+    /// Whether a browser counts it as this device or the local network.
+    pub(super) fn is_private(&self) -> bool {
+        Url::parse(&self.0).is_ok_and(|url| match url.host() {
+            Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".local"),
+            // 100.64.0.0/10 is what Tailscale uses.
+            Some(Host::Ipv4(it)) => {
+                it.is_private()
+                    || it.is_loopback()
+                    || it.is_link_local()
+                    || matches!(it.octets(), [100, 64..128, ..])
+            }
+            Some(Host::Ipv6(it)) => {
+                it.is_loopback() || it.is_unique_local() || it.is_unicast_link_local()
+            }
+            None => false,
+        })
     }
 
     pub(super) fn is_loopback(&self) -> bool {

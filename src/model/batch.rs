@@ -1,22 +1,33 @@
-//! OpenAI's Batch files, which vLLM's batch runner takes too.
+//! Requests as a provider's batch files, and their results read back.
 
 use std::collections::HashMap;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::quirks::Quirks;
-use super::wire::openai;
-use super::{Completion, Endpoint, Failure, FailureKind, Prompt, ReplyDecoder};
-use crate::wording::{counted, grouped, shortened};
+use super::stream::read_whole;
+use super::wire::{BatchFormat, ChatRequest};
+use super::{Completion, DIALECTS, Endpoint, Failure, FailureKind, Prompt};
+use crate::wording::{counted, grouped};
 
-const MAX_MESSAGE_CHARACTERS: usize = 400;
+/// Requests, in as many files as the provider's limits call for.
+#[derive(Default)]
+pub struct BatchFiles {
+    /// Each has one model, as providers require, and lacks only its closing text.
+    files: Vec<BatchFile>,
+}
 
-pub type Outcome = Result<Completion, String>;
+struct BatchFile {
+    format: &'static BatchFormat,
+    model: String,
+    requests: usize,
+    text: String,
+}
 
 /// The lines of result files and error files, by `custom_id`.
 #[derive(Default)]
-pub struct Results {
-    outcomes: HashMap<String, Outcome>,
+pub struct BatchResults {
+    outcomes: HashMap<String, Result<Completion, Failure>>,
     receipt: Receipt,
 }
 
@@ -32,49 +43,99 @@ pub struct Receipt {
     pub unreadable: usize,
 }
 
-pub fn request_line(id: &str, endpoint: &Endpoint, prompt: &Prompt) -> String {
-    let body = openai::body(endpoint, prompt, Quirks::default());
-    format!(
-        "{}\n",
-        json!({ "custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body })
-    )
+impl BatchFiles {
+    pub fn add(&mut self, id: &str, endpoint: &Endpoint, prompt: &Prompt) {
+        let format = endpoint.dialect.batch_format();
+        let body = ChatRequest::new(endpoint, prompt, Quirks::default()).body(false);
+        let line = (format.request)(&legal_id(id), body).to_string();
+        let [opening, separator, closing] = format.frame;
+        let has_room = |file: &&mut BatchFile| {
+            let length = file.text.len() + separator.len() + line.len() + closing.len();
+            file.model == endpoint.model
+                && file.requests < format.max_requests
+                && length <= format.max_bytes
+        };
+        match self.files.last_mut().filter(has_room) {
+            Some(file) => {
+                file.text.extend([separator, &line]);
+                file.requests += 1;
+            }
+            None => self.files.push(BatchFile {
+                format,
+                model: endpoint.model.clone(),
+                requests: 1,
+                text: opening.to_owned() + &line,
+            }),
+        }
+    }
+
+    pub fn requests(&self) -> usize {
+        self.files.iter().map(|it| it.requests).sum()
+    }
+
+    /// Each file's name and text: `STEM-batch.jsonl`, `STEM-batch-2.jsonl` and so on.
+    pub fn named(self, stem: &str) -> impl Iterator<Item = (String, String)> {
+        (1..)
+            .zip(self.files)
+            .map(move |(number, BatchFile { format, text, .. })| {
+                let number = if number > 1 {
+                    format!("-{number}")
+                } else {
+                    String::new()
+                };
+                (
+                    format!("{stem}-batch{number}.{}", format.extension),
+                    text + format.frame[2],
+                )
+            })
+    }
 }
 
-impl Results {
+impl BatchResults {
     pub fn read(text: &str) -> Result<Self, String> {
         let mut results = Self::default();
-        for line in text
-            .lines()
-            .map(|it| it.trim_start_matches('\u{feff}').trim())
-            .filter(|it| !it.is_empty())
-        {
+        for line in text.lines().map(str::trim).filter(|it| !it.is_empty()) {
             let json: Json = serde_json::from_str(line).unwrap_or_default();
-            match json["custom_id"].as_str() {
-                Some(_) if json.get("method").is_some() => {
+            match json["custom_id"].as_str().map(legal_id) {
+                Some(_) if json.get("method").or(json.get("params")).is_some() => {
                     return Err("it holds a batch’s requests, not its results".to_owned());
                 }
                 // A reply outranks the error of another try.
-                Some(id) if results.outcomes.get(id).is_some_and(Result::is_ok) => {
+                Some(id) if results.outcomes.get(&id).is_some_and(Result::is_ok) => {
                     results.receipt.unused += 1
                 }
-                Some(id) => _ = results.outcomes.insert(id.to_owned(), outcome(&json)),
+                Some(id) => _ = results.outcomes.insert(id, outcome(&json)),
                 None => results.receipt.unreadable += 1,
             }
         }
-        Some(results)
-            .filter(|it| !it.outcomes.is_empty())
+        (!results.outcomes.is_empty())
+            .then_some(results)
             .ok_or("no line of it is JSON with a “custom_id”".to_owned())
     }
 
-    /// The outcome of a pending request, if a line has it.
-    pub fn take(&mut self, id: &str) -> Option<Outcome> {
-        let outcome = self.outcomes.remove(id);
-        *match &outcome {
-            Some(Ok(_)) => &mut self.receipt.replies,
-            Some(Err(_)) => &mut self.receipt.errors,
-            None => &mut self.receipt.missing,
-        } += 1;
-        outcome
+    pub fn has(&self, id: &str) -> bool {
+        self.outcomes.contains_key(&legal_id(id))
+    }
+
+    /// The outcome of a request, if a line has it.
+    pub fn take(
+        &mut self,
+        id: &str,
+        endpoint: &Endpoint,
+        prompt: &Prompt,
+    ) -> Option<Result<Completion, Failure>> {
+        let outcome = self.outcomes.remove(&legal_id(id))?;
+        let outcome = ChatRequest::new(endpoint, prompt, Quirks::default()).interpret(outcome);
+        match outcome {
+            Ok(_) => self.receipt.replies += 1,
+            Err(_) => self.receipt.errors += 1,
+        }
+        Some(outcome.map_err(Failure::shortened))
+    }
+
+    /// A pending request has no line.
+    pub fn note_missing(&mut self) {
+        self.receipt.missing += 1;
     }
 
     pub fn receipt(self) -> Receipt {
@@ -85,31 +146,22 @@ impl Results {
     }
 }
 
-fn outcome(line: &Json) -> Outcome {
-    let response = &line["response"];
-    let body = response.get("body").unwrap_or(response);
-    let status = response["status_code"]
-        .as_u64()
-        .and_then(|it| u16::try_from(it).ok())
-        .unwrap_or(200);
-    let outcome = match status {
-        _ if !line["error"].is_null() => Err(Failure::from_response(
-            status,
-            &json!({ "error": line["error"] }).to_string(),
-        )),
-        _ if body.is_null() => Err(Failure::new(
+/// The id of an ablation's run has a full stop, which Anthropic refuses.
+fn legal_id(id: &str) -> String {
+    id.replace('.', "_")
+}
+
+fn outcome(line: &Json) -> Result<Completion, Failure> {
+    let mut readings = DIALECTS.iter().filter_map(|dialect| {
+        let body = (dialect.batch_format().result)(line)?;
+        Some(body.and_then(|it| read_whole(*dialect, it)))
+    });
+    readings.next().unwrap_or_else(|| {
+        Err(Failure::new(
             FailureKind::Rejected,
             "The line holds no response.",
-        )),
-        200..300 => {
-            let mut decoder = ReplyDecoder::default();
-            decoder
-                .feed(body.to_string().as_bytes())
-                .and_then(|()| decoder.finish())
-        }
-        _ => Err(Failure::from_response(status, &body.to_string())),
-    };
-    outcome.map_err(|it| shortened(&it.message, MAX_MESSAGE_CHARACTERS))
+        ))
+    })
 }
 
 impl std::fmt::Display for Receipt {

@@ -1,12 +1,12 @@
 //! Endpoint settings.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
 
-use super::{BaseUrl, Prices};
+use super::{BaseUrl, Dialect, Prices};
+
+/// What the form allows. The command line allows more.
+pub(super) const MAX_CONCURRENCY: usize = 64;
 
 /// Everything about an endpoint but its key, so it is safe to store with a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,28 +22,13 @@ pub struct Endpoint {
     pub dialect: Dialect,
     pub requests_per_minute: Option<u32>,
     pub prices: Option<Prices>,
-}
-
-/// The API that a server speaks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Dialect {
-    #[default]
-    OpenAi,
-    Anthropic,
-    Azure,
-}
-
-impl Dialect {
-    pub const ALL: [Self; 3] = [Self::OpenAi, Self::Anthropic, Self::Azure];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::OpenAi => "OpenAI-compatible",
-            Self::Anthropic => "Anthropic Messages",
-            Self::Azure => "Azure OpenAI",
-        }
-    }
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reasoning_effort: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
+    /// Merged into every request. A null takes a member out.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub extra_body: Map<String, Json>,
 }
 
 impl Endpoint {
@@ -52,14 +37,49 @@ impl Endpoint {
         self.base_url == other.base_url && self.model == other.model
     }
 
+    /// Concurrency, rate and timeout do not change replies, so they may change within a job.
+    pub(super) fn at_pace_of(&self, other: Option<&Self>) -> Self {
+        let pace = other
+            .filter(|it| it.base_url == self.base_url)
+            .unwrap_or(self);
+        Self {
+            concurrency: pace.concurrency,
+            timeout_seconds: pace.timeout_seconds,
+            requests_per_minute: pace.requests_per_minute,
+            ..self.clone()
+        }
+    }
+
+    /// The settings that bear on replies, by name. `None` for one that is not sent.
+    pub fn sampling(&self) -> [(&'static str, Option<String>); 5] {
+        let default_limit = self
+            .dialect
+            .default_token_limits()
+            .map(|[usual, lower]| format!("{usual}, or {lower} if that is refused"));
+        [
+            ("Temperature", self.temperature.map(|it| it.to_string())),
+            (
+                "Token limit",
+                self.token_limit.map(|it| it.to_string()).or(default_limit),
+            ),
+            ("Reasoning effort", self.reasoning_effort.clone()),
+            ("Seed", self.seed.map(|it| it.to_string())),
+            ("Extra fields", self.extra_body_text()),
+        ]
+    }
+
+    pub fn extra_body_text(&self) -> Option<String> {
+        (!self.extra_body.is_empty()).then(|| Json::from(self.extra_body.clone()).to_string())
+    }
+
     /// A browser opens six connections to a plain-http host. More requests would wait in its
     /// queue, and time out there.
-    pub fn usable_concurrency(&self) -> usize {
-        if self.base_url.is_plain_http() {
-            self.concurrency.min(6)
+    pub fn concurrency_in_browser(&self) -> usize {
+        self.concurrency.min(if self.base_url.is_plain_http() {
+            6
         } else {
-            self.concurrency
-        }
+            MAX_CONCURRENCY
+        })
     }
 }
 
@@ -79,131 +99,17 @@ pub enum SettingError {
     KeyCharacters,
     #[error("Give a price for both prompt and reply tokens, or no price at all.")]
     HalfPriced,
+    #[error("The {0} API has no seed.")]
+    NoSeed(&'static str),
+    #[error("The extra fields must be a JSON object, such as {{\"top_p\": 0.9}}: {0}.")]
+    ExtraNotJson(String),
+    #[error(
+        "The extra fields cannot set “{0}”, which comes from the prompt or from a setting of its own."
+    )]
+    ReservedField(&'static str),
     #[error("{setting} must be a number from {range}.")]
     OutOfRange {
         setting: &'static str,
         range: String,
     },
-}
-
-/// The settings as typed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EndpointForm {
-    pub dialect: Dialect,
-    pub base_url: String,
-    pub model: String,
-    pub temperature: String,
-    pub token_limit: String,
-    pub concurrency: String,
-    pub timeout_seconds: String,
-    pub requests_per_minute: String,
-    pub prompt_price: String,
-    pub cached_price: String,
-    pub reply_price: String,
-}
-
-impl Default for EndpointForm {
-    fn default() -> Self {
-        Self {
-            base_url: String::new(),
-            model: String::new(),
-            temperature: String::new(),
-            token_limit: String::new(),
-            concurrency: "4".to_owned(),
-            timeout_seconds: "120".to_owned(),
-            dialect: Dialect::default(),
-            requests_per_minute: String::new(),
-            prompt_price: String::new(),
-            cached_price: String::new(),
-            reply_price: String::new(),
-        }
-    }
-}
-
-impl EndpointForm {
-    /// The model may still be empty, since the list of models is fetched with these settings.
-    pub fn read_without_model(&self) -> Result<Endpoint, SettingError> {
-        let temperature = self.temperature.replace(',', ".");
-        Ok(Endpoint {
-            base_url: BaseUrl::parse(&self.base_url)?,
-            model: self.model.trim().to_owned(),
-            temperature: optional("Temperature", &temperature, 0.0..=2.0)?,
-            token_limit: optional("The token limit", &self.token_limit, 1..=1_000_000)?,
-            concurrency: number("Concurrency", &self.concurrency, 1..=64)?,
-            timeout_seconds: number("The timeout", &self.timeout_seconds, 1..=3_600)?,
-            dialect: self.dialect,
-            requests_per_minute: optional(
-                "Requests a minute",
-                &self.requests_per_minute,
-                1..=100_000,
-            )?,
-            prices: self.prices()?,
-        })
-    }
-
-    fn prices(&self) -> Result<Option<Prices>, SettingError> {
-        let price = |typed: &str| optional("A price", &typed.replace(',', "."), 0.0..=100_000.0);
-        match (
-            price(&self.prompt_price)?,
-            price(&self.cached_price)?,
-            price(&self.reply_price)?,
-        ) {
-            (Some(prompt), cached, Some(reply)) => Ok(Some(Prices {
-                prompt,
-                cached,
-                reply,
-            })),
-            (None, None, None) => Ok(None),
-            _ => Err(SettingError::HalfPriced),
-        }
-    }
-
-    pub fn read(&self) -> Result<Endpoint, SettingError> {
-        Some(self.read_without_model()?)
-            .filter(|endpoint| !endpoint.model.is_empty())
-            .ok_or(SettingError::NoModel)
-    }
-}
-
-impl From<&Endpoint> for EndpointForm {
-    fn from(endpoint: &Endpoint) -> Self {
-        Self {
-            base_url: endpoint.base_url.to_string(),
-            model: endpoint.model.clone(),
-            temperature: typed(endpoint.temperature),
-            token_limit: typed(endpoint.token_limit),
-            dialect: endpoint.dialect,
-            requests_per_minute: typed(endpoint.requests_per_minute),
-            prompt_price: typed(endpoint.prices.map(|it| it.prompt)),
-            cached_price: typed(endpoint.prices.and_then(|it| it.cached)),
-            reply_price: typed(endpoint.prices.map(|it| it.reply)),
-            concurrency: endpoint.concurrency.to_string(),
-            timeout_seconds: endpoint.timeout_seconds.to_string(),
-        }
-    }
-}
-
-fn typed(setting: Option<impl Display>) -> String {
-    setting.map(|it| it.to_string()).unwrap_or_default()
-}
-
-fn optional<T: FromStr + PartialOrd + Display>(
-    setting: &'static str,
-    typed: &str,
-    range: RangeInclusive<T>,
-) -> Result<Option<T>, SettingError> {
-    let is_given = !typed.trim().is_empty();
-    is_given.then(|| number(setting, typed, range)).transpose()
-}
-
-fn number<T: FromStr + PartialOrd + Display>(
-    setting: &'static str,
-    typed: &str,
-    range: RangeInclusive<T>,
-) -> Result<T, SettingError> {
-    let number = typed.trim().parse().ok().filter(|it| range.contains(it));
-    number.ok_or_else(|| SettingError::OutOfRange {
-        setting,
-        range: format!("{} to {}", range.start(), range.end()),
-    })
 }

@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
+use super::MAX_REPLY_BYTES;
+use crate::wording::shortened;
+
+const MAX_MESSAGE_CHARACTERS: usize = 400;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
@@ -26,6 +31,10 @@ pub enum FailureKind {
     /// No such model or path.
     NotFound,
     OutOfCredit,
+    /// The server refuses a setting that every request has.
+    BadSetting,
+    /// The model wrote a native call that the server could not read.
+    MalformedCall,
 }
 
 const CREDIT_SIGNS: [&str; 5] = [
@@ -37,7 +46,23 @@ const CREDIT_SIGNS: [&str; 5] = [
 ];
 const MODERATION_SIGNS: [&str; 4] = ["flagged", "moderation", "content policy", "guardrail"];
 const KEY_SIGNS: [&str; 3] = ["api_key_invalid", "valid api key", "api key not valid"];
-const SCHEMA_SIGNS: [&str; 3] = ["schema", "response_format", "grammar"];
+const EFFORT_SIGNS: [&str; 4] = [
+    "reasoning_effort",
+    "invalid reasoning value",
+    "effort parameter",
+    "does not support thinking",
+];
+/// Ollama's, llama.cpp's, Groq's and Gemini's.
+const MALFORMED_CALL_SIGNS: [&str; 8] = [
+    "error parsing tool call",
+    "xml syntax error",
+    "expected element type",
+    "failed to parse input at pos",
+    "output that does not match the expected",
+    "tool_use_failed",
+    "failed to call a function",
+    "malformed_function_call",
+];
 const MODEL_SIGNS: [&str; 4] = [
     "model_not_found",
     "not a valid model",
@@ -52,6 +77,21 @@ impl Failure {
             message: message.into(),
             retry_after: None,
         }
+    }
+
+    pub fn too_long() -> Self {
+        let message = format!(
+            "The reply is over the limit of {} MiB.",
+            MAX_REPLY_BYTES >> 20
+        );
+        Self::new(FailureKind::Rejected, message)
+    }
+
+    pub(super) fn broken_off() -> Self {
+        Self::new(
+            FailureKind::Transient,
+            "The connection ended before the reply was complete.",
+        )
     }
 
     pub(super) fn filtered() -> Self {
@@ -77,6 +117,12 @@ impl Failure {
             Some(field) => format!("{said} ({field})"),
             None => said.to_owned(),
         };
+        // OpenRouter's own message is only "Provider returned error".
+        let said = match &error["metadata"]["raw"] {
+            Json::Null => said,
+            Json::String(raw) => format!("{said}: {}", raw.trim()),
+            raw => format!("{said}: {raw}"),
+        };
         let inner_code = error["code"].as_u64().and_then(|it| u16::try_from(it).ok());
         let code = match status {
             200..300 => inner_code.filter(|it| (400..600).contains(it)),
@@ -87,6 +133,8 @@ impl Failure {
         let shows = |signs: &[&str]| signs.iter().any(|sign| lower_body.contains(sign));
         let kind = match code {
             Some(402) => FailureKind::OutOfCredit,
+            None | Some(400 | 500) if shows(&MALFORMED_CALL_SIGNS) => FailureKind::MalformedCall,
+            Some(400) if shows(&EFFORT_SIGNS) => FailureKind::BadSetting,
             None | Some(400 | 403 | 429) if shows(&CREDIT_SIGNS) => FailureKind::OutOfCredit,
             Some(403) if shows(&MODERATION_SIGNS) => FailureKind::Rejected,
             Some(401 | 403) => FailureKind::Unauthorised,
@@ -109,16 +157,20 @@ impl Failure {
         }
     }
 
-    /// Whether the same request might succeed without its JSON schema.
-    pub fn may_blame_schema(&self) -> bool {
-        let message = self.message.to_lowercase();
-        self.kind == FailureKind::Rejected || SCHEMA_SIGNS.iter().any(|it| message.contains(it))
+    pub(super) fn shortened(self) -> Self {
+        Self {
+            message: shortened(&self.message, MAX_MESSAGE_CHARACTERS),
+            ..self
+        }
     }
 
     /// Whether every other request would fail the same way until the user acts.
     pub fn stops_everything(&self) -> bool {
-        use FailureKind::{NotFound, OutOfCredit, Unauthorised};
-        matches!(self.kind, Unauthorised | NotFound | OutOfCredit)
+        use FailureKind::{BadSetting, NotFound, OutOfCredit, Unauthorised};
+        matches!(
+            self.kind,
+            Unauthorised | NotFound | OutOfCredit | BadSetting
+        )
     }
 }
 

@@ -27,6 +27,13 @@ impl ApiKey {
         }))
     }
 
+    /// The one of `keys` that belongs to `base_url`.
+    pub fn find(keys: &[Self], base_url: &BaseUrl) -> Option<Self> {
+        keys.iter()
+            .find(|it| it.reveal_to(base_url).is_some())
+            .cloned()
+    }
+
     /// The key itself, only if `base_url` is its own endpoint.
     pub fn reveal_to(&self, base_url: &BaseUrl) -> Option<&str> {
         (self.origin == base_url.origin()).then_some(&self.secret)

@@ -4,20 +4,19 @@ use std::cell::Cell;
 use std::pin::pin;
 use std::time::Duration;
 
-use futures::StreamExt;
-use futures::future::{Either, select};
-use futures::lock::{Mutex, MutexGuard};
+use futures::future::{Either, LocalBoxFuture, select};
+use futures::lock::Mutex;
+use futures::{Stream, StreamExt, stream};
+use serde_json::Value as Json;
 
 use super::quirks::Quirks;
+use super::wire::ChatRequest;
 use super::{
-    ApiKey, Clock, Completion, Dialect, Endpoint, Failure, FailureKind, HttpRequest, HttpResponse,
-    Model, Prompt, ReplyDecoder, Transport, failure, wire,
+    ApiKey, Clock, Completion, Endpoint, Failure, FailureKind, HttpRequest, HttpResponse, Model,
+    Prompt, Transport, failure, read_reply,
 };
-use crate::wording::shortened;
 
 const MAX_BODY_BYTES: usize = 8 << 20;
-const MAX_MESSAGE_CHARACTERS: usize = 400;
-
 pub struct LiveModel<H> {
     pub endpoint: Endpoint,
     pub key: Option<ApiKey>,
@@ -32,7 +31,7 @@ pub struct LiveModel<H> {
 impl<H> LiveModel<H> {
     pub fn new(endpoint: Endpoint, key: Option<ApiKey>, host: H) -> Self {
         Self {
-            is_cache_warm: Mutex::new(endpoint.dialect != Dialect::Anthropic),
+            is_cache_warm: Mutex::new(!endpoint.dialect.needs_warm_cache()),
             endpoint,
             key,
             host,
@@ -43,7 +42,87 @@ impl<H> LiveModel<H> {
 }
 
 impl<H: Transport + Clock> Model for LiveModel<H> {
-    async fn await_turn(&self) {
+    fn concurrency(&self) -> usize {
+        match self.host.origin() {
+            Some(_) => self.endpoint.concurrency_in_browser(),
+            None => self.endpoint.concurrency,
+        }
+    }
+
+    fn await_turn(&self) -> LocalBoxFuture<'_, ()> {
+        Box::pin(self.keep_to_rate())
+    }
+
+    fn complete<'a>(
+        &'a self,
+        prompt: &'a Prompt,
+    ) -> LocalBoxFuture<'a, Result<Completion, Failure>> {
+        Box::pin(self.stream(prompt, |_| {}))
+    }
+}
+
+impl<H: Transport + Clock> LiveModel<H> {
+    /// One attempt, adapted to what the server refuses. `on_progress` sees the reply so far.
+    pub async fn stream(
+        &self,
+        prompt: &Prompt,
+        mut on_progress: impl FnMut(&Completion),
+    ) -> Result<Completion, Failure> {
+        let mut quirks = Quirks::default();
+        loop {
+            // Until the cache is warm, requests go one at a time.
+            let first = Some(self.is_cache_warm.lock().await).filter(|is_warm| !**is_warm);
+            quirks = quirks.with(self.quirks.get());
+            let request = ChatRequest::new(&self.endpoint, prompt, quirks);
+            let outcome = async {
+                let response = self
+                    .send(self.endpoint.dialect.path(), Some(request.body(true)))
+                    .await?;
+                if let Some(mut is_warm) = first {
+                    *is_warm = true;
+                }
+                read_reply(
+                    self.endpoint.dialect,
+                    self.chunks(response),
+                    &mut on_progress,
+                )
+                .await
+            };
+            match request.interpret(outcome.await) {
+                Ok(completion) => {
+                    // Only a success shows that the right thing was blamed.
+                    self.quirks.update(|it| it.with(quirks));
+                    return Ok(self.without_key(completion));
+                }
+                Err(failure) => {
+                    let adapted = quirks.after(&failure, &self.endpoint, prompt);
+                    quirks = adapted.ok_or_else(|| self.made_safe(failure))?;
+                }
+            }
+            self.keep_to_rate().await;
+        }
+    }
+
+    pub async fn list_models(&self) -> Result<Vec<String>, Failure> {
+        let response = self
+            .send("models", None)
+            .await
+            .map_err(|it| self.made_safe(it))?;
+        let list: Json = self.read_body(response).await.parse().unwrap_or_default();
+        let no_list = || Failure::new(FailureKind::NotFound, "The reply is not a list of models.");
+        // Ollama with no models sends null.
+        let models = list
+            .get("data")
+            .ok_or_else(no_list)?
+            .as_array()
+            .into_iter()
+            .flatten();
+        let mut names = Vec::from_iter(models.filter_map(|it| Some(it["id"].as_str()?.to_owned())));
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    async fn keep_to_rate(&self) {
         let Some(limit) = self.endpoint.requests_per_minute else {
             return;
         };
@@ -56,89 +135,29 @@ impl<H: Transport + Clock> Model for LiveModel<H> {
         }
     }
 
-    async fn complete(
-        &self,
-        prompt: &Prompt,
-        mut on_progress: impl FnMut(&Completion),
-    ) -> Result<Completion, Failure> {
-        loop {
-            // Until the cache is warm, requests go one at a time.
-            let first = Some(self.is_cache_warm.lock().await).filter(|is_warm| !**is_warm);
-            let quirks = self.quirks.get();
-            let failure = match self.stream(prompt, quirks, first, &mut on_progress).await {
-                Ok(completion) => {
-                    return Ok(self.without_key(Completion {
-                        lacked_temperature: quirks.refuses_temperature,
-                        ..completion
-                    }));
-                }
-                Err(failure) => failure,
-            };
-            let learned = quirks
-                .after(&failure, &self.endpoint)
-                .ok_or_else(|| self.made_safe(failure))?;
-            self.quirks.update(|it| it.with(learned));
-            self.await_turn().await;
-        }
-    }
-}
-
-impl<H: Transport + Clock> LiveModel<H> {
-    pub async fn list_models(&self) -> Result<Vec<String>, Failure> {
-        let request = wire::models_request(&self.endpoint, self.key.as_ref());
-        let response = self.send(request).await.map_err(|it| self.made_safe(it))?;
-        wire::model_names(&self.read_body(response).await).ok_or_else(|| {
-            Failure::new(FailureKind::NotFound, "The reply is not a list of models.")
-        })
-    }
-
-    async fn stream(
-        &self,
-        prompt: &Prompt,
-        quirks: Quirks,
-        first: Option<MutexGuard<'_, bool>>,
-        mut on_progress: impl FnMut(&Completion),
-    ) -> Result<Completion, Failure> {
-        let request = wire::chat_request(&self.endpoint, self.key.as_ref(), prompt, quirks);
-        let mut response = self.send(request).await?;
-        if let Some(mut is_warm) = first {
-            *is_warm = true;
-        }
-        let mut decoder = ReplyDecoder::default();
-        while !decoder.is_done() {
-            match self.in_time(response.body.next()).await {
-                Ok(Some(Ok(bytes))) => decoder.feed(&bytes)?,
-                Err(timeout) if !decoder.has_finish_reason() => return Err(timeout),
-                // Whatever ended the stream, the decoder knows if the reply is whole.
-                _ => break,
-            }
-            on_progress(decoder.so_far());
-        }
-        let completion = decoder.finish()?;
-        let has_tokens = completion.usage.is_some_and(|it| it.completion_tokens > 0);
-        if completion.text.is_empty()
-            && completion.reasoning.is_empty()
-            && completion.native_calls.is_empty()
-            && !has_tokens
-            && !completion.is_cut_off
-        {
-            // LM Studio answers so when the prompt does not fit.
-            let advice = self.endpoint.base_url.context_advice();
-            return Err(Failure::new(
-                FailureKind::Rejected,
-                format!("The reply is empty, perhaps because the prompt is too long. {advice}"),
-            ));
-        }
-        Ok(completion)
-    }
-
     /// Fails unless the status is a success.
-    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, Failure> {
-        let response = self.in_time(self.host.send(request)).await?.map_err(|_| {
-            let host = self.endpoint.base_url.host();
-            let message = format!("No response from {host}: it is unreachable, or CORS blocks it.");
-            Failure::new(FailureKind::Network, message)
-        })?;
+    async fn send(&self, path: &str, body: Option<Json>) -> Result<HttpResponse, Failure> {
+        let base_url = &self.endpoint.base_url;
+        let secret = self.key.as_ref().and_then(|it| it.reveal_to(base_url));
+        let mut headers = self.endpoint.dialect.headers(base_url, secret);
+        headers.extend(
+            body.is_some()
+                .then(|| ("Content-Type", "application/json".to_owned())),
+        );
+        let request = HttpRequest {
+            url: base_url.join(path),
+            headers,
+            body: body.map(|it| it.to_string()),
+        };
+        let response = self
+            .in_time(self.host.send(request))
+            .await?
+            .map_err(|cause| {
+                Failure::new(
+                    FailureKind::Network,
+                    format!("No response from {}: {cause}.", base_url.host()),
+                )
+            })?;
         let status = response.status;
         if (200..300).contains(&status) {
             return Ok(response);
@@ -149,11 +168,19 @@ impl<H: Transport + Clock> LiveModel<H> {
         Err(failure)
     }
 
+    /// The body, until it ends, breaks off or falls silent.
+    fn chunks(&self, response: HttpResponse) -> impl Stream<Item = Result<Vec<u8>, Failure>> {
+        stream::try_unfold(response.body, async |mut body| {
+            let chunk = self.in_time(body.next()).await?;
+            Ok(chunk.and_then(Result::ok).map(|it| (it, body)))
+        })
+    }
+
     /// As much of the body as arrives.
-    async fn read_body(&self, mut response: HttpResponse) -> String {
-        let mut body = Vec::new();
+    async fn read_body(&self, response: HttpResponse) -> String {
+        let (mut body, mut chunks) = (Vec::new(), pin!(self.chunks(response)));
         while body.len() < MAX_BODY_BYTES
-            && let Ok(Some(Ok(bytes))) = self.in_time(response.body.next()).await
+            && let Some(Ok(bytes)) = chunks.next().await
         {
             body.extend(bytes);
         }
@@ -180,6 +207,8 @@ impl<H: Transport + Clock> LiveModel<H> {
                 .flat_map(|it| [&mut it.name, &mut it.arguments]);
             calls
                 .chain([&mut completion.text, &mut completion.reasoning])
+                .chain(&mut completion.malformed_call)
+                .chain(&mut completion.served_model)
                 .for_each(|it| key.hide_in_reply(it));
         }
         completion
@@ -190,7 +219,6 @@ impl<H: Transport + Clock> LiveModel<H> {
         if let Some(key) = &self.key {
             failure.message = key.hide_in_error(&failure.message);
         }
-        failure.message = shortened(&failure.message, MAX_MESSAGE_CHARACTERS);
-        failure
+        failure.shortened()
     }
 }

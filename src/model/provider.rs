@@ -6,6 +6,8 @@ use super::{BaseUrl, Dialect};
 pub struct Provider {
     pub name: &'static str,
     pub base_url: &'static str,
+    /// The key of its dialect.
+    dialect: &'static str,
     pub concurrency: usize,
     /// What a user must know before connecting.
     pub hint: &'static str,
@@ -19,6 +21,7 @@ const fn hosted(name: &'static str, base_url: &'static str, hint: &'static str) 
     Provider {
         name,
         base_url,
+        dialect: "open_ai",
         concurrency: 4,
         hint,
         cors_advice: None,
@@ -30,13 +33,16 @@ pub const PROVIDERS: [Provider; 10] = [
     hosted(
         "OpenAI",
         "https://api.openai.com/v1",
-        "Reasoning models refuse a temperature, and are then asked without.",
+        "Reasoning models refuse a temperature, and are then asked without. For native tool calls, GPT-5.6 needs the reasoning effort “none”.",
     ),
-    hosted(
-        "Anthropic",
-        "https://api.anthropic.com/v1",
-        "The shared part of the prompts is cached. Recent models refuse a temperature.",
-    ),
+    Provider {
+        dialect: "anthropic",
+        ..hosted(
+            "Anthropic",
+            "https://api.anthropic.com/v1",
+            "The shared part of the prompts is cached. Recent models refuse a temperature.",
+        )
+    },
     hosted(
         "Gemini",
         "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -52,14 +58,18 @@ pub const PROVIDERS: [Provider; 10] = [
         "https://api.deepseek.com",
         "It ignores the temperature while thinking.",
     ),
-    hosted(
-        "Azure",
-        "https://NAME.openai.azure.com/openai/v1",
-        "Put your resource’s name for NAME, and type your deployment’s name as the model.",
-    ),
+    Provider {
+        dialect: "azure",
+        ..hosted(
+            "Azure",
+            "https://NAME.openai.azure.com/openai/v1",
+            "Put your resource’s name for NAME, and type your deployment’s name as the model.",
+        )
+    },
     Provider {
         name: "Ollama",
         base_url: "http://localhost:11434/v1",
+        dialect: "open_ai",
         concurrency: 1,
         hint: "No key. Set OLLAMA_CONTEXT_LENGTH to 16384 or more, or it cuts long prompts.",
         cors_advice: Some("Restart Ollama with OLLAMA_ORIGINS=<origin>."),
@@ -68,14 +78,16 @@ pub const PROVIDERS: [Provider; 10] = [
     Provider {
         name: "llama.cpp",
         base_url: "http://localhost:8080/v1",
+        dialect: "open_ai",
         concurrency: 1,
-        hint: "No key, unless llama-server was started with --api-key.",
+        hint: "No key, unless llama-server was started with --api-key. Recent builds listen on port 9931.",
         cors_advice: Some("Restart llama-server with --cors-origins <origin>."),
         context_advice: Some("Restart llama-server with a higher --ctx-size."),
     },
     Provider {
         name: "vLLM",
         base_url: "http://localhost:8000/v1",
+        dialect: "open_ai",
         concurrency: 4,
         hint: "No key, unless vLLM was started with --api-key.",
         cors_advice: Some("Restart vLLM with --allowed-origins '[\"<origin>\"]'."),
@@ -84,6 +96,7 @@ pub const PROVIDERS: [Provider; 10] = [
     Provider {
         name: "LM Studio",
         base_url: "http://localhost:1234/v1",
+        dialect: "open_ai",
         concurrency: 4,
         hint: "No key. Switch on “Enable CORS” in its server settings first.",
         cors_advice: Some("Switch on “Enable CORS” in LM Studio, or run lms server start --cors."),
@@ -93,15 +106,13 @@ pub const PROVIDERS: [Provider; 10] = [
 
 impl Provider {
     pub fn dialect(&self) -> Dialect {
-        match self.name {
-            "Anthropic" => Dialect::Anthropic,
-            "Azure" => Dialect::Azure,
-            _ => Dialect::OpenAi,
-        }
+        Dialect::from_key(self.dialect).unwrap_or_default()
     }
 
     pub fn of(base_url: &BaseUrl) -> Option<&'static Self> {
         let host = base_url.host().replace("127.0.0.1", "localhost");
+        // llama.cpp has had both ports as its default.
+        let host = host.replace("localhost:9931", "localhost:8080");
         PROVIDERS.iter().find(|provider| {
             let own = provider.base_url.split('/').nth(2).unwrap_or_default();
             own.strip_prefix("NAME")
@@ -111,6 +122,10 @@ impl Provider {
 }
 
 impl BaseUrl {
+    pub(super) fn is_of(&self, provider: &str) -> bool {
+        Provider::of(self).is_some_and(|it| it.name == provider)
+    }
+
     pub(super) fn cors_advice(&self, origin: &str) -> String {
         let general = "Allow the origin <origin> in the server’s CORS settings (OLLAMA_ORIGINS for \
                        Ollama, “Enable CORS” in LM Studio). Some providers also answer a wrong \

@@ -1,9 +1,20 @@
 //! What a server has turned out to refuse.
 
-use super::{Dialect, Endpoint, Failure, FailureKind};
+use super::{Endpoint, Failure, FailureKind, Prompt};
 
-/// These mean that the limit's size is at fault, and not its name.
-const SIZE_SIGNS: [&str; 7] = [
+const LIMIT_NAMES: [&str; 2] = ["max_tokens", "max_completion_tokens"];
+/// These mean that a member is refused for its name, whatever its value.
+const NAME_SIGNS: [&str; 8] = [
+    "unsupported",
+    "not supported",
+    "unrecognized",
+    "unknown",
+    "unexpected",
+    "not permitted",
+    "not allowed",
+    "deprecated",
+];
+const SIZE_SIGNS: [&str; 8] = [
     "too large",
     "at most",
     "maximum",
@@ -11,6 +22,15 @@ const SIZE_SIGNS: [&str; 7] = [
     "range",
     "exceed",
     "less than",
+    "greater than",
+];
+const SCHEMA_SIGNS: [&str; 6] = [
+    "schema",
+    "response_format",
+    "response format",
+    "output format",
+    "structured output",
+    "grammar",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,21 +38,30 @@ pub struct Quirks {
     pub refuses_temperature: bool,
     /// It wants `max_completion_tokens` for `max_tokens`, or the other way round.
     pub renames_limit: bool,
+    /// The limit that its dialect gets by default is too high for it.
+    pub needs_lower_limit: bool,
+    pub refuses_schema: bool,
 }
 
 impl Quirks {
     /// The quirks with which a refused request is worth sending again.
-    pub fn after(self, failure: &Failure, endpoint: &Endpoint) -> Option<Self> {
+    pub fn after(self, failure: &Failure, endpoint: &Endpoint, prompt: &Prompt) -> Option<Self> {
         let message = failure.message.to_lowercase();
-        let names = |signs: &[&str]| {
-            failure.kind == FailureKind::Rejected && signs.iter().any(|it| message.contains(it))
-        };
-        let can_rename = endpoint.token_limit.is_some() && endpoint.dialect != Dialect::Anthropic;
+        let says = |signs: &[&str]| signs.iter().any(|it| message.contains(it));
+        let refuses = |signs: &[&str]| failure.kind == FailureKind::Rejected && says(signs);
+        let has_default_limit = endpoint.dialect.default_token_limits().is_some();
         let learned = self.with(Self {
-            refuses_temperature: endpoint.temperature.is_some() && names(&["temperature"]),
-            renames_limit: can_rename
-                && names(&["max_tokens", "max_completion_tokens"])
-                && !names(&SIZE_SIGNS),
+            refuses_temperature: endpoint.temperature.is_some() && refuses(&["temperature"]),
+            renames_limit: endpoint.token_limit.is_some()
+                && !has_default_limit
+                && refuses(&LIMIT_NAMES)
+                && says(&NAME_SIGNS)
+                && !says(&SIZE_SIGNS),
+            needs_lower_limit: endpoint.token_limit.is_none()
+                && has_default_limit
+                && refuses(&LIMIT_NAMES),
+            // llama.cpp refuses a schema with a 500.
+            refuses_schema: prompt.reply_schema.is_some() && says(&SCHEMA_SIGNS),
         });
         (learned != self).then_some(learned)
     }
@@ -41,6 +70,8 @@ impl Quirks {
         Self {
             refuses_temperature: self.refuses_temperature || other.refuses_temperature,
             renames_limit: self.renames_limit || other.renames_limit,
+            needs_lower_limit: self.needs_lower_limit || other.needs_lower_limit,
+            refuses_schema: self.refuses_schema || other.refuses_schema,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Bounded backoff with jitter.
 
+use std::fmt::{self, Display, Formatter};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use super::{Failure, FailureKind};
+use crate::wording::rough_duration;
 
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -37,4 +39,15 @@ pub fn backoff(failure: &Failure, attempt: u32, seed: usize) -> Option<Retry> {
             .max(failure.retry_after.unwrap_or_default())
             .min(LONGEST_WAIT),
     })
+}
+
+impl Display for Retry {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "Trying again in {}. {}",
+            rough_duration(self.wait),
+            self.failure
+        )
+    }
 }

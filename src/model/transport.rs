@@ -19,25 +19,32 @@ pub struct HttpResponse {
     pub body: LocalBoxStream<'static, Result<Vec<u8>, NetworkError>>,
 }
 
-/// A browser does not say why a request failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NetworkError;
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NetworkError(pub String);
 
-#[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
+#[allow(async_fn_in_trait, reason = "futures stay on one thread")]
 pub trait Transport {
     async fn send(&self, request: HttpRequest) -> Result<HttpResponse, NetworkError>;
 
     /// Whether anything answers at `url`, even if CORS hides the answer. Sends no key.
-    async fn is_reachable(&self, url: &str) -> bool;
+    async fn is_reachable(&self, _url: &str) -> bool {
+        false
+    }
 
-    /// The origin of the page that makes the requests.
-    fn origin(&self) -> String;
+    /// The origin of the page that makes the requests, if a page does.
+    fn origin(&self) -> Option<String> {
+        None
+    }
 }
 
-#[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
+#[allow(async_fn_in_trait, reason = "futures stay on one thread")]
 pub trait Clock {
     /// In milliseconds.
     fn now(&self) -> u64;
 
     async fn sleep(&self, duration: Duration);
+
+    /// Call it often in long work. In a page it ends the task now and then, so that it can paint.
+    async fn yield_if_due(&self) {}
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::wording::grouped;
 
-/// What Anthropic charges for writing to its cache, as a multiple of the prompt price.
+/// What Anthropic and OpenAI charge for writing to their caches, as a multiple of the prompt price.
 const CACHE_WRITE_FACTOR: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,9 +74,8 @@ impl Prices {
             + read * self.cached.unwrap_or(self.prompt);
         (prompt + usage.completion_tokens as f64 * self.reply) / 1e6
     }
+}
 
-    pub fn cost_text(self, usage: Usage) -> String {
-        let cost = self.cost(usage);
-        format!("{cost:.*}", if cost < 1.0 { 4 } else { 2 })
-    }
+pub fn cost_text(cost: f64) -> String {
+    format!("{cost:.*}", if cost < 1.0 { 4 } else { 2 })
 }

@@ -34,7 +34,7 @@ pub fn profile_to_text(profile: &Profile) -> String {
 
 /// Takes a profile in any shape that a dataset may have, or a whole record.
 pub fn profile_from_text(text: &str) -> Result<Profile, PortableError> {
-    let value = Value::from_json(text.trim_start_matches('\u{feff}'))?;
+    let value = Value::from_json(text)?;
     let profile = Profile::read(value.get("user_profile").unwrap_or(&value));
     profile
         .map(Profile::with_one_section)

@@ -21,7 +21,7 @@ pub struct Question {
 pub fn original_profile(dataset: &Dataset, user: usize, stage: usize) -> Profile {
     let read = |part| {
         let value = dataset.part(part).value();
-        Profile::read(value)
+        Profile::read(&value)
             .map(Profile::with_one_section)
             .unwrap_or_else(|| Profile {
                 basic_features: vec![("profile".to_owned(), value.clone())],
@@ -115,7 +115,7 @@ impl Question {
         let stage = &dataset.samples[self.stage];
         let profile = self.visible_profile().to_value();
         let [platforms, tools] = [stage.platforms, stage.tools].map(|id| dataset.part(id).value());
-        Template::default().fill([&profile, platforms, tools], &self.query)
+        Template::default().fill([&profile, &platforms, &tools], &self.query)
     }
 
     pub fn read_reply(&self, dataset: &Dataset, reply: &str) -> Result<Invocation, SyntaxError> {

@@ -58,6 +58,8 @@ pub struct Route {
     pub sample: Option<usize>,
     /// The id of the selected node of a tree, or of the selected query of a project.
     pub node: Option<String>,
+    /// Which portion of a large dataset the trees show, from 0.
+    pub portion: usize,
     /// In the playground, who asks and what, where that differs from the sample.
     pub person: Option<String>,
     pub query: Option<String>,
@@ -170,6 +172,7 @@ impl Route {
             "only" => self.focus.extend(OutcomeFilter::from_key(&value)),
             "sample" => self.sample = value.parse().ok().and_then(|it: usize| it.checked_sub(1)),
             "node" => self.node = Some(value),
+            "portion" => self.portion = value.parse::<usize>().map_or(0, |it| it.saturating_sub(1)),
             "among" => self.filter.subset = Subset::from_key(&value),
             "person" => self.person = Some(value),
             "query" => self.query = Some(value),
@@ -213,6 +216,7 @@ impl Route {
             .extend_pairs(self.filter.subset.iter().map(|it| ("among", it.key())))
             .extend_pairs(self.project.iter().map(|id| ("project", id)))
             .extend_pairs(self.stage.map(|it| ("stage", it.number().to_string())))
+            .extend_pairs((self.portion > 0).then(|| ("portion", (self.portion + 1).to_string())))
             .extend_pairs(self.node.iter().map(|id| ("node", id)))
             .extend_pairs(self.person.iter().map(|name| ("person", name)))
             .extend_pairs(self.query.iter().map(|text| ("query", text)))

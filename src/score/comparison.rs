@@ -68,6 +68,14 @@ impl Comparison {
         }
     }
 
+    /// Its calls, with each run of one extra call given once and counted.
+    pub fn folded_calls(&self) -> Vec<(CallComparison, usize)> {
+        let runs = self
+            .calls
+            .chunk_by(|a, b| a.difference == Some(Difference::Extra) && a == b);
+        runs.map(|it| (it[0].clone(), it.len())).collect()
+    }
+
     pub fn is_platform_right(&self) -> bool {
         let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
         self.expected_platform == self.actual_platform

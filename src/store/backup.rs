@@ -2,39 +2,58 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use super::{Store, StoreChange, StoreError, decode, encode};
+use super::{Store, StoreChange, StoreError, StoreResult, decode, encode};
+use crate::wording::{counted, shortened};
 
 /// Each record keeps its own format version.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Backup {
     pub records: BTreeMap<String, Box<RawValue>>,
     pub settings: BTreeMap<String, String>,
+    /// Records that cannot be read, as they were stored. They are kept for repair, and never restored.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub damaged: BTreeMap<String, String>,
 }
 
 impl Backup {
-    pub async fn of(
-        store: &impl Store,
-        settings: BTreeMap<String, String>,
-    ) -> Result<Self, StoreError> {
-        let entries = store.entries().await?.into_iter();
-        let records =
-            entries.filter_map(|(key, text)| Some((key, RawValue::from_string(text).ok()?)));
-        Ok(Self {
-            records: records.collect(),
+    pub async fn of(store: &impl Store, settings: BTreeMap<String, String>) -> StoreResult<Self> {
+        let mut backup = Self {
             settings,
+            ..Self::default()
+        };
+        for (key, text) in store.entries().await? {
+            let is_record = !matches!(decode::<IgnoredAny>(&text), Err(StoreError::Damaged(_)));
+            match serde_json::from_str(&text) {
+                Ok(record) if is_record => _ = backup.records.insert(key, record),
+                _ => _ = backup.damaged.insert(key, text),
+            }
+        }
+        Ok(backup)
+    }
+
+    /// Such as "1 damaged record (run/a/b/)".
+    pub fn damage(&self) -> Option<String> {
+        let keys = Vec::from_iter(self.damaged.keys().map(String::as_str));
+        (!keys.is_empty()).then(|| {
+            format!(
+                "{} ({})",
+                counted(keys.len(), "damaged record"),
+                shortened(&keys.join(", "), 200)
+            )
         })
     }
 
     /// Adds the records that the store lacks, all or none, and returns how many. It replaces
     /// nothing, so an old backup cannot undo newer work.
-    pub async fn restore(&self, store: &impl Store) -> Result<usize, StoreError> {
+    pub async fn restore(&self, store: &impl Store) -> StoreResult<usize> {
         self.records
             .values()
-            .try_for_each(|it| decode::<serde::de::IgnoredAny>(it.get()).map(drop))?;
+            .try_for_each(|it| decode::<IgnoredAny>(it.get()).map(drop))?;
         let present: HashSet<String> = store
             .entries()
             .await?
@@ -49,28 +68,27 @@ impl Backup {
             key: key.clone(),
             text: it.get().to_owned(),
         }));
-        let count = changes.len();
-        store.commit(changes).await.map(|()| count)
+        store.commit(&changes).await.map(|()| changes.len())
     }
 }
 
 /// A setting that is here wins, but a list or a map of people gains what only the backup has.
-pub fn merged_setting(present: Option<&str>, backed_up: &str) -> String {
-    let Some(present) = present else {
-        return backed_up.to_owned();
+/// Fails if either cannot be read.
+pub fn merged_setting(present: Option<&str>, backed_up: &str) -> StoreResult<String> {
+    let (other, Some(present)) = (decode(backed_up)?, present) else {
+        return Ok(backed_up.to_owned());
     };
-    let merged = match (decode(present), decode(backed_up)) {
-        (Ok(Json::Array(mut own)), Ok(Json::Array(mut other))) => {
+    match (decode(present)?, other) {
+        (Json::Array(mut own), Json::Array(mut other)) => {
             other.retain(|it| !own.contains(it));
             own.extend(other);
-            Json::Array(own)
+            encode(&own)
         }
-        (Ok(Json::Object(mut own)), Ok(Json::Object(mut other))) => {
+        (Json::Object(mut own), Json::Object(mut other)) => {
             other.retain(|name, _| !own.contains_key(name));
             own.extend(other);
-            Json::Object(own)
+            encode(&own)
         }
-        _ => return present.to_owned(),
-    };
-    encode(&merged).unwrap_or_else(|_| present.to_owned())
+        _ => Ok(present.to_owned()),
+    }
 }

@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::{Store, StoreChange, StoreError};
+use super::{Store, StoreChange, StoreResult};
 
 #[derive(Default)]
 pub struct MemoryStore(RefCell<BTreeMap<String, String>>);
 
-impl Store for MemoryStore {
-    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
+impl MemoryStore {
+    pub fn apply(&self, changes: impl IntoIterator<Item = StoreChange>) {
         let mut entries = self.0.borrow_mut();
         for change in changes {
             match change {
@@ -19,14 +19,20 @@ impl Store for MemoryStore {
                 }
             }
         }
+    }
+}
+
+impl Store for MemoryStore {
+    async fn commit(&self, changes: &[StoreChange]) -> StoreResult {
+        self.apply(changes.iter().cloned());
         Ok(())
     }
 
-    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
+    async fn entries(&self) -> StoreResult<Vec<(String, String)>> {
         Ok(self.0.borrow().clone().into_iter().collect())
     }
 
-    async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
+    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>> {
         let entries = self.0.borrow();
         let from_prefix = entries.range(prefix.to_owned()..);
         let matching = from_prefix.take_while(|(key, _)| key.starts_with(prefix));

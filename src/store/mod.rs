@@ -2,6 +2,9 @@
 
 mod backup;
 mod memory;
+mod settings;
+
+use std::any::Any;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -9,6 +12,7 @@ use serde_json::value::RawValue;
 
 pub use backup::{Backup, merged_setting};
 pub use memory::MemoryStore;
+pub use settings::SettingStore;
 
 /// Raise it, and migrate in `decode`, when a stored type changes in a way that `serde(default)`
 /// cannot bridge. `tests/fixtures/store` must keep opening.
@@ -18,7 +22,9 @@ const FORMAT_VERSION: u32 = 1;
 pub enum StoreError {
     #[error("the browser’s storage is full")]
     Full,
-    #[error("the browser’s storage failed: {0}")]
+    #[error("the browser denies storage")]
+    Denied,
+    #[error("storage failed: {0}")]
     Failed(String),
     #[error("it was saved by a newer PTool Studio (format {0}), and is left untouched")]
     Newer(u32),
@@ -26,7 +32,13 @@ pub enum StoreError {
     Damaged(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+pub type StoreResult<T = ()> = Result<T, StoreError>;
+
+/// Held until it is dropped.
+pub type Lock = Box<dyn Any>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum StoreChange {
     Put {
         key: String,
@@ -36,22 +48,38 @@ pub enum StoreChange {
     DeletePrefix(String),
 }
 
-#[allow(async_fn_in_trait, reason = "futures stay on the browser's one thread")]
+#[allow(async_fn_in_trait, reason = "futures stay on one thread")]
 pub trait Store {
     /// Makes all of the changes or none.
-    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError>;
+    async fn commit(&self, changes: &[StoreChange]) -> StoreResult;
 
     /// The texts whose keys start with `prefix`, in key order.
-    async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError>;
+    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>>;
 
     /// Every key, with its text.
-    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError>;
+    async fn entries(&self) -> StoreResult<Vec<(String, String)>>;
+
+    /// `None` if another user of the store holds it. A store with one user needs none.
+    async fn lock(&self, _name: &str) -> Option<Lock> {
+        Some(Box::new(()))
+    }
+
+    async fn read<T: DeserializeOwned>(&self, key: &str) -> StoreResult<Option<T>> {
+        self.read_each(key).await?.pop().transpose()
+    }
+
+    /// Deletes what each table holds under `path`.
+    async fn delete(&self, tables: &[&str], path: &str) -> StoreResult {
+        let prefixes = tables.iter().map(|table| format!("{table}/{path}/"));
+        self.commit(&Vec::from_iter(prefixes.map(StoreChange::DeletePrefix)))
+            .await
+    }
 
     /// A record that cannot be read is an error of its own, and hides no other.
     async fn read_each<T: DeserializeOwned>(
         &self,
         prefix: &str,
-    ) -> Result<Vec<Result<T, StoreError>>, StoreError> {
+    ) -> StoreResult<Vec<StoreResult<T>>> {
         Ok(self
             .scan(prefix)
             .await?
@@ -68,21 +96,20 @@ struct Versioned<T> {
 }
 
 impl StoreChange {
-    pub fn put(key: String, data: &impl Serialize) -> Result<Self, StoreError> {
+    pub fn put(key: String, data: &impl Serialize) -> StoreResult<Self> {
         encode(data).map(|text| Self::Put { key, text })
     }
 }
 
-pub fn encode(data: &impl Serialize) -> Result<String, StoreError> {
+pub fn encode(data: &impl Serialize) -> StoreResult<String> {
     let version = FORMAT_VERSION;
     serde_json::to_string(&Versioned { version, data })
         .map_err(|error| StoreError::Failed(error.to_string()))
 }
 
-pub fn decode<T: DeserializeOwned>(text: &str) -> Result<T, StoreError> {
+pub fn decode<T: DeserializeOwned>(text: &str) -> StoreResult<T> {
     let damaged = |error: serde_json::Error| StoreError::Damaged(error.to_string());
-    let record: Versioned<&RawValue> =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+    let record: Versioned<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
     if record.version > FORMAT_VERSION {
         return Err(StoreError::Newer(record.version));
     }

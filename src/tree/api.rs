@@ -2,17 +2,18 @@
 
 use super::{Branch, Catalogue, Subject, Tree, grouping};
 use crate::call::Value;
-use crate::dataset::{Dataset, Sample};
+use crate::dataset::Dataset;
 
 pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
     let own_groups = dataset.api_groups.map(|part| dataset.part(part).value());
-    let scenario_branch = |(scenario, name): (usize, &String)| {
-        let samples: Vec<(usize, &Sample)> = dataset
-            .samples
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.scenario == scenario)
-            .collect();
+    let scenario_branch = |scenario: usize| {
+        let name = &dataset.scenarios[scenario];
+        let samples = Vec::from_iter(
+            catalogue
+                .samples(scenario)
+                .iter()
+                .map(|it| (*it, &dataset.samples[*it])),
+        );
         let platforms = catalogue.platforms(scenario).map(|platform| {
             let platform = &platform.name;
             let chosen = || {
@@ -20,7 +21,7 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
                     .iter()
                     .filter(|(_, it)| it.answer.platform == *platform)
             };
-            let apis = catalogue.tools(scenario, platform).into_iter().map(|tool| {
+            let apis = catalogue.tools(scenario, platform).map(|tool| {
                 let calling = chosen().filter(|(_, it)| {
                     it.answer
                         .calls
@@ -35,7 +36,10 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
                 Branch::new(&tool.name, subject, Vec::new())
                     .with_samples(calling.map(|(index, _)| *index))
             });
-            let groups = grouped(apis.collect(), own_groups.and_then(|it| it.get(name)));
+            let groups = grouped(
+                apis.collect(),
+                own_groups.as_ref().and_then(|it| it.get(name)),
+            );
             let subject = Subject::Platform {
                 scenario,
                 name: platform.clone(),
@@ -44,12 +48,7 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
         });
         Branch::new(name, Subject::Scenario(scenario), platforms.collect())
     };
-    let scenarios = dataset
-        .scenarios
-        .iter()
-        .enumerate()
-        .map(scenario_branch)
-        .collect();
+    let scenarios = catalogue.scenarios().map(scenario_branch).collect();
     Tree::new(
         Branch::new("APIs", Subject::Root, scenarios),
         own_groups.is_none(),

@@ -1,93 +1,143 @@
-//! Every platform and tool that a dataset's records mention, by scenario.
+//! Every platform and tool that some records mention, by scenario.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::dataset::{Dataset, Platform, Tool};
+use crate::dataset::{Dataset, Platform, Sample, Tool};
 
-pub struct Catalogue {
-    scenarios: Vec<Offer>,
-}
+/// PTBench has fewer records than this, so it is never divided.
+const MAX_UNDIVIDED_OFFERS: usize = 1_200;
+const OFFERS_IN_A_PORTION: usize = 50;
+
+pub struct Catalogue(BTreeMap<usize, Offer>);
 
 #[derive(Default)]
 struct Offer {
-    platforms: IndexMap<String, Platform>,
+    samples: Vec<usize>,
+    /// Each with its tools by name.
+    platforms: IndexMap<String, (Platform, IndexMap<String, Arc<Tool>>)>,
     /// By name and platform.
-    tools: IndexMap<(String, Option<String>), Tool>,
+    tools: IndexMap<(String, Option<String>), Arc<Tool>>,
+}
+
+/// The samples, in as many portions as it takes to draw them. Where each record brings its own
+/// platforms and tools, one tree would have more nodes than anyone could read.
+pub fn portions(dataset: &Dataset) -> Vec<Vec<usize>> {
+    let offer = |it: &Sample| (it.scenario, it.platforms, it.tools);
+    let mut offers = IndexSet::<_>::from_iter(dataset.samples.iter().map(offer));
+    offers.sort_by(|a, b| a.0.cmp(&b.0));
+    let size = if offers.len() > MAX_UNDIVIDED_OFFERS {
+        OFFERS_IN_A_PORTION
+    } else {
+        MAX_UNDIVIDED_OFFERS
+    };
+    let mut portions = vec![Vec::new(); offers.len().div_ceil(size)];
+    for (index, sample) in dataset.samples.iter().enumerate() {
+        portions[offers.get_index_of(&offer(sample)).unwrap_or(0) / size].push(index);
+    }
+    portions
 }
 
 impl Catalogue {
-    pub fn new(dataset: &Dataset) -> Self {
-        let mut scenarios: Vec<Offer> =
-            dataset.scenarios.iter().map(|_| Offer::default()).collect();
-        let mut seen = HashSet::new();
-        for sample in dataset
-            .samples
-            .iter()
-            .filter(|it| seen.insert((it.scenario, it.platforms, it.tools)))
-        {
-            let offer = &mut scenarios[sample.scenario];
-            dataset
-                .platforms(sample)
-                .into_iter()
-                .flatten()
-                .for_each(|it| offer.add_platform(it));
-            dataset
-                .tools(sample)
-                .into_iter()
-                .flatten()
-                .for_each(|it| offer.add_tool(it));
-        }
-        // What answers use counts too, so that records of an unknown shape still give a tree.
-        for sample in &dataset.samples {
-            let (offer, platform) = (&mut scenarios[sample.scenario], &sample.answer.platform);
-            offer.add_platform(Platform {
-                name: platform.clone(),
-                characteristics: IndexMap::new(),
-            });
-            for call in &sample.answer.calls {
-                if !offer.tools.contains_key(&(call.function.clone(), None)) {
-                    offer.add_tool(Tool {
-                        name: call.function.clone(),
-                        description: "Known only from the answers.".to_owned(),
-                        platform: Some(platform.clone()),
-                        parameters: Vec::new(),
-                        schema: None,
-                    });
-                }
+    pub fn new(dataset: &Dataset, samples: &[usize]) -> Self {
+        let (mut offers, mut seen) = (BTreeMap::<usize, Offer>::new(), HashSet::new());
+        for &index in samples {
+            let sample = &dataset.samples[index];
+            let offer = offers.entry(sample.scenario).or_default();
+            offer.samples.push(index);
+            let is_listed = dataset
+                .part(sample.platforms)
+                .platform_names()
+                .contains(&sample.answer.platform);
+            let unlisted = (!is_listed).then_some(&sample.answer.platform);
+            if seen.insert((sample.scenario, sample.platforms, sample.tools, unlisted)) {
+                let platforms = dataset
+                    .platforms(sample)
+                    .into_iter()
+                    .flatten()
+                    .chain(unlisted.map(|it| bare_platform(it)));
+                offer.add(platforms, dataset.tools(sample).unwrap_or_default());
             }
         }
-        Self { scenarios }
+        // What answers use counts too, so that records of an unknown shape still give a tree.
+        for sample in samples.iter().map(|it| &dataset.samples[*it]) {
+            let (offer, platform) = (
+                offers.entry(sample.scenario).or_default(),
+                &sample.answer.platform,
+            );
+            let calls = sample.answer.calls.iter();
+            let unknown = calls
+                .filter(|it| !offer.platforms[platform].1.contains_key(&it.function))
+                .map(|call| Tool {
+                    name: call.function.clone(),
+                    description: "Known only from the answers.".to_owned(),
+                    platform: Some(platform.clone()),
+                    parameters: Vec::new(),
+                    schema: None,
+                });
+            offer.add([bare_platform(platform)], unknown.collect());
+        }
+        Self(offers)
+    }
+
+    pub fn scenarios(&self) -> impl Iterator<Item = usize> {
+        self.0.keys().copied()
+    }
+
+    pub fn samples(&self, scenario: usize) -> &[usize] {
+        self.0.get(&scenario).map_or(&[], |it| &it.samples)
     }
 
     pub fn platforms(&self, scenario: usize) -> impl Iterator<Item = &Platform> {
-        self.scenarios[scenario].platforms.values()
+        self.0
+            .get(&scenario)
+            .into_iter()
+            .flat_map(|it| it.platforms.values())
+            .map(|it| &it.0)
     }
 
     pub fn all_tools(&self, scenario: usize) -> impl Iterator<Item = &Tool> {
-        self.scenarios[scenario].tools.values()
+        self.0
+            .get(&scenario)
+            .into_iter()
+            .flat_map(|it| it.tools.values())
+            .map(Arc::as_ref)
     }
 
     /// One tool for each name.
-    pub fn tools(&self, scenario: usize, platform: &str) -> Vec<&Tool> {
-        let mut names = HashSet::new();
-        self.all_tools(scenario)
-            .filter(|tool| tool.is_offered_by(platform) && names.insert(&tool.name))
-            .collect()
+    pub fn tools(&self, scenario: usize, platform: &str) -> impl Iterator<Item = &Arc<Tool>> {
+        let found = self
+            .0
+            .get(&scenario)
+            .and_then(|it| it.platforms.get(platform));
+        found.into_iter().flat_map(|it| it.1.values())
     }
 }
 
 impl Offer {
-    fn add_platform(&mut self, platform: Platform) {
-        self.platforms
-            .entry(platform.name.clone())
-            .or_insert(platform);
+    fn add(&mut self, platforms: impl IntoIterator<Item = Platform>, tools: Vec<Tool>) {
+        let tools = Vec::from_iter(tools.into_iter().map(|tool| {
+            let key = (tool.name.clone(), tool.platform.clone());
+            Arc::clone(self.tools.entry(key).or_insert_with(|| Arc::new(tool)))
+        }));
+        for platform in platforms {
+            let (platform, own) = self
+                .platforms
+                .entry(platform.name.clone())
+                .or_insert((platform, IndexMap::new()));
+            for tool in tools.iter().filter(|it| it.is_offered_by(&platform.name)) {
+                own.entry(tool.name.clone())
+                    .or_insert_with(|| Arc::clone(tool));
+            }
+        }
     }
+}
 
-    fn add_tool(&mut self, tool: Tool) {
-        self.tools
-            .entry((tool.name.clone(), tool.platform.clone()))
-            .or_insert(tool);
+fn bare_platform(name: &str) -> Platform {
+    Platform {
+        name: name.to_owned(),
+        characteristics: IndexMap::new(),
     }
 }

@@ -1,14 +1,14 @@
 //! The feature tree: the dataset's own, or else one derived from its records.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
 use super::{Branch, Catalogue, ParameterKey, ParameterUsage, Side, Subject, Tree, grouping};
 use crate::call::Value;
-use crate::dataset::{Dataset, Profile};
+use crate::dataset::{Dataset, Profile, Sample};
 
 /// A feature tree as a dataset carries it. A node with no children is a feature.
 #[derive(Deserialize)]
@@ -37,17 +37,22 @@ enum CarriedLeaf {
 
 struct Grower<'a> {
     dataset: &'a Dataset,
+    catalogue: &'a Catalogue,
     usage: &'a ParameterUsage,
 }
 
 pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &ParameterUsage) -> Tree {
-    let grower = Grower { dataset, usage };
+    let grower = Grower {
+        dataset,
+        catalogue,
+        usage,
+    };
     let carried = dataset
         .feature_tree
         .and_then(|it| serde_json::from_str::<Carried>(dataset.part(it).json()).ok());
     let branches = match &carried {
         Some(root) => root.children.iter().map(|it| grower.carried(it)).collect(),
-        None => grower.derived(catalogue),
+        None => grower.derived(),
     };
     Tree::new(
         Branch::new("User", Subject::Root, branches),
@@ -58,8 +63,11 @@ pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &ParameterU
 /// Each value that a feature takes, with the users who have it, commonest first.
 pub fn values_across_users(dataset: &Dataset, feature: &str) -> Vec<(String, Vec<usize>)> {
     let mut values: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for user in 0..dataset.users.len() {
-        if let Some(value) = features_of_user(dataset, user).shift_remove(feature) {
+    let mut seen = HashSet::new();
+    let mut firsts = Vec::from_iter(dataset.samples.iter().filter(|it| seen.insert(it.user)));
+    firsts.sort_by_key(|it| it.user);
+    for sample @ &Sample { user, .. } in firsts {
+        if let Some(value) = features_in(dataset, user, Some(sample)).shift_remove(feature) {
             values.entry(value).or_default().push(user);
         }
     }
@@ -70,7 +78,18 @@ pub fn values_across_users(dataset: &Dataset, feature: &str) -> Vec<(String, Vec
 
 /// A user's basic features, and any implicit ones that are known, as text by full name.
 pub(super) fn features_of_user(dataset: &Dataset, user: usize) -> IndexMap<String, String> {
-    let sample = dataset.samples.iter().find(|it| it.user == user);
+    features_in(
+        dataset,
+        user,
+        dataset.samples.iter().find(|it| it.user == user),
+    )
+}
+
+fn features_in(
+    dataset: &Dataset,
+    user: usize,
+    sample: Option<&Sample>,
+) -> IndexMap<String, String> {
     let profile = sample
         .and_then(|it| dataset.profile(it))
         .unwrap_or_default()
@@ -84,7 +103,7 @@ pub(super) fn features_of_user(dataset: &Dataset, user: usize) -> IndexMap<Strin
         .implicit_features
         .map(|it| dataset.part(it).value());
     let implicit = implicit
-        .into_iter()
+        .iter()
         .flat_map(Value::fields)
         .map(|(name, it)| (name.to_owned(), as_text(it)));
     basic.chain(implicit).collect()
@@ -132,7 +151,7 @@ impl Grower<'_> {
         self.feature(side, &node.name, &node.name, leaves.collect())
     }
 
-    fn derived(&self, catalogue: &Catalogue) -> Vec<Branch> {
+    fn derived(&self) -> Vec<Branch> {
         let mut leaves_of_basic: IndexMap<String, Vec<Branch>> = IndexMap::new();
         let mut leaves_of_implicit: IndexMap<String, Vec<Branch>> = IndexMap::new();
         for (key, used) in self
@@ -151,8 +170,9 @@ impl Grower<'_> {
                 .or_default()
                 .push(self.parameter(key, feature.as_ref()));
         }
-        for scenario in 0..self.dataset.scenarios.len() {
-            let names: IndexSet<&String> = catalogue
+        for scenario in self.catalogue.scenarios() {
+            let names: IndexSet<&String> = self
+                .catalogue
                 .platforms(scenario)
                 .flat_map(|it| it.characteristics.keys())
                 .collect();
@@ -195,9 +215,13 @@ impl Grower<'_> {
     fn all_fields(&self) -> ProfileFields {
         let (mut fields, mut seen) = (ProfileFields::default(), HashSet::new());
         let samples = self
-            .dataset
-            .samples
-            .iter()
+            .catalogue
+            .scenarios()
+            .flat_map(|it| self.catalogue.samples(it))
+            .collect::<BTreeSet<_>>();
+        let samples = samples
+            .into_iter()
+            .map(|it| &self.dataset.samples[*it])
             .filter(|it| seen.insert(it.profile));
         for profile in samples
             .filter_map(|it| self.dataset.profile(it))
@@ -238,33 +262,23 @@ impl Grower<'_> {
 
     /// Under a basic feature, its samples are those in which that feature holds its value.
     fn parameter(&self, key: &ParameterKey, feature: Option<&String>) -> Branch {
-        let samples = match feature {
-            Some(name) => self
-                .usage
-                .filled_by(name)
-                .into_iter()
-                .find(|(it, _)| *it == key)
-                .map(|(_, samples)| samples),
-            None => self.usage.0.get(key).map(|it| it.from_profile.clone()),
-        };
+        let samples = self.usage.0.get(key).map(|used| match feature {
+            Some(name) => used.filled_by(name),
+            None => used.from_profile.clone(),
+        });
         let label = format!("{} · {}", key.function, key.parameter);
         Branch::new(label, Subject::Parameter(key.clone()), Vec::new())
             .with_samples(samples.unwrap_or_default())
     }
 
     fn characteristic(&self, scenario: usize, name: &str) -> Branch {
-        let samples = self
-            .dataset
-            .samples
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.scenario == scenario);
         let label = format!("{} · {name}", self.dataset.scenarios[scenario]);
         let subject = Subject::Characteristic {
             scenario,
             name: name.to_owned(),
         };
-        Branch::new(label, subject, Vec::new()).with_samples(samples.map(|(index, _)| index))
+        Branch::new(label, subject, Vec::new())
+            .with_samples(self.catalogue.samples(scenario).iter().copied())
     }
 }
 

@@ -17,10 +17,11 @@ mod walkthrough;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::iter::successors;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub use api::api_tree;
 pub use camera::Camera;
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, portions};
 pub use drawing::{Drawing, Extent};
 pub use expanded::ExpandedNodes;
 pub use feature::{feature_tree, values_across_users};
@@ -66,7 +67,7 @@ pub enum Subject {
     Api {
         scenario: usize,
         platform: String,
-        tool: Tool,
+        tool: Arc<Tool>,
     },
     FeatureGroup(Side),
     /// With its full name, such as `passport.number`.

@@ -27,10 +27,11 @@ pub struct Use {
 pub struct ParameterUsage(pub IndexMap<ParameterKey, Use>);
 
 impl ParameterUsage {
-    pub fn new(dataset: &Dataset) -> Self {
+    pub fn new(dataset: &Dataset, samples: &[usize]) -> Self {
         let mut uses: IndexMap<ParameterKey, Use> = IndexMap::new();
         let mut profiles = HashMap::new();
-        for (index, sample) in dataset.samples.iter().enumerate() {
+        for &index in samples {
+            let sample = &dataset.samples[index];
             let read = || {
                 dataset
                     .profile(sample)
@@ -66,24 +67,25 @@ impl ParameterUsage {
 
     /// The parameters that a feature or a part of it is seen to fill, each with those samples.
     pub fn filled_by(&self, feature: &str) -> Vec<(&ParameterKey, Vec<usize>)> {
-        let is_part = |name: &str| {
-            name.strip_prefix(feature)
-                .is_some_and(|it| it.is_empty() || it.starts_with('.'))
-        };
-        let filled = self.0.iter().map(|(key, used)| {
-            let own = used.by_feature.iter().filter(|(name, _)| is_part(name));
-            (
-                key,
-                own.flat_map(|(_, samples)| samples)
-                    .copied()
-                    .collect::<Vec<_>>(),
-            )
-        });
+        let filled = self
+            .0
+            .iter()
+            .map(|(key, used)| (key, used.filled_by(feature)));
         filled.filter(|(_, samples)| !samples.is_empty()).collect()
     }
 }
 
 impl Use {
+    /// The samples in which a feature, or a part of it, holds its value.
+    pub(super) fn filled_by(&self, feature: &str) -> Vec<usize> {
+        let is_part = |name: &str| {
+            name.strip_prefix(feature)
+                .is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
+        let own = self.by_feature.iter().filter(|(name, _)| is_part(name));
+        own.flat_map(|(_, samples)| samples).copied().collect()
+    }
+
     /// The feature that holds its value most often, if features hold it at least half the time.
     pub(super) fn usual_feature(&self) -> Option<&str> {
         let held: usize = self.by_feature.values().map(Vec::len).sum();

@@ -4,8 +4,9 @@ use std::error::Error;
 use std::fs::File;
 
 use ptool_studio::dataset::{Dataset, read_demo};
-use ptool_studio::evaluate::{Baseline, Condition, Scoresheet};
+use ptool_studio::evaluate::{Reply, Run, Scoresheet};
 use ptool_studio::import::{Importer, Picked, Wanted};
+use ptool_studio::model::Rules;
 use ptool_studio::score::{Metric, Scorer};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -24,9 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn print_scores(dataset: &Dataset) {
-    let mut baseline = Baseline::default();
+    let (rules, run) = (Rules::default(), Run::baseline(dataset));
     let replies = (0..dataset.samples.len())
-        .map(|index| (index, baseline.reply(dataset, index, Condition::Full)));
+        .filter_map(|it| Some((it, Reply::Received(rules.answer(&run.prompt(dataset, it))?))));
     let sheet = Scoresheet::new(dataset, replies.collect(), false);
     let totals = sheet.full_report(dataset).overall;
     println!(

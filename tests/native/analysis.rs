@@ -27,7 +27,7 @@ fn sheet(dataset: &Dataset, answered: usize, is_right: impl Fn(usize) -> bool) -
 }
 
 fn pair(dataset: &Dataset, a: &Scoresheet, b: &Scoresheet) -> Paired {
-    Paired::new(dataset, [a, b], Scorer::Official, &all_samples(dataset))
+    Paired::new(dataset, [a, b], Scorer::Official, &dataset.all_samples())
 }
 
 /// From SciPy 1.17.1: `binomtest(fixed, fixed + broke).pvalue`.
@@ -89,7 +89,7 @@ fn few_users_widen_the_interval_and_one_gives_none() {
             &dataset,
             &sheet(&dataset, 600, |it| it < 300),
             Scorer::Official,
-            &all_samples(&dataset),
+            &dataset.all_samples(),
         );
         (
             summary.interval(Metric::Overall).map(|it| it.high - it.low),
@@ -158,7 +158,7 @@ fn breakdowns_and_confusion_count_the_right_samples() {
     let dataset = dataset_of(4, |it| it / 2);
     let (sheet, samples) = (
         sheet_of(&dataset, ["P:[f(a=0)]", "Q:[f(a=0)]", "P:[f(a=5)]", "no"]),
-        all_samples(&dataset),
+        dataset.all_samples(),
     );
     let bars = |facet| {
         Vec::from_iter(
@@ -246,5 +246,24 @@ fn two_replies_align_with_the_reference() {
     assert_eq!(
         Vec::from_iter(lines.iter().map(row)),
         ["P|P|Q!", "f|f|f", "1|1|none!", "||3!", "|g!|", "|2!|"]
+    );
+}
+
+#[test]
+fn the_interval_for_many_users_agrees_with_resampling() {
+    let interval = |users: usize| {
+        let share = |it: usize| {
+            [ptool_studio::analysis::Share {
+                amount: (it % 4) as f64,
+                total: 3.0 + (it % 2) as f64,
+            }]
+        };
+        ptool_studio::analysis::intervals(&Vec::from_iter((0..users).map(share)))[0].unwrap()
+    };
+    let (resampled, approximated) = (interval(1_000), interval(1_004));
+    assert!(resampled.high - resampled.low > 0.03);
+    assert!(
+        (resampled.low - approximated.low).abs() < 0.002
+            && (resampled.high - approximated.high).abs() < 0.002
     );
 }

@@ -4,6 +4,8 @@ use ptool_studio::analysis::{Audit, Problem};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{SchemaFault, Tool};
 
 fn order(query: &str, arguments: Json) -> Json {
     let properties = json!({ "name": { "type": "string" }, "size": { "type": "string", "enum": ["S", "L"] }, "ids": { "type": "array" } });
@@ -67,4 +69,40 @@ fn each_problem_is_found() {
         "Sample 1 has the same profile and query, and another answer",
     );
     assert_eq!((audit.count(None), audit.count(Some(BreaksSchema))), (8, 4));
+}
+
+#[test]
+fn references_and_alternatives_in_a_schema_are_followed() {
+    let parameters = json!({
+        "properties": {
+            "size": { "$ref": "#/$defs/size" },
+            "count": { "anyOf": [{ "type": "int", "minimum": 1 }, { "type": "null" }] },
+            "sauces": { "type": "list", "enum": ["hot", "mild"] },
+            "far": { "$ref": "file:///no/such/schema.json" },
+        },
+        "$defs": { "size": { "type": "str", "enum": ["S", "L"] } },
+    });
+    let read = |json: Json| Value::from_json(&json.to_string()).unwrap();
+    let tool = Tool::read_all(&read(json!([{ "name": "f", "parameters": parameters }])))
+        .unwrap()
+        .remove(0);
+    let fault = |name, value| tool.violation(name, &read(value));
+    assert_eq!(
+        [
+            fault("size", json!("S")),
+            fault("count", json!(null)),
+            fault("sauces", json!(["hot"])),
+            fault("far", json!(1))
+        ],
+        [const { None }; 4]
+    );
+    assert_eq!(
+        [fault("size", json!("M")), fault("sauces", json!(["sweet"]))],
+        [const { Some(SchemaFault::Choice) }; 2]
+    );
+    assert_eq!(fault("count", json!("two")), Some(SchemaFault::Type));
+    assert!(matches!(
+        fault("count", json!(0)),
+        Some(SchemaFault::Other(_))
+    ));
 }

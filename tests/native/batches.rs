@@ -1,11 +1,37 @@
 //! A run's round trip through batch files.
 
-use ptool_studio::evaluate::{OutcomeKind, Reply, Run, RunSource, Scoresheet, Template};
-use ptool_studio::model::batch::{Receipt, Results};
+use futures::executor::block_on;
+use ptool_studio::evaluate::{Reply, Scope};
+use ptool_studio::job::{Job, Session};
+use ptool_studio::model::ModelAccess;
+use ptool_studio::model::batch::{BatchFiles, BatchResults, Receipt};
+use ptool_studio::store::Store;
 use serde_json::{Value as Json, json};
 
-use crate::scripted::{Server, says};
+use crate::runs::{Bench, healthy};
+use crate::scripted::{Server, fails, says};
 use crate::support::*;
+
+pub fn export(
+    session: &Session<impl Job>,
+    store: &impl Store,
+    access: &ModelAccess<Server>,
+) -> String {
+    let mut files = BatchFiles::default();
+    block_on(session.export_batch(store, access, &mut files)).unwrap();
+    files.named("run").map(|(_, text)| text).collect()
+}
+
+pub fn import(
+    session: &Session<impl Job>,
+    store: &impl Store,
+    access: &ModelAccess<Server>,
+    results: &str,
+) -> Receipt {
+    let mut results = BatchResults::read(results).unwrap();
+    block_on(session.import_batch(store, access, &mut results)).unwrap();
+    results.receipt()
+}
 
 pub fn result_line(request: &Json, text: &str, finish_reason: &str) -> Json {
     let body =
@@ -21,18 +47,16 @@ pub fn parsed_lines(text: &str) -> Vec<Json> {
 
 #[test]
 fn results_come_back_in_any_order_with_errors_and_gaps() {
-    let dataset = dataset((0..6).map(record));
-    let endpoint = Server::new(|_, _| says("")).model().endpoint;
-    let run = Run {
-        source: RunSource::Live {
-            endpoint,
-            template: Template::default(),
-            needs_key: true,
-        },
-        ..run_on(&dataset)
-    };
-    let mut replies = [(0, Reply::from_text("P:[f(a=0)]"))].into();
-    let file = run.batch_requests(&dataset, &replies);
+    let (bench, access) = (Bench::new((0..6).map(record)), healthy().access());
+    let first_only = Server::new(|number, _| {
+        if number == 0 {
+            says("P:[f(a=0)]")
+        } else {
+            fails(402, json!("No credit"))
+        }
+    });
+    bench.execute(&first_only, Scope::Remaining);
+    let file = export(&bench.session, &bench.store, &access);
     let requests = parsed_lines(&file);
     assert_eq!(
         (
@@ -51,7 +75,7 @@ fn results_come_back_in_any_order_with_errors_and_gaps() {
         result_line(&requests[0], "P:[f(a=1)]", "stop"),
         result_line(&json!({ "custom_id": "run-1" }), "A late twin", "stop"),
     ]) + "{broken";
-    let (taken, receipt) = run.take_batch(&dataset, &replies, Results::read(&results).unwrap());
+    let receipt = import(&bench.session, &bench.store, &access, &results);
     assert_eq!(
         receipt,
         Receipt {
@@ -62,18 +86,17 @@ fn results_come_back_in_any_order_with_errors_and_gaps() {
             unreadable: 1
         }
     );
-    assert_eq!(taken[&4], Reply::Failed("HTTP 429: Slow down".to_owned()));
-    replies.extend(taken);
     assert_eq!(
-        parsed_lines(&run.batch_requests(&dataset, &replies)).len(),
+        bench.stored().sheet.replies()[&4],
+        Reply::Failed("HTTP 429: Slow down".to_owned())
+    );
+    assert_eq!(
+        parsed_lines(&export(&bench.session, &bench.store, &access)).len(),
         3
     );
-    let totals = Scoresheet::new(&dataset, replies, false)
-        .full_report(&dataset)
-        .overall;
-    assert_eq!(OutcomeKind::ALL.map(|it| totals.count(it)), [2, 1, 2, 1]);
+    assert_eq!(bench.saved(), [2, 1, 2, 1]);
     assert_contains(
-        Results::read(&file).err().unwrap(),
+        BatchResults::read(&file).err().unwrap(),
         "requests, not its results",
     );
 }

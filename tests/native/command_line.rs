@@ -9,19 +9,24 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
-struct Finished {
-    code: i32,
-    out: String,
-    errors: String,
+pub struct Finished {
+    pub code: i32,
+    pub out: String,
+    pub errors: String,
 }
 
-fn ptool(folder: &Path, arguments: &str) -> Finished {
+/// The arguments are divided by bars.
+pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ptool"));
-    let output = command
+    command
         .current_dir(folder)
         .args(arguments.split('|'))
-        .output()
-        .unwrap();
+        .env_clear();
+    command
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
     Finished {
         code: output.status.code().unwrap(),
         out: String::from_utf8(output.stdout).unwrap(),
@@ -29,7 +34,11 @@ fn ptool(folder: &Path, arguments: &str) -> Finished {
     }
 }
 
-fn folder_with(files: &[(&str, String)]) -> TempDir {
+pub fn ptool(folder: &Path, arguments: &str) -> Finished {
+    finish(&mut command(folder, arguments))
+}
+
+pub fn folder_with(files: &[(&str, String)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -116,10 +125,9 @@ fn folders_of_splits_are_scored_into_the_official_layout() {
 }
 
 #[test]
+#[ignore = "needs the real data"]
 fn the_csvs_of_four_real_models_are_reproduced_byte_for_byte() {
-    let Some(acebench) = real_data("acebench") else {
-        return;
-    };
+    let acebench = real_data("acebench");
     for model in ["deepseek-chat", "gpt-4.1", "gpt-4o", "gpt-5"] {
         let out = TempDir::new().unwrap();
         let arguments = format!(
@@ -135,11 +143,10 @@ fn the_csvs_of_four_real_models_are_reproduced_byte_for_byte() {
 }
 
 #[test]
+#[ignore = "needs the real data"]
 fn every_real_record_loads_and_is_understood() {
     for (name, records) in [("acebench", 50), ("toolspectrum", 416)] {
-        let Some(folder) = real_data(name) else {
-            continue;
-        };
+        let folder = real_data(name);
         assert_eq!(ptool(&folder, "check|data.json").code, 0);
         let dataset = dataset_from(&[(name, fs::read(folder.join("data.json")).unwrap())]);
         let understood = dataset.samples.iter().filter(|it| {

@@ -11,7 +11,11 @@ use serde_json::{Value as Json, json};
 use crate::scripted::*;
 use crate::support::{assert_contains, dataset, record};
 
-fn form(dialect: Dialect) -> EndpointForm {
+pub fn dialect(key: &str) -> Dialect {
+    Dialect::from_key(key).unwrap()
+}
+
+pub fn form(dialect: Dialect) -> EndpointForm {
     EndpointForm {
         base_url: "https://llm.example/v1".to_owned(),
         dialect,
@@ -21,12 +25,9 @@ fn form(dialect: Dialect) -> EndpointForm {
     }
 }
 
-fn ask(model: &LiveModel<Server>) -> Result<Completion, Failure> {
+pub fn ask(model: &LiveModel<Server>) -> Result<Completion, Failure> {
     let dataset = dataset([record(0)]);
-    block_on(model.complete(
-        &Template::default().prompt_for(&dataset, &dataset.samples[0]),
-        |_| {},
-    ))
+    block_on(model.complete(&Template::default().prompt_for(&dataset, &dataset.samples[0])))
 }
 
 fn events(events: Json) -> Scripted {
@@ -39,7 +40,7 @@ fn events(events: Json) -> Scripted {
     )
 }
 
-fn anthropic_reply(stop_reason: &str) -> Scripted {
+pub fn anthropic_reply(stop_reason: &str) -> Scripted {
     events(json!([
         { "type": "message_start", "message": { "usage": { "input_tokens": 10, "cache_read_input_tokens": 900, "cache_creation_input_tokens": 80, "output_tokens": 1 } } },
         { "type": "ping" },
@@ -56,7 +57,7 @@ fn anthropic_reply(stop_reason: &str) -> Scripted {
 #[test]
 fn anthropic_gets_a_cached_system_message_and_its_stream_is_read() {
     let server = Server::new(|_, _| anthropic_reply("tool_use"));
-    let reply = ask(&server.model_with(form(Dialect::Anthropic))).unwrap();
+    let reply = ask(&server.model_with(form(dialect("anthropic")))).unwrap();
     assert_eq!(
         (
             reply.text.as_str(),
@@ -110,7 +111,7 @@ fn anthropic_gets_a_cached_system_message_and_its_stream_is_read() {
 #[test]
 fn anthropics_endings_and_errors_are_told_apart() {
     let outcome = |script: fn() -> Scripted| {
-        ask(&Server::new(move |_, _| script()).model_with(form(Dialect::Anthropic)))
+        ask(&Server::new(move |_, _| script()).model_with(form(dialect("anthropic"))))
     };
     assert!(
         outcome(|| anthropic_reply("max_tokens"))
@@ -143,10 +144,10 @@ fn anthropics_endings_and_errors_are_told_apart() {
 fn one_request_warms_anthropics_cache_before_the_rest() {
     let server = Server::new(|_, _| Scripted::Stalls);
     let (model, prompt) = (
-        server.model_with(form(Dialect::Anthropic)),
+        server.model_with(form(dialect("anthropic"))),
         Prompt::default(),
     );
-    let mut requests = Box::pin(join_all((0..3).map(|_| model.complete(&prompt, |_| {}))));
+    let mut requests = Box::pin(join_all((0..3).map(|_| model.complete(&prompt))));
     assert!(futures::FutureExt::now_or_never(&mut requests).is_none());
     assert_eq!(server.count(), 1);
 }
@@ -154,7 +155,7 @@ fn one_request_warms_anthropics_cache_before_the_rest() {
 #[test]
 fn azure_gets_its_own_header_and_limit() {
     let server = Server::new(|_, _| says("Hi"));
-    ask(&server.model_with(form(Dialect::Azure))).unwrap();
+    ask(&server.model_with(form(dialect("azure")))).unwrap();
     let request = &server.requests.borrow()[0];
     assert_eq!(request.headers[0], ("api-key", KEY.to_owned()));
     assert_eq!(
@@ -180,7 +181,7 @@ fn a_refused_temperature_or_limit_is_adapted_to_once() {
             None => says("Hi"),
         }
     });
-    let model = server.model_with(form(Dialect::OpenAi));
+    let model = server.model_with(form(dialect("open_ai")));
     assert!(ask(&model).unwrap().lacked_temperature && ask(&model).is_ok());
     assert_eq!(
         (
@@ -199,7 +200,7 @@ fn a_limit_that_is_too_large_is_not_renamed_and_refusals_end() {
     ] {
         let server = Server::new(move |_, _| fails(400, json!({ "message": message })));
         assert_contains(
-            ask(&server.model_with(form(Dialect::OpenAi)))
+            ask(&server.model_with(form(dialect("open_ai"))))
                 .unwrap_err()
                 .message,
             message,
@@ -213,7 +214,7 @@ fn requests_keep_to_their_rate() {
     let server = Server::new(|_, _| says("Hi"));
     let model = server.model_with(EndpointForm {
         requests_per_minute: "20".to_owned(),
-        ..form(Dialect::OpenAi)
+        ..form(dialect("open_ai"))
     });
     block_on(join_all((0..3).map(|_| model.await_turn())));
     assert_eq!(*server.waits.borrow(), [3, 6].map(Duration::from_secs));

@@ -9,12 +9,8 @@ use crate::support::assert_contains;
 
 /// The body and the names of the headers of one chat request.
 fn sent(model: &LiveModel<Server>) -> (Json, Vec<&'static str>) {
-    let prompt = Prompt {
-        system: "S".to_owned(),
-        user: "U".to_owned(),
-        ..Prompt::default()
-    };
-    block_on(model.complete(&prompt, |_| {})).unwrap();
+    let prompt = Prompt::new("S", "U");
+    block_on(model.complete(&prompt)).unwrap();
     let request = model.host.requests.borrow_mut().pop().unwrap();
     (
         request.body.unwrap().parse().unwrap(),

@@ -2,11 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use ptool_studio::call::{Value, read_literal, read_strictly, read_tolerantly};
+use ptool_studio::call::{Value, read_literal};
 use ptool_studio::import::Wanted;
-use ptool_studio::model::ReplyDecoder;
-use ptool_studio::model::batch::Results;
-use ptool_studio::playground::unpack;
+use ptool_studio::model::batch::BatchResults;
+use ptool_studio::playground::{pack, unpack};
 use ptool_studio::route::Route;
 use ptool_studio::score::Scorer;
 use serde_json::{Value as Json, json};
@@ -21,19 +20,6 @@ const LINKS: &str = "#/ runs samples lesson open ? & = % %20 %ff + - . 0 1 18446
 fn soup(grammar: &'static str) -> impl Strategy<Value = String> {
     let pieces = Vec::from_iter(grammar.split(' ').chain([" ", "\n", "\r", "\0"]));
     prop::collection::vec(select(pieces), 0..30).prop_map(|it| it.concat())
-}
-
-/// Replies on either side of what the shortcut for plain calls takes.
-fn nearly_plain_reply() -> impl Strategy<Value = String> {
-    let name = r"[a-f_]{1,2}|[Pp]|P_[0-9]|[g-z]|[A-Z]{3}|(if|None|true|2a|é|a\.b)";
-    let plain = r#""[a:,()' é抹]{0,4}"|'[a"\]#]{0,3}'|[1-9][0-9]{0,3}|True|False|"<think>""#;
-    let odd = r#"0|07|1_0|1e3|null|[0-9]{20}|'''|"a" "b"|'[\\\n\t\x00\x7f🍵{]n'"#;
-    let argument = (name, " ?", prop_oneof![5 => plain, 1 => odd])
-        .prop_map(|(name, gap, value)| format!("{name}={gap}{value}"));
-    let call = (name, prop::collection::vec(argument, 0..4))
-        .prop_map(|(name, arguments)| format!("{name}({})", arguments.join(", ")));
-    (name, " ?", prop::collection::vec(call, 1..3))
-        .prop_map(|(platform, gap, calls)| format!("{platform}:{gap}[{}]{gap}", calls.join(",")))
 }
 
 /// With texts that look like JSON's own punctuation.
@@ -53,7 +39,7 @@ fn any_json() -> impl Strategy<Value = Json> {
     })
 }
 
-/// Records with long parts that repeat, or nearly, so that most take the reader's shortcut.
+/// Records with long parts that repeat, or nearly.
 fn repeating_records() -> Vec<Json> {
     let long = |ending: usize| json!([{ "name": format!("{}{ending}", "é\"]}".repeat(50)) }]);
     (0..5)
@@ -97,20 +83,24 @@ proptest! {
     }
 
     #[test]
-    fn a_literal_prints_as_one_that_reads_the_same(text in soup(PYTHON)) {
-        if let Ok(value) = read_literal(&text) && let Ok(again) = read_literal(&value.to_string()) {
-            prop_assert_eq!(again.to_json(), value.to_json());
+    fn a_literal_prints_as_one_that_reads_the_same(json in any_json(), text in soup(PYTHON)) {
+        let written = Value::from_json(&json!([json]).to_string()).unwrap();
+        for value in read_literal(&text).into_iter().chain([written]) {
+            let printed = value.to_string();
+            prop_assert_eq!(read_literal(&printed).map(|it| it.to_string()).ok(), Some(printed.clone()));
+            prop_assert_eq!(read_literal(&printed).unwrap().to_json(), value.to_json());
         }
     }
 
     #[test]
-    fn the_shortcut_reads_a_call_as_the_parser_does(reply in nearly_plain_reply()) {
-        let long_way = reply.replacen('[', "[\n", 1);
-        prop_assert_eq!(read_strictly(&reply).ok(), read_strictly(&long_way).ok());
-        for platforms in [&[][..], &["p", "a"]] {
-            prop_assert_eq!(read_tolerantly(&reply, platforms).ok(), read_tolerantly(&long_way, platforms).ok());
-        }
+    fn a_packed_link_opens_whole_and_a_cut_one_is_refused(text in "(?s).{0,200}", cut: Index) {
+        let packed = pack(&text);
+        let route = Route { edits: Some(packed.clone()), ..Route::default() };
+        prop_assert_eq!(unpack(&Route::parse(&route.to_hash()).edits.unwrap()).unwrap(), text.clone());
+        let opened = unpack(&packed[..cut.index(packed.len())]);
+        prop_assert!(opened.is_err() || opened.unwrap() == text);
     }
+
 
     #[test]
     fn json_reads_as_serde_reads_it(json in any_json(), is_pretty: bool) {
@@ -138,18 +128,14 @@ proptest! {
 
     #[test]
     fn a_stream_reads_the_same_however_it_is_divided(text in soup(EVENTS), size in 1..9_usize) {
-        let decoded = |size: usize| {
-            let mut decoder = ReplyDecoder::default();
-            text.as_bytes().chunks(size).try_for_each(|it| decoder.feed(it)).and_then(|()| decoder.finish())
-        };
+        let decoded = |size: usize| crate::streams::decode(text.as_bytes().chunks(size));
         prop_assert_eq!(decoded(size), decoded(usize::MAX));
-        prop_assert!(Results::read(&text).is_err() || text.contains("custom_id"));
+        prop_assert!(BatchResults::read(&text).is_err() || text.contains("custom_id"));
     }
 
     #[test]
     fn a_link_settles_after_one_reading(hash in soup(LINKS)) {
         let route = Route::parse(&hash);
-        prop_assert!(route.edits.iter().flat_map(|it| unpack(it)).all(|text| text.len() < 1 << 20));
         prop_assert_eq!(Route::parse(&route.to_hash()), route);
     }
 }

@@ -1,10 +1,8 @@
 //! Files in every accepted form, and broken ones.
 
-use std::future::{pending, ready};
 use std::io::{Cursor, Write};
 
 use flate2::write::GzEncoder;
-use futures::FutureExt;
 use proptest::prelude::*;
 use ptool_studio::dataset::official::{OfficialSplit, blob_id};
 use ptool_studio::dataset::{Dataset, Origin};
@@ -73,7 +71,6 @@ fn every_layout_and_encoding_gives_the_same_samples() {
             gzip(text.as_bytes()),
             gzip(&utf16(&marked, u16::to_le_bytes)),
             utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
             marked.into_bytes(),
             text.into_bytes(),
         ];
@@ -283,27 +280,6 @@ fn a_file_of_several_megabytes_has_its_blob_id() {
 }
 
 #[test]
-fn a_blob_id_from_elsewhere_is_awaited_only_after_the_reading() {
-    let text = array([record(0)]);
-    let id = blob_id(text.as_bytes());
-    let official = [seen_split(&id)];
-    let (mut importer, mut file) = (
-        Importer::new(Wanted::Anything, &official),
-        Cursor::new(&text),
-    );
-    let waiting = importer.add_hashed("data.json", &mut file, pending());
-    assert_eq!(waiting.now_or_never(), None);
-    assert_eq!(file.position(), text.len() as u64);
-
-    let mut importer = Importer::new(Wanted::Anything, &official);
-    let added = importer.add_hashed("data.json", Cursor::new(&text), ready(id.clone()));
-    assert_eq!(added.now_or_never(), Some(Ok(())));
-    let summary = importer.finish("").unwrap().dataset.unwrap().summary;
-    assert_eq!(summary.name, "PTBench (seen)");
-    assert_eq!(summary.id, dataset_from(&[("data.json", &text)]).summary.id);
-}
-
-#[test]
 fn the_same_bytes_have_the_same_id_under_any_name() {
     let id = |path, number| dataset_from(&[(path, array([record(number)]))]).summary.id;
     assert_eq!(id("data.json", 0), id("example.com/set/data.json", 0));
@@ -330,4 +306,59 @@ fn pythons_nan_spoils_only_its_own_record() {
     let dataset = dataset_from(&[("in.json", text)]);
     assert_eq!(dataset.records(None), [None, None, Some(0)]);
     assert_contains(&dataset.bad_records[1].reason, "NaN or Infinity");
+}
+
+fn refusal(bytes: Vec<u8>) -> String {
+    let mut importer = Importer::new(Wanted::Anything, &[]);
+    importer
+        .add("data.json", Cursor::new(bytes), Picked::ByName)
+        .unwrap_err()
+        .to_string()
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused_with_the_cause() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_contains(
+            refusal(utf16(&array([record(0)]), to_bytes)),
+            "UTF-16 without a byte order mark",
+        );
+    }
+}
+
+#[test]
+fn an_over_size_line_is_one_bad_record() {
+    let huge = format!("{{\"query\":\"{}\"}}\n", "x".repeat(33 << 20));
+    let dataset = dataset_from(&[("data.jsonl", huge + &lines([record(1)]))]);
+    assert_eq!(
+        (queries(&dataset), dataset.samples[0].position),
+        (vec!["query 1"], 1)
+    );
+    assert_contains(&dataset.bad_records[0].reason, "over the limit of 32 MiB");
+}
+
+#[test]
+fn a_gzip_that_is_past_the_limit_is_refused_from_its_start_and_its_end() {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(&vec![b' '; 4 << 20]).unwrap();
+    let member = encoder.finish().unwrap();
+    let mut bytes = member.repeat(20);
+    // Reading on would meet this damage long before the limit.
+    bytes.resize(member.len() * 768, 0xff);
+    let stating = |size: u32| [bytes.as_slice(), &size.to_le_bytes()].concat();
+    assert_contains(refusal(stating(3 << 30)), "over the limit of 2 GiB");
+    assert_contains(refusal(stating(1 << 30 | 1 << 29)), "damaged");
+}
+
+#[test]
+fn namesakes_are_numbered_past_names_that_are_taken() {
+    let names = ["Sam", "Sam (2)", "Sam", "Sam"];
+    let dataset =
+        dataset((0..).zip(names).map(|(age, name)| {
+            record_with(json!({ "user_profile": { "name": name, "age": age } }))
+        }));
+    assert_eq!(
+        Vec::from_iter(dataset.users.iter().map(|it| &it.name)),
+        ["Sam", "Sam (2)", "Sam (3)", "Sam (4)"]
+    );
 }

@@ -1,8 +1,9 @@
 //! Native tool calling: legal names out, and the benchmark's notation back.
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::Template;
-use ptool_studio::model::{Completion, NativeCall, Prompt, ReplyDecoder};
+use ptool_studio::evaluate::{RunJob, Template};
+use ptool_studio::job::{Job, TaskResult};
+use ptool_studio::model::{Completion, ModelSpec, NativeCall, Prompt};
 use ptool_studio::score::Scorer;
 use serde_json::{Value as Json, json};
 
@@ -34,13 +35,17 @@ fn translated(calls: &[(&str, &str)]) -> String {
         native_calls: native_calls.collect(),
         ..Completion::default()
     };
-    run_on(&dataset)
-        .reply(&dataset, 0, &prompt, completion)
-        .0
-        .completion()
-        .unwrap()
-        .text
-        .clone()
+    let run = run_on(&dataset);
+    let mut job = RunJob::new(dataset.into(), run);
+    job.record(TaskResult {
+        task: &0,
+        prompt: &prompt,
+        model: &ModelSpec::Rules,
+        is_from_batch: false,
+        reply: Ok(completion),
+    })
+    .unwrap();
+    job.sheet.replies()[&0].completion().unwrap().text.clone()
 }
 
 #[test]
@@ -60,7 +65,7 @@ fn every_platforms_function_gets_a_legal_name_and_a_standard_schema() {
         prompt.tools[0].parameters["properties"],
         json!({ "a": { "type": "number" }, "tags": { "type": "array", "items": {} } })
     );
-    assert!(!prompt.system.contains("cart.add") && !prompt.system.contains("PlatformName"));
+    assert!(!prompt.system().contains("cart.add") && !prompt.system().contains("PlatformName"));
 }
 
 #[test]
@@ -92,23 +97,17 @@ fn calls_map_back_and_are_scored_as_text_would_be() {
 #[test]
 fn streamed_calls_are_joined_with_or_without_an_index() {
     let joined = |pieces: Json| {
-        let mut decoder = ReplyDecoder::default();
+        let mut body = String::new();
         for piece in pieces.as_array().unwrap() {
             let call = json!({ "index": piece[0], "function": { "name": piece[1], "arguments": piece[2] } });
-            decoder
-                .feed(
-                    format!(
-                        "data: {}\n\n",
-                        json!({ "choices": [{ "delta": { "tool_calls": [call] } }] })
-                    )
-                    .as_bytes(),
-                )
-                .unwrap();
+            body += &format!(
+                "data: {}\n\n",
+                json!({ "choices": [{ "delta": { "tool_calls": [call] } }] })
+            );
         }
-        decoder.feed(b"data: [DONE]\n\n").unwrap();
+        body += "data: [DONE]\n\n";
         Vec::from_iter(
-            decoder
-                .finish()
+            crate::streams::decode([body.as_bytes()])
                 .unwrap()
                 .native_calls
                 .into_iter()

@@ -129,7 +129,8 @@ fn a_model_sees_only_the_history_that_is_on_and_on_stage() {
     .unwrap();
     let prompt = Question::new(&demo, 0, "Hello".to_owned(), edited)
         .prompt(&demo)
-        .system;
+        .system()
+        .to_owned();
     let seen = whole
         .history
         .iter()

@@ -28,10 +28,10 @@ fn a_python_file_gives_its_template_and_objects_print_as_python_prints_them() {
         .unwrap()
         .prompt_for(&dataset, &dataset.samples[0]);
     assert_eq!(
-        prompt.system,
+        prompt.system(),
         "Who: {'z': True, 'a': '{tools}'}\nWhere: P or Q {braces} {unknown}\nHow: [None] X:[y()] only"
     );
-    assert_eq!(prompt.user, "query 0");
+    assert_eq!(prompt.user(), "query 0");
 }
 
 #[test]
@@ -45,7 +45,12 @@ fn a_file_without_the_strings_says_which_is_missing() {
 fn our_template_puts_shared_text_first_and_hides_implicit_features() {
     let demo = demo();
     let template = Template::default();
-    let [first, second] = [0, 1].map(|it| template.prompt_for(&demo, &demo.samples[it]).system);
+    let [first, second] = [0, 1].map(|it| {
+        template
+            .prompt_for(&demo, &demo.samples[it])
+            .system()
+            .to_owned()
+    });
     let profile_start = first.find("basic_features").unwrap();
     assert_eq!(first[..profile_start], second[..profile_start]);
     assert!(first[..profile_start].contains("place_order"));
@@ -74,11 +79,7 @@ fn the_estimate_matches_the_prompts() {
 #[test]
 fn only_a_large_shortfall_means_a_cut_prompt() {
     let was_cut = |characters: usize, prompt_tokens| {
-        let prompt = Prompt {
-            system: "x".repeat(characters),
-            user: String::new(),
-            ..Prompt::default()
-        };
+        let prompt = Prompt::new("x".repeat(characters), "");
         prompt.was_cut(Usage::new(prompt_tokens, 0))
     };
     assert!(was_cut(30_000, 2_048) && was_cut(25_000, 4_096));

@@ -9,6 +9,7 @@ use ptool_studio::score::{Metric, Scorer};
 use serde_json::json;
 
 use crate::support::*;
+use ptool_studio::dataset::Publication;
 
 fn accuracies(dataset: &Dataset, results: impl AsRef<[u8]>) -> [String; 4] {
     let sheet = Scoresheet::new(
@@ -36,8 +37,17 @@ fn acebench_pairs_questions_answers_and_results_by_id() {
     ];
     let dataset = dataset_from(&files);
     assert_eq!(
-        (dataset.summary.origin, dataset.samples[0].query.as_str()),
-        (Origin::AceBench, "Mail me a hat")
+        (
+            dataset.summary.origin.clone(),
+            dataset.samples[0].query.as_str()
+        ),
+        (
+            Origin::Published(Publication {
+                benchmark: "ACEBench".to_owned(),
+                has_platforms: false
+            }),
+            "Mail me a hat"
+        )
     );
     assert_eq!(dataset.samples[0].profile_params, ["to"]);
     assert_contains(&dataset.bad_records[0].reason, "no id \"x_9\"");
@@ -93,10 +103,9 @@ fn toolspectrum_finds_rivals_and_tags() {
 }
 
 #[test]
+#[ignore = "needs the real data"]
 fn the_real_acebench_files_score_as_the_converted_ones() {
-    let Some(folder) = real_data("acebench") else {
-        return;
-    };
+    let folder = real_data("acebench");
     let read = |path: &'static str| (path, fs::read(folder.join(path)).unwrap());
     let original = dataset_from(
         &[
@@ -117,10 +126,9 @@ fn the_real_acebench_files_score_as_the_converted_ones() {
 }
 
 #[test]
+#[ignore = "needs the real data"]
 fn the_real_toolspectrum_files_hold_the_converted_records() {
-    let Some(folder) = real_data("toolspectrum") else {
-        return;
-    };
+    let folder = real_data("toolspectrum");
     let read = |path: &'static str| (path, fs::read(folder.join(path)).unwrap());
     let original = dataset_from(
         &[

@@ -2,13 +2,14 @@
 
 use proptest::prelude::*;
 use ptool_studio::call::{Value, read_strictly};
-use ptool_studio::dataset::{Platform, Profile, Tool};
-use ptool_studio::evaluate::{Baseline, Condition};
+use ptool_studio::dataset::{Dataset, Platform, Profile, Tool};
+use ptool_studio::evaluate::Run;
+use ptool_studio::model::Rules;
 use ptool_studio::resolve::{Resolver, ValueSource, trace};
 use serde_json::{Value as Json, json};
 
 use crate::demo::demo;
-use crate::support::{assert_contains, dataset, record_with, seeded};
+use crate::support::{assert_contains, dataset, seeded};
 
 fn value(json: Json) -> Value {
     Value::from_json(&json.to_string()).unwrap()
@@ -141,30 +142,35 @@ fn a_stated_preference_counts_and_is_cited() {
     );
 }
 
+fn baseline(dataset: &Dataset, index: usize) -> String {
+    Rules::default()
+        .answer(&Run::baseline(dataset).prompt(dataset, index))
+        .unwrap()
+        .text
+}
+
 #[test]
 fn the_reference_answer_has_no_bearing_on_the_baseline() {
-    let reply = |answer: Json| {
-        Baseline::default().reply(
-            &dataset([record_with(json!({ "answer": answer }))]),
-            0,
-            Condition::Full,
-        )
-    };
-    assert_eq!(
-        reply(json!(["P", []])),
-        reply(json!(["Q", [{ "g": { "b": [1] } }]]))
-    );
+    let (demo, mut right) = (demo(), 0);
+    for (index, sample) in demo.samples.iter().enumerate().step_by(4) {
+        let mut record: Json = demo.record_json(sample).parse().unwrap();
+        record["answer"] = json!(["Q", [{ "g": { "b": [1] } }]]);
+        (record["query_params"], record["profile_params"]) =
+            (json!(sample.profile_params), json!(sample.query_params));
+        let reply = baseline(&demo, index);
+        assert_eq!(baseline(&dataset([record]), 0), reply);
+        right +=
+            usize::from(sample.needs_profile() && reply == sample.answer.invocation().to_string());
+    }
+    assert!(right >= 3, "{right}");
 }
 
 #[test]
 fn the_demos_opening_query_differs_by_person_as_the_reference_does() {
     let demo = demo();
     for index in 0..3 {
-        let reply = Baseline::default().reply(&demo, index, Condition::Full);
-        assert_eq!(
-            reply.completion().unwrap().text,
-            demo.samples[index].answer.invocation().to_string()
-        );
+        let reply = baseline(&demo, index);
+        assert_eq!(reply, demo.samples[index].answer.invocation().to_string());
     }
 }
 

@@ -1,27 +1,28 @@
 //! Running against servers and stores that misbehave.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::executor::block_on;
-use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::*;
-use ptool_studio::job::{Control, Ending, PauseReason};
+use ptool_studio::job::{Ending, Session};
+use ptool_studio::model::{Endpoint, ModelAccess, ModelSpec};
 use ptool_studio::store::{MemoryStore, Store, StoreChange, StoreError};
 use serde_json::{Value as Json, json};
 
 use crate::scripted::*;
-use crate::support::{assert_contains, dataset, record, record_with, run_on};
+use crate::support::{assert_contains, dataset, record, record_with};
 
 #[derive(Default)]
-struct FillingStore {
+pub struct FillingStore {
     inner: MemoryStore,
     commits: Cell<usize>,
     full_at_commit: Option<usize>,
 }
 
 impl Store for FillingStore {
-    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
+    async fn commit(&self, changes: &[StoreChange]) -> Result<(), StoreError> {
         self.commits.set(self.commits.get() + 1);
         if self.full_at_commit == Some(self.commits.get()) {
             return Err(StoreError::Full);
@@ -38,53 +39,69 @@ impl Store for FillingStore {
     }
 }
 
-struct Bench {
-    dataset: Dataset,
-    run: Run,
-    archive: RunStore<FillingStore>,
-    unsaved: RefCell<Replies>,
-    concurrency: usize,
+pub struct Bench {
+    pub session: Session<RunJob>,
+    pub store: FillingStore,
 }
 
 impl Bench {
-    fn new(records: impl IntoIterator<Item = Json>) -> Self {
-        let dataset = dataset(records);
+    pub fn new(records: impl IntoIterator<Item = Json>) -> Self {
+        Self::with(endpoint("small"), Template::default(), records)
+    }
+
+    pub fn with(
+        endpoint: Endpoint,
+        template: Template,
+        records: impl IntoIterator<Item = Json>,
+    ) -> Self {
+        let dataset = Arc::new(dataset(records));
+        let run = Run::of_model(
+            "run".to_owned(),
+            &dataset,
+            0,
+            ModelSpec::of_endpoint(endpoint, true),
+            template,
+            dataset.all_samples(),
+        );
         Self {
-            run: run_on(&dataset),
-            dataset,
-            archive: RunStore(FillingStore::default()),
-            unsaved: RefCell::default(),
-            concurrency: 1,
+            session: Session::new(RunJob::new(dataset, run), None),
+            store: FillingStore::default(),
         }
     }
 
-    fn execute_watching(
-        &self,
-        server: &Server,
-        scope: Scope,
-        watch: impl Fn(&Control, Event),
-    ) -> Ending<PauseReason> {
-        let control = Control::default();
-        let execution = Execution {
-            dataset: &self.dataset,
-            run: &self.run,
-            template: &Template::default(),
-            concurrency: self.concurrency,
-            model: &server.model(),
-            archive: &self.archive,
-            clock: server,
-            control: &control,
-            unsaved: &self.unsaved,
-        };
-        block_on(execution.execute(scope, |event| watch(&control, event)))
+    /// The run as a reload finds it.
+    pub fn stored(&self) -> RunJob {
+        let dataset = Arc::clone(&self.session.job().dataset);
+        let run = block_on(self.store.runs(&dataset.summary.id))
+            .unwrap()
+            .remove(0)
+            .unwrap();
+        let replies = block_on(self.store.replies(&run)).unwrap();
+        block_on(RunJob::new(dataset, run).with_replies(replies, &healthy()))
     }
 
-    fn execute(&self, server: &Server, scope: Scope) -> Ending<PauseReason> {
-        self.execute_watching(server, scope, |_, _| {})
+    pub fn reload(&mut self) {
+        self.session = Session::new(self.stored(), None);
+    }
+
+    pub fn execute_watching(
+        &self,
+        access: &ModelAccess<Server>,
+        scope: Scope,
+        watch: impl Fn(&Session<RunJob>),
+    ) -> Ending {
+        block_on(
+            self.session
+                .run(scope, &self.store, access, || watch(&self.session)),
+        )
+    }
+
+    pub fn execute(&self, server: &Server, scope: Scope) -> Ending {
+        self.execute_watching(&server.access(), scope, |_| {})
     }
 
     #[track_caller]
-    fn halt(&self, server: &Server) -> String {
+    pub fn halt(&self, server: &Server) -> String {
         match self.execute(server, Scope::Remaining) {
             Ending::Halted(halt) => halt.to_string(),
             other => panic!("{other:?}"),
@@ -92,14 +109,13 @@ impl Bench {
     }
 
     /// The stored samples that are answered, cut off, endpoint errors and not run.
-    fn saved(&self) -> [usize; 4] {
-        let replies = block_on(self.archive.replies(&self.run)).unwrap();
-        let sheet = Scoresheet::new(&self.dataset, replies, self.run.accepts_cut_prompts);
-        OutcomeKind::ALL.map(|kind| sheet.full_report(&self.dataset).overall.count(kind))
+    pub fn saved(&self) -> [usize; 4] {
+        let job = self.stored();
+        OutcomeKind::ALL.map(|kind| job.sheet.full_report(&job.dataset).overall.count(kind))
     }
 }
 
-fn healthy() -> Server {
+pub fn healthy() -> Server {
     Server::new(|_, _| says("P:[]"))
 }
 
@@ -186,12 +202,12 @@ fn a_dead_server_pauses_the_run() {
 
 #[test]
 fn a_cut_prompt_pauses_until_the_user_overrules() {
-    let mut bench = Bench::new(vec![record_with(json!({ "tools": "x".repeat(30_000) })); 3]);
+    let bench = Bench::new(vec![record_with(json!({ "tools": "x".repeat(30_000) })); 3]);
     let server = Server::new(|_, _| says_with_usage("P:[]", json!({ "prompt_tokens": 2_048 })));
     assert_contains(bench.halt(&server), "read 2,048 tokens");
     assert_eq!(bench.saved(), [0, 0, 1, 2]);
 
-    bench.run.accepts_cut_prompts = true;
+    bench.session.edit(RunJob::accept_cut_prompts).unwrap();
     bench.execute(&server, Scope::Remaining);
     assert_eq!((server.count(), bench.saved()), (3, [3, 0, 0, 0]));
 }
@@ -209,17 +225,17 @@ fn an_echoed_key_is_neither_shown_nor_stored() {
     let bench = Bench::new((0..3).map(record));
     let shown = bench.halt(&server);
     assert_contains(&shown, "Incorrect key: [key hidden]");
-    let stored = block_on(bench.archive.0.scan("")).unwrap().concat();
+    let stored = block_on(bench.store.scan("")).unwrap().concat();
     assert!(!(shown + &stored).contains("canary"));
 }
 
 #[test]
 fn a_failed_write_pauses_and_its_reply_is_saved_on_resuming() {
     let (mut bench, server) = (Bench::new((0..6).map(record)), healthy());
-    bench.archive.0.full_at_commit = Some(6); // After the dataset, the run and three replies.
+    bench.store.full_at_commit = Some(6); // After the dataset, the run and three replies.
     assert_contains(bench.halt(&server), "storage is full");
     assert_eq!(
-        (bench.saved(), bench.unsaved.borrow().len()),
+        (bench.saved(), bench.session.unsaved_count()),
         ([3, 0, 0, 3], 1)
     );
     bench.execute(&server, Scope::Remaining);
@@ -228,18 +244,25 @@ fn a_failed_write_pauses_and_its_reply_is_saved_on_resuming() {
 
 #[test]
 fn pausing_keeps_the_replies_under_way_and_cancelling_does_not_wait() {
-    let mut bench = Bench::new((0..20).map(record));
-    bench.concurrency = 4;
-    let on_reply = |stop: fn(&Control)| {
-        move |control: &Control, event| {
-            if let Event::Replied(..) = event {
-                stop(control);
+    let bench = Bench::with(
+        Endpoint {
+            concurrency: 4,
+            ..endpoint("small")
+        },
+        Template::default(),
+        (0..20).map(record),
+    );
+    let on_reply = |stop: fn(&Session<RunJob>)| {
+        let before = bench.session.job().sheet.replies().len();
+        move |session: &Session<RunJob>| {
+            if session.job().sheet.replies().len() > before {
+                stop(session);
             }
         }
     };
     let server = healthy();
     assert_eq!(
-        bench.execute_watching(&server, Scope::Remaining, on_reply(Control::pause)),
+        bench.execute_watching(&server.access(), Scope::Remaining, on_reply(Session::pause)),
         Ending::Paused
     );
     assert_eq!((server.count(), bench.saved()), (4, [4, 0, 0, 16]));
@@ -252,7 +275,7 @@ fn pausing_keeps_the_replies_under_way_and_cancelling_does_not_wait() {
         }
     });
     assert_eq!(
-        bench.execute_watching(&slow, Scope::Remaining, on_reply(Control::cancel)),
+        bench.execute_watching(&slow.access(), Scope::Remaining, on_reply(Session::cancel)),
         Ending::Cancelled
     );
     assert_eq!(bench.saved(), [5, 0, 0, 15]);

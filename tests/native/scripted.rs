@@ -10,8 +10,8 @@ use std::time::Duration;
 use futures::StreamExt;
 use futures::future::poll_fn;
 use ptool_studio::model::{
-    ApiKey, Clock, EndpointForm, HttpRequest, HttpResponse, LiveModel, NetworkError, Prompt,
-    Transport,
+    ApiKey, Clock, Endpoint, EndpointForm, HttpRequest, HttpResponse, LiveModel, ModelAccess,
+    NetworkError, Prompt, Transport,
 };
 use serde_json::{Value as Json, json};
 
@@ -26,11 +26,11 @@ pub enum Scripted {
 }
 
 /// Gets each request with its number, from 0.
-type Script = dyn Fn(usize, &HttpRequest) -> Scripted;
+pub type Script = dyn Fn(usize, &HttpRequest) -> Scripted;
 
 #[derive(Clone)]
 pub struct Server {
-    script: Rc<Script>,
+    pub script: Rc<Script>,
     pub requests: Rc<RefCell<Vec<HttpRequest>>>,
     /// Sleeps that ran to their end.
     pub waits: Rc<RefCell<Vec<Duration>>>,
@@ -69,8 +69,33 @@ impl Server {
         })
     }
 
+    /// With the key, and with nothing chosen in the header.
+    pub fn access(&self) -> ModelAccess<Self> {
+        ModelAccess {
+            keys: Vec::from_iter(self.model().key),
+            ..ModelAccess::new(self.clone())
+        }
+    }
+
+    /// With `chosen` in the header.
+    pub fn access_with(&self, chosen: Endpoint) -> ModelAccess<Self> {
+        ModelAccess {
+            chosen: Some(chosen),
+            ..self.access()
+        }
+    }
+
     pub fn model(&self) -> LiveModel<Self> {
         self.model_at("http://localhost:11434/v1")
+    }
+}
+
+/// A model of the scripted server, one request at a time.
+pub fn endpoint(model: &str) -> Endpoint {
+    Endpoint {
+        model: model.to_owned(),
+        concurrency: 1,
+        ..Server::new(|_, _| says("")).model().endpoint
     }
 }
 
@@ -111,7 +136,7 @@ impl Transport for Server {
         let (status, body, retry_after) = match scripted {
             Scripted::Responds(status, body) => (status, body, None),
             Scripted::RateLimits(seconds) => (429, String::new(), Some(seconds.to_string())),
-            Scripted::Drops => return Err(NetworkError),
+            Scripted::Drops => return Err(NetworkError("connection refused".to_owned())),
             Scripted::Stalls => pending().await,
         };
         Ok(HttpResponse {
@@ -125,8 +150,8 @@ impl Transport for Server {
         self.is_up
     }
 
-    fn origin(&self) -> String {
-        "https://studio.example".to_owned()
+    fn origin(&self) -> Option<String> {
+        Some("https://studio.example".to_owned())
     }
 }
 
@@ -153,9 +178,7 @@ pub fn prompt_of(body: &Json) -> Prompt {
             .to_owned()
     };
     Prompt {
-        system: content(0),
-        user: content(1),
         reply_schema: body.pointer("/response_format/json_schema/schema").cloned(),
-        ..Prompt::default()
+        ..Prompt::new(content(0), content(1))
     }
 }

@@ -1,17 +1,15 @@
 //! Decoding replies, streamed or not.
 
+use futures::executor::block_on;
 use proptest::prelude::*;
-use ptool_studio::model::{Completion, Failure, FailureKind, ReplyDecoder, Usage};
+use ptool_studio::model::{Completion, Dialect, Failure, FailureKind, Usage, read_reply};
 use serde_json::json;
 
 use crate::support::seeded;
 
-fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Completion, Failure> {
-    let mut decoder = ReplyDecoder::default();
-    pieces
-        .into_iter()
-        .try_for_each(|piece| decoder.feed(piece))?;
-    decoder.finish()
+pub fn decode<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Completion, Failure> {
+    let body = futures::stream::iter(pieces.into_iter().map(|it| Ok(it.to_vec())));
+    block_on(read_reply(Dialect::default(), body, |_| {}))
 }
 
 fn whole(body: &str) -> Result<Completion, Failure> {

@@ -1,6 +1,6 @@
 //! Builders that several tests share.
 
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
@@ -98,12 +98,9 @@ pub fn assert_contains(text: impl AsRef<str>, wanted: &str) {
 }
 
 /// Real data that cannot be committed. `docs/development.md` says where it goes.
-pub fn real_data(name: &str) -> Option<PathBuf> {
-    let folder = Some(repository("../shared/data").join(name)).filter(|it| it.is_dir());
-    if folder.is_none() {
-        // Written past the test harness, which hides what a passing test prints.
-        _ = writeln!(io::stderr(), "skipped: the {name} data is not present");
-    }
+pub fn real_data(name: &str) -> PathBuf {
+    let folder = repository("../shared/data").join(name);
+    assert!(folder.is_dir(), "the {name} data is not present");
     folder
 }
 
@@ -121,8 +118,4 @@ pub fn sheet_of<T: Into<String>>(
             .collect(),
         false,
     )
-}
-
-pub fn all_samples(dataset: &Dataset) -> Vec<usize> {
-    (0..dataset.samples.len()).collect()
 }

@@ -13,10 +13,14 @@ use crate::demo::demo;
 use crate::support::{assert_contains, dataset, record, record_with, seeded};
 
 fn trees(dataset: &Dataset) -> [Tree; 2] {
-    let catalogue = Catalogue::new(dataset);
+    let catalogue = Catalogue::new(dataset, &dataset.all_samples());
     [
         api_tree(dataset, &catalogue),
-        feature_tree(dataset, &catalogue, &ParameterUsage::new(dataset)),
+        feature_tree(
+            dataset,
+            &catalogue,
+            &ParameterUsage::new(dataset, &dataset.all_samples()),
+        ),
     ]
 }
 
@@ -298,5 +302,28 @@ fn a_large_tree_is_drawn_only_where_it_can_be_seen() {
             600.0
         ),
         Extent::Silhouette
+    );
+}
+
+#[test]
+fn records_that_bring_their_own_tools_are_drawn_a_portion_at_a_time() {
+    let own = |it: usize| {
+        let (platform, function) = (format!("P{it}"), format!("f{it}"));
+        record_with(
+            json!({ "scenario": "one", "platforms": [platform], "tools": [{ "name": function }], "answer": [platform, [{ function: {} }]] }),
+        )
+    };
+    assert_eq!(portions(&dataset((0..1_083).map(own))).len(), 1);
+    let dataset = dataset((0..1_201).map(own));
+    let portions = portions(&dataset);
+    assert_eq!(portions.concat(), dataset.all_samples());
+    let tree = api_tree(&dataset, &Catalogue::new(&dataset, &portions[1]));
+    let apis = tree
+        .nodes
+        .iter()
+        .filter(|it| matches!(it.subject, Subject::Api { .. }));
+    assert_eq!(
+        Vec::from_iter(apis.map(|it| it.samples.clone())),
+        Vec::from_iter((50..100).map(|it| vec![it]))
     );
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use ptool_studio::model::{Completion, Prompt};
 use ptool_studio::synthesis::{
-    Exchange, ExchangeLog, Pipeline, Plan, Preset, Project, Recording, Responder, Stage, Task,
+    Exchange, ExchangeLog, Pipeline, Plan, Preset, Project, ProjectFile, Responder, Stage, Task,
     Topic, prompt_digest,
 };
 
@@ -26,13 +26,15 @@ fn main() -> Outcome<()> {
             .nth(1)
             .ok_or("name a folder for the prompts")?,
     );
-    let earlier = Recording::read(&fs::read_to_string(RECORDING)?).ok();
+    let earlier = ProjectFile::read(&fs::read_to_string(RECORDING)?)
+        .ok()
+        .map(|it| it.recording(Default::default()));
     let mut pipeline = Pipeline::new(
         Project::new("recording".to_owned(), 0, plan()),
         ExchangeLog::default(),
     );
     loop {
-        let tasks = pipeline.tasks(Stage::Splits);
+        let tasks = pipeline.due_tasks(Stage::Splits);
         if tasks.is_empty() {
             break;
         }
@@ -44,11 +46,15 @@ fn main() -> Outcome<()> {
                 .map_or_else(|| written_reply(&folder, &task, &prompt), |it| Ok(Some(it)))?
             {
                 Some(reply) => {
+                    let reply = Completion {
+                        lacked_schema: true,
+                        served_model: None,
+                        ..reply
+                    };
                     let responder = Responder::Recorded(LABEL.to_owned());
-                    pipeline.record(
+                    pipeline.add_exchange(
                         &task,
-                        Exchange::new(&task.unit, &task.request, responder, Ok(reply))
-                            .without_schema(),
+                        Exchange::new(&task.unit, &task.request, responder, Ok(reply)),
                     );
                 }
                 None => is_waiting = true,
@@ -85,7 +91,11 @@ fn written_reply(folder: &Path, task: &Task, prompt: &Prompt) -> Outcome<Option<
     fs::create_dir_all(&folder)?;
     fs::write(
         file("prompt"),
-        format!("[system]\n{}\n\n[user]\n{}\n", prompt.system, prompt.user),
+        format!(
+            "[system]\n{}\n\n[user]\n{}\n",
+            prompt.system(),
+            prompt.user()
+        ),
     )?;
     println!("{}", file("prompt").display());
     Ok(None)

@@ -7,9 +7,13 @@ use ptool_studio::call::Value;
 use ptool_studio::dataset::Sample;
 use ptool_studio::score::{ArgumentComparison, CallComparison, Comparison, Scorer, compare};
 
-use super::Mark;
 use super::reference_call::{ReferenceArguments, TagChip};
+use super::{Fold, Mark};
 use crate::state::Data;
+use ptool_studio::wording::{byte_size, grouped};
+
+const MAX_UNFOLDED_BYTES: usize = 20_000;
+const FOLDED_BYTES: usize = 2_000;
 
 #[component]
 pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
@@ -33,7 +37,7 @@ pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
         }
     });
     let comparison = match compare(&dataset, sample, &reply) {
-        Ok(comparison) => table(sample, &comparison).into_any(),
+        Ok(comparison) => table(data, index, comparison).into_any(),
         Err(_) => view! {
             <h4>"Expected (reference)"</h4>
             <ReferenceArguments data index />
@@ -50,6 +54,22 @@ pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
 /// The reply as it came, with the place of a syntax error marked.
 #[component]
 pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
+    let is_whole = RwSignal::new(text.len() <= MAX_UNFOLDED_BYTES);
+    move || {
+        if is_whole.get() {
+            return marked_text(&text, fault.clone()).into_any();
+        }
+        view! {
+            {marked_text(&text[..text.floor_char_boundary(FOLDED_BYTES)], fault.clone())}
+            <button class="quiet" on:click=move |_| is_whole.set(true)>
+                {format!("Show the whole reply ({})", byte_size(text.len() as u64))}
+            </button>
+        }
+        .into_any()
+    }
+}
+
+fn marked_text(text: &str, fault: Option<Range<usize>>) -> impl IntoView + use<> {
     let pieces = fault.and_then(|it| {
         Some([
             text.get(..it.start)?,
@@ -64,7 +84,7 @@ pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
             {after}
         }
         .into_any(),
-        None => text.into_any(),
+        None => text.to_owned().into_any(),
     };
     view! {
         <pre class="reply" tabindex="0" role="group" aria-label="Raw reply">
@@ -73,7 +93,7 @@ pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
     }
 }
 
-fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
+fn table(data: Data, index: usize, comparison: Comparison) -> impl IntoView {
     let platform =
         |name: &String| view! { <span class="chip platform">{name.clone()}</span> }.into_any();
     let platform_row = row(
@@ -81,6 +101,15 @@ fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
         [&comparison.expected_platform, &comparison.actual_platform].map(platform),
         comparison.platform_sentence(),
     );
+    let (calls, fold) = (comparison.folded_calls(), Fold::new(20));
+    let count = calls.len();
+    let rows = move || {
+        let sample = &data.read_value().samples[index];
+        fold.first(&calls)
+            .iter()
+            .map(|(call, times)| call_rows(sample, call, *times))
+            .collect_view()
+    };
     view! {
         <table class="comparison">
             <thead>
@@ -92,12 +121,14 @@ fn table(sample: &Sample, comparison: &Comparison) -> impl IntoView + use<> {
                 </tr>
             </thead>
             <tbody>{platform_row}</tbody>
-            {comparison.calls.iter().map(|it| call_rows(sample, it)).collect_view()}
+            {rows}
         </table>
+        {move || fold.button(count, "more call")}
     }
 }
 
-fn call_rows(sample: &Sample, call: &CallComparison) -> impl IntoView + use<> {
+fn call_rows(sample: &Sample, call: &CallComparison, times: usize) -> impl IntoView + use<> {
+    let repeats = (times > 1).then(|| format!(" The reply makes it {} times.", grouped(times)));
     let function = |is_there: bool| code(is_there.then(|| call.function.clone()), "function");
     let argument = |it: &ArgumentComparison| {
         let accepted = it.accepted.as_ref().map(|values| {
@@ -129,7 +160,7 @@ fn call_rows(sample: &Sample, call: &CallComparison) -> impl IntoView + use<> {
             {row(
                 "function".into_any(),
                 [call.is_expected(), call.is_made()].map(function),
-                call.sentence(),
+                call.sentence().map(|it| it + &repeats.unwrap_or_default()),
             )} {call.arguments.iter().map(argument).collect_view()}
         </tbody>
     }

@@ -2,11 +2,12 @@
 
 mod after_paint;
 mod bars;
-mod batch;
 mod browser;
 mod controls;
 mod figure;
 mod filter_bar;
+mod folded;
+mod job_controls;
 mod judgement;
 mod load_status;
 mod modal;
@@ -22,7 +23,6 @@ mod tree;
 
 pub use after_paint::AfterPaint;
 pub use bars::{Bar, Bars};
-pub use batch::BatchButtons;
 pub use browser::SampleBrowser;
 pub use controls::{
     Alert, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField,
@@ -30,6 +30,8 @@ pub use controls::{
 };
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
+pub use folded::Fold;
+pub use job_controls::{BatchButtons, ModelButtons, PauseButtons, action, pause_text};
 pub use judgement::{Judgement, RawReply};
 pub use load_status::LoadStatus;
 pub use modal::Modal;

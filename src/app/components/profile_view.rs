@@ -4,31 +4,37 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{HistoryItem, Profile};
 
+use super::Fold;
 use super::outline::fields;
 
 #[component]
 pub fn ProfileView(profile: Profile) -> impl IntoView {
     let section =
         |entries: &[(String, Value)]| fields(entries.iter().map(|(name, it)| (name.clone(), it)));
-    let groups = profile
-        .history
-        .chunk_by(|a, b| a.scenario == b.scenario)
-        .map(|items| {
-            let scenario = items.first().and_then(|item| item.scenario.clone());
-            view! {
-                {scenario.map(|name| view! { <h4>{name}</h4> })}
-                <ul class="history-items">{items.iter().map(history_item).collect_view()}</ul>
-            }
-        });
-    let history = (!profile.history.is_empty()).then(|| {
+    let (items, fold) = (profile.history, Fold::new(100));
+    let has_no_history = items.is_empty();
+    let group = |items: &[HistoryItem]| {
+        let scenario = items.first().and_then(|item| item.scenario.clone());
+        view! {
+            {scenario.map(|name| view! { <h4>{name}</h4> })}
+            <ul class="history-items">{items.iter().map(history_item).collect_view()}</ul>
+        }
+    };
+    let groups = move || {
+        let groups = fold.first(&items).chunk_by(|a, b| a.scenario == b.scenario);
+        (
+            groups.map(group).collect_view(),
+            fold.button(items.len(), "more item"),
+        )
+    };
+    let history = (!has_no_history).then(|| {
         view! {
             <section class="card" tabindex="0" aria-label="History">
                 <h3 class="hued history">"History"</h3>
-                {groups.collect_view()}
+                {groups}
             </section>
         }
     });
-    let has_no_history = history.is_none();
     view! {
         <div class="profile">
             <section class="card" tabindex="0" aria-label="Basic features">

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::host::browser::picked_files;
+use ptool_studio::host::browser::{Settings, picked_files};
+use ptool_studio::store::SettingStore;
 
 use crate::state::studio;
 
@@ -40,6 +41,22 @@ pub fn BackupControls() -> impl IntoView {
             .into_any(),
         })
     };
+    let unreadable = studio.notices.unreadable_settings;
+    let discard = move |(place, name): (Settings, String)| {
+        let label = format!("The setting “{name}” cannot be read. Back up first to keep its text.");
+        let discard = move |_| match place.set_text(&name, None) {
+            Ok(()) => unreadable.write().retain(|(_, it)| *it != name),
+            Err(error) => studio
+                .notices
+                .warn(format!("It was not discarded, because {error}.")),
+        };
+        view! {
+            <div class="callout warning spread">
+                <p>{label}</p>
+                <button on:click=discard>"Discard it"</button>
+            </div>
+        }
+    };
     view! {
         <h3>"Backup"</h3>
         <div class="spread">
@@ -54,5 +71,6 @@ pub fn BackupControls() -> impl IntoView {
             </div>
         </div>
         {report}
+        {move || unreadable.get().into_iter().map(discard).collect_view()}
     }
 }

@@ -4,7 +4,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Summary;
-use ptool_studio::import::{Benchmark, Wanted};
+use ptool_studio::import::{BENCHMARKS, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
@@ -50,14 +50,16 @@ pub fn Datasets() -> impl IntoView {
             </p>
         </div>
         <div class="actions">
-            {Benchmark::ALL
+            {BENCHMARKS
+                .iter()
                 .map(|it| {
                     view! {
                         <button on:click=move |_| {
                             studio.load(vec![Load::urls(it.urls(), Wanted::Anything)])
-                        }>"Load "{it.name()}</button>
+                        }>"Load "{it.name}</button>
                     }
-                })} <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
+                })
+                .collect_view()} <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
         </div>
         <div class="drop-zone">
             <p>

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::Browser;
 use ptool_studio::model::{
-    ApiKey, BaseUrl, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PROVIDERS, Provider,
-    SettingError,
+    ApiKey, BaseUrl, DIALECTS, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PROVIDERS,
+    Provider, SettingError,
 };
 use ptool_studio::wording::counted;
 
@@ -127,7 +127,7 @@ pub fn EndpointSettings() -> impl IntoView {
         connection
             .endpoint
             .get_untracked()
-            .is_some_and(|it| Connection::is_key_remembered(&it.base_url)),
+            .is_some_and(|it| connection.is_key_remembered(&it.base_url)),
     );
     let field = move |label, placeholder, part: fn(&mut EndpointForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut draft.form.get()).clone());
@@ -190,6 +190,11 @@ pub fn EndpointSettings() -> impl IntoView {
                 {field("Cached price", "The same", |form| &mut form.cached_price)}
                 {field("Reply price", "Per million", |form| &mut form.reply_price)}
             </div>
+            <div class="field-row">
+                {field("Reasoning effort", "Not set", |form| &mut form.reasoning_effort)}
+                {field("Sampling seed", "Not set", |form| &mut form.seed)}
+                {field("Extra fields (JSON)", "None", |form| &mut form.extra_body)}
+            </div>
             <div role="status">{move || check_view(draft.check.get())}</div>
             <div class="actions">
                 <button class="primary">"Save"</button>
@@ -222,8 +227,9 @@ fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
     };
     let dialect = move |own: Dialect| view! { <option prop:selected=move || draft.form.read().dialect == own>{own.label()}</option> };
     let choose_dialect = move |event| {
-        let chosen = Dialect::ALL
-            .into_iter()
+        let chosen = DIALECTS
+            .iter()
+            .copied()
             .find(|it| it.label() == event_target_value(&event));
         draft.edit(|form| form.dialect = chosen.unwrap_or_default());
     };
@@ -240,7 +246,9 @@ fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
             </label>
             <label class="field">
                 <span>"Dialect"</span>
-                <select on:change=choose_dialect>{Dialect::ALL.map(dialect)}</select>
+                <select on:change=choose_dialect>
+                    {DIALECTS.iter().copied().map(dialect).collect_view()}
+                </select>
             </label>
         </div>
         {move || current.get().map(|provider| view! { <p class="muted">{provider.hint}</p> })}

@@ -54,11 +54,19 @@ pub fn benchmarking() -> AnyView {
 }
 
 pub fn trees() -> AnyView {
-    by_page(|page| match page {
-        Page::ApiTree => with_dataset(|data| view! { <trees::ApiTree data /> }.into_any()),
-        Page::FeatureTree => with_dataset(|data| view! { <trees::FeatureTree data /> }.into_any()),
+    let shown = studio()
+        .navigation
+        .watch(|route| (route.page, route.portion));
+    let show = move || match shown.get() {
+        (Page::ApiTree, portion) => {
+            with_dataset(|data| view! { <trees::ApiTree data portion /> }.into_any())
+        }
+        (Page::FeatureTree, portion) => {
+            with_dataset(|data| view! { <trees::FeatureTree data portion /> }.into_any())
+        }
         _ => ().into_any(),
-    })
+    };
+    show.into_any()
 }
 
 pub fn synthesis() -> AnyView {
@@ -70,7 +78,7 @@ fn by_page(show: fn(Page) -> AnyView) -> AnyView {
     (move || show(page.get())).into_any()
 }
 
-fn with_dataset(show: fn(Data) -> AnyView) -> AnyView {
+fn with_dataset(show: impl FnOnce(Data) -> AnyView) -> AnyView {
     let studio = studio();
     match studio.library.current.get() {
         Some(Ok(dataset)) => show(StoredValue::new(dataset)),
@@ -90,8 +98,8 @@ fn with_dataset(show: fn(Data) -> AnyView) -> AnyView {
 /// The dataset's name, and what it is.
 fn dataset_line(data: Data) -> String {
     let summary = &data.read_value().summary;
-    match summary.origin {
-        Origin::Demo => summary.origin.label().to_owned(),
+    match &summary.origin {
+        Origin::Demo => summary.origin.label(),
         origin => format!("{} · {}", summary.name, origin.label()),
     }
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::host::browser::{PickedFile, Settings};
-use ptool_studio::store::{Backup, StoreError, decode, encode, merged_setting};
+use ptool_studio::store::{Backup, SettingStore, StoreError, decode, encode};
 
 use super::Studio;
 use super::connection::REMEMBERED_KEYS;
@@ -13,9 +13,13 @@ impl Studio {
     pub async fn back_up(self) {
         let mut settings = Settings::Lasting.texts();
         settings.remove(REMEMBERED_KEYS);
-        let file = Backup::of(&self.archive().0, settings)
-            .await
-            .and_then(|it| encode(&it));
+        let backup = Backup::of(&*self.store(), settings).await;
+        if let Some(damage) = backup.as_ref().ok().and_then(Backup::damage) {
+            self.notices.warn(format!(
+                "The backup has {damage}. It keeps their text, but cannot restore them."
+            ));
+        }
+        let file = backup.and_then(|it| encode(&it));
         self.notices.save(
             "ptool-studio-backup.json",
             file.map(Vec::from).map_err(|it| it.to_string()),
@@ -33,23 +37,24 @@ impl Studio {
             other => other.to_string(),
         })?;
         let added = backup
-            .restore(&self.archive().0)
+            .restore(&*self.store())
             .await
             .map_err(|it| it.to_string())?;
         backup.settings.remove(REMEMBERED_KEYS);
-        let present = Settings::Lasting.texts();
-        let refused = backup.settings.iter().filter(|(name, text)| {
-            !Settings::Lasting.write_text(
-                name,
-                &merged_setting(present.get(*name).map(String::as_str), text),
-            )
+        let refused = backup.settings.iter().filter_map(|(name, text)| {
+            let cause = match Settings::Lasting.restore(name, text).err()? {
+                StoreError::Damaged(_) => "it is damaged, here or in the backup".to_owned(),
+                error => error.to_string(),
+            };
+            Some(format!(
+                " The setting “{name}” was not restored, because {cause}."
+            ))
         });
-        Ok(match refused.count() {
-            0 => format!("Restored. Records that were new here: {added}."),
-            count => format!(
-                "Datasets, runs and projects are restored, but the browser refused {count} of the settings."
-            ),
-        })
+        let damage = backup.damage().map(|it| format!(" Left out: {it}."));
+        Ok(format!(
+            "Restored. Records that were new here: {added}.{}",
+            String::from_iter(damage.into_iter().chain(refused))
+        ))
     }
 
     pub fn is_working(self) -> bool {

@@ -1,11 +1,14 @@
 //! The user's endpoints and keys.
 
 use leptos::prelude::*;
-use ptool_studio::host::browser::Settings;
-use ptool_studio::model::{ApiKey, BaseUrl, Endpoint, Prices};
+use ptool_studio::host::browser::Browser;
+use ptool_studio::model::{ApiKey, BaseUrl, Endpoint, ModelAccess, Prices};
 
-const ENDPOINT: &str = "endpoint";
-const SAVED: &str = "saved-endpoints";
+use super::{Notices, Setting};
+
+const ENDPOINT: Setting<Endpoint> = Setting::lasting("endpoint");
+const SAVED: Setting<Vec<Endpoint>> = Setting::lasting("saved-endpoints");
+const KEYS: Setting<Vec<(BaseUrl, String)>> = Setting::lasting(REMEMBERED_KEYS);
 /// The one setting that no backup holds.
 pub(super) const REMEMBERED_KEYS: &str = "remembered-keys";
 
@@ -16,44 +19,51 @@ pub struct Connection {
     pub saved: RwSignal<Vec<Endpoint>>,
     /// At most one for each origin.
     keys: RwSignal<Vec<ApiKey>>,
+    notices: Notices,
 }
 
 impl Connection {
-    pub fn restore() -> Self {
-        let keys = remembered_keys()
+    pub fn restore(notices: Notices) -> Self {
+        let keys = KEYS
+            .get(notices)
+            .unwrap_or_default()
             .into_iter()
             .filter_map(|(url, secret)| ApiKey::new(&secret, &url).ok()?);
         Self {
-            endpoint: RwSignal::new(Settings::Lasting.read(ENDPOINT)),
-            saved: RwSignal::new(saved_endpoints()),
+            endpoint: RwSignal::new(ENDPOINT.get(notices)),
+            saved: RwSignal::new(SAVED.get(notices).unwrap_or_default()),
+            notices,
             keys: RwSignal::new(keys.collect()),
         }
     }
 
-    pub fn is_key_remembered(base_url: &BaseUrl) -> bool {
-        remembered_keys()
+    pub fn is_key_remembered(self, base_url: &BaseUrl) -> bool {
+        KEYS.get(self.notices)
+            .unwrap_or_default()
             .iter()
             .any(|(url, _)| url.origin() == base_url.origin())
     }
 
     /// The key, if there is one that belongs to `base_url`.
     pub fn key_for(self, base_url: &BaseUrl) -> Option<ApiKey> {
-        self.keys
-            .read_untracked()
-            .iter()
-            .find(|key| key.reveal_to(base_url).is_some())
-            .cloned()
+        ApiKey::find(&self.keys.read_untracked(), base_url)
     }
 
-    /// The latest that the user has given for this model, so that a past run can be priced too.
+    pub fn access(self) -> ModelAccess<Browser> {
+        ModelAccess {
+            keys: self.keys.get_untracked(),
+            chosen: self.endpoint.get_untracked(),
+            ..ModelAccess::new(Browser)
+        }
+    }
+
+    /// The latest that the user has given for this model, so that a run that had none can be priced too.
     pub fn prices_for(self, endpoint: &Endpoint) -> Option<Prices> {
-        let saved = self
-            .saved
+        self.saved
             .read()
             .iter()
-            .find(|it| it.is_same_model(endpoint))
-            .and_then(|it| it.prices);
-        saved.or(endpoint.prices)
+            .find(|it| it.is_same_model(endpoint))?
+            .prices
     }
 
     /// The key is written down only if `remembers_key`, and is otherwise erased from storage.
@@ -64,7 +74,7 @@ impl Connection {
     }
 
     pub fn choose(self, endpoint: Option<Endpoint>) {
-        Settings::Lasting.write(ENDPOINT, endpoint.as_ref());
+        ENDPOINT.set(self.notices, endpoint.as_ref());
         self.endpoint.set(endpoint);
     }
 
@@ -90,37 +100,26 @@ impl Connection {
 
     fn change_saved(self, endpoint: &Endpoint, is_kept: bool) {
         // Another tab may have saved some too. With storage denied, this page's are all there are.
-        let mut saved = Some(saved_endpoints())
-            .filter(|it| !it.is_empty())
+        let mut saved = SAVED
+            .get(self.notices)
             .unwrap_or_else(|| self.saved.get_untracked());
         saved.retain(|it| !it.is_same_model(endpoint));
         saved.extend(is_kept.then(|| endpoint.clone()));
-        Settings::Lasting.write(SAVED, Some(&saved));
+        SAVED.set(self.notices, Some(&saved));
         self.saved.set(saved);
     }
 
     fn set_key(self, base_url: &BaseUrl, key: Option<ApiKey>, is_remembered: bool) {
-        let mut remembered = remembered_keys();
+        let mut remembered = KEYS.get(self.notices).unwrap_or_default();
         remembered.retain(|(url, _)| url.origin() != base_url.origin());
         let secret = key
             .as_ref()
             .filter(|_| is_remembered)
             .and_then(|it| it.reveal_to(base_url));
         remembered.extend(secret.map(|it| (base_url.clone(), it.to_owned())));
-        Settings::Lasting.write(
-            REMEMBERED_KEYS,
-            Some(&remembered).filter(|it| !it.is_empty()),
-        );
+        KEYS.set(self.notices, Some(&remembered).filter(|it| !it.is_empty()));
         let mut keys = self.keys.write();
         keys.retain(|it| it.reveal_to(base_url).is_none());
         keys.extend(key);
     }
-}
-
-fn saved_endpoints() -> Vec<Endpoint> {
-    Settings::Lasting.read(SAVED).unwrap_or_default()
-}
-
-fn remembered_keys() -> Vec<(BaseUrl, String)> {
-    Settings::Lasting.read(REMEMBERED_KEYS).unwrap_or_default()
 }

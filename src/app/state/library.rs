@@ -6,14 +6,16 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_demo};
-use ptool_studio::host::browser::{Settings, TabLock, fetch_own_file};
+use ptool_studio::evaluate::RunStore;
+use ptool_studio::host::browser::fetch_own_file;
 use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
+use ptool_studio::store::Store;
 use ptool_studio::wording::unique;
 
-use super::Studio;
+use super::{Setting, Studio};
 
-const LAST_DATASET: &str = "last-dataset";
+const LAST_DATASET: Setting<String> = Setting::lasting("last-dataset");
 
 #[derive(Clone, Copy, Default)]
 pub struct Library {
@@ -49,7 +51,7 @@ impl Studio {
             .get_untracked()
             .map(|it| it.summary.id.clone());
         let listed = self
-            .archive()
+            .store()
             .datasets()
             .await
             .unwrap_or_else(|error| vec![Err(error)]);
@@ -92,7 +94,7 @@ impl Studio {
                         return;
                     }
                     if wanted.get_untracked() == asked {
-                        Settings::Lasting.write(LAST_DATASET, opened.is_ok().then_some(&id));
+                        LAST_DATASET.set(self.notices, opened.is_ok().then_some(&id));
                         self.library.current.set(Some(opened));
                     }
                 });
@@ -126,7 +128,7 @@ impl Studio {
             .get_untracked()
             .map(|it| it.summary.id.clone());
         let last = || {
-            let last = Settings::Lasting.read::<String>(LAST_DATASET);
+            let last = LAST_DATASET.get(self.notices);
             last.filter(|id| stored.iter().any(|it| it.id == *id))
         };
         shown.or_else(last).or(demo).unwrap_or(DEMO_ID.to_owned())
@@ -135,7 +137,7 @@ impl Studio {
     pub(super) async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {
         let mut dataset = self.library.opened.read_value().get(id).cloned();
         if dataset.is_none() {
-            let stored = self.archive().dataset(id).await;
+            let stored = self.store().dataset(id).await;
             dataset = stored
                 .map_err(|it| format!("This dataset cannot be opened: {it}."))?
                 .map(Arc::new);
@@ -189,7 +191,7 @@ impl Studio {
                 .any(|it| it.name == name)
         };
         dataset.summary.name = unique(&dataset.summary.name, is_taken);
-        if let Err(error) = self.archive().save_dataset(&dataset).await {
+        if let Err(error) = self.store().save_dataset(&dataset).await {
             let name = &dataset.summary.name;
             self.notices.warn(format!(
                 "{name} lasts only until the page closes, because {error}."
@@ -217,17 +219,10 @@ impl Studio {
         self.runs
             .of_dataset(&id)
             .into_iter()
-            .for_each(super::OpenRun::cancel);
+            .for_each(|it| it.job.cancel());
         let mut locks = Vec::new();
-        for run in self
-            .archive()
-            .runs(&id)
-            .await
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            match TabLock::acquire(&run.id).await {
+        for run in self.store().runs(&id).await.into_iter().flatten().flatten() {
+            match self.store().lock(&run.id).await {
                 Some(lock) => locks.push(lock),
                 None => {
                     return self.notices.warn(
@@ -236,13 +231,13 @@ impl Studio {
                 }
             }
         }
-        if let Err(error) = self.archive().delete_dataset(&id).await {
+        if let Err(error) = self.store().delete_dataset(&id).await {
             return self
                 .notices
                 .warn(format!("The dataset was not deleted, because {error}."));
         }
         self.runs.forget_dataset(&id);
-        super::SavedProfiles::edits_to(&id).clear();
+        super::SavedProfiles::edits_to(&id, self.notices).clear();
         self.library.opened.write_value().remove(&id);
         self.library
             .stored

@@ -2,23 +2,25 @@
 
 use std::mem::replace;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::{ReplyFile, RunFile, Template};
+use ptool_studio::evaluate::{ReplyFile, Template};
 use ptool_studio::host::browser::worker::FileWorker;
-use ptool_studio::host::browser::{PickedFile, Settings, download};
+use ptool_studio::host::browser::{PickedFile, download};
 use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::{byte_size, counted};
 
-use super::Studio;
 use super::redraw::Redraw;
+use super::{Notices, Setting, Studio};
 
-const MAX_RUN_FILE_MEGABYTES: u32 = 400;
-const OFFICIAL_PROMPT: &str = "official-prompt";
+/// The page follows this often, since drawing each step would slow the load.
+const TICK: Duration = Duration::from_millis(500);
+const OFFICIAL_PROMPT: Setting<Template> = Setting::lasting("official-prompt");
 
 pub enum LoadOrigin {
     Files(LocalBoxFuture<'static, Result<Vec<PickedFile>, ImportError>>),
@@ -82,10 +84,10 @@ impl Load {
 }
 
 impl Loader {
-    pub fn restore() -> Self {
+    pub fn restore(notices: Notices) -> Self {
         Self {
             status: RwSignal::default(),
-            official_prompt: RwSignal::new(Settings::Lasting.read(OFFICIAL_PROMPT)),
+            official_prompt: RwSignal::new(OFFICIAL_PROMPT.get(notices)),
             dropped: RwSignal::new_local(None),
             task: StoredValue::new(None),
             next_reader: StoredValue::new_local(None),
@@ -113,7 +115,6 @@ impl Loader {
         self.status.set(Loading::Idle);
     }
 
-    /// The page follows twice a second, since drawing each step would slow the load.
     fn report(self, step: impl Into<String>, fraction: Option<f64>) {
         let step = step.into();
         let before = replace(
@@ -122,7 +123,7 @@ impl Loader {
         );
         if before.is_busy() {
             self.redraw
-                .soon(move || self.status.maybe_update(|it| it.is_busy()));
+                .after(TICK, move || self.status.maybe_update(|it| it.is_busy()));
         } else {
             self.status.notify();
         }
@@ -132,7 +133,7 @@ impl Loader {
         self,
         reader: &FileWorker,
         Load(origin, wanted): Load,
-    ) -> Result<(Import, Vec<RunFile>), Loading> {
+    ) -> Result<Import, Loading> {
         let failed = |was_download| {
             move |error| Loading::Failed {
                 error,
@@ -144,14 +145,10 @@ impl Loader {
             LoadOrigin::Urls(urls) => self.download_all(&urls).await.map_err(failed(true))?,
         };
         self.report("Reading", None);
-        let (files, runs) = take_run_files(files).await.map_err(failed(false))?;
-        if files.is_empty() && !runs.is_empty() {
-            return Ok((Import::default(), runs));
-        }
         let read = reader.import(files, wanted, |fraction| {
             self.report("Reading", Some(fraction))
         });
-        Ok((read.await.map_err(failed(false))?, runs))
+        read.await.map_err(failed(false))
     }
 
     async fn download_all(self, urls: &[String]) -> Result<Vec<PickedFile>, ImportError> {
@@ -169,24 +166,6 @@ impl Loader {
         }
         Ok(files)
     }
-}
-
-/// The other files, and the runs.
-async fn take_run_files(
-    files: Vec<PickedFile>,
-) -> Result<(Vec<PickedFile>, Vec<RunFile>), ImportError> {
-    let (mut others, mut runs) = (Vec::new(), Vec::new());
-    for file in files {
-        if file.head().await.is_some_and(|it| RunFile::begins(&it)) {
-            runs.push(
-                RunFile::read(&file.text(MAX_RUN_FILE_MEGABYTES).await?)
-                    .map_err(|it| file.error(it))?,
-            );
-        } else {
-            others.push(file);
-        }
-    }
-    Ok((others, runs))
 }
 
 impl Studio {
@@ -210,11 +189,11 @@ impl Studio {
     }
 
     /// Stores what was read, and shows its runs or else the dataset.
-    async fn file_away(self, imports: Vec<(Import, Vec<RunFile>)>) {
+    async fn file_away(self, imports: Vec<Import>) {
         self.loader.report("Saving", None);
         let mut dataset = untrack(|| self.library.dataset());
         let (mut destination, mut runs) = (None, Vec::new());
-        for (import, run_files) in imports {
+        for import in imports {
             if !import.skipped.is_empty() {
                 let reasons: String = import
                     .skipped
@@ -228,7 +207,7 @@ impl Studio {
                 ));
             }
             if let Some(template) = import.official_prompt {
-                Settings::Lasting.write(OFFICIAL_PROMPT, Some(&template));
+                OFFICIAL_PROMPT.set(self.notices, Some(&template));
                 self.loader.official_prompt.set(Some(template));
             }
             if let Some(loaded) = import.dataset {
@@ -236,7 +215,7 @@ impl Studio {
                 destination = Some(Route::to_dataset(&loaded.summary.id, Page::Samples));
             }
             runs.extend(self.file_replies(dataset.as_ref(), &import.replies).await);
-            for file in run_files {
+            for file in import.runs {
                 match self.import_run_file(file).await {
                     Ok(route) => runs.push(route),
                     Err(cause) => self

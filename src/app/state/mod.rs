@@ -3,6 +3,7 @@
 
 mod backup;
 mod connection;
+mod job;
 mod library;
 mod loading;
 mod navigation;
@@ -11,9 +12,9 @@ mod open_project;
 mod open_run;
 mod projects;
 mod redraw;
-mod run_files;
 mod runs;
 mod saved_profiles;
+mod setting;
 mod stored_runs;
 mod unfinished;
 
@@ -23,18 +24,20 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::RunStore;
 use ptool_studio::host::browser::BrowserStore;
 use ptool_studio::playground::Timeline;
 use ptool_studio::store::MemoryStore;
 
 pub use connection::Connection;
+pub use job::{JobHandle, PageJob};
 pub use loading::{Load, LoadOrigin, Loading};
 pub use navigation::Navigation;
+pub use notices::Notices;
 pub use open_project::OpenProject;
-pub use open_run::{Activity, OpenRun};
+pub use open_run::OpenRun;
 pub use saved_profiles::SavedProfiles;
-pub use stored_runs::StoredRuns;
+pub use setting::Setting;
+pub use stored_runs::{Resume, StoredRuns};
 
 /// A cheap handle on the dataset that a page shows.
 pub type Data = StoredValue<Arc<Dataset>>;
@@ -48,7 +51,7 @@ pub enum Dialog {
 #[derive(Clone, Copy)]
 pub struct Studio {
     pub navigation: Navigation,
-    pub notices: notices::Notices,
+    pub notices: Notices,
     pub connection: Connection,
     pub library: library::Library,
     pub loader: loading::Loader,
@@ -57,7 +60,7 @@ pub struct Studio {
     /// The playground's undo history for each person, which outlasts a visit to another page.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
     pub dialog: RwSignal<Option<Dialog>>,
-    archive: StoredValue<Rc<RunStore<BrowserStore>>, LocalStorage>,
+    store: StoredValue<Rc<BrowserStore>, LocalStorage>,
     root: StoredValue<Owner>,
 }
 
@@ -67,18 +70,19 @@ pub fn studio() -> Studio {
 
 impl Studio {
     pub fn new() -> Self {
+        let notices = Notices::default();
         let until_opened = BrowserStore::Temporary(MemoryStore::default());
         Self {
             navigation: Navigation::new(),
-            notices: notices::Notices::default(),
-            connection: Connection::restore(),
+            notices,
+            connection: Connection::restore(notices),
             library: library::Library::default(),
-            loader: loading::Loader::restore(),
+            loader: loading::Loader::restore(notices),
             runs: runs::Runs::default(),
             projects: projects::Projects::default(),
             timelines: RwSignal::default(),
             dialog: RwSignal::new(None),
-            archive: StoredValue::new_local(Rc::new(RunStore(until_opened))),
+            store: StoredValue::new_local(Rc::new(until_opened)),
             root: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
@@ -86,19 +90,16 @@ impl Studio {
     pub async fn start(self) {
         let store = BrowserStore::open().await;
         if let BrowserStore::Temporary(_) = store {
-            self.notices.warn(
-                "This browser denies storage, so datasets and runs last only until the page \
-                 closes. Export what you want to keep.",
-            );
+            self.notices.storage_denied();
         }
-        self.archive.set_value(Rc::new(RunStore(store)));
+        self.store.set_value(Rc::new(store));
         self.list_datasets().await;
         self.resume_after_reload().await;
         self.in_root(|| self.follow_dataset_in_route());
     }
 
-    fn archive(self) -> Rc<RunStore<BrowserStore>> {
-        self.archive.get_value()
+    fn store(self) -> Rc<BrowserStore> {
+        self.store.get_value()
     }
 
     /// Creates signals or effects that last as long as the app.

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use ptool_studio::host::browser::{self, PickedFile, TabLock, fetch_own_file};
+use ptool_studio::host::browser::{self, PickedFile, fetch_own_file};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{
-    ExchangeLog, Goal, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Recording, Stage,
+    ExchangeLog, Goal, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Stage,
 };
 
+use super::unfinished::UNFINISHED_PROJECTS;
 use super::{OpenProject, Studio};
+use ptool_studio::store::{Lock, Store};
 
 const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that tab, then try again.";
 const MAX_PROJECT_MEGABYTES: u32 = 400;
@@ -19,11 +21,11 @@ pub struct Projects {
     pub projects: RwSignal<Vec<Project>>,
     /// Each stays open, and locked against other tabs, until the page closes.
     opened: StoredValue<Vec<OpenProject>>,
-    recording: StoredValue<Option<Arc<Recording>>>,
+    recording: StoredValue<Option<Arc<ProjectFile>>>,
 }
 
 impl Projects {
-    pub(super) async fn recording(self) -> Result<Arc<Recording>, String> {
+    pub(super) async fn recording(self) -> Result<Arc<ProjectFile>, String> {
         if let Some(recording) = self.recording.get_value() {
             return Ok(recording);
         }
@@ -31,7 +33,7 @@ impl Projects {
             .await
             .map_err(|it| it.to_string());
         let recording = text
-            .and_then(|it| Recording::read(&it))
+            .and_then(|it| ProjectFile::read(&it))
             .map_err(|it| format!("The recording did not load: {it}."))?;
         Ok(Arc::clone(
             self.recording.write_value().insert(Arc::new(recording)),
@@ -39,7 +41,7 @@ impl Projects {
     }
 
     pub(super) fn is_any_busy(self) -> bool {
-        self.opened.read_value().iter().any(|it| it.is_busy())
+        self.opened.read_value().iter().any(|it| it.job.is_busy())
     }
 
     fn find(self, id: &str) -> Option<OpenProject> {
@@ -60,7 +62,7 @@ impl Projects {
 
 impl Studio {
     pub async fn list_projects(self) {
-        let listed = ProjectStore(&self.archive().0).projects().await;
+        let listed = self.store().projects().await;
         for project in listed.unwrap_or_else(|error| vec![Err(error)]) {
             match project {
                 Ok(project) => self.projects.list(&project),
@@ -83,17 +85,26 @@ impl Studio {
         if let Some(open) = self.projects.find(id) {
             return Ok(open);
         }
-        let Some(lock) = TabLock::acquire(id).await else {
+        let Some(lock) = self.store().lock(id).await else {
             return self.projects.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
         };
-        let stored = ProjectStore(&self.archive().0)
-            .open(id)
+        let stored = self
+            .store()
+            .open_project(id)
             .await
             .map_err(|it| format!("This project cannot be opened: {it}."))?;
         Ok(self.adopt(
             stored.ok_or("This link is for a project that is not in this browser.")?,
             Some(lock),
         ))
+    }
+
+    pub async fn resume_projects(self) {
+        for (id, goal) in UNFINISHED_PROJECTS.update(self.notices, std::mem::take) {
+            if let Ok(open) = self.open_project(&id).await {
+                open.execute(goal);
+            }
+        }
     }
 
     /// Stores a project and shows it, at `stage` or else wherever the job has come to.
@@ -111,9 +122,14 @@ impl Studio {
     }
 
     async fn keep_project(self, pipeline: Pipeline) -> OpenProject {
-        let lock = TabLock::acquire(&pipeline.project().id).await;
+        let lock = self.store().lock(&pipeline.project().id).await;
         let open = self.adopt(pipeline, lock);
-        open.save(open.peek(|it| it.log().entries().to_vec())).await;
+        if let Err(error) = open.job.session().save(&*self.store()).await {
+            let name = open.project.get_untracked().name;
+            self.notices.warn(format!(
+                "{name} lasts only until the page closes, because {error}."
+            ));
+        }
         open
     }
 
@@ -143,17 +159,13 @@ impl Studio {
     }
 
     /// It takes the place of earlier replays that nobody changed, which hold nothing to lose.
-    async fn new_replay(self, recording: &Recording) -> Project {
+    async fn new_replay(self, recording: &ProjectFile) -> Project {
         self.list_projects().await;
         let earlier = self.projects.projects.get_untracked().into_iter();
         for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
             _ = self.remove_project(&project.id).await;
         }
-        Project {
-            name: "Replayed recording".to_owned(),
-            is_replay: true,
-            ..Project::new(browser::unique_id(), browser::now(), recording.plan.clone())
-        }
+        recording.replay(browser::unique_id(), browser::now())
     }
 
     pub async fn import_project(self, file: PickedFile) {
@@ -181,22 +193,22 @@ impl Studio {
     async fn remove_project(self, id: &str) -> Result<(), String> {
         let open = self.projects.find(id);
         let _lock = match open {
-            Some(open) => open.close(),
-            None => Some(TabLock::acquire(id).await.ok_or(IN_ANOTHER_TAB)?),
+            Some(open) => open.job.session().close(),
+            None => Some(self.store().lock(id).await.ok_or(IN_ANOTHER_TAB)?),
         };
         self.projects
             .opened
             .write_value()
             .retain(|it| Some(*it) != open);
-        ProjectStore(&self.archive().0)
-            .delete(id)
+        self.store()
+            .delete_project(id)
             .await
             .map_err(|it| format!("The project was not deleted, because {it}."))?;
         self.projects.projects.write().retain(|it| it.id != id);
         Ok(())
     }
 
-    fn adopt(self, pipeline: Pipeline, lock: Option<TabLock>) -> OpenProject {
+    fn adopt(self, pipeline: Pipeline, lock: Option<Lock>) -> OpenProject {
         self.projects.list(pipeline.project());
         let open = self.in_root(|| OpenProject::new(self, pipeline, lock));
         self.projects.opened.write_value().push(open);

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use futures::future::join;
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{
-    Ablation, Condition, Replies, ReplyFile, Run, RunFile, Scope, Scoresheet, pair,
-};
-use ptool_studio::host::browser::{self, TabLock};
+use ptool_studio::evaluate::{Replies, ReplyFile, Run, RunFile, RunJob, RunStore, Scope, pair};
+use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::route::{Page, Route};
+use ptool_studio::store::Store;
 
 use super::{OpenRun, Studio};
 
@@ -46,7 +45,7 @@ impl Runs {
     }
 
     pub(super) fn is_any_busy(self) -> bool {
-        self.0.read().iter().any(|it| it.activity.read().is_busy())
+        self.0.read().iter().any(|it| it.job.is_busy())
     }
 
     pub(super) fn forget_dataset(self, id: &str) {
@@ -60,43 +59,23 @@ impl Studio {
     pub fn add_baseline(self, dataset: &Arc<Dataset>) {
         let run = Run::baseline(dataset);
         if untrack(|| self.runs.find(&run.dataset_id, &run.id)).is_none() {
-            self.add_run(
-                dataset,
-                run,
-                Scoresheet::new(dataset, Replies::new(), false),
-            )
-            .execute(Scope::Remaining);
+            self.add_run(RunJob::new(Arc::clone(dataset), run))
+                .execute(Scope::Remaining);
         }
     }
 
     /// Stores a run and shows it. Nothing is asked yet.
     pub async fn create_run(self, dataset: &Arc<Dataset>, run: Run) -> OpenRun {
-        browser::request_persistent_storage();
         let id = run.id.clone();
         let open = self.keep_run(dataset, run, Replies::new()).await;
         self.navigation.go(|route| *route = route.to_run(&id));
         open
     }
 
-    /// Starts a copy of the run for each condition. Each one starts the next when it finishes.
-    pub async fn start_ablation(
-        self,
-        dataset: &Arc<Dataset>,
-        run: Run,
-        conditions: Vec<Condition>,
-    ) {
-        browser::request_persistent_storage();
+    /// Starts a copy of the run for each condition.
+    pub async fn start_ablation(self, dataset: &Arc<Dataset>, run: Run) {
         let mut first = None;
-        for condition in conditions {
-            let ablation = Some(Ablation {
-                id: run.id.clone(),
-                condition,
-            });
-            let own = Run {
-                id: format!("{}.{}", run.id, condition as usize),
-                ablation,
-                ..run.clone()
-            };
+        for own in run.ablated(dataset) {
             first = first.or(Some(self.keep_run(dataset, own, Replies::new()).await));
         }
         first.inspect(|it| it.execute(Scope::Remaining));
@@ -140,32 +119,31 @@ impl Studio {
         if let Some(known) = untrack(|| self.runs.find(&run.dataset_id, &run.id)) {
             return known;
         }
-        let archive = self.archive();
-        // Ahead of the join, so that the run's own write is under way while it is scored.
-        let dataset_saved = archive.save_dataset(dataset).await;
-        let saving = async {
-            dataset_saved?;
-            archive.save_new_run(&run, &replies).await
-        };
-        let (saved, sheet) = join(saving, score(dataset, &run, replies.clone())).await;
+        let job = RunJob::new(Arc::clone(dataset), run.clone());
+        // The run's write is under way while it is scored.
+        let (saved, job) = join(
+            self.store().save_run(dataset, &run, &replies),
+            job.with_replies(replies.clone(), &Browser),
+        )
+        .await;
         if let Err(error) = saved {
             self.notices.warn(format!(
                 "{} lasts only until the page closes, because {error}.",
                 run.name
             ));
         }
-        self.add_run(dataset, run, sheet)
+        self.add_run(job)
     }
 
     pub async fn delete_run(self, open: OpenRun) {
         let run = open.run.get_untracked();
-        open.cancel();
-        let Some(_lock) = TabLock::acquire(&run.id).await else {
+        open.job.cancel();
+        let Some(_lock) = self.store().lock(&run.id).await else {
             return self
                 .notices
                 .warn("Another tab is working on that run. Stop it there first.");
         };
-        match self.archive().delete_run(&run).await {
+        match self.store().delete_run(&run).await {
             Ok(()) => self.runs.0.write().retain(|it| *it != open),
             Err(error) => self
                 .notices
@@ -173,27 +151,9 @@ impl Studio {
         }
     }
 
-    pub(super) fn add_run(self, dataset: &Arc<Dataset>, run: Run, sheet: Scoresheet) -> OpenRun {
-        let open = self.in_root(|| OpenRun::new(self, Arc::clone(dataset), run, sheet));
+    pub(super) fn add_run(self, job: RunJob) -> OpenRun {
+        let open = self.in_root(|| OpenRun::new(self, job));
         self.runs.0.write().push(open);
         open
     }
-}
-
-/// Lets the page paint now and then.
-pub(super) async fn score(dataset: &Dataset, run: &Run, replies: Replies) -> Scoresheet {
-    // Short, since the first slice shares a task with saving, and the last with drawing.
-    const SLICE_MILLISECONDS: u64 = 25;
-    let (mut sheet, mut since) = (
-        Scoresheet::new(dataset, Replies::new(), run.accepts_cut_prompts),
-        browser::now(),
-    );
-    for (sample, reply) in replies {
-        sheet.record(dataset, sample, reply);
-        if browser::now().saturating_sub(since) > SLICE_MILLISECONDS {
-            browser::let_page_paint().await;
-            since = browser::now();
-        }
-    }
-    sheet
 }

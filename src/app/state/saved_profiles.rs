@@ -2,50 +2,54 @@
 
 use indexmap::IndexMap;
 use ptool_studio::dataset::{DEMO_ID, Profile};
-use ptool_studio::host::browser::Settings;
 use ptool_studio::playground::{profile_from_text, profile_to_text};
 
-#[derive(Clone)]
-pub struct SavedProfiles(String);
+use super::{Notices, Setting};
+
+pub struct SavedProfiles(Setting<IndexMap<String, String>>, Notices);
 
 impl SavedProfiles {
-    pub fn own_people() -> Self {
-        Self("own-people".to_owned())
+    pub fn own_people(notices: Notices) -> Self {
+        Self(Setting::lasting("own-people"), notices)
     }
 
-    pub fn edits_to(dataset_id: &str) -> Self {
+    pub fn edits_to(dataset_id: &str, notices: Notices) -> Self {
         // Edits to demo people carry over to the next version of the demo.
         let id = if dataset_id.starts_with(DEMO_ID) {
             DEMO_ID
         } else {
             dataset_id
         };
-        Self(format!("profile-edits/{id}"))
+        Self(Setting::lasting("profile-edits").of(id), notices)
     }
 
     pub fn all(&self) -> IndexMap<String, Profile> {
-        let texts = self.texts().into_iter();
-        texts
-            .filter_map(|(name, text)| Some((name, profile_from_text(&text).ok()?)))
+        let read = |(name, text): (String, String)| {
+            let warn = |_| {
+                self.1.warn(format!(
+                    "The stored profile of {name} cannot be read. A backup keeps it."
+                ))
+            };
+            let profile = profile_from_text(&text).map_err(warn).ok()?;
+            Some((name, profile))
+        };
+        self.0
+            .get(self.1)
+            .into_iter()
+            .flatten()
+            .filter_map(read)
             .collect()
     }
 
     /// Keeps or removes one profile, leaving the others as another tab may have written them.
-    /// Returns whether the browser took it.
-    pub fn put(&self, name: &str, profile: Option<&Profile>) -> bool {
-        let mut texts = self.texts();
-        match profile {
+    pub fn put(&self, name: &str, profile: Option<&Profile>) {
+        self.0.update(self.1, |texts| match profile {
             Some(profile) => texts.insert(name.to_owned(), profile_to_text(profile)),
             None => texts.shift_remove(name),
-        };
-        Settings::Lasting.write(&self.0, Some(&texts))
+        });
     }
 
     pub fn clear(&self) {
-        Settings::Lasting.write(&self.0, None::<&()>);
-    }
-
-    fn texts(&self) -> IndexMap<String, String> {
-        Settings::Lasting.read(&self.0).unwrap_or_default()
+        self.0.set(self.1, None);
     }
 }

@@ -1,4 +1,4 @@
-//! Opening stored runs and going on with them. A first visit has none, so the code loads on demand.
+//! Opening stored runs, and going on with jobs. A first visit has none, so the code loads on demand.
 
 use std::sync::Arc;
 
@@ -8,14 +8,17 @@ use ptool_studio::dataset::Dataset;
 use ptool_studio::store::StoreError;
 
 use super::Studio;
-use super::runs::score;
-use super::unfinished::Unfinished;
+use super::unfinished::{UNFINISHED_PROJECTS, UNFINISHED_RUNS, UnfinishedRun};
 use crate::parts;
+use ptool_studio::evaluate::{RunJob, RunStore};
+use ptool_studio::host::browser::Browser;
 
 pub struct StoredRuns {
     read: fn(Studio, &Arc<Dataset>) -> LocalBoxFuture<'_, ()>,
-    resume: fn(Studio) -> LocalBoxFuture<'static, ()>,
+    resume: Resume,
 }
+
+pub type Resume = fn(Studio) -> LocalBoxFuture<'static, ()>;
 
 impl StoredRuns {
     pub const CODE: Self = Self {
@@ -26,18 +29,29 @@ impl StoredRuns {
 
 impl Studio {
     pub(super) async fn open_runs(self, dataset: &Arc<Dataset>) {
-        if self.archive().has_runs(&dataset.summary.id).await != Ok(false)
+        if self.store().has_runs(&dataset.summary.id).await != Ok(false)
             && let Some(code) = self.code_for_runs().await
         {
             (code.read)(self, dataset).await;
         }
     }
 
+    /// Goes on with what this very tab was running. It happens at start-up only, so that no link
+    /// can start a request.
     pub(super) async fn resume_after_reload(self) {
-        if Unfinished::is_any()
+        if UNFINISHED_RUNS
+            .get(self.notices)
+            .is_some_and(|it| !it.is_empty())
             && let Some(code) = self.code_for_runs().await
         {
             (code.resume)(self).await;
+        }
+        if UNFINISHED_PROJECTS
+            .get(self.notices)
+            .is_some_and(|it| !it.is_empty())
+            && let Ok(resume) = parts::stored_projects().await
+        {
+            resume(self).await;
         }
     }
 
@@ -50,18 +64,18 @@ impl Studio {
     }
 
     async fn read_runs(self, dataset: &Arc<Dataset>) {
-        let archive = self.archive();
-        let stored = archive.runs(&dataset.summary.id).await;
+        let store = self.store();
+        let stored = store.runs(&dataset.summary.id).await;
         for run in stored.unwrap_or_else(|error| vec![Err(error)]) {
             let whole = async {
                 let run = run?;
                 run.check(dataset).map_err(StoreError::Damaged)?;
-                Ok::<_, StoreError>((archive.replies(&run).await?, run))
+                Ok::<_, StoreError>((store.replies(&run).await?, run))
             };
             match whole.await {
                 Ok((replies, run)) => {
-                    let sheet = score(dataset, &run, replies).await;
-                    self.add_run(dataset, run, sheet);
+                    let job = RunJob::new(Arc::clone(dataset), run);
+                    self.add_run(job.with_replies(replies, &Browser).await);
                 }
                 Err(error) => self
                     .notices
@@ -70,14 +84,12 @@ impl Studio {
         }
     }
 
-    /// Goes on with what this very tab was running. It happens at start-up only, so that no link
-    /// can start a request.
     async fn resume_unfinished(self) {
-        for Unfinished {
+        for UnfinishedRun {
             dataset_id,
             run_id,
             scope,
-        } in Unfinished::take_all()
+        } in UNFINISHED_RUNS.update(self.notices, std::mem::take)
         {
             if self.open_dataset(&dataset_id).await.is_ok()
                 && let Some(open) = untrack(|| self.runs.find(&dataset_id, &run_id))

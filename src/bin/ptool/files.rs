@@ -2,48 +2,72 @@
 
 use std::fs;
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::{Pairing, pair};
+use ptool_studio::evaluate::{Replies, Run};
 use ptool_studio::export::OutputFile;
-use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted, group_into_runs};
-use walkdir::WalkDir;
+use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
+use ptool_studio::text;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::Outcome;
+use crate::Fallible;
+use crate::terminal::warn;
 
-pub fn read_dataset(path: &Path) -> Outcome<Dataset> {
-    let import = read(path, Wanted::Anything)?;
+/// A run file's dataset counts too.
+pub fn read_dataset(path: &Path) -> Fallible<Dataset> {
+    read_data(path).map(|(dataset, _)| dataset)
+}
+
+/// With the run, if the dataset came in a run file.
+pub fn read_data(path: &Path) -> Fallible<(Dataset, Option<(Run, Replies)>)> {
+    let mut import = read(path, Wanted::Anything)?;
     for skipped in &import.skipped {
-        eprintln!("warning: skipped {skipped}");
+        warn(format!("skipped {skipped}"));
     }
-    let cause = "it holds no dataset, whose records have a query and an answer";
-    Ok(import.dataset.ok_or_else(|| error(path, cause))?)
+    match (import.dataset, import.runs.pop()) {
+        (Some(dataset), _) => Ok((dataset, None)),
+        (None, Some(file)) => Ok((file.dataset, Some((file.run, file.replies)))),
+        (None, None) => Err(error(
+            path,
+            "it holds no dataset, whose records have a query and an answer",
+        ))?,
+    }
 }
 
-pub fn read_replies(path: &Path, dataset: &Dataset) -> Outcome<Pairing> {
-    let import = read(path, Wanted::Replies)?;
-    let runs = group_into_runs(&import.replies, &dataset.splits);
-    let names: Vec<&str> = runs.keys().map(String::as_str).collect();
-    let cause = match names.as_slice() {
-        [only] => return Ok(pair(dataset, &runs[*only])),
-        [] => "it holds no replies".to_owned(),
-        several => format!("it holds several runs; name one of {}", several.join(", ")),
-    };
-    Err(error(path, cause).into())
+pub fn read_text(path: &Path) -> Result<String, ImportError> {
+    let bytes = fs::read(path).map_err(|it| error(path, it))?;
+    text::decode(&bytes).map_err(|it| error(path, it))
 }
 
-pub fn write(folder: &Path, files: impl IntoIterator<Item = OutputFile>) -> Outcome<()> {
+/// The folder's own files whose names end so, if there is such a folder.
+pub fn ending_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder)
+        .min_depth(1)
+        .max_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .filter(|it| it.file_name().to_string_lossy().ends_with(ending))
+        .map(DirEntry::into_path)
+        .collect()
+}
+
+/// Each file is whole or as it was, even after a kill.
+pub fn write(folder: &Path, files: impl IntoIterator<Item = OutputFile>) -> Fallible<()> {
     for (name, text) in files {
         let path = folder.join(name);
+        let partial = path.with_added_extension("partial");
         fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&path, text))
+            .and_then(|()| fs::write(&partial, text))
+            .and_then(|()| fs::rename(&partial, &path))
             .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
     }
     Ok(())
 }
 
-fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
+pub fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
     let mut importer = Importer::new(wanted, &official::SPLITS);
     let unreadable = |cause: io::Error| error(root, cause);
     let kind = fs::metadata(root).map_err(unreadable)?;
@@ -66,6 +90,6 @@ fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
     importer.finish(&root.to_string_lossy())
 }
 
-fn error(path: &Path, cause: impl ToString) -> ImportError {
+pub fn error(path: &Path, cause: impl ToString) -> ImportError {
     ImportError::new(&path.to_string_lossy(), cause)
 }

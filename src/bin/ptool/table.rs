@@ -3,6 +3,7 @@
 use ptool_studio::analysis::{Audit, Problem};
 use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
 use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
+use ptool_studio::figure::Table;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
 
 pub fn counts(dataset: &Dataset) -> String {
@@ -106,10 +107,7 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
     if report.overall.tally(scorer).is_weighted() {
         table.push_str("\nAs in the official scorer, “all” weighs the two splits 609 to 474.\n");
     }
-    if matches!(
-        dataset.summary.origin,
-        Origin::AceBench | Origin::ToolSpectrum
-    ) {
+    if matches!(dataset.summary.origin, Origin::Published(_)) {
         table += &format!("\n{}.\n", dataset.summary.origin.label());
     }
     table
@@ -123,7 +121,17 @@ fn accuracy(totals: &Totals, scorer: Scorer, metric: Metric) -> String {
     }
 }
 
-fn aligned(rows: &[Vec<String>]) -> String {
+pub fn plain(table: &Table) -> String {
+    let rows = table
+        .rows
+        .iter()
+        .map(|row| row.iter().map(ToString::to_string).collect());
+    aligned(&Vec::from_iter(
+        [table.header.clone()].into_iter().chain(rows),
+    ))
+}
+
+pub fn aligned(rows: &[Vec<String>]) -> String {
     let width = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));
         cells.map(|cell| cell.chars().count()).max().unwrap_or(0)

@@ -5,7 +5,7 @@ mod label;
 
 use super::evaluate::Evaluator;
 use super::syntax::{Grammar, Parser};
-use super::{Call, Invocation, SyntaxError, Value, plain};
+use super::{Call, Invocation, SyntaxError, Value};
 use label::Label;
 
 const REASONING_TAGS: [(&str, &str); 3] = [
@@ -26,13 +26,6 @@ pub struct Reading {
 
 /// Reads a reply. `platforms` are the names on offer, which tell a name with spaces from prose.
 pub fn read_tolerantly(reply: &str, platforms: &[&str]) -> Result<Reading, SyntaxError> {
-    if let Some(invocation) = plain::invocation(reply) {
-        return Ok(Reading {
-            invocation,
-            stray_calls: Vec::new(),
-            recovered: false,
-        });
-    }
     // Tags inside the arguments of a clean answer are just text.
     let whole = read_from(reply, 0, platforms);
     if whole.as_ref().is_ok_and(|reading| !reading.recovered) {

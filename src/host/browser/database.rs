@@ -5,8 +5,9 @@ use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 
-use super::let_page_paint;
-use crate::store::{MemoryStore, Store, StoreChange, StoreError};
+use super::lock::TabLock;
+use super::{describe, let_page_paint};
+use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError};
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";
@@ -32,7 +33,7 @@ impl BrowserStore {
 }
 
 impl Store for BrowserStore {
-    async fn commit(&self, changes: Vec<StoreChange>) -> Result<(), StoreError> {
+    async fn commit(&self, changes: &[StoreChange]) -> Result<(), StoreError> {
         let database = match self {
             Self::Lasting(database) => database,
             Self::Temporary(memory) => return memory.commit(changes).await,
@@ -48,19 +49,25 @@ impl Store for BrowserStore {
         let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
         let queued = writes.into_iter().try_for_each(|(key, text)| match text {
             Some(text) => table.put(&text, Some(&key.into())).map(drop),
-            None => table.delete(starting_with(&key)?).map(drop),
+            None => table.delete(starting_with(key)?).map(drop),
         });
         if let Err(error) = queued {
             _ = transaction.abort();
             return Err(error.into());
         }
-        // An abort comes back as `Ok`, and lack of space is its one usual cause.
-        transaction
-            .commit()?
-            .await?
-            .is_committed()
-            .then_some(())
-            .ok_or(StoreError::Full)
+        // An abort comes back as `Ok`.
+        if transaction.commit()?.await?.is_committed() {
+            return Ok(());
+        }
+        let cause = table.transaction().error();
+        Err(cause.map_or(
+            StoreError::Failed("the browser aborted the write".to_owned()),
+            |it| cause_of(&it),
+        ))
+    }
+
+    async fn lock(&self, name: &str) -> Option<Lock> {
+        Some(Box::new(TabLock::acquire(name).await?))
     }
 
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
@@ -88,7 +95,7 @@ impl Store for BrowserStore {
 
 /// Writing a long text, copying it to JavaScript and storing it each block the page, so they get
 /// a task each.
-async fn hand_over(text: String) -> JsValue {
+async fn hand_over(text: &str) -> JsValue {
     if text.len() < LONG_TEXT_BYTES {
         return text.into();
     }
@@ -121,8 +128,17 @@ impl From<idb::Error> for StoreError {
         // The exception can sit inside any of some thirty variants.
         if format!("{error:?}").contains("QuotaExceeded") {
             Self::Full
+        } else if let idb::Error::DomException(cause) = &error {
+            cause_of(cause)
         } else {
             Self::Failed(error.to_string())
         }
+    }
+}
+
+pub(super) fn cause_of(exception: &JsValue) -> StoreError {
+    match describe(exception) {
+        text if text.starts_with("QuotaExceeded") => StoreError::Full,
+        text => StoreError::Failed(text.trim_end_matches('.').to_owned()),
     }
 }

@@ -1,13 +1,15 @@
 //! Fetching a file that the user chose by URL.
 
-use web_sys::Url;
+use futures::StreamExt;
+use js_sys::Array;
+use web_sys::{Blob, Url};
 
-use super::body::receive;
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
 use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
-use crate::model::Transport;
+use crate::model::{NetworkError, Transport};
 
+const STEP_BYTES: u64 = 4 << 20;
 const BROKEN_OFF: &str = "the connection broke during the download";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,12 +61,32 @@ pub async fn download(
         on_progress(Downloaded { bytes, total });
     };
     let received = receive(fetched, report).await;
-    let content = received.map_err(|_| fail(BROKEN_OFF.to_owned()))?;
+    let blob = received.map_err(|_| fail(BROKEN_OFF.to_owned()))?;
     Ok(PickedFile {
         path,
-        content,
+        blob,
         picked: Picked::ByName,
     })
+}
+
+/// Moves the body into blobs a step at a time, and so out of the page's memory. It stops past the
+/// limit, which the importer then reports.
+async fn receive(fetched: Fetched, report: impl Fn(u64)) -> Result<Blob, NetworkError> {
+    let (mut chunks, blobs, step) = (fetched.chunks(), Array::new(), Array::new());
+    let (mut length, mut moved) = (0, 0);
+    while length <= MAX_FILE_BYTES
+        && let Some(chunk) = chunks.next().await.transpose()?
+    {
+        length += u64::from(chunk.length());
+        step.push(&chunk);
+        if length - moved >= STEP_BYTES {
+            blobs.push(&Blob::new_with_u8_array_sequence(&step)?.into());
+            step.set_length(0);
+            moved = length;
+        }
+        report(length);
+    }
+    Ok(Blob::new_with_blob_sequence(&blobs.concat(&step))?)
 }
 
 fn check_status(fetched: &Fetched) -> Result<(), String> {

@@ -9,7 +9,6 @@ use web_sys::{
     FileSystemFileEntry, HtmlAnchorElement, HtmlInputElement, Url,
 };
 
-use super::content::Content;
 use super::describe;
 use crate::import::{ImportError, Picked};
 
@@ -17,29 +16,22 @@ const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
 
 pub struct PickedFile {
     pub(super) path: String,
-    pub(super) content: Content,
+    pub(super) blob: Blob,
     pub(super) picked: Picked,
 }
 
 impl PickedFile {
     pub async fn text(&self, max_megabytes: u32) -> Result<String, ImportError> {
-        if self.content.length() > u64::from(max_megabytes) * 1_000_000 {
+        if self.blob.size() > f64::from(max_megabytes) * 1e6 {
             return Err(self.error(format!("it is larger than {max_megabytes} MB")));
         }
-        let text = self.content.text().await;
-        text.map_err(|it| self.error(describe(&it)))
+        let bytes = JsFuture::from(self.blob.array_buffer())
+            .await
+            .map_err(|it| self.error(describe(&it)))?;
+        crate::text::decode(&Uint8Array::new(&bytes).to_vec()).map_err(|it| self.error(it))
     }
 
-    /// Its first few bytes, if the user chose it by name.
-    pub async fn head(&self) -> Option<String> {
-        if self.picked != Picked::ByName {
-            return None;
-        }
-        let head = self.content.head(100).await.ok()?;
-        Some(String::from_utf8_lossy(&head).into_owned())
-    }
-
-    pub fn error(&self, cause: impl ToString) -> ImportError {
+    fn error(&self, cause: impl ToString) -> ImportError {
         ImportError::new(&self.path, cause)
     }
 
@@ -49,7 +41,7 @@ impl PickedFile {
                 .as_ref()
                 .map_or(Picked::ByName, |_| Picked::WithOthers),
             path: path_in_folder.unwrap_or_else(|| file.name()),
-            content: Content::Blob(file.into()),
+            blob: file.into(),
         }
     }
 }

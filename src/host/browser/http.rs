@@ -1,14 +1,16 @@
-//! `fetch` and timers.
+//! HTTP and timers.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use futures::stream::{self, LocalBoxStream, StreamExt};
-use js_sys::{Array, Uint8Array};
+use gloo_net::http::{Request, RequestBuilder, Response};
+use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy,
-    RequestInit, RequestMode, Response,
+    RequestMode,
 };
 
 use crate::model::{Clock, HttpRequest, HttpResponse, NetworkError, Transport};
@@ -18,15 +20,15 @@ pub struct Browser;
 
 impl Transport for Browser {
     async fn send(&self, request: HttpRequest) -> Result<HttpResponse, NetworkError> {
-        let options = RequestInit::new();
-        let headers = request.headers.iter();
-        let headers = headers.map(|(name, value)| Array::of2(&(*name).into(), &value.into()));
-        options.set_headers(&headers.collect::<Array>());
-        if let Some(body) = request.body {
-            options.set_method("POST");
-            options.set_body(&Uint8Array::from(body.as_bytes()));
-        }
-        let fetched = Fetched::send(&request.url, options).await?;
+        let builder = match request.body {
+            Some(_) => Request::post(&request.url),
+            None => Request::get(&request.url),
+        };
+        let builder = request
+            .headers
+            .iter()
+            .fold(builder, |it, (name, value)| it.header(name, value));
+        let fetched = Fetched::send(builder, request.body).await?;
         Ok(HttpResponse {
             status: fetched.response.status(),
             retry_after: fetched.header("Retry-After"),
@@ -38,13 +40,13 @@ impl Transport for Browser {
     }
 
     async fn is_reachable(&self, url: &str) -> bool {
-        let options = RequestInit::new();
-        options.set_mode(RequestMode::NoCors);
-        Fetched::send(url, options).await.is_ok()
+        Fetched::send(Request::get(url).mode(RequestMode::NoCors), None)
+            .await
+            .is_ok()
     }
 
-    fn origin(&self) -> String {
-        super::page::origin()
+    fn origin(&self) -> Option<String> {
+        Some(super::page::origin())
     }
 }
 
@@ -56,6 +58,16 @@ impl Clock for Browser {
     async fn sleep(&self, duration: Duration) {
         gloo_timers::future::sleep(duration).await;
     }
+
+    async fn yield_if_due(&self) {
+        /// Short, since the first slice shares a task with saving, and the last with drawing.
+        const SLICE_MILLISECONDS: u64 = 25;
+        thread_local!(static SLICE_START: Cell<u64> = const { Cell::new(0) });
+        if self.now().saturating_sub(SLICE_START.get()) > SLICE_MILLISECONDS {
+            super::let_page_paint().await;
+            SLICE_START.set(self.now());
+        }
+    }
 }
 
 /// A response whose request is aborted when it, or its stream of chunks, is dropped.
@@ -66,27 +78,30 @@ pub(super) struct Fetched {
 
 impl Fetched {
     pub async fn get(url: &str) -> Result<Self, NetworkError> {
-        Self::send(url, RequestInit::new()).await
+        Self::send(Request::get(url), None).await
     }
 
-    /// It makes no `Request` of its own, since `fetch` would only copy that, body and all.
-    async fn send(url: &str, options: RequestInit) -> Result<Self, NetworkError> {
+    async fn send(builder: RequestBuilder, body: Option<String>) -> Result<Self, NetworkError> {
         let abort = AbortOnDrop(AbortController::new()?);
-        options.set_signal(Some(&abort.0.signal()));
-        options.set_referrer_policy(ReferrerPolicy::NoReferrer);
-        let window = web_sys::window().ok_or(NetworkError)?;
-        let response = JsFuture::from(window.fetch_with_str_and_init(url, &options)).await?;
-        let response = response.unchecked_into();
-        Ok(Self { response, abort })
+        let builder = builder
+            .abort_signal(Some(&abort.0.signal()))
+            .referrer_policy(ReferrerPolicy::NoReferrer);
+        let request = match body {
+            Some(body) => builder.body(Uint8Array::from(body.as_bytes())),
+            None => builder.build(),
+        };
+        Ok(Self {
+            response: request?.send().await?,
+            abort,
+        })
     }
 
     pub fn header(&self, name: &str) -> Option<String> {
-        self.response.headers().get(name).ok()?
+        self.response.headers().get(name)
     }
 
     pub async fn text(self) -> Result<String, NetworkError> {
-        let text = JsFuture::from(self.response.text()?).await?;
-        text.as_string().ok_or(NetworkError)
+        Ok(self.response.text().await?)
     }
 
     pub fn chunks(self) -> LocalBoxStream<'static, Result<Uint8Array, NetworkError>> {
@@ -104,9 +119,18 @@ impl Fetched {
     }
 }
 
+/// A browser tells a page no more than this.
+const FAILED: &str = "the network or CORS stopped the request";
+
 impl From<JsValue> for NetworkError {
     fn from(_: JsValue) -> Self {
-        Self
+        Self(FAILED.to_owned())
+    }
+}
+
+impl From<gloo_net::Error> for NetworkError {
+    fn from(_: gloo_net::Error) -> Self {
+        Self(FAILED.to_owned())
     }
 }
 

@@ -1,7 +1,5 @@
 //! The browser's side of the core's traits. No `JsValue` leaves this module.
 
-mod body;
-mod content;
 mod database;
 mod download;
 mod files;
@@ -20,7 +18,6 @@ pub use download::{Downloaded, download, fetch_own_file, foreign_host, own_file_
 pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use image::png_of_svg;
-pub use lock::TabLock;
 pub use page::{
     copy_to_clipboard, let_page_paint, local_time, now, request_persistent_storage, unique_id,
 };

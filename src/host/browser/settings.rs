@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use web_sys::Storage;
 
-use crate::store::{decode, encode};
+use super::database::cause_of;
+use crate::store::{SettingStore, StoreError, StoreResult};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Settings {
     /// Shared by all tabs, and kept between visits.
     Lasting,
@@ -16,24 +15,27 @@ pub enum Settings {
     OfTab,
 }
 
+impl SettingStore for Settings {
+    fn text(&self, name: &str) -> StoreResult<Option<String>> {
+        self.storage()?
+            .get_item(&key(name))
+            .map_err(|it| cause_of(&it))
+    }
+
+    fn set_text(&self, name: &str, text: Option<&str>) -> StoreResult {
+        let storage = self.storage()?;
+        match text {
+            Some(text) => storage.set_item(&key(name), text),
+            None => storage.remove_item(&key(name)),
+        }
+        .map_err(|it| cause_of(&it))
+    }
+}
+
 impl Settings {
-    pub fn read<T: DeserializeOwned>(self, name: &str) -> Option<T> {
-        decode(&self.storage()?.get_item(&key(name)).ok()??).ok()
-    }
-
-    /// Writes the value, or removes it. Returns whether the browser took it.
-    pub fn write(self, name: &str, value: Option<&impl Serialize>) -> bool {
-        self.storage()
-            .is_some_and(|storage| match value.map(encode) {
-                Some(Ok(text)) => self.write_text(name, &text),
-                Some(Err(_)) => false,
-                None => storage.remove_item(&key(name)).is_ok(),
-            })
-    }
-
     /// Every setting as it is stored, by name.
     pub fn texts(self) -> BTreeMap<String, String> {
-        let Some(storage) = self.storage() else {
+        let Ok(storage) = self.storage() else {
             return BTreeMap::new();
         };
         let entry = |index| {
@@ -48,19 +50,12 @@ impl Settings {
             .collect()
     }
 
-    /// Returns whether the browser took it.
-    pub fn write_text(self, name: &str, text: &str) -> bool {
-        self.storage()
-            .is_some_and(|it| it.set_item(&key(name), text).is_ok())
-    }
-
-    fn storage(self) -> Option<Storage> {
-        let window = web_sys::window()?;
-        match self {
-            Self::Lasting => window.local_storage(),
-            Self::OfTab => window.session_storage(),
-        }
-        .ok()?
+    fn storage(self) -> StoreResult<Storage> {
+        let storage = web_sys::window().and_then(|window| match self {
+            Self::Lasting => window.local_storage().ok()?,
+            Self::OfTab => window.session_storage().ok()?,
+        });
+        storage.ok_or(StoreError::Denied)
     }
 }
 

@@ -2,10 +2,20 @@
 
 use serde_json::{Value as Json, json};
 
-use super::accepted;
+use super::{Benchmark, accepted, has};
 use crate::dataset::SOLE_PLATFORM;
 
-pub fn record(question: &Json, answers: &[&Json]) -> Result<Json, String> {
+pub const BENCHMARK: Benchmark = Benchmark {
+    name: "ACEBench",
+    split: "preference",
+    has_platforms: false,
+    root: "chenchen0103/ACEBench/56dd66cf6439b0d9655ee1b353e4cd745c6f664e/data_all/data_en",
+    paths: ["data_normal_preference.json", "possible_answer/data_normal_preference.json"],
+    signs: [|it| has(it, &["id", "question", "function"]), |it| has(it, &["id", "ground_truth"])],
+    record,
+};
+
+fn record(question: &Json, answers: &[&Json]) -> Result<Json, String> {
     let id = &question["id"];
     let answer = answers
         .iter()

@@ -1,29 +1,43 @@
 //! Other benchmarks, in the files that their authors published. Each comes as two files, and
 //! becomes records in PTBench's layout once both have been read.
 
-mod acebench;
-mod toolspectrum;
-
 use serde_json::Value as Json;
 
 use super::ImportError;
-use crate::dataset::{Builder, Fields, Origin, Record};
+use crate::dataset::{Builder, Fields, Origin, Publication, Record};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Benchmark {
-    AceBench,
-    ToolSpectrum,
+macro_rules! benchmarks {
+    ($($file:ident),*) => {
+        $(mod $file;)*
+        pub static BENCHMARKS: &[Benchmark] = &[$($file::BENCHMARK),*];
+    };
 }
 
-/// Which of a benchmark's two files a record is from.
+benchmarks!(acebench, toolspectrum);
+
+pub struct Benchmark {
+    pub name: &'static str,
+    split: &'static str,
+    has_platforms: bool,
+    /// On GitHub, at a pinned commit.
+    root: &'static str,
+    /// The file of questions, then its partner.
+    paths: [&'static str; 2],
+    /// Whether a record is from each of those.
+    signs: [fn(&Fields<'_>) -> bool; 2],
+    /// A question in PTBench's layout, given the partner's records.
+    record: fn(&Json, &[&Json]) -> Result<Json, String>,
+}
+
+/// Which benchmark a file is from, and which of its two files it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Role {
-    benchmark: Benchmark,
-    holds_questions: bool,
+pub struct FileRole {
+    benchmark: usize,
+    file: usize,
 }
 
 pub struct PublishedFile {
-    pub role: Role,
+    pub role: FileRole,
     pub path: String,
     pub blob_id: String,
     /// An unreadable record keeps its place.
@@ -31,71 +45,26 @@ pub struct PublishedFile {
 }
 
 impl Benchmark {
-    pub const ALL: [Self; 2] = [Self::AceBench, Self::ToolSpectrum];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::AceBench => "ACEBench",
-            Self::ToolSpectrum => "ToolSpectrum",
-        }
-    }
-
-    /// The file of questions, then its partner, at a pinned commit.
-    pub fn urls(self) -> [String; 2] {
-        let root = match self {
-            Self::AceBench => {
-                "chenchen0103/ACEBench/56dd66cf6439b0d9655ee1b353e4cd745c6f664e/data_all/data_en"
-            }
-            Self::ToolSpectrum => {
-                "BUAA-IRIP-LLM/ToolSpectrum/83585ddaef64aa02e9cdf8cc3c58627ee94cf50a"
-            }
-        };
-        self.paths()
-            .map(|path| format!("https://raw.githubusercontent.com/{root}/{path}"))
-    }
-
-    fn paths(self) -> [&'static str; 2] {
-        match self {
-            Self::AceBench => [
-                "data_normal_preference.json",
-                "possible_answer/data_normal_preference.json",
-            ],
-            Self::ToolSpectrum => [
-                "data/dataset_persona.json",
-                "api/API_description_persona.json",
-            ],
-        }
-    }
-
-    fn about(self) -> (&'static str, Origin) {
-        match self {
-            Self::AceBench => ("preference", Origin::AceBench),
-            Self::ToolSpectrum => ("persona", Origin::ToolSpectrum),
-        }
+    pub fn urls(&self) -> [String; 2] {
+        self.paths
+            .map(|path| format!("https://raw.githubusercontent.com/{}/{path}", self.root))
     }
 }
 
-impl Role {
+impl FileRole {
     pub fn of(fields: &Fields<'_>) -> Option<Self> {
-        let has = |keys: &[&str]| keys.iter().all(|it| fields.contains_key(*it));
-        let describes_app = |json: &str| {
-            serde_json::from_str::<Fields<'_>>(json).is_ok_and(|it| it.contains_key("APIs"))
-        };
-        let (benchmark, holds_questions) = match () {
-            () if has(&["answer"]) || has(&["predict"]) => return None,
-            () if has(&["id", "question", "function"]) => (Benchmark::AceBench, true),
-            () if has(&["id", "ground_truth"]) => (Benchmark::AceBench, false),
-            () if has(&["instruction", "toolCall"]) => (Benchmark::ToolSpectrum, true),
-            () if fields.values().any(|it| describes_app(it.get())) => {
-                (Benchmark::ToolSpectrum, false)
-            }
-            () => return None,
-        };
-        Some(Self {
-            benchmark,
-            holds_questions,
+        if has(fields, &["answer"]) || has(fields, &["predict"]) {
+            return None;
+        }
+        BENCHMARKS.iter().zip(0..).find_map(|(it, benchmark)| {
+            let file = it.signs.iter().position(|sign| sign(fields))?;
+            Some(Self { benchmark, file })
         })
     }
+}
+
+fn has(fields: &Fields<'_>, keys: &[&str]) -> bool {
+    keys.iter().all(|it| fields.contains_key(*it))
 }
 
 /// The dataset's name and origin, if the files held a benchmark.
@@ -106,19 +75,18 @@ pub fn convert(
     let Some(first) = files.first() else {
         return Ok(None);
     };
-    let benchmark = first.role.benchmark;
-    let find = |holds_questions: bool| {
-        let mut found = files.iter().filter(|it| {
-            it.role
-                == Role {
-                    benchmark,
-                    holds_questions,
-                }
-        });
-        let (name, path) = (
-            benchmark.name(),
-            benchmark.paths()[usize::from(!holds_questions)],
-        );
+    let benchmark = &BENCHMARKS[first.role.benchmark];
+    let Benchmark {
+        name,
+        split,
+        has_platforms,
+        ..
+    } = *benchmark;
+    let find = |file: usize| {
+        let mut found = files
+            .iter()
+            .filter(|it| it.role == FileRole { file, ..first.role });
+        let path = benchmark.paths[file];
         match (found.next(), found.next()) {
             (Some(only), None) => Ok(only),
             (None, _) => Err(ImportError::new(
@@ -133,8 +101,11 @@ pub fn convert(
             )),
         }
     };
-    let (questions, partner) = (find(true)?, find(false)?);
-    if let Some(other) = files.iter().find(|it| it.role.benchmark != benchmark) {
+    let (questions, partner) = (find(0)?, find(1)?);
+    if let Some(other) = files
+        .iter()
+        .find(|it| it.role.benchmark != first.role.benchmark)
+    {
         return Err(ImportError::new(
             &other.path,
             "it is from another benchmark, so load it on its own",
@@ -145,21 +116,21 @@ pub fn convert(
         let record = question
             .as_ref()
             .map_err(Clone::clone)
-            .and_then(|it| match benchmark {
-                Benchmark::AceBench => acebench::record(it, &details),
-                Benchmark::ToolSpectrum => toolspectrum::record(it, &details),
-            });
+            .and_then(|it| (benchmark.record)(it, &details));
         if let Err(reason) = record.and_then(|it| add(&it.to_string(), builder)) {
             builder.add_bad(format!("record {number}"), reason);
         }
     }
-    let (split, origin) = benchmark.about();
     builder.keep_file(
         &questions.path,
         split,
         &format!("{}{}", questions.blob_id, partner.blob_id),
     );
-    Ok(Some((format!("{} ({split})", benchmark.name()), origin)))
+    let origin = Origin::Published(Publication {
+        benchmark: name.to_owned(),
+        has_platforms,
+    });
+    Ok(Some((format!("{name} ({split})"), origin)))
 }
 
 fn add(record: &str, builder: &mut Builder) -> Result<(), String> {

@@ -2,12 +2,27 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::accepted;
+use super::{Benchmark, accepted, has};
+use crate::dataset::Fields;
 
 const FROM_QUERY: &str = "required_arguments";
 const FROM_PROFILE: &str = "personalized_arguments";
 
-pub fn record(question: &Json, descriptions: &[&Json]) -> Result<Json, String> {
+pub const BENCHMARK: Benchmark = Benchmark {
+    name: "ToolSpectrum",
+    split: "persona",
+    has_platforms: true,
+    root: "BUAA-IRIP-LLM/ToolSpectrum/83585ddaef64aa02e9cdf8cc3c58627ee94cf50a",
+    paths: ["data/dataset_persona.json", "api/API_description_persona.json"],
+    signs: [|it| has(it, &["instruction", "toolCall"]), describes_apps],
+    record,
+};
+
+fn describes_apps(fields: &Fields<'_>) -> bool {
+    fields.values().any(|it| serde_json::from_str(it.get()).is_ok_and(|app| has(&app, &["APIs"])))
+}
+
+fn record(question: &Json, descriptions: &[&Json]) -> Result<Json, String> {
     let call = &question["toolCall"];
     let (app, function) = call["APP"]
         .as_str()

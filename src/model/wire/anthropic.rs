@@ -2,69 +2,171 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Partial;
-use crate::model::{Endpoint, Failure, Prompt, Usage};
+use super::{BatchFormat, ChatRequest, Headers, PartialReply, Wire, set};
+use crate::model::{BaseUrl, Failure, FailureKind, Prompt, Role, Usage};
 
-/// The API requires a limit.
-const DEFAULT_TOKEN_LIMIT: u32 = 8_192;
+const BATCH: BatchFormat = BatchFormat {
+    extension: "json",
+    frame: ["{\"requests\":[\n", ",\n", "\n]}\n"],
+    max_requests: 100_000,
+    max_bytes: 256_000_000,
+    request: |id, body| json!({ "custom_id": id, "params": body }),
+    result: batch_result,
+};
 
-pub fn body(endpoint: &Endpoint, prompt: &Prompt) -> Json {
-    // One mark after what all prompts share, and one after what a person's prompts share.
-    let (shared, own) = prompt
-        .system
-        .split_at_checked(prompt.shared_length)
-        .unwrap_or(("", &prompt.system));
-    let blocks = [shared, own].into_iter().filter(|it| !it.trim().is_empty());
-    let blocks = blocks.map(
-        |text| json!({ "type": "text", "text": text, "cache_control": { "type": "ephemeral" } }),
-    );
-    let mut body = json!({
-        "model": endpoint.model,
-        "max_tokens": endpoint.token_limit.unwrap_or(DEFAULT_TOKEN_LIMIT),
-        "system": Json::from_iter(blocks),
-        "messages": [{ "role": "user", "content": prompt.user }],
-        "stream": true,
-    });
-    if let Some(temperature) = endpoint.temperature {
-        body["temperature"] = temperature.into();
+pub struct Anthropic;
+
+impl Wire for Anthropic {
+    fn key(&self) -> &'static str {
+        "anthropic"
     }
-    if let Some(schema) = &prompt.reply_schema {
-        body["output_config"] = json!({ "format": { "type": "json_schema", "schema": schema } });
-    }
-    if !prompt.tools.is_empty() {
-        let tools = prompt.tools.iter();
-        body["tools"] = tools.map(|it| json!({ "name": it.name, "description": it.description, "input_schema": it.parameters })).collect();
-    }
-    body
-}
 
-pub fn is_own(event: &Json) -> bool {
-    event["type"].is_string() && event.get("choices").is_none()
-}
+    fn label(&self) -> &'static str {
+        "Anthropic Messages"
+    }
 
-/// Takes an event of a stream, or a whole message.
-pub fn read(event: &Json, reply: &mut Partial) -> Result<(), Failure> {
-    let number = event["index"].as_u64();
-    match event["type"].as_str().unwrap_or_default() {
-        "message_start" => read_usage(&event["message"]["usage"], reply),
-        "content_block_start" => read_content(&event["content_block"], number, reply),
-        "content_block_delta" => read_content(&event["delta"], number, reply),
-        "message_delta" => return read_ending(&event["delta"], &event["usage"], reply),
-        "message_stop" => reply.is_done = true,
-        "message" => {
-            let blocks = event["content"].as_array().into_iter().flatten();
-            blocks
-                .zip(0..)
-                .for_each(|(block, number)| read_content(block, Some(number), reply));
-            reply.is_done = true;
-            return read_ending(event, &event["usage"], reply);
+    fn path(&self) -> &'static str {
+        "messages"
+    }
+
+    fn headers(&self, _: &BaseUrl, secret: Option<&str>) -> Headers {
+        let key = secret.map(|it| ("x-api-key", it.to_owned()));
+        key.into_iter().chain(api_headers()).collect()
+    }
+
+    fn body(&self, request: &ChatRequest<'_>, is_streamed: bool) -> Json {
+        let ChatRequest {
+            endpoint, prompt, ..
+        } = request;
+        let turns = prompt.messages.iter().filter(|it| it.role != Role::System);
+        let mut body = json!({
+            "model": endpoint.model,
+            "max_tokens": request.token_limit,
+            "system": system_blocks(prompt),
+            "messages": Vec::from_iter(turns),
+        });
+        set("stream", is_streamed.then_some(true), &mut body);
+        set("temperature", request.temperature, &mut body);
+        if let Some(schema) = &request.schema {
+            body["output_config"]["format"] = json!({ "type": "json_schema", "schema": schema });
         }
-        _ => {}
+        if let Some(effort) = &endpoint.reasoning_effort {
+            body["output_config"]["effort"] = json!(effort);
+        }
+        if !prompt.tools.is_empty() {
+            let tools = prompt.tools.iter();
+            body["tools"] = tools.map(|it| json!({ "name": it.name, "description": it.description, "input_schema": it.parameters })).collect();
+        }
+        body
     }
-    Ok(())
+
+    fn read(&self, event: &Json, reply: &mut PartialReply) -> Result<(), Failure> {
+        let number = event["index"].as_u64();
+        match event["type"].as_str().unwrap_or_default() {
+            "message_start" => {
+                reply.note_model(&event["message"]["model"]);
+                read_usage(&event["message"]["usage"], reply);
+            }
+            "content_block_start" => read_content(&event["content_block"], number, reply),
+            "content_block_delta" => read_content(&event["delta"], number, reply),
+            "message_delta" => return read_ending(&event["delta"], &event["usage"], reply),
+            "message_stop" => reply.is_done = true,
+            "message" => {
+                for (block, number) in event["content"].as_array().into_iter().flatten().zip(0..) {
+                    read_content(block, Some(number), reply);
+                }
+                reply.note_model(&event["model"]);
+                reply.is_done = true;
+                return read_ending(event, &event["usage"], reply);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn batch_format(&self) -> &'static BatchFormat {
+        &BATCH
+    }
+
+    fn fit_schema(&self, mut schema: Json) -> Option<Json> {
+        fit(&mut schema).then_some(schema)
+    }
+
+    /// Thinking counts towards the limit, so it must leave room for that.
+    fn default_token_limits(&self) -> Option<[u32; 2]> {
+        Some([32_000, 8_192])
+    }
+
+    fn takes_seed(&self) -> bool {
+        false
+    }
+
+    fn needs_warm_cache(&self) -> bool {
+        true
+    }
 }
 
-fn read_content(block: &Json, number: Option<u64>, reply: &mut Partial) {
+/// Its OpenAI-compatible API needs these too.
+pub fn api_headers() -> [(&'static str, String); 2] {
+    [
+        ("anthropic-version", "2023-06-01".to_owned()),
+        (
+            "anthropic-dangerous-direct-browser-access",
+            "true".to_owned(),
+        ),
+    ]
+}
+
+/// One cache mark after what all prompts share, and one after what a person's prompts share.
+fn system_blocks(prompt: &Prompt) -> Json {
+    let (system, is_blank) = (prompt.system(), |text: &str| text.trim().is_empty());
+    let blocks = match system.split_at_checked(prompt.shared_length) {
+        Some((shared, own)) if !is_blank(shared) && !is_blank(own) => vec![shared, own],
+        _ if is_blank(system) => Vec::new(),
+        _ => vec![system],
+    };
+    let marked =
+        |text| json!({ "type": "text", "text": text, "cache_control": { "type": "ephemeral" } });
+    blocks.into_iter().map(marked).collect()
+}
+
+/// Takes out the bounds that it refuses. False if an object is open: closed, it could only be empty.
+fn fit(schema: &mut Json) -> bool {
+    let Some(members) = schema.as_object_mut() else {
+        return true;
+    };
+    members.shift_remove("maxItems");
+    if let Some(least) = members.get_mut("minItems") {
+        *least = least.as_u64().unwrap_or(0).min(1).into();
+    }
+    let is_open = members.get("type").is_some_and(|it| it == "object")
+        && members
+            .get("additionalProperties")
+            .is_none_or(|it| it != false);
+    !is_open
+        && members
+            .iter_mut()
+            .all(|(keyword, inner)| match (keyword.as_str(), inner) {
+                ("items", item) => fit(item),
+                ("anyOf", Json::Array(choices)) => choices.iter_mut().all(fit),
+                ("properties", Json::Object(properties)) => properties.values_mut().all(fit),
+                _ => true,
+            })
+}
+
+fn batch_result(line: &Json) -> Option<Result<&Json, Failure>> {
+    let result = &line["result"];
+    Some(match result["type"].as_str()? {
+        "succeeded" => Ok(&result["message"]),
+        "errored" => Err(Failure::from_response(200, &result["error"].to_string())),
+        ending => Err(Failure::new(
+            FailureKind::Transient,
+            format!("The batch ended before this request ({ending})."),
+        )),
+    })
+}
+
+fn read_content(block: &Json, number: Option<u64>, reply: &mut PartialReply) {
     reply.completion.text.extend(block["text"].as_str());
     reply
         .completion
@@ -80,7 +182,7 @@ fn read_content(block: &Json, number: Option<u64>, reply: &mut Partial) {
     }
 }
 
-fn read_ending(ending: &Json, usage: &Json, reply: &mut Partial) -> Result<(), Failure> {
+fn read_ending(ending: &Json, usage: &Json, reply: &mut PartialReply) -> Result<(), Failure> {
     read_usage(usage, reply);
     match ending["stop_reason"].as_str() {
         None => {}
@@ -95,7 +197,7 @@ fn read_ending(ending: &Json, usage: &Json, reply: &mut Partial) -> Result<(), F
 }
 
 /// Counts are totals so far, and `input_tokens` leaves out the cache's.
-fn read_usage(counts: &Json, reply: &mut Partial) {
+fn read_usage(counts: &Json, reply: &mut PartialReply) {
     if !counts.is_object() {
         return;
     }

@@ -1,19 +1,99 @@
 //! Requests and replies as each dialect writes them.
 
-pub mod anthropic;
-pub mod openai;
+mod anthropic;
+mod azure;
+mod openai;
 
+use std::fmt::{self, Debug, Formatter};
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::quirks::Quirks;
-use super::{ApiKey, Completion, Dialect, Endpoint, HttpRequest, NativeCall, Prompt, Provider};
+use super::{BaseUrl, Completion, Endpoint, Failure, NativeCall, Prompt};
+
+/// The first is the default.
+pub const DIALECTS: &[Dialect] = &[
+    Dialect(&openai::OpenAi),
+    Dialect(&anthropic::Anthropic),
+    Dialect(&azure::Azure),
+];
 
 /// More calls than this in one reply are a model that has lost its way.
 const MAX_CALLS: usize = 256;
 
+pub type Headers = Vec<(&'static str, String)>;
+
+pub trait Wire: Sync {
+    /// Its name in stored settings and on the command line.
+    fn key(&self) -> &'static str;
+
+    fn label(&self) -> &'static str;
+
+    /// Of a chat request, under the base URL.
+    fn path(&self) -> &'static str;
+
+    /// No more than are needed, since any other fails the CORS preflight of Gemini and Ollama.
+    fn headers(&self, base_url: &BaseUrl, secret: Option<&str>) -> Headers;
+
+    fn body(&self, request: &ChatRequest<'_>, is_streamed: bool) -> Json;
+
+    /// Takes an event of a stream, or a whole reply.
+    fn read(&self, json: &Json, reply: &mut PartialReply) -> Result<(), Failure>;
+
+    fn batch_format(&self) -> &'static BatchFormat;
+
+    /// The part of a reply's schema that it accepts. `None` if that would forbid a right reply.
+    fn fit_schema(&self, schema: Json) -> Option<Json> {
+        Some(schema)
+    }
+
+    /// For an API that requires a limit: the usual one, and one for servers that refuse that.
+    fn default_token_limits(&self) -> Option<[u32; 2]> {
+        None
+    }
+
+    fn takes_seed(&self) -> bool {
+        true
+    }
+
+    /// Whether the first request should go alone, so that the others can read the cache.
+    fn needs_warm_cache(&self) -> bool {
+        false
+    }
+}
+
+/// The API that a server speaks.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub struct Dialect(&'static dyn Wire);
+
+/// A prompt and the settings that go with it, less what the server refuses.
+pub struct ChatRequest<'a> {
+    pub endpoint: &'a Endpoint,
+    pub prompt: &'a Prompt,
+    pub temperature: Option<f64>,
+    pub token_limit: Option<u32>,
+    /// Whether the limit goes under the name that this server does not usually take.
+    pub renames_limit: bool,
+    pub schema: Option<Json>,
+}
+
+pub struct BatchFormat {
+    pub extension: &'static str,
+    /// What stands before the requests, between them and after them.
+    pub frame: [&'static str; 3],
+    pub max_requests: usize,
+    pub max_bytes: usize,
+    /// From an id and a body.
+    pub request: fn(&str, Json) -> Json,
+    /// The body of the reply in a line of results. `None` for a line of another format.
+    pub result: fn(&Json) -> Option<Result<&Json, Failure>>,
+}
+
 /// A reply as far as it has come.
 #[derive(Default)]
-pub struct Partial {
+pub struct PartialReply {
     pub completion: Completion,
     /// Whether the text is whole, although the usage may still follow.
     pub has_finish_reason: bool,
@@ -23,22 +103,7 @@ pub struct Partial {
     call_numbers: Vec<Option<u64>>,
 }
 
-impl Partial {
-    pub fn length(&self) -> usize {
-        let Completion {
-            text,
-            reasoning,
-            native_calls,
-            ..
-        } = &self.completion;
-        text.len()
-            + reasoning.len()
-            + native_calls
-                .iter()
-                .map(|it| it.name.len() + it.arguments.len())
-                .sum::<usize>()
-    }
-
+impl PartialReply {
     /// A piece with a name begins a call, since some servers number every call 0, or not at all.
     fn add_to_call(&mut self, number: Option<u64>, name: &str, arguments: &str) {
         let calls = &mut self.completion.native_calls;
@@ -61,71 +126,65 @@ impl Partial {
             }
         }
     }
-}
 
-pub fn chat_request(
-    endpoint: &Endpoint,
-    key: Option<&ApiKey>,
-    prompt: &Prompt,
-    quirks: Quirks,
-) -> HttpRequest {
-    let (path, mut body) = match endpoint.dialect {
-        Dialect::Anthropic => ("messages", anthropic::body(endpoint, prompt)),
-        Dialect::OpenAi | Dialect::Azure => (
-            "chat/completions",
-            openai::streaming_body(endpoint, prompt, quirks),
-        ),
-    };
-    if let Some(members) = body.as_object_mut().filter(|_| quirks.refuses_temperature) {
-        members.shift_remove("temperature");
-    }
-    let mut headers = headers(endpoint, key);
-    headers.push(("Content-Type", "application/json".to_owned()));
-    HttpRequest {
-        url: endpoint.base_url.join(path),
-        headers,
-        body: Some(body.to_string()),
+    fn note_model(&mut self, name: &Json) {
+        if let Some(name) = name.as_str().filter(|it| !it.is_empty()) {
+            self.completion
+                .served_model
+                .get_or_insert_with(|| name.to_owned());
+        }
     }
 }
 
-pub fn models_request(endpoint: &Endpoint, key: Option<&ApiKey>) -> HttpRequest {
-    HttpRequest {
-        url: endpoint.base_url.join("models"),
-        headers: headers(endpoint, key),
-        body: None,
+/// Adds a member to a request, if it has a value.
+fn set(member: &str, value: Option<impl Into<Json>>, body: &mut Json) {
+    if let Some(value) = value {
+        body[member] = value.into();
     }
 }
 
-/// `None` if the body is no list of models.
-pub fn model_names(body: &str) -> Option<Vec<String>> {
-    let json: Json = serde_json::from_str(body).ok()?;
-    // Ollama with no models sends null.
-    let models = json.get("data")?.as_array().into_iter().flatten();
-    let mut names: Vec<_> = models
-        .filter_map(|it| Some(it["id"].as_str()?.to_owned()))
-        .collect();
-    names.sort_unstable();
-    Some(names)
-}
-
-/// Any header beyond these fails the CORS preflight of Gemini and Ollama.
-fn headers(endpoint: &Endpoint, key: Option<&ApiKey>) -> Vec<(&'static str, String)> {
-    let secret = key.and_then(|it| it.reveal_to(&endpoint.base_url));
-    let mut headers = Vec::from_iter(secret.map(|it| match endpoint.dialect {
-        Dialect::OpenAi => ("Authorization", format!("Bearer {it}")),
-        Dialect::Anthropic => ("x-api-key", it.to_owned()),
-        Dialect::Azure => ("api-key", it.to_owned()),
-    }));
-    if endpoint.dialect == Dialect::Anthropic || provider(endpoint) == "Anthropic" {
-        headers.push(("anthropic-version", "2023-06-01".to_owned()));
-        headers.push((
-            "anthropic-dangerous-direct-browser-access",
-            "true".to_owned(),
-        ));
+impl Dialect {
+    pub fn from_key(key: &str) -> Option<Self> {
+        DIALECTS.iter().copied().find(|it| it.key() == key)
     }
-    headers
 }
 
-fn provider(endpoint: &Endpoint) -> &'static str {
-    Provider::of(&endpoint.base_url).map_or("", |provider| provider.name)
+impl Deref for Dialect {
+    type Target = dyn Wire;
+
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        DIALECTS[0]
+    }
+}
+
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Debug for Dialect {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(self.key())
+    }
+}
+
+impl From<Dialect> for &str {
+    fn from(dialect: Dialect) -> Self {
+        dialect.key()
+    }
+}
+
+impl TryFrom<String> for Dialect {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        Self::from_key(&key).ok_or(format!("there is no dialect “{key}”"))
+    }
 }

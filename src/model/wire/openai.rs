@@ -2,33 +2,133 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Partial, provider};
-use crate::model::quirks::Quirks;
-use crate::model::{Dialect, Endpoint, Failure, FailureKind, Prompt, Usage};
+use super::{BatchFormat, ChatRequest, Headers, PartialReply, Wire, anthropic, set};
+use crate::model::{BaseUrl, Failure, FailureKind, Usage};
 
-pub fn body(endpoint: &Endpoint, prompt: &Prompt, quirks: Quirks) -> Json {
-    let mut body = json!({
-        "model": endpoint.model,
-        "messages": [
-            { "role": "system", "content": prompt.system },
-            { "role": "user", "content": prompt.user },
-        ],
-    });
-    if let Some(temperature) = endpoint.temperature {
-        body["temperature"] = temperature.into();
+/// vLLM's batch runner takes it too.
+pub const BATCH: BatchFormat = BatchFormat {
+    extension: "jsonl",
+    frame: ["", "\n", "\n"],
+    max_requests: 50_000,
+    max_bytes: 200_000_000,
+    request: |id, body| json!({ "custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body }),
+    result: batch_result,
+};
+const CACHE_READS: [&str; 3] = [
+    "/prompt_tokens_details/cached_tokens",
+    "/prompt_cache_hit_tokens",
+    "/cache_read_input_tokens",
+];
+/// OpenAI's, LiteLLM's and Qwen's. One server may give the same count under several.
+const CACHE_WRITES: [&str; 4] = [
+    "/prompt_tokens_details/cache_write_tokens",
+    "/prompt_tokens_details/cache_creation_tokens",
+    "/prompt_tokens_details/cache_creation_input_tokens",
+    "/cache_creation_input_tokens",
+];
+
+pub struct OpenAi;
+
+impl Wire for OpenAi {
+    fn key(&self) -> &'static str {
+        "open_ai"
     }
-    if let Some(limit) = endpoint.token_limit {
-        // OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
-        let usually_new =
-            endpoint.dialect == Dialect::Azure || matches!(provider(endpoint), "OpenAI" | "Azure");
-        let name = if usually_new == quirks.renames_limit {
-            "max_tokens"
-        } else {
-            "max_completion_tokens"
-        };
-        body[name] = limit.into();
+
+    fn label(&self) -> &'static str {
+        "OpenAI-compatible"
     }
-    if let Some(schema) = &prompt.reply_schema {
+
+    fn path(&self) -> &'static str {
+        "chat/completions"
+    }
+
+    fn headers(&self, base_url: &BaseUrl, secret: Option<&str>) -> Headers {
+        let mut headers =
+            Vec::from_iter(secret.map(|it| ("Authorization", format!("Bearer {it}"))));
+        if base_url.is_of("Anthropic") {
+            headers.extend(anthropic::api_headers());
+        }
+        headers
+    }
+
+    fn body(&self, request: &ChatRequest<'_>, is_streamed: bool) -> Json {
+        let base_url = &request.endpoint.base_url;
+        // OpenAI's reasoning models refuse the limit's old name, and Ollama ignores the new one.
+        let mut body = body(
+            request,
+            is_streamed,
+            base_url.is_of("OpenAI") || base_url.is_of("Azure"),
+        );
+        if is_streamed && base_url.is_of("OpenRouter") {
+            // It would otherwise drop the middle of a long prompt for small models.
+            body["plugins"] = json!([{ "id": "context-compression", "enabled": false }]);
+        }
+        body
+    }
+
+    fn read(&self, chunk: &Json, reply: &mut PartialReply) -> Result<(), Failure> {
+        // Once a stream has begun, Ollama turns its parser's error into a chunk with no model.
+        if chunk["system_fingerprint"] == "fp_ollama" && chunk["model"] == "" {
+            return Err(Failure::new(
+                FailureKind::MalformedCall,
+                "Ollama could not read what the model wrote.",
+            ));
+        }
+        let choice = &chunk["choices"][0];
+        reply.note_model(&chunk["model"]);
+        reply.completion.usage = usage(&chunk["usage"]).or(reply.completion.usage);
+        reply.is_done |= choice.get("delta").is_none() && choice["message"].is_object();
+        read_message(choice.get("delta").unwrap_or(&choice["message"]), reply);
+
+        let stopped =
+            |kind, reason| Failure::new(kind, format!("The server stopped the reply ({reason})."));
+        // OpenRouter gives the provider's own reason beside a general one.
+        let reasons = [&choice["native_finish_reason"], &choice["finish_reason"]].map(Json::as_str);
+        if let Some(reason) = reasons
+            .into_iter()
+            .flatten()
+            .find(|it| it.to_uppercase().contains("MALFORMED_FUNCTION_CALL"))
+        {
+            return Err(stopped(FailureKind::MalformedCall, reason));
+        }
+        match choice["finish_reason"].as_str() {
+            None | Some("") => {}
+            Some(reason @ ("error" | "abort" | "insufficient_system_resource")) => {
+                return Err(stopped(FailureKind::Transient, reason));
+            }
+            Some(reason) if reason.starts_with("content_filter") => return Err(Failure::filtered()),
+            Some(reason) => {
+                reply.has_finish_reason = true;
+                reply.completion.is_cut_off |= reason == "length";
+            }
+        }
+        Ok(())
+    }
+
+    fn batch_format(&self) -> &'static BatchFormat {
+        &BATCH
+    }
+}
+
+pub fn body(request: &ChatRequest<'_>, is_streamed: bool, takes_new_name: bool) -> Json {
+    let ChatRequest {
+        endpoint, prompt, ..
+    } = request;
+    let limit_name = if takes_new_name == request.renames_limit {
+        "max_tokens"
+    } else {
+        "max_completion_tokens"
+    };
+    let mut body = json!({ "model": endpoint.model, "messages": prompt.messages });
+    set("temperature", request.temperature, &mut body);
+    set(limit_name, request.token_limit, &mut body);
+    set(
+        "reasoning_effort",
+        endpoint.reasoning_effort.clone(),
+        &mut body,
+    );
+    set("seed", endpoint.seed, &mut body);
+    if let Some(schema) = &request.schema {
         // Strict mode refuses the free-form values of arguments, and replies are checked anyway.
         let format = json!({ "name": "reply", "schema": schema, "strict": false });
         body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
@@ -40,71 +140,74 @@ pub fn body(endpoint: &Endpoint, prompt: &Prompt, quirks: Quirks) -> Json {
             .map(|it| json!({ "type": "function", "function": it }))
             .collect();
     }
-    body
-}
-
-pub fn streaming_body(endpoint: &Endpoint, prompt: &Prompt, quirks: Quirks) -> Json {
-    let mut body = body(endpoint, prompt, quirks);
-    body["stream"] = true.into();
-    body["stream_options"] = json!({ "include_usage": true });
-    if provider(endpoint) == "OpenRouter" {
-        // It would otherwise drop the middle of a long prompt for small models.
-        body["plugins"] = json!([{ "id": "context-compression", "enabled": false }]);
+    if is_streamed {
+        body["stream"] = true.into();
+        body["stream_options"] = json!({ "include_usage": true });
     }
     body
 }
 
-/// Takes a chunk of a stream, or a whole reply.
-pub fn read(chunk: &Json, is_whole: bool, reply: &mut Partial) -> Result<(), Failure> {
-    let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
-    if let Some(prompt_tokens) = usage["prompt_tokens"].as_u64() {
-        let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64();
-        reply.completion.usage = Some(Usage {
-            cache_read_tokens: cached
-                .or(usage["prompt_cache_hit_tokens"].as_u64())
-                .unwrap_or(0),
-            ..Usage::new(
-                prompt_tokens,
-                usage["completion_tokens"].as_u64().unwrap_or(0),
-            )
-        });
-    }
-    let message = choice.get("delta").unwrap_or(&choice["message"]);
-    reply.is_done |= is_whole && message.is_object();
+fn read_message(message: &Json, reply: &mut PartialReply) {
     let reasoning = message["reasoning_content"]
         .as_str()
         .or(message["reasoning"].as_str());
     reply.completion.reasoning.extend(reasoning);
-    reply.completion.text.extend(message["content"].as_str());
-    let parts = message["content"].as_array().into_iter().flatten();
+    let parts = message["content"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|part| &part["text"]);
     reply
         .completion
         .text
-        .extend(parts.filter_map(|part| part["text"].as_str()));
+        .extend(parts.chain([&message["content"]]).filter_map(Json::as_str));
     for call in message["tool_calls"].as_array().into_iter().flatten() {
         let arguments = match &call["function"]["arguments"] {
             Json::Null => String::new(),
             Json::String(text) => text.clone(),
             parsed => parsed.to_string(),
         };
-        reply.add_to_call(
-            call["index"].as_u64(),
-            call["function"]["name"].as_str().unwrap_or_default(),
-            &arguments,
-        );
+        let name = call["function"]["name"].as_str().unwrap_or_default();
+        reply.add_to_call(call["index"].as_u64(), name, &arguments);
     }
+}
 
-    match choice["finish_reason"].as_str() {
-        None | Some("") => {}
-        Some(reason @ ("error" | "insufficient_system_resource")) => {
-            let message = format!("The server stopped the reply ({reason}).");
-            return Err(Failure::new(FailureKind::Transient, message));
+fn usage(counts: &Json) -> Option<Usage> {
+    let prompt_tokens = counts["prompt_tokens"].as_u64()?;
+    let largest = |paths: &[&str]| {
+        paths
+            .iter()
+            .filter_map(|it| counts.pointer(it)?.as_u64())
+            .max()
+            .unwrap_or(0)
+    };
+    // Gemini counts its thinking only in the total.
+    let all_written = largest(&["/total_tokens"]).saturating_sub(prompt_tokens);
+    Some(Usage {
+        prompt_tokens,
+        completion_tokens: largest(&["/completion_tokens"]).max(all_written),
+        cache_read_tokens: largest(&CACHE_READS),
+        cache_write_tokens: largest(&CACHE_WRITES),
+    })
+}
+
+fn batch_result(line: &Json) -> Option<Result<&Json, Failure>> {
+    let response = &line["response"];
+    let body = response.get("body").unwrap_or(response);
+    let status = response["status_code"]
+        .as_u64()
+        .and_then(|it| u16::try_from(it).ok());
+    Some(match status.unwrap_or(200) {
+        status if !line["error"].is_null() => {
+            // vLLM wraps its error once more.
+            let error = line["error"].get("error").unwrap_or(&line["error"]);
+            Err(Failure::from_response(
+                status,
+                &json!({ "error": error }).to_string(),
+            ))
         }
-        Some("content_filter") => return Err(Failure::filtered()),
-        Some(reason) => {
-            reply.has_finish_reason = true;
-            reply.completion.is_cut_off |= reason == "length";
-        }
-    }
-    Ok(())
+        _ if body.is_null() => return None,
+        200..300 => Ok(body),
+        status => Err(Failure::from_response(status, &body.to_string())),
+    })
 }

@@ -34,7 +34,7 @@ impl Topic {
     }
 
     pub fn of_dataset(dataset: &Dataset) -> Vec<Self> {
-        let catalogue = Catalogue::new(dataset);
+        let catalogue = Catalogue::new(dataset, &dataset.all_samples());
         let topic = |(scenario, name): (usize, &String)| {
             let platforms = catalogue.platforms(scenario).cloned();
             let functions = catalogue.all_tools(scenario).map(Function::from);
@@ -49,11 +49,22 @@ impl Topic {
         dataset.scenarios.iter().enumerate().map(topic).collect()
     }
 
+    /// An MCP server gives its list a page at a time.
+    pub fn partial_list_warning(text: &str) -> Option<&'static str> {
+        let value = Value::from_json(text).ok()?;
+        let cursor = value
+            .get("result")
+            .unwrap_or(&value)
+            .get("nextCursor")?
+            .as_text()?;
+        (!cursor.is_empty()).then_some("This list has a “nextCursor”, so the server has more tools than it holds. Ask for the other pages, and join their lists.")
+    }
+
     /// From OpenAI's `tools`, or from the result of an MCP server's `tools/list`. They become the
     /// functions of a single platform.
     pub fn of_definitions(name: &str, text: &str) -> Result<Self, String> {
-        let value = Value::from_json(text.trim_start_matches('\u{feff}'))
-            .map_err(|it| format!("The definitions are not JSON: {it}."))?;
+        let value =
+            Value::from_json(text).map_err(|it| format!("The definitions are not JSON: {it}."))?;
         let list = value.get("result").unwrap_or(&value);
         let tools = Tool::read_all(list.get("tools").or(list.get("functions")).unwrap_or(list))
             .filter(|it| !it.is_empty());

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::template::Request;
 use super::unit::Unit;
-use crate::model::{Completion, Endpoint, Usage, estimate_tokens};
+use crate::model::{Completion, Endpoint, ModelSpec, Usage, cost_text, estimate_tokens};
 use crate::synthesis::domain::text::{Digest, Text};
 use crate::synthesis::project::stage::Step;
+use crate::wording::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
@@ -57,6 +58,9 @@ pub struct ExchangeLog {
     attempts: HashMap<Digest, Vec<Arc<Exchange>>>,
     keys_of_slot: HashMap<Digest, Vec<Digest>>,
     usage: Usage,
+    /// Of the requests that had prices, each at its own.
+    cost: Option<f64>,
+    unpriced_requests: usize,
 }
 
 impl Exchange {
@@ -67,6 +71,7 @@ impl Exchange {
         reply: Result<Completion, String>,
     ) -> Self {
         let digests = |texts: &[Text]| texts.iter().map(Text::digest).collect();
+        let had_schema = !reply.as_ref().is_ok_and(|it| it.lacked_schema);
         let usage = reply.as_ref().map(|reply| {
             let written = estimate_tokens(reply.text.len() + reply.reasoning.len());
             reply.usage.unwrap_or(Usage::new(
@@ -80,7 +85,7 @@ impl Exchange {
             key: unit.key,
             system: digests(&request.system),
             user: digests(&request.user),
-            schema: Some(request.schema.digest()),
+            schema: had_schema.then(|| request.schema.digest()),
             responder,
             was_prompt_cut: false,
             usage: usage.unwrap_or_default(),
@@ -88,11 +93,26 @@ impl Exchange {
         }
     }
 
-    pub fn without_schema(self) -> Self {
-        Self {
-            schema: None,
-            ..self
-        }
+    /// What was sent, and who answered, if a server did.
+    pub fn settings(&self) -> Option<String> {
+        let (mut endpoint, reply) = (self.responder.endpoint()?.clone(), self.reply.as_ref().ok());
+        // Format 1 kept a temperature that was refused.
+        endpoint
+            .temperature
+            .take_if(|_| reply.is_some_and(|it| it.lacked_temperature));
+        let [temperature, limit, others @ ..] = endpoint.sampling();
+        let always = [temperature, limit]
+            .map(|(name, it)| (name, it.or(Some("the server’s default".to_owned()))));
+        let served = reply
+            .and_then(|it| it.served_model.clone())
+            .filter(|it| *it != endpoint.model);
+        let settings = always
+            .into_iter()
+            .chain(others)
+            .chain([("Served as", served)]);
+        let settings =
+            settings.filter_map(|(name, it)| Some(format!(", {} {}", name.to_lowercase(), it?)));
+        Some(endpoint.base_url.host().to_owned() + &String::from_iter(settings))
     }
 
     pub fn had_schema(&self) -> bool {
@@ -101,6 +121,29 @@ impl Exchange {
 }
 
 impl Responder {
+    /// With the settings that were really sent.
+    pub fn of(model: &ModelSpec, reply: Option<&Completion>, is_from_batch: bool) -> Self {
+        let Some(mut endpoint) = model.endpoint().cloned() else {
+            let author = reply.and_then(|it| it.served_model.as_deref());
+            return Self::Recorded(author.unwrap_or(model.name()).to_owned());
+        };
+        endpoint
+            .temperature
+            .take_if(|_| reply.is_some_and(|it| it.lacked_temperature));
+        if is_from_batch {
+            Self::Batch(endpoint)
+        } else {
+            Self::Live(endpoint)
+        }
+    }
+
+    pub fn endpoint(&self) -> Option<&Endpoint> {
+        match self {
+            Self::Live(endpoint) | Self::Batch(endpoint) => Some(endpoint),
+            Self::Recorded(_) => None,
+        }
+    }
+
     /// Such as `live: gpt-4o`.
     pub fn label(&self) -> String {
         match self {
@@ -108,20 +151,6 @@ impl Responder {
             Self::Batch(endpoint) => format!("recorded: {}, by batch", endpoint.model),
             Self::Recorded(label) => format!("recorded: {label}"),
         }
-    }
-
-    pub fn settings(&self) -> Option<String> {
-        let (Self::Live(endpoint) | Self::Batch(endpoint)) = self else {
-            return None;
-        };
-        let or_default =
-            |setting: Option<String>| setting.unwrap_or("the server’s default".to_owned());
-        Some(format!(
-            "{}, temperature {}, token limit {}",
-            endpoint.base_url.host(),
-            or_default(endpoint.temperature.map(|it| it.to_string())),
-            or_default(endpoint.token_limit.map(|it| it.to_string())),
-        ))
     }
 }
 
@@ -151,6 +180,23 @@ impl ExchangeLog {
 
     pub fn tokens(&self) -> u64 {
         self.usage.total()
+    }
+
+    /// Such as "12 requests, 30,000 tokens, 0.0450 at your prices".
+    pub fn spending(&self) -> String {
+        let cost = match (self.cost.map(cost_text), self.unpriced_requests) {
+            (None, _) => String::new(),
+            (Some(cost), 0) => format!(", {cost} at your prices"),
+            (Some(cost), unpriced) => format!(
+                ", {cost} at your prices, and {} with no price",
+                counted(unpriced, "request")
+            ),
+        };
+        format!(
+            "{}, {} tokens{cost}",
+            counted(self.entries.len(), "request"),
+            grouped(self.tokens())
+        )
     }
 
     /// The requests made for one unit, oldest first.
@@ -198,6 +244,11 @@ impl Extend<Entry> for ExchangeLog {
             keys.retain(|key| *key != exchange.key);
             keys.push(exchange.key);
             self.usage = [self.usage, exchange.usage].into_iter().sum();
+            match exchange.responder.endpoint().map(|it| it.prices) {
+                Some(Some(prices)) => *self.cost.get_or_insert(0.0) += prices.cost(exchange.usage),
+                Some(None) => self.unpriced_requests += 1,
+                None => {}
+            }
             self.entries.push(entry);
         }
     }

@@ -118,10 +118,8 @@ impl Request {
     }
 
     pub fn prompt(&self) -> Prompt {
-        let joined = |pieces: &[Text]| pieces.iter().map(Text::as_str).collect();
+        let joined = |pieces: &[Text]| pieces.iter().map(Text::as_str).collect::<String>();
         Prompt {
-            system: joined(&self.system),
-            user: joined(&self.user),
             reply_schema: serde_json::from_str(self.schema.as_str()).ok(),
             // Where the last field of the system message is a profile, the tools stand before it.
             shared_length: self
@@ -131,7 +129,7 @@ impl Request {
                 .skip(2)
                 .map(|it| it.as_str().len())
                 .sum(),
-            tools: Vec::new(),
+            ..Prompt::new(joined(&self.system), joined(&self.user))
         }
     }
 }

@@ -1,17 +1,19 @@
-//! Sending a pipeline's tasks, and saving each reply as it arrives.
+//! A pipeline as a job: which model writes, what it may spend, and what to log of each result.
 
-use std::cell::{Cell, RefCell};
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::cell::RefCell;
 
-use super::store::ProjectStore;
+use serde::{Deserialize, Serialize};
+
+use super::store::{ProjectStore, project_key, put_entry};
 use super::{Pipeline, Task};
-use crate::job::{Control, Ending, FailureStreak, PauseReason};
-use crate::model::{Clock, Completion, Failure, Model, Prompt, Retry};
-use crate::store::{Store, StoreError};
-use crate::synthesis::engine::log::{Entry, Exchange, Responder};
+use crate::job::{Job, PauseReason, Recorded, TaskResult};
+use crate::model::{ModelSpec, Prompt};
+use crate::store::{Store, StoreResult, encode};
+use crate::synthesis::engine::log::{Exchange, Responder};
 use crate::synthesis::project::stage::{Stage, Step};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Goal {
     /// This stage and all before it.
     Through(Stage),
@@ -19,199 +21,127 @@ pub enum Goal {
     TryOne,
 }
 
-pub enum Event<'a> {
-    Sent(&'a Task),
-    Saved,
-    Retrying(Retry),
-}
+impl Job for Pipeline {
+    type Task = Task;
+    type Goal = Goal;
 
-/// A model in one of its two parts: writing, or checking.
-pub struct Agent<M> {
-    model: M,
-    responder: Responder,
-    refuses_schemas: Cell<bool>,
-}
+    const EVERYTHING: Goal = Goal::Through(Stage::Splits);
 
-pub struct Runner<'a, M, S, C> {
-    /// Never borrowed across an await, so that a page can read it and edit it meanwhile.
-    pub pipeline: &'a RefCell<Pipeline>,
-    pub writer: &'a Agent<M>,
-    pub verifier: &'a Agent<M>,
-    pub concurrency: usize,
-    pub shelf: ProjectStore<'a, S>,
-    pub clock: &'a C,
-    pub control: &'a Control,
-    /// What the store has not taken. Resuming saves it, and does not pay for it again.
-    pub unsaved: &'a RefCell<Vec<Entry>>,
-}
-
-/// The requests that the log does not hold yet, and their estimated tokens.
-#[derive(Default)]
-struct UnderWay(Cell<(usize, usize)>);
-
-impl<M> Agent<M> {
-    pub fn new(model: M, responder: Responder) -> Self {
-        Self {
-            model,
-            responder,
-            refuses_schemas: Cell::new(false),
-        }
-    }
-}
-
-impl<M: Model, S: Store, C: Clock> Runner<'_, M, S, C> {
-    pub async fn run(&self, goal: Goal, on_event: impl Fn(Event<'_>)) -> Ending<PauseReason> {
-        if let Err(error) = self.save_backlog().await {
-            return Ending::Halted(PauseReason::Storage(error));
-        }
-        let (streak, under_way) = (FailureStreak::default(), UnderWay::default());
-        loop {
-            let (stage, limit) = match goal {
-                Goal::Through(stage) => (stage, usize::MAX),
-                Goal::TryOne => (Stage::Splits, 1),
-            };
-            let tasks = self.pipeline.borrow_mut().tasks(stage);
-            if tasks.is_empty() {
-                return Ending::Finished;
-            }
-            let work = async |task: Task| {
-                self.admit(&task, &under_way)?;
-                on_event(Event::Sent(&task));
-                self.perform(&task, &streak, &under_way, &on_event).await
-            };
-            let ending = self
-                .control
-                .run(tasks.into_iter().take(limit), self.concurrency, work)
-                .await;
-            if ending != Ending::Finished || goal == Goal::TryOne {
-                return ending;
-            }
-        }
+    fn id(&self) -> &str {
+        &self.project.id
     }
 
-    async fn save_backlog(&self) -> Result<(), StoreError> {
-        let (project, entries) = (
-            self.pipeline.borrow().project().clone(),
-            self.unsaved.borrow().clone(),
-        );
-        self.shelf.save(&project, &entries).await?;
-        self.unsaved.borrow_mut().clear();
-        Ok(())
+    fn key(&self) -> Option<String> {
+        Some(project_key(&self.project.id))
     }
 
-    fn admit(&self, task: &Task, under_way: &UnderWay) -> ControlFlow<PauseReason> {
-        let (pipeline, (requests, tokens)) = (self.pipeline.borrow(), under_way.0.get());
-        let (cap, log) = (pipeline.project().cap, pipeline.log());
-        let (requests, tokens) = (requests + 1, tokens + task.request.estimated_tokens());
+    fn settings_record(&self) -> StoreResult<String> {
+        encode(&self.project)
+    }
+
+    async fn save_whole(job: &RefCell<Self>, store: &impl Store) -> StoreResult {
+        let file = job.borrow().contents();
+        store.save_project(&file.project, &file.entries).await
+    }
+
+    fn model(&self) -> Option<ModelSpec> {
+        if self.project.is_replay {
+            return Some(ModelSpec::Recording);
+        }
+        // In format 1, only the log says who wrote a project.
+        self.project.model.clone().or_else(|| {
+            let mut exchanges = self.log.entries().iter().map(|it| &it.exchange);
+            let last = exchanges.rfind(|it| it.step != Step::Verdict)?;
+            Some(ModelSpec::of_endpoint(
+                last.responder.endpoint()?.clone(),
+                false,
+            ))
+        })
+    }
+
+    fn set_model(&mut self, model: ModelSpec) {
+        self.project.is_replay = model == ModelSpec::Recording;
+        self.project.model = Some(model);
+    }
+
+    /// With the project's own model for the checks, if it has one. Its prices are unknown.
+    fn model_for(&self, task: &Task, model: &ModelSpec) -> ModelSpec {
+        let mut spec = model.clone();
+        if let (ModelSpec::Endpoint { endpoint, .. }, Some(verifier)) =
+            (&mut spec, &self.project.verifier)
+            && task.unit.step == Step::Verdict
+            && endpoint.model != *verifier
+        {
+            (endpoint.model, endpoint.prices) = (verifier.clone(), None);
+        }
+        spec
+    }
+
+    fn were_answered(&self) -> impl Iterator<Item = bool> {
+        self.log
+            .entries()
+            .iter()
+            .map(|it| it.exchange.reply.is_ok())
+    }
+
+    fn tasks(&mut self, goal: Goal, round: usize) -> Vec<Task> {
+        match (goal, round) {
+            (Goal::Through(stage), _) => self.due_tasks(stage),
+            (Goal::TryOne, 0) => self.due_tasks(Stage::Splits).into_iter().take(1).collect(),
+            (Goal::TryOne, _) => Vec::new(),
+        }
+    }
+
+    fn prompt(&self, task: &Task) -> Prompt {
+        task.request.prompt()
+    }
+
+    fn admit(&self, requests: usize, tokens: usize) -> Result<(), PauseReason> {
+        let cap = self.project.cap;
         let totals = [
             (
                 cap.requests,
-                (log.entries().len() + requests) as u64,
+                (self.log.entries().len() + requests) as u64,
                 "requests",
             ),
             (
                 cap.tokens,
-                log.tokens().saturating_add(tokens as u64),
+                self.log.tokens().saturating_add(tokens as u64),
                 "tokens",
             ),
         ];
-        for (cap, total, unit) in totals {
-            if let Some(cap) = cap.filter(|it| total > *it) {
-                return Break(PauseReason::CapReached(cap, unit));
-            }
-        }
-        under_way.0.set((requests, tokens));
-        Continue(())
+        totals
+            .into_iter()
+            .try_for_each(|(cap, total, unit)| match cap {
+                Some(cap) if total > cap => Err(PauseReason::CapReached(cap, unit)),
+                _ => Ok(()),
+            })
     }
 
-    async fn perform(
-        &self,
-        task: &Task,
-        streak: &FailureStreak,
-        under_way: &UnderWay,
-        on_event: &impl Fn(Event<'_>),
-    ) -> ControlFlow<PauseReason> {
-        let agent = if task.unit.step == Step::Verdict {
-            self.verifier
-        } else {
-            self.writer
-        };
-        let mut prompt = task.request.prompt();
-        let outcome = self.ask(agent, &mut prompt, task, on_event).await;
-        under_way.leave(task);
-        let outcome = match outcome {
-            None => return Continue(()),
-            Some(Err(failure)) if failure.stops_everything() => {
-                return Break(PauseReason::Refused { failure });
-            }
-            Some(outcome) => outcome,
-        };
-        let cut = outcome
-            .as_ref()
-            .ok()
-            .and_then(|reply| PauseReason::if_prompt_cut(&prompt, reply));
-        let flow = streak.note(outcome.as_ref().err());
-        let mut exchange = Exchange::new(
-            &task.unit,
-            &task.request,
-            agent.responder.clone(),
-            outcome.map_err(|it| it.message),
-        );
+    fn record(&mut self, result: TaskResult<'_, Task>) -> StoreResult<Recorded> {
+        let (task, reply) = (result.task, result.reply.as_ref().ok());
+        let cut = reply.and_then(|it| PauseReason::if_prompt_cut(result.prompt, it));
+        let responder = Responder::of(result.model, reply, result.is_from_batch);
+        let mut exchange = Exchange::new(&task.unit, &task.request, responder, result.reply);
         exchange.was_prompt_cut = cut.is_some();
-        if prompt.reply_schema.is_none() {
-            exchange = exchange.without_schema();
-        }
-        let entry = self.pipeline.borrow_mut().record(task, exchange);
-        let (id, accepts_cuts) = {
-            let pipeline = self.pipeline.borrow();
-            (
-                pipeline.project().id.clone(),
-                pipeline.project().edits.accepts_cut_prompts,
-            )
-        };
-        self.unsaved.borrow_mut().push(entry.clone());
-        if let Err(error) = self.shelf.save_entry(&id, &entry).await {
-            return Break(PauseReason::Storage(error));
-        }
-        self.unsaved
-            .borrow_mut()
-            .retain(|it| it.number != entry.number);
-        on_event(Event::Saved);
-        cut.filter(|_| !accepts_cuts).map_or(flow, Break)
+        let entry = self.add_exchange(task, exchange);
+        Ok(Recorded {
+            change: put_entry(&self.project.id, &entry)?,
+            has_new_settings: false,
+            pause: cut.filter(|_| !self.project.edits.accepts_cut_prompts),
+        })
     }
 
-    /// Takes the schema out of the prompt if the server will not have it.
-    async fn ask(
-        &self,
-        agent: &Agent<M>,
-        prompt: &mut Prompt,
-        task: &Task,
-        on_event: &impl Fn(Event<'_>),
-    ) -> Option<Result<Completion, Failure>> {
-        let seed = task.unit.key.below(1 << 30);
-        let on_retry = |retry| on_event(Event::Retrying(retry));
-        if !agent.refuses_schemas.get() {
-            let outcome = self
-                .control
-                .ask(&agent.model, self.clock, prompt, seed, on_retry)
-                .await?;
-            if !outcome.as_ref().is_err_and(Failure::may_blame_schema) {
-                return Some(outcome);
-            }
-        }
-        prompt.reply_schema = None;
-        let outcome = self
-            .control
-            .ask(&agent.model, self.clock, prompt, seed, on_retry)
-            .await?;
-        agent.refuses_schemas.update(|it| it || outcome.is_ok());
-        Some(outcome)
+    /// Names the attempt too, so that a result is never taken for the answer to a second try.
+    fn batch_id(&self, task: &Task) -> String {
+        format!(
+            "{}-{}",
+            task.unit.key,
+            self.log.attempts(task.unit.key).len()
+        )
     }
-}
 
-impl UnderWay {
-    fn leave(&self, task: &Task) {
-        self.0
-            .update(|(requests, tokens)| (requests - 1, tokens - task.request.estimated_tokens()));
+    fn batch_models(&mut self) -> &mut Vec<ModelSpec> {
+        &mut self.project.batch_models
     }
 }

@@ -1,6 +1,5 @@
 //! A project and its log, with everything that follows from them kept up to date.
 
-pub mod batch;
 pub mod change;
 pub mod job;
 pub mod recording;
@@ -46,6 +45,7 @@ struct SharedResults {
 }
 
 /// A unit that can be sent now.
+#[derive(Clone)]
 pub struct Task {
     pub unit: Unit,
     pub request: Request,
@@ -150,7 +150,7 @@ impl Pipeline {
     }
 
     /// What the earliest unfinished stage can send now, unless that stage is past `goal`.
-    pub fn tasks(&mut self, goal: Stage) -> Vec<Task> {
+    pub fn due_tasks(&mut self, goal: Stage) -> Vec<Task> {
         if self.is_shared_outdated {
             self.refresh_shared();
         }
@@ -186,7 +186,7 @@ impl Pipeline {
     }
 
     /// Returns what must be saved.
-    pub fn record(&mut self, task: &Task, exchange: Exchange) -> Entry {
+    pub fn add_exchange(&mut self, task: &Task, exchange: Exchange) -> Entry {
         match task.pair {
             Some(id) => self
                 .outdated_pairs

@@ -3,70 +3,57 @@
 use serde::{Deserialize, Serialize};
 
 use super::Pipeline;
-use crate::store::{Store, StoreChange, StoreError, decode, encode};
+use crate::store::{Store, StoreChange, StoreError, StoreResult, decode, encode};
 use crate::synthesis::engine::log::{Entry, ExchangeLog};
-use crate::synthesis::project::Project;
+use crate::synthesis::project::{Edits, Project};
 
-type Stored<T = ()> = Result<T, StoreError>;
-
-pub struct ProjectStore<'a, S>(pub &'a S);
-
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ProjectFile {
     pub project: Project,
     pub entries: Vec<Entry>,
 }
 
-impl<S: Store> ProjectStore<'_, S> {
-    pub async fn projects(&self) -> Stored<Vec<Stored<Project>>> {
-        self.0.read_each("project/").await
+#[allow(async_fn_in_trait, reason = "futures stay on one thread")]
+pub trait ProjectStore: Store {
+    async fn projects(&self) -> StoreResult<Vec<StoreResult<Project>>> {
+        self.read_each("project/").await
     }
 
-    pub async fn open(&self, id: &str) -> Stored<Option<Pipeline>> {
-        let Some(project) = self
-            .0
-            .read_each(&format!("project/{id}/"))
-            .await?
-            .pop()
-            .transpose()?
-        else {
+    async fn open_project(&self, id: &str) -> StoreResult<Option<Pipeline>> {
+        let Some(project) = self.read(&project_key(id)).await? else {
             return Ok(None);
         };
-        let entries = self
-            .0
-            .read_each(&format!("exchange/{id}/"))
-            .await?
-            .into_iter()
-            .collect::<Stored<_>>()?;
+        let entries = self.read_each(&format!("exchange/{id}/")).await?;
+        let entries = entries.into_iter().collect::<StoreResult<_>>()?;
         Ok(Some(ProjectFile { project, entries }.into()))
     }
 
     /// All or nothing.
-    pub async fn save(&self, project: &Project, entries: &[Entry]) -> Stored {
+    async fn save_project(&self, project: &Project, entries: &[Entry]) -> StoreResult {
         let entries = entries.iter().map(|it| put_entry(&project.id, it));
-        let changes = entries.chain([StoreChange::put(
-            format!("project/{}/", project.id),
-            project,
-        )]);
-        self.0.commit(changes.collect::<Stored<_>>()?).await
+        let changes = entries.chain([StoreChange::put(project_key(&project.id), project)]);
+        self.commit(&changes.collect::<StoreResult<Vec<_>>>()?)
+            .await
     }
 
-    pub async fn save_entry(&self, id: &str, entry: &Entry) -> Stored {
-        self.0.commit(vec![put_entry(id, entry)?]).await
-    }
-
-    pub async fn delete(&self, id: &str) -> Stored {
-        let prefixes = ["project", "exchange"]
-            .map(|table| StoreChange::DeletePrefix(format!("{table}/{id}/")));
-        self.0.commit(prefixes.into()).await
+    async fn delete_project(&self, id: &str) -> StoreResult {
+        self.delete(&["project", "exchange"], id).await
     }
 }
 
-fn put_entry(id: &str, entry: &Entry) -> Stored<StoreChange> {
+impl<S: Store> ProjectStore for S {}
+
+pub(super) fn project_key(id: &str) -> String {
+    format!("project/{id}/")
+}
+
+pub(super) fn put_entry(id: &str, entry: &Entry) -> StoreResult<StoreChange> {
     StoreChange::put(format!("exchange/{id}/{:09}/", entry.number), entry)
 }
 
 impl ProjectFile {
+    pub const ENDING: &str = ".ptool-project.json";
+
     pub fn read(text: &str) -> Result<Self, String> {
         let mut file: Self = decode(text).map_err(|error| match error {
             StoreError::Damaged(cause) => format!("it is no synthesis project ({cause})"),
@@ -93,10 +80,32 @@ impl From<ProjectFile> for Pipeline {
 }
 
 impl Pipeline {
-    pub fn to_file(&self) -> Stored<String> {
-        encode(&ProjectFile {
+    /// Whether the file is this project at an earlier moment, and so holds nothing that it lacks.
+    pub fn continues(&self, file: &ProjectFile) -> bool {
+        let (own, entries) = (self.project(), self.log().entries());
+        let edits = Edits {
+            retried: own.edits.retried.clone(),
+            accepts_cut_prompts: own.edits.accepts_cut_prompts,
+            ..file.project.edits.clone()
+        };
+        own.plan == file.project.plan
+            && own.edits == edits
+            && file.entries.len() <= entries.len()
+            && file
+                .entries
+                .iter()
+                .zip(entries)
+                .all(|(a, b)| a.exchange.key == b.exchange.key)
+    }
+
+    pub fn to_file(&self) -> StoreResult<String> {
+        encode(&self.contents())
+    }
+
+    pub(super) fn contents(&self) -> ProjectFile {
+        ProjectFile {
             project: self.project().clone(),
             entries: self.log().entries().to_vec(),
-        })
+        }
     }
 }

@@ -3,7 +3,6 @@
 use super::Cap;
 use super::plan::Plan;
 use crate::synthesis::domain::topic::Topic;
-use crate::synthesis::report::estimate::ProjectEstimate;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobForm {
@@ -84,9 +83,9 @@ impl Cap {
     }
 
     /// Room for asking again now and then, but not for a model that is always wrong.
-    pub fn usual(estimate: &ProjectEstimate) -> Self {
+    pub fn usual(estimated_requests: usize) -> Self {
         Self {
-            requests: Some(estimate.requests() as u64 * 3 / 2),
+            requests: Some(estimated_requests as u64 * 3 / 2),
             tokens: None,
         }
     }

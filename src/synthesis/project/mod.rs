@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 
 use plan::Plan;
 
+use crate::model::ModelSpec;
 use crate::synthesis::domain::sample::SampleDraft;
 use crate::synthesis::domain::text::Digest;
 use stage::Step;
@@ -21,6 +22,11 @@ pub struct Project {
     pub name: String,
     pub created: u64,
     pub plan: Plan,
+    /// Who writes. `None` until its first request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelSpec>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub batch_models: Vec<ModelSpec>,
     /// Another model of the same endpoint, for the model checks.
     pub verifier: Option<String>,
     pub cap: Cap,
@@ -77,6 +83,8 @@ impl Project {
             name: crate::wording::capitalised(&crate::wording::shortened(&names.join(", "), 50)),
             created,
             plan,
+            model: None,
+            batch_models: Vec::new(),
             verifier: None,
             cap: Cap::default(),
             is_replay: false,

@@ -48,7 +48,6 @@ impl Pipeline {
         let mut requests: IndexMap<(bool, String), usize> = IndexMap::new();
         for exchange in self.log().entries().iter().map(|it| &it.exchange) {
             let settings = exchange
-                .responder
                 .settings()
                 .map(|it| format!(" ({it})"))
                 .unwrap_or_default();

@@ -279,7 +279,7 @@ fn group_node(scenario: usize, platform: &str, group: &ApiGroup) -> EditableNode
             subject: Subject::Api {
                 scenario,
                 platform: platform.to_owned(),
-                tool,
+                tool: tool.into(),
             },
             handle: Handle::of(function, ItemKind::Api, ""),
             children: Vec::new(),

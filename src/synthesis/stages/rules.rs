@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::answers::View;
+use crate::dataset::SchemaFault;
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::find_phrase;
 use crate::synthesis::domain::person::{Persona, as_text};
@@ -194,7 +195,7 @@ fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
         let parameter = parameter.ok_or_else(|| {
             Rule::ParameterExists.broken(format!("{} has no parameter {name}.", tool.name))
         })?;
-        check_value(argument, parameter)?;
+        check_value(argument, tool, parameter)?;
     }
     match tool
         .parameters
@@ -208,16 +209,17 @@ fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
     }
 }
 
-fn check_value(argument: &DraftArgument, parameter: &Parameter) -> Checked {
+fn check_value(argument: &DraftArgument, tool: &Tool, parameter: &Parameter) -> Checked {
     let (name, value) = (&argument.name, argument.python_value());
-    Rule::TypeHolds.unless(parameter.has_type_of(&value), || {
+    let violation = tool.violation(name, &value);
+    Rule::TypeHolds.unless(violation != Some(SchemaFault::Type), || {
         format!(
             "{name} is {}, not {}.",
             value.kind(),
             parameter.type_label()
         )
     })?;
-    Rule::EnumHolds.unless(parameter.allows(&value), || {
+    Rule::EnumHolds.unless(violation != Some(SchemaFault::Choice), || {
         format!("{name} cannot be {value}.")
     })
 }

@@ -43,7 +43,7 @@ pub fn reply(prompt: &Prompt) -> Json {
         }
         "requests" => batch(&|index, tag| {
             let brief = prompt
-                .user
+                .user()
                 .lines()
                 .filter(|it| it.contains(". It needs "))
                 .nth(index)
@@ -108,8 +108,8 @@ fn clusters(nodes: Vec<&str>, seed: Digest) -> Json {
 }
 
 fn answer(prompt: &Prompt, platform: &Json) -> Json {
-    let profile: Json = serde_json::from_str(prompt.system.lines().last().unwrap()).unwrap();
-    let words: Vec<&str> = prompt.user.split_whitespace().collect();
+    let profile: Json = serde_json::from_str(prompt.system().lines().last().unwrap()).unwrap();
+    let words: Vec<&str> = prompt.user().split_whitespace().collect();
     let arguments = json!([
         { "name": "item", "value": words[1], "source": "query" },
         { "name": "address", "value": profile["basic_features"]["address"], "source": "profile" },

@@ -3,17 +3,21 @@
 use std::cell::{Cell, RefCell};
 
 use futures::executor::block_on;
-use ptool_studio::job::{Control, Ending, PauseReason};
-use ptool_studio::model::{HttpRequest, Prompt};
+use ptool_studio::job::{Ending, PauseReason, Session};
+use ptool_studio::model::{Endpoint, HttpRequest, ModelAccess, Prompt};
 use ptool_studio::store::MemoryStore;
 use ptool_studio::synthesis::{
-    Agent, Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectStore, Responder,
-    Runner, Stage, Step,
+    Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectStore, Stage, Step,
 };
 use serde_json::json;
 
 use super::{apply, author, exported, finished, small_plan};
-use crate::scripted::{KEY, Scripted, Server, body, fails, prompt_of, says};
+use crate::batches::{export, import, parsed_lines, result_line};
+use crate::scripted::says_with_usage;
+use crate::scripted::{KEY, Scripted, Server, body, endpoint, fails, prompt_of, says};
+use crate::support::lines;
+use ptool_studio::job::Job as _;
+use ptool_studio::model::{ConnectError, ModelSpec, Prices};
 
 const ALL: Goal = Goal::Through(Stage::Splits);
 
@@ -22,9 +26,10 @@ struct Job(MemoryStore);
 impl Job {
     fn new(plan: Plan, cap: Cap) -> Self {
         let store = MemoryStore::default();
-        block_on(ProjectStore(&store).save(
+        block_on(store.save_project(
             &Project {
                 cap,
+                verifier: Some("verifier".to_owned()),
                 ..Project::new("job".to_owned(), 0, plan)
             },
             &[],
@@ -34,9 +39,7 @@ impl Job {
     }
 
     fn reload(&self) -> Pipeline {
-        let mut pipeline = block_on(ProjectStore(&self.0).open("job"))
-            .unwrap()
-            .unwrap();
+        let mut pipeline = block_on(self.0.open_project("job")).unwrap().unwrap();
         pipeline.refresh();
         pipeline
     }
@@ -44,27 +47,21 @@ impl Job {
     fn retry(&self) {
         let mut pipeline = self.reload();
         apply(&mut pipeline, Change::Retry(None));
-        block_on(ProjectStore(&self.0).save(pipeline.project(), &[])).unwrap();
+        block_on(self.0.save_project(pipeline.project(), &[])).unwrap();
     }
 
-    fn run(&self, server: &Server, goal: Goal) -> Ending<PauseReason> {
-        let agent = |name: &str| {
-            let mut model = server.model();
-            name.clone_into(&mut model.endpoint.model);
-            let responder = Responder::Live(model.endpoint.clone());
-            Agent::new(model, responder)
-        };
-        let runner = Runner {
-            pipeline: &RefCell::new(self.reload()),
-            writer: &agent("writer"),
-            verifier: &agent("verifier"),
-            concurrency: 3,
-            shelf: ProjectStore(&self.0),
-            clock: server,
-            control: &Control::default(),
-            unsaved: &RefCell::default(),
-        };
-        block_on(runner.run(goal, |_| {}))
+    fn run(&self, server: &Server, goal: Goal) -> Ending {
+        self.run_with(
+            &server.access_with(Endpoint {
+                concurrency: 3,
+                ..endpoint("writer")
+            }),
+            goal,
+        )
+    }
+
+    fn run_with(&self, access: &ModelAccess<Server>, goal: Goal) -> Ending {
+        block_on(Session::new(self.reload(), None).run(goal, &self.0, access, || {}))
     }
 }
 
@@ -178,7 +175,7 @@ fn a_failed_unit_stays_out_and_is_retried_alone() {
         Cell::new(None),
     );
     let third = Server::new(move |number, request| {
-        let is_history = prompt(request).user.contains("oldest first");
+        let is_history = prompt(request).user().contains("oldest first");
         let digest = ptool_studio::synthesis::prompt_digest(&prompt(request));
         seen.update(|it| it.or(is_history.then_some(digest)));
         if seen.get() == Some(digest) {
@@ -211,4 +208,114 @@ fn a_failed_unit_stays_out_and_is_retried_alone() {
         exported(&job.reload()),
         exported(&finished(Preset::Tiny.plan()))
     );
+}
+
+fn priced(model: &str, reply: f64) -> Endpoint {
+    Endpoint {
+        prices: Some(Prices {
+            prompt: 0.0,
+            cached: None,
+            reply,
+        }),
+        ..endpoint(model)
+    }
+}
+
+#[test]
+fn a_project_keeps_its_model_and_each_request_its_prices() {
+    let job = Job::new(small_plan(), Cap::default());
+    let server = Server::new(|_, request| {
+        says_with_usage(
+            &author::reply(&prompt(request)).to_string(),
+            json!({ "prompt_tokens": 0, "completion_tokens": 100 }),
+        )
+    });
+    for chosen in [
+        priced("a", 10_000.0),
+        priced("b", 500.0),
+        priced("a", 30_000.0),
+    ] {
+        job.run_with(&server.access_with(chosen), Goal::TryOne);
+    }
+    assert!(
+        server
+            .requests
+            .borrow()
+            .iter()
+            .all(|it| body(it)["model"] == "a")
+    );
+    assert_eq!(
+        job.reload().log().spending(),
+        "3 requests, 300 tokens, 5.00 at your prices"
+    );
+}
+
+#[test]
+fn a_project_asks_for_a_forgotten_key() {
+    let (job, server) = (
+        Job::new(small_plan(), Cap::default()),
+        Server::new(authored),
+    );
+    job.run(&server, Goal::TryOne);
+    let ending = job.run_with(
+        &ModelAccess {
+            keys: Vec::new(),
+            ..server.access_with(endpoint("writer"))
+        },
+        ALL,
+    );
+    assert!(matches!(
+        ending,
+        Ending::Halted(PauseReason::NotConnected(ConnectError::NeedsKey(_)))
+    ));
+    assert_eq!(server.count(), 1);
+}
+
+#[test]
+fn a_400_about_something_else_leaves_schemas_on() {
+    let job = Job::new(small_plan(), Cap::default());
+    let server = Server::new(|number, request| match number {
+        0 => fails(400, json!({ "message": "The prompt was flagged" })),
+        _ => authored(number, request),
+    });
+    job.run(&server, Goal::Through(Stage::Apis));
+    assert!(
+        server.count() > 2
+            && server
+                .requests
+                .borrow()
+                .iter()
+                .all(|it| prompt(it).reply_schema.is_some())
+    );
+}
+
+#[test]
+fn batch_results_keep_their_model_after_the_project_has_changed_its_own() {
+    let (job, server) = (
+        Job::new(small_plan(), Cap::default()),
+        Server::new(authored),
+    );
+    let (session, access) = (
+        Session::new(job.reload(), None),
+        server.access_with(endpoint("a")),
+    );
+    let of_a = parsed_lines(&export(&session, &job.0, &access));
+    session
+        .edit(|it| it.set_model(ModelSpec::of_endpoint(endpoint("b"), false)))
+        .unwrap();
+    let of_b = parsed_lines(&export(&session, &job.0, &access));
+    import(
+        &session,
+        &job.0,
+        &access,
+        &lines([&of_a[0], &of_b[1]].map(|it| result_line(it, "{}", "stop"))),
+    );
+    let labels = Vec::from_iter(
+        job.reload()
+            .log()
+            .entries()
+            .iter()
+            .map(|it| it.exchange.responder.label()),
+    );
+    assert_eq!(labels, ["recorded: a, by batch", "recorded: b, by batch"]);
 }

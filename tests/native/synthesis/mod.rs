@@ -1,6 +1,6 @@
 //! The synthesis pipeline, driven natively.
 
-mod author;
+pub mod author;
 mod batches;
 mod checks;
 mod edits;
@@ -43,7 +43,7 @@ fn record(pipeline: &mut Pipeline, task: &Task, text: String) {
         },
         Responder::Recorded("a script".to_owned()),
     );
-    pipeline.record(
+    pipeline.add_exchange(
         task,
         Exchange::new(&task.unit, &task.request, responder, Ok(reply)),
     );
@@ -56,7 +56,7 @@ fn drive(
     mut reply: impl FnMut(&Task) -> String,
 ) -> Vec<Step> {
     let mut steps = Vec::new();
-    while let tasks @ [_, ..] = pipeline.tasks(goal).as_slice() {
+    while let tasks @ [_, ..] = pipeline.due_tasks(goal).as_slice() {
         for task in tasks {
             steps.push(task.unit.step);
             record(pipeline, task, reply(task));

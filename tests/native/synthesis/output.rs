@@ -72,9 +72,9 @@ fn training_data_has_the_evaluations_prompt() {
     assert_eq!(
         contents,
         [
-            prompt.system,
-            prompt.user,
-            sample.answer.invocation().to_string()
+            prompt.system(),
+            prompt.user(),
+            &sample.answer.invocation().to_string()
         ]
     );
     assert_eq!(lines.lines().count(), 9);
@@ -124,7 +124,7 @@ proptest! {
     fn any_order_gives_the_same_dataset(picks in prop::collection::vec(any::<prop::sample::Index>(), 200)) {
         let mut pipeline = start(small_plan());
         for pick in picks {
-            if let tasks @ [_, ..] = pipeline.tasks(Stage::Splits).as_slice() {
+            if let tasks @ [_, ..] = pipeline.due_tasks(Stage::Splits).as_slice() {
                 let task = pick.get(tasks);
                 record(&mut pipeline, task, usual(task));
             }

@@ -1,15 +1,15 @@
 //! The built-in recording, and the project file of each released format.
 
 use ptool_studio::synthesis::{
-    ArgumentSource, Pipeline, ProjectEstimate, ProjectFile, Recording, Stage, as_text,
+    ArgumentSource, Pipeline, ProjectEstimate, ProjectFile, Stage, as_text,
 };
 
 use super::{drive, start};
 use crate::support::assert_contains;
 
 fn replayed() -> Pipeline {
-    let recording = Recording::read(include_str!("../../../public/recording.json")).unwrap();
-    let mut pipeline = start(recording.plan.clone());
+    let file = ProjectFile::read(include_str!("../../../public/recording.json")).unwrap();
+    let (recording, mut pipeline) = (file.recording(Default::default()), start(file.project.plan));
     drive(&mut pipeline, Stage::Splits, |task| {
         match recording.reply(&task.request.prompt()) {
             Some(reply) => reply.text.clone(),

@@ -14,7 +14,7 @@ fn spoiled(plan: Plan, step: Step, spoil: impl Fn(&mut Json)) -> (Pipeline, Stri
     drive(&mut pipeline, step.stage(), |task| {
         let mut reply: Json = serde_json::from_str(&usual(task)).unwrap();
         if task.unit.step == step {
-            last = task.request.prompt().user;
+            last = task.request.prompt().user().to_owned();
             spoil(&mut reply);
         }
         reply.to_string()
@@ -45,7 +45,7 @@ fn fences_reasoning_and_prose_are_seen_through() {
 fn cut_off_json_is_asked_for_again_and_never_completed() {
     let (mut pipeline, mut last) = (start(Preset::Tiny.plan()), String::new());
     let steps = drive(&mut pipeline, Stage::Splits, |task| {
-        last = task.request.prompt().user;
+        last = task.request.prompt().user().to_owned();
         usual(task).strip_suffix("]}").unwrap().to_owned()
     });
     assert_eq!(steps, [Step::Platforms; MAX_ATTEMPTS]);
@@ -61,7 +61,7 @@ fn cut_off_json_is_asked_for_again_and_never_completed() {
 fn a_second_try_can_put_it_right() {
     let mut pipeline = start(Preset::Tiny.plan());
     drive(&mut pipeline, Stage::Splits, |task| {
-        match task.request.prompt().user.contains("An earlier reply") {
+        match task.request.prompt().user().contains("An earlier reply") {
             true => usual(task),
             false => "I am not sure.".to_owned(),
         }

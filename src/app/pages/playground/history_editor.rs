@@ -7,7 +7,7 @@ use ptool_studio::resolve::ValueSource;
 
 use super::feature_editor::{GrowingText, RemoveButton};
 use super::state::PlaygroundState;
-use crate::components::outline;
+use crate::components::{Fold, outline};
 
 #[component]
 pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
@@ -18,6 +18,7 @@ pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
             &play.profile.read(),
         )
     });
+    let fold = Fold::new(50);
     let is_any_on = move || {
         play.question
             .read()
@@ -57,7 +58,7 @@ pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
                 <p class="muted">
                     "These produced the history. Neither the rules nor a model ever sees them."
                 </p>
-                {outline(features)}
+                {outline(&features)}
             </details>
         })
     };
@@ -74,8 +75,9 @@ pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
             <Show when=move || shown.read().is_empty()>
                 <p class="muted">"No history here. Add an item to give this person a habit."</p>
             </Show>
+            {move || fold.button(shown.read().len(), "earlier item")}
             <div class="history">
-                <For each=move || shown.get() key=|index| *index let:index>
+                <For each=move || fold.last(&shown.read()).to_vec() key=|index| *index let:index>
                     <Item play index />
                 </For>
             </div>

@@ -4,7 +4,7 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::Browser;
-use ptool_studio::model::{Completion, LiveModel, Model};
+use ptool_studio::model::{Completion, LiveModel};
 use ptool_studio::playground::Question;
 
 use crate::state::{Connection, Data, studio};
@@ -78,7 +78,7 @@ impl LiveAnswers {
         let model = LiveModel::new(endpoint, key, Browser);
         let (request, handle) = abortable(async move {
             let outcome = model
-                .complete(&prompt, |so_far| {
+                .stream(&prompt, |so_far| {
                     self.change(|it| it.completion = so_far.clone())
                 })
                 .await;

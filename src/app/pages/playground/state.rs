@@ -47,8 +47,10 @@ impl PlaygroundState {
     pub fn new(data: Data) -> Self {
         let studio = studio();
         let navigation = studio.navigation;
-        let own_people = RwSignal::new(SavedProfiles::own_people().all());
-        let edits = RwSignal::new(SavedProfiles::edits_to(&data.read_value().summary.id).all());
+        let own_people = RwSignal::new(SavedProfiles::own_people(studio.notices).all());
+        let edits = RwSignal::new(
+            SavedProfiles::edits_to(&data.read_value().summary.id, studio.notices).all(),
+        );
 
         let stage_in = move |route: &Route| {
             route
@@ -282,12 +284,17 @@ impl PlaygroundState {
     }
 
     fn put_person(self, name: &str, profile: Option<Profile>) {
-        self.put(&SavedProfiles::own_people(), self.own_people, name, profile);
+        self.put(
+            &SavedProfiles::own_people(self.studio.notices),
+            self.own_people,
+            name,
+            profile,
+        );
     }
 
     fn put_edits(self, name: &str, profile: Option<Profile>) {
         self.put(
-            &SavedProfiles::edits_to(&self.data.read_value().summary.id),
+            &SavedProfiles::edits_to(&self.data.read_value().summary.id, self.studio.notices),
             self.edits,
             name,
             profile,
@@ -296,16 +303,12 @@ impl PlaygroundState {
 
     fn put(
         self,
-        shelf: &SavedProfiles,
+        saved: &SavedProfiles,
         shown: RwSignal<IndexMap<String, Profile>>,
         name: &str,
         profile: Option<Profile>,
     ) {
-        if !shelf.put(name, profile.as_ref()) {
-            self.studio
-                .notices
-                .warn("The browser did not store this profile. Export it to keep it.");
-        }
+        saved.put(name, profile.as_ref());
         match profile {
             Some(profile) => shown.write().insert(name.to_owned(), profile),
             None => shown.write().shift_remove(name),

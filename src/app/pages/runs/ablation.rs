@@ -50,7 +50,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
     });
     let active = Memo::new(move |_| {
         let find = |is_it: &dyn Fn(&OpenRun) -> bool| runs.get_value().into_iter().find(is_it);
-        find(&|it| it.activity.read().is_busy())
+        find(&|it| it.job.is_busy())
             .or_else(|| find(&|it| it.pending(Scope::Remaining) > 0))
             .or_else(|| find(&|it| it.pending(Scope::Errors) > 0))
     });

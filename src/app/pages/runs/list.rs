@@ -30,7 +30,7 @@ impl RunTable {
             open.sheet.read(),
             self.samples.read(),
         );
-        if open.activity.read().is_busy() {
+        if open.job.is_busy() {
             return RunSummary::without_intervals(
                 sheet.report(&dataset, samples.iter().copied()).overall,
             );
@@ -251,7 +251,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
                         </a>" " <span class="source">{run.source_label()}</span>
                         <p class="muted">
                             {move || summary.read().totals.coverage()}{few_users}
-                            {move || open.activity.read().is_busy().then_some(" · running")}
+                            {move || open.job.is_busy().then_some(" · running")}
                             {(!run.is_baseline())
                                 .then(|| format!(" · {}", local_time(run.created)))} {ablation}
                         </p>

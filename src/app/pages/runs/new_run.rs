@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{Condition, Run, RunEstimate, RunSource, Scope, Template};
+use ptool_studio::evaluate::{Condition, Run, RunEstimate, Scope, Template};
 use ptool_studio::host::browser;
-use ptool_studio::model::{Prices, Usage};
+use ptool_studio::model::{ModelSpec, Prices, Usage, cost_text};
 use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
@@ -41,16 +41,11 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     });
     let template = RwSignal::new(Some(Template::default()));
     let conditions = Memo::new(move |_| {
-        let all = if is_ablation {
-            Condition::ALL.as_slice()
+        if is_ablation {
+            Condition::possible(&data.read_value(), &samples.read())
         } else {
-            &[Condition::Full]
-        };
-        Vec::from_iter(
-            all.iter()
-                .copied()
-                .filter(|it| it.obstacle(&data.read_value(), &samples.read()).is_none()),
-        )
+            vec![Condition::Full]
+        }
     });
     let estimate = Memo::new(move |_| {
         Some(
@@ -73,41 +68,40 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         () => None,
     };
     let planned = move || {
-        let (name, source) = if by_rules.get() {
-            ("Built-in resolver".to_owned(), RunSource::RuleBased)
+        let (spec, template) = if by_rules.get() {
+            (ModelSpec::Rules, Template::default())
         } else {
-            let (endpoint, template) = endpoint.get().zip(template.get())?;
-            let needs_key = studio.connection.key_for(&endpoint.base_url).is_some();
             (
-                endpoint.model.clone(),
-                RunSource::Live {
-                    endpoint,
-                    template,
-                    needs_key,
-                },
+                studio.connection.access().chosen_spec(None)?,
+                template.get()?,
             )
         };
-        Some(Run {
-            samples: samples.get(),
-            ..Run::new(
-                browser::unique_id(),
-                &data.read_value(),
-                name,
-                browser::now(),
-                source,
-            )
-        })
+        Some(Run::of_model(
+            browser::unique_id(),
+            &data.read_value(),
+            browser::now(),
+            spec,
+            template,
+            samples.get(),
+        ))
     };
     // Saving comes first, and a second click meanwhile would pay for everything twice.
     let is_starting = RwSignal::new(false);
     let start = move |by_batch: bool| {
         let Some(run) = planned() else { return };
-        let (dataset, conditions) = (data.get_value(), conditions.get());
+        let dataset = data.get_value();
         is_starting.set(true);
         spawn_local(async move {
             match (is_ablation, by_batch) {
-                (true, _) => studio.start_ablation(&dataset, run, conditions).await,
-                (false, true) => studio.create_run(&dataset, run).await.export_batch(),
+                (true, _) => studio.start_ablation(&dataset, run).await,
+                (false, true) => {
+                    studio
+                        .create_run(&dataset, run)
+                        .await
+                        .job
+                        .export_batch()
+                        .await
+                }
                 (false, false) => studio
                     .create_run(&dataset, run)
                     .await
@@ -226,7 +220,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
             let about = format!(
                 " at {}, {key}, {} at a time",
                 it.base_url,
-                counted(it.usable_concurrency(), "request")
+                counted(it.concurrency_in_browser(), "request")
             );
             view! {
                 <strong>{it.model}</strong>
@@ -281,7 +275,7 @@ fn estimate_view(estimate: RunEstimate, prices: Option<Prices>) -> impl IntoView
                     "Cost",
                     format!(
                         "≈ {}",
-                        it.cost_text(Usage::new(estimate.prompt_tokens, estimate.reply_tokens)),
+                        cost_text(it.cost(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))),
                     ),
                 ))}
         </dl>

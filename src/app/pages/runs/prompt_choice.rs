@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use ptool_studio::evaluate::{Template, TemplateOrigin};
-use ptool_studio::host::browser::Settings;
 use ptool_studio::import::Wanted;
 use ptool_studio::wording::counted;
 
 use crate::components::{FilePicker, LoadStatus, Radio};
+use crate::state::Setting;
 use crate::state::{Data, Load, studio};
 
-const EDITED_PROMPT: &str = "edited-prompt";
+const EDITED_PROMPT: Setting<Template> = Setting::lasting("edited-prompt");
 
 /// Keeps `template` equal to the choice: `None` while the official prompt is not loaded.
 #[component]
@@ -21,7 +21,7 @@ pub fn PromptChoice(
     let studio = studio();
     let official = studio.loader.official_prompt;
     let (origin, is_native) = (RwSignal::new(TemplateOrigin::Studio), RwSignal::new(false));
-    let edited = RwSignal::new(Settings::Lasting.read::<Template>(EDITED_PROMPT));
+    let edited = RwSignal::new(EDITED_PROMPT.get(studio.notices));
     Effect::new(move || {
         let chosen = match origin.get() {
             TemplateOrigin::Studio => Some(Template::default()),
@@ -40,7 +40,7 @@ pub fn PromptChoice(
         let mut changed = template.get().unwrap_or_default();
         *part(&mut changed) = text;
         changed.origin = TemplateOrigin::Edited;
-        Settings::Lasting.write(EDITED_PROMPT, Some(&changed));
+        EDITED_PROMPT.set(studio.notices, Some(&changed));
         edited.set(Some(changed));
     };
     let editor = move |label: &'static str, rows: u8, part: fn(&mut Template) -> &mut String| {
@@ -74,16 +74,16 @@ pub fn PromptChoice(
             .read()
             .as_ref()?
             .prompt_for(&dataset, &dataset.samples[index]);
-        let tools = Some(Vec::from_iter(prompt.tools.into_iter().map(|it| it.name)))
-            .filter(|it| !it.is_empty());
+        let tools = (!prompt.tools.is_empty())
+            .then(|| Vec::from_iter(prompt.tools.iter().map(|it| it.name.clone())));
         Some(view! {
             <h3>"Preview of sample "{index + 1}</h3>
             <h4>"System message"</h4>
             <pre tabindex="0" role="group" aria-label="System message">
-                {prompt.system}
+                {prompt.system().to_owned()}
             </pre>
             <h4>"User message"</h4>
-            <pre>{prompt.user}</pre>
+            <pre>{prompt.user().to_owned()}</pre>
             {tools
                 .map(|it| {
                     view! {

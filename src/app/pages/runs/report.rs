@@ -4,10 +4,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::analysis::accuracy_table;
-use ptool_studio::evaluate::{Reply, RunSource};
 use ptool_studio::host::browser::local_time;
 use ptool_studio::route::Figures;
-use ptool_studio::wording::counted;
 
 use super::accuracy_table::AccuracyTable;
 use super::all_runs_link;
@@ -26,8 +24,8 @@ use crate::state::{OpenRun, studio};
 pub fn RunReport(open: OpenRun) -> impl IntoView {
     let navigation = studio().navigation;
     let (data, run) = (open.data, open.run.get_untracked());
-    spawn_local(open.refresh());
-    let on_focus = window_event_listener(ev::focus, move |_| spawn_local(open.refresh()));
+    spawn_local(open.job.refresh());
+    let on_focus = window_event_listener(ev::focus, move |_| spawn_local(open.job.refresh()));
     on_cleanup(move || on_focus.remove());
 
     let filter = navigation.watch(|route| route.filter.clone());
@@ -139,37 +137,10 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     }
 }
 
-/// Tokens and cost, for a run that asked a server.
 fn spending(open: OpenRun) -> Option<String> {
-    let (run, sheet) = (open.run.read(), open.sheet.read());
-    let RunSource::Live { endpoint, .. } = &run.source else {
-        return None;
-    };
-    let (usage, uncounted) = sheet.usage();
-    let cost = studio()
-        .connection
-        .prices_for(endpoint)
-        .map(|it| format!(", which cost {} at your prices", it.cost_text(usage)));
-    let lacking = sheet
-        .replies()
-        .values()
-        .filter_map(Reply::completion)
-        .filter(|it| it.lacked_temperature)
-        .count();
-    let sentences = [
-        (usage.total() > 0).then(|| format!("{}{}.", usage.describe(), cost.unwrap_or_default())),
-        (uncounted > 0).then(|| {
-            format!(
-                "The server counted no tokens for {}.",
-                counted(uncounted, "reply")
-            )
-        }),
-        (lacking > 0).then(|| {
-            format!(
-                "The server refused the temperature, so {} came without it.",
-                counted(lacking, "reply")
-            )
-        }),
-    ];
-    Some(Vec::from_iter(sentences.into_iter().flatten()).join(" "))
+    let run = open.run.read();
+    run.spending(
+        &open.sheet.read(),
+        studio().connection.prices_for(run.source.endpoint()?),
+    )
 }

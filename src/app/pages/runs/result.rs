@@ -28,6 +28,7 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             .flat_map(|it| &it.native_calls)
             .map(|it| format!("{} {}\n", it.name, it.arguments));
         let native = Some(String::from_iter(native)).filter(|it| !it.is_empty());
+        let malformed = completion.as_ref().and_then(|it| it.malformed_call.clone());
         let text = completion.map(|it| it.text);
         let note = match (&reply, &outcome) {
             (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
@@ -41,7 +42,9 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 Some("The server cut the prompt, so this reply is not scored.".to_owned())
             }
             (_, Outcome::CutOff) => Some("Cut off by the token limit, so not scored.".to_owned()),
-            _ => None,
+            _ => malformed.map(|it| {
+                format!("The server could not read the model’s call, so the answer is wrong. {it}")
+            }),
         };
         let is_answered = matches!(outcome, Outcome::Answered(_));
         view! {

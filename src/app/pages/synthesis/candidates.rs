@@ -46,7 +46,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
         RwSignal::new(Shown::All),
         stage == Stage::Verification,
     );
-    let ids = open.watch(move |it| {
+    let ids = open.job.watch(move |it| {
         let shown = shown.get();
         Vec::from_iter(
             it.candidates()
@@ -106,7 +106,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
             grouped(count)
         )
     };
-    let has_any = open.watch(|it| it.candidates().next().is_some());
+    let has_any = open.job.watch(|it| it.candidates().next().is_some());
     let nothing = || {
         view! {
             <EmptyState title="No query yet">
@@ -171,7 +171,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
 
 #[component]
 fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -> impl IntoView {
-    let row = queue.page.open.watch(move |pipeline| {
+    let row = queue.page.open.job.watch(move |pipeline| {
         let (pair, candidate) = pipeline.candidate(id)?;
         let mark = match (stage, &candidate.draft) {
             _ if candidate.is_stale => ("Stale", None),

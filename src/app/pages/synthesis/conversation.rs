@@ -13,7 +13,7 @@ use crate::components::{Alert, Mark, TagChip, TextField};
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
     let (page, open) = (queue.page, queue.page.open);
-    let found = open.watch(move |it| {
+    let found = open.job.watch(move |it| {
         it.candidate(id)
             .map(|(pair, it)| (pair.role.subject.to_string(), it.clone()))
     });
@@ -38,7 +38,7 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
         if queue.is_editing.get() {
             return Some(view! { <Editor queue candidate /> }.into_any());
         }
-        let asked = |slot: Digest| open.peek(|it| it.unit(slot).map(|_| slot));
+        let asked = |slot: Digest| open.job.peek(|it| it.unit(slot).map(|_| slot));
         let query = view! {
             <p class="said query">{candidate.query().to_owned()}</p>
             <p class="muted">
@@ -76,7 +76,7 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
         )
     };
     let profile = move || {
-        let profile = open.peek(|it| {
+        let profile = open.job.peek(|it| {
             it.candidate(id)
                 .and_then(|(pair, _)| pair.readable_profile())
         })?;
@@ -200,7 +200,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
     ));
     let reason = RwSignal::new(String::new());
     let typed = Memo::new(move |_| {
-        let platforms = open.peek(|it| {
+        let platforms = open.job.peek(|it| {
             Vec::from_iter(
                 it.candidate(id)
                     .iter()
@@ -217,7 +217,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
     });
     let checked = Memo::new(move |_| {
         let draft = typed.get()?;
-        let violation = open.peek(|it| {
+        let violation = open.job.peek(|it| {
             it.candidate(id)
                 .and_then(|(pair, it)| pair.check_edit(it, &draft).err())
         });

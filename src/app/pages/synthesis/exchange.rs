@@ -13,7 +13,7 @@ const MAX_LISTED: usize = 200;
 /// The units of a stage, or with `None` the failed ones of all stages.
 #[component]
 pub fn UnitList(page: ProjectView, stage: Option<Stage>) -> impl IntoView {
-    let listed = page.open.watch(move |pipeline| {
+    let listed = page.open.job.watch(move |pipeline| {
         let is_listed =
             |unit: &&Unit| stage.map_or(unit.fault().is_some(), |it| it == unit.step.stage());
         let mut units = Vec::from_iter(pipeline.units().filter(is_listed));
@@ -65,13 +65,13 @@ fn state(unit: &Unit) -> String {
 #[component]
 pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
     let open = page.open;
-    let unit = open.watch(move |it| it.unit(slot_id).cloned());
+    let unit = open.job.watch(move |it| it.unit(slot_id).cloned());
     move || {
         let Some(unit) = unit.get() else {
             return view! { <p class="muted">"No request belongs to this any more."</p> }
                 .into_any();
         };
-        let attempts = open.peek(|pipeline| {
+        let attempts = open.job.peek(|pipeline| {
             let attempts = pipeline.log().attempts(unit.stale.unwrap_or(unit.key));
             let views = attempts
                 .iter()
@@ -122,9 +122,9 @@ fn attempt(
     count: usize,
 ) -> impl IntoView + use<> {
     let facts = [
-        exchange.responder.settings(),
+        exchange.settings(),
         Some(counted(exchange.usage.total() as usize, "token")),
-        exchange.responder.settings().map(|_| {
+        exchange.settings().map(|_| {
             if exchange.had_schema() {
                 "with a JSON schema"
             } else {
@@ -180,9 +180,9 @@ fn messages(request: &Request) -> impl IntoView + use<> {
     view! {
         <div>
             <h4>"System message"</h4>
-            <pre tabindex="0">{prompt.system}</pre>
+            <pre tabindex="0">{prompt.system().to_owned()}</pre>
             <h4>"User message"</h4>
-            <pre tabindex="0">{prompt.user}</pre>
+            <pre tabindex="0">{prompt.user().to_owned()}</pre>
         </div>
     }
 }

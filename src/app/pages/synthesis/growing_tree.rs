@@ -13,10 +13,10 @@ use crate::components::{PlatformTable, ToolList, TreeState, TreeView};
 #[component]
 pub fn GrowingTree(page: ProjectView, stage: Stage) -> impl IntoView {
     let open = page.open;
-    let revision = open.watch(Pipeline::revision);
+    let revision = open.job.watch(Pipeline::revision);
     let outline = Memo::new(move |_| {
         _ = revision.get();
-        Arc::new(open.peek(if stage == Stage::Apis {
+        Arc::new(open.job.peek(if stage == Stage::Apis {
             Pipeline::api_outline
         } else {
             Pipeline::feature_outline
@@ -51,7 +51,7 @@ fn details(
 ) -> impl IntoView + use<> {
     let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
     let rivals = |scenario: usize| {
-        let platforms = page.open.peek(|it| {
+        let platforms = page.open.job.peek(|it| {
             Some(Vec::from_iter(
                 it.scenarios()
                     .get(scenario)?
@@ -67,7 +67,7 @@ fn details(
     };
     let more = match &node.subject {
         Subject::Scenario(scenario) | Subject::Platform { scenario, .. } => rivals(*scenario),
-        Subject::Api { tool, .. } => view! { <ToolList tools=vec![tool.clone()] is_open=true /> }.into_any(),
+        Subject::Api { tool, .. } => view! { <ToolList tools=vec![(**tool).clone()] is_open=true /> }.into_any(),
         Subject::Root if node.children.is_empty() => view! { <p class="muted">"The tree grows here as replies arrive."</p> }.into_any(),
         Subject::Root => view! { <p class="muted">"Select a node to edit it, or to read the prompt that made it."</p> }.into_any(),
         _ => ().into_any(),

@@ -11,6 +11,7 @@ use ptool_studio::wording::{counted, grouped};
 
 use crate::components::{ConnectButton, Radio, TextField};
 use crate::state::studio;
+use ptool_studio::model::cost_text;
 
 const MAX_DEFINITIONS_MEGABYTES: u32 = 5;
 
@@ -65,7 +66,7 @@ pub fn NewJob() -> impl IntoView {
         let mut cap = Cap::read(&settings.request_cap.read(), &settings.token_cap.read())?;
         cap.requests = cap
             .requests
-            .or(Cap::usual(&ProjectEstimate::of(&plan)).requests);
+            .or(Cap::usual(ProjectEstimate::of(&plan).requests()).requests);
         Ok((plan, cap))
     });
     let field = move |label, part: fn(&mut JobForm) -> &mut String| {
@@ -195,6 +196,10 @@ fn Definitions(settings: JobSettings) -> impl IntoView {
             <span>"OpenAI tools JSON, or an MCP tools list"</span>
             <textarea rows="7" spellcheck="false" bind:value=settings.definitions></textarea>
         </label>
+        {move || {
+            let warning = Topic::partial_list_warning(&settings.definitions.read())?;
+            Some(view! { <p class="callout warning">{warning}</p> })
+        }}
     }
 }
 
@@ -237,7 +242,9 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
                     "Cost",
                     format!(
                         "about {}",
-                        it.cost_text(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))
+                        cost_text(
+                            it.cost(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))
+                        )
                     ),
                 )
             });

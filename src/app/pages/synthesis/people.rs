@@ -22,7 +22,9 @@ struct History {
 #[component]
 pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
     let (open, limit) = (page.open, RwSignal::new(CARDS_AT_A_TIME));
-    let ids = open.watch(|it| Vec::from_iter(it.people().iter().map(|person| person.made.id)));
+    let ids = open
+        .job
+        .watch(|it| Vec::from_iter(it.people().iter().map(|person| person.made.id)));
     let nobody = || {
         view! {
             <EmptyState title="Nobody yet">
@@ -44,7 +46,7 @@ pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
                     }>"Show more of the "{move || ids.read().len()}</button>
                 </Show>
                 <button on:click=move |_| {
-                    page.show(Popup::Add(open.peek(Pipeline::blank_person)))
+                    page.show(Popup::Add(open.job.peek(Pipeline::blank_person)))
                 }>"Add person"</button>
             </div>
         </Show>
@@ -53,13 +55,13 @@ pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
 
 #[component]
 fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
-    let person: Memo<Option<Arc<Person>>> = page.open.watch(move |it| {
+    let person: Memo<Option<Arc<Person>>> = page.open.job.watch(move |it| {
         it.people()
             .iter()
             .find(|person| person.made.id == id)
             .cloned()
     });
-    let histories = page.open.watch(move |pipeline| {
+    let histories = page.open.job.watch(move |pipeline| {
         let pairs = pipeline
             .pairs()
             .iter()

@@ -1,7 +1,7 @@
 //! A project: its eight stages, and the one that is shown.
 
 use leptos::prelude::*;
-use ptool_studio::job::Ending;
+use ptool_studio::job::{Activity, Ending};
 use ptool_studio::synthesis::{Change, Goal, ProjectEstimate, Stage, UnitCounts};
 use ptool_studio::wording::{counted, grouped};
 
@@ -11,9 +11,9 @@ use super::people::People;
 use super::popup::Popups;
 use super::project_view::{Popup, ProjectView};
 use super::results::{DatasetButtons, Results};
-use super::status::JobStatus;
+use super::status::ProjectStatus;
 use crate::components::BatchButtons;
-use crate::state::{Activity, OpenProject, studio};
+use crate::state::{OpenProject, studio};
 
 #[component]
 pub fn ProjectPage(open: OpenProject) -> impl IntoView {
@@ -38,22 +38,26 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
     let shown = Memo::new(move |_| chosen.get().unwrap_or_else(|| due.get()));
     // A trial is only of use if it is seen.
     Effect::watch(
-        move || open.activity.get(),
+        move || open.job.activity.get(),
         move |activity, _, _| {
-            if let (Activity::Stopped(Ending::Finished), Some(Goal::TryOne), Some((slot, _))) = (
+            if let (Activity::Stopped(Ending::Finished), Some(Goal::TryOne), Some(task)) = (
                 activity,
                 open.goal.get_untracked(),
-                open.latest.get_untracked(),
+                untrack(|| open.job.latest()),
             ) {
-                page.show(Popup::Exchanges(vec![slot]));
+                page.show(Popup::Exchanges(vec![task.unit.slot]));
             }
         },
         false,
     );
-    let source = open.watch(|pipeline| match pipeline.log().entries().last() {
-        _ if pipeline.project().is_replay => Some("replay of a model-written recording".to_owned()),
-        last => last.map(|it| it.exchange.responder.label()),
-    });
+    let source = open
+        .job
+        .watch(|pipeline| match pipeline.log().entries().last() {
+            _ if pipeline.project().is_replay => {
+                Some("replay of a model-written recording".to_owned())
+            }
+            last => last.map(|it| it.exchange.responder.label()),
+        });
     let body = move || match shown.get() {
         stage @ (Stage::Apis | Stage::Features) => view! { <GrowingTree page stage /> }.into_any(),
         stage @ (Stage::Profiles | Stage::Behaviour) => view! { <People page stage /> }.into_any(),
@@ -85,7 +89,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 <DatasetButtons open />
             </div>
         </header>
-        <JobStatus page />
+        <ProjectStatus page />
         <ol class="stages" aria-label="Stages">
             {Stage::ALL.map(|stage| view! { <Tab page stage shown /> })}
         </ol>
@@ -126,7 +130,7 @@ fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
             <a
                 href=href
                 aria-current=move || (shown.get() == stage).then_some("step")
-                class:working=move || open.is_busy() && page.due.get() == stage
+                class:working=move || open.job.is_busy() && page.due.get() == stage
                 style=("--done", move || format!("{:.0}%", 100.0 * state.read().0))
             >
                 <strong>{stage.number()}" "{stage.title()}</strong>
@@ -151,7 +155,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
         });
         open.execute(goal);
     };
-    let can_run = Memo::new(move |_| !open.is_busy() && !open.is_finished.get());
+    let can_run = Memo::new(move |_| !open.job.is_busy() && !open.is_finished.get());
     let stale = Memo::new(move |_| page.counts(stage).stale);
     let running = move || {
         match due.get() {
@@ -193,10 +197,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
                 <Show when=move || {
                     can_run.get() && due.get() == stage && !open.project.read().is_replay
                 }>
-                    <BatchButtons
-                        on_export=move || open.export_batch()
-                        on_results=move |it| open.take_batch(it)
-                    />
+                    <BatchButtons job=open.job />
                 </Show>
                 {running}
             </div>

@@ -47,6 +47,7 @@ impl Queue {
         match self
             .page
             .open
+            .job
             .peek(|it| it.candidate(self.selected()?)?.1.draft.clone())
         {
             Some(draft) => self.decide(Some(Review::Accepted(draft))),

@@ -13,12 +13,13 @@ use ptool_studio::wording::percentage;
 use super::project_view::ProjectView;
 use crate::components::{Bar, ChartCard};
 use crate::state::{OpenProject, studio};
+use ptool_studio::synthesis::ProjectFile;
 
 #[component]
 pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
     let (studio, is_unready) = (studio(), is_unready(open));
     let browse = move |_| {
-        let Some(dataset) = open.peek(Pipeline::dataset) else {
+        let Some(dataset) = open.job.peek(Pipeline::dataset) else {
             return;
         };
         spawn_local(async move {
@@ -43,7 +44,8 @@ pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
 }
 
 fn is_unready(open: OpenProject) -> Memo<bool> {
-    open.watch(move |it| open.is_busy() || !it.is_finished() || it.accepted().next().is_none())
+    open.job
+        .watch(move |it| open.job.is_busy() || !it.is_finished() || it.accepted().next().is_none())
 }
 
 fn export(
@@ -52,6 +54,7 @@ fn export(
     write: impl FnOnce(&Dataset) -> Result<Vec<u8>, String>,
 ) {
     let dataset = open
+        .job
         .peek(Pipeline::dataset)
         .ok_or("no sample is accepted".to_owned());
     save(open, ending, dataset.and_then(|it| write(&it)));
@@ -60,15 +63,16 @@ fn export(
 pub fn export_project(open: OpenProject) {
     save(
         open,
-        ".ptool-project.json",
-        open.peek(Pipeline::to_file)
+        ProjectFile::ENDING,
+        open.job
+            .peek(Pipeline::to_file)
             .map(Vec::from)
             .map_err(|it| it.to_string()),
     );
 }
 
 fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
-    open.studio.notices.save(
+    open.job.studio.notices.save(
         &(file_name(&open.project.read_untracked().name) + ending),
         bytes,
     );
@@ -77,14 +81,14 @@ fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
 #[component]
 pub fn Results(page: ProjectView) -> impl IntoView {
     let open = page.open;
-    let funnel = open.watch(Pipeline::funnel);
+    let funnel = open.job.watch(Pipeline::funnel);
     // These go through every word of every query, which is too slow to follow a running job.
-    let settled = open.watch(move |it| {
-        (!open.is_busy() && !it.is_outdated())
+    let settled = open.job.watch(move |it| {
+        (!open.job.is_busy() && !it.is_outdated())
             .then(|| (it.coverage(), it.card(), it.held_out_names()))
     });
     let is_unready = is_unready(open);
-    let card_text = move || open.peek(Pipeline::card).markdown();
+    let card_text = move || open.job.peek(Pipeline::card).markdown();
     let charts = move || {
         let (coverage, _, held_out) = settled.get()?;
         let used = coverage
@@ -92,7 +96,7 @@ pub fn Results(page: ProjectView) -> impl IntoView {
             .iter()
             .filter(|(_, count)| *count > 0)
             .count();
-        let people = open.peek(|it| it.people().len());
+        let people = open.job.peek(|it| it.people().len());
         let pairs = coverage
             .distinct_pairs
             .map(|it| format!("{} of all word pairs are distinct.", percentage(it)));

@@ -1,59 +1,41 @@
 //! A job's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
-use ptool_studio::job::{Ending, PauseReason};
-use ptool_studio::synthesis::{Change, Goal, Project, Stage, UnitCounts};
-use ptool_studio::wording::{counted, grouped, rough_duration};
+use ptool_studio::job::{Activity, Job, PauseReason};
+use ptool_studio::model::ConnectError;
+use ptool_studio::synthesis::{Change, Goal, Pipeline, UnitCounts};
+use ptool_studio::wording::{counted, grouped};
 
 use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
-use crate::state::{Activity, Dialog, studio};
-
-const ALL: Goal = Goal::Through(Stage::Splits);
+use crate::components::{ModelButtons, PauseButtons, action, pause_text};
+use crate::state::OpenProject;
 
 #[component]
-pub fn JobStatus(page: ProjectView) -> impl IntoView {
-    let is_busy = Memo::new(move |_| page.open.is_busy());
-    let connection = studio().connection;
-    let spent = page.open.watch(move |it| {
-        let log = it.log();
-        let prices = connection
-            .endpoint
-            .get()
-            .and_then(|it| it.prices)
-            .filter(|_| !it.project().is_replay);
-        let cost = prices
-            .map(|it| format!(", {} at your prices", it.cost_text(log.usage())))
-            .unwrap_or_default();
-        format!(
-            "{}, {} tokens{cost}",
-            counted(log.entries().len(), "request"),
-            grouped(log.tokens())
-        )
-    });
+pub fn ProjectStatus(page: ProjectView) -> impl IntoView {
+    let open = page.open;
+    let (is_busy, spent) = (
+        Memo::new(move |_| open.job.is_busy()),
+        open.job.watch(|it| it.log().spending()),
+    );
     view! {
         <Show when=move || is_busy.get() fallback=move || view! { <Stopped page spent /> }>
-            <Running page spent />
+            <Running open spent />
         </Show>
     }
 }
 
 #[component]
-fn Running(page: ProjectView, spent: Memo<String>) -> impl IntoView {
-    let open = page.open;
-    let is_pausing = move || open.activity.get() == Activity::Pausing;
-    let state = move || match open.project.read().is_replay {
-        _ if is_pausing() => "Pausing after the requests under way.",
-        true => "Replaying.",
-        false => "Running.",
+fn Running(open: OpenProject, spent: Memo<String>) -> impl IntoView {
+    let job = open.job;
+    let state = move || match job.activity.get() {
+        Activity::Pausing => "Pausing after the requests under way.",
+        _ if open.project.read().is_replay => "Replaying.",
+        _ => "Running.",
     };
-    let doing = move || match open.last_retry.get() {
-        Some(retry) => Some(format!(
-            "Trying again in {}. {}",
-            rough_duration(retry.wait),
-            retry.failure
-        )),
-        None => open.latest.get().map(|(_, title)| title),
+    let doing = move || match job.status.get().retry {
+        Some(retry) => Some(retry.to_string()),
+        None => job.latest().map(|it| it.unit.title()),
     };
     view! {
         <section class="callout spread" aria-label="Job status">
@@ -65,10 +47,7 @@ fn Running(page: ProjectView, spent: Memo<String>) -> impl IntoView {
                 <span class="muted">{spent}</span>
             </p>
             <div class="actions">
-                <button disabled=is_pausing on:click=move |_| open.pause()>
-                    "Pause"
-                </button>
-                <button on:click=move |_| open.cancel()>"Cancel"</button>
+                <PauseButtons job />
             </div>
         </section>
     }
@@ -76,7 +55,7 @@ fn Running(page: ProjectView, spent: Memo<String>) -> impl IntoView {
 
 #[component]
 fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
-    let (studio, open) = (studio(), page.open);
+    let (open, job) = (page.open, page.open.job);
     let total = move |part: fn(&UnitCounts) -> usize| {
         Memo::new(move |_| open.unit_counts.read().iter().map(part).sum::<usize>())
     };
@@ -85,97 +64,82 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
         total(|it| it.stale),
         total(|it| it.done),
     );
-    let counts = open.watch(|it| (it.accepted().count(), it.candidates().count()));
-    let is_finished = Memo::new(move |_| open.is_finished.get());
+    let counts = job.watch(|it| (it.accepted().count(), it.candidates().count()));
+    let go_on = move || {
+        open.execute(
+            open.goal
+                .get_untracked()
+                .filter(|it| *it != Goal::TryOne)
+                .unwrap_or(Pipeline::EVERYTHING),
+        )
+    };
+    let resume_after = move |change: Change| {
+        move || {
+            open.change_or_warn(change.clone());
+            go_on();
+        }
+    };
+    let resume = move || {
+        page.navigation
+            .adjust(|route| (route.stage, route.node) = (None, None));
+        open.execute(Pipeline::EVERYTHING);
+    };
     move || {
-        let halt = match open.activity.get() {
-            Activity::Stopped(Ending::Halted(halt)) => Some(halt),
-            _ => None,
-        };
-        let is_off_record =
-            open.project.read().is_replay && matches!(halt, Some(PauseReason::Refused { .. }));
-        let (state, detail) = match (&halt, counts.get()) {
-            _ if is_off_record => ("Paused.", "The recording has no reply to what you changed. Undo the change, or go on with a model.".to_owned()),
-            (Some(halt), _) => ("Paused.", halt.to_string()),
-            (_, (0, 0)) if is_finished.get() => ("Finished with no query.", "See the failed requests, or add to the trees.".to_owned()),
-            (_, (accepted, all)) if is_finished.get() => ("Finished.", format!("{} of {} became samples.", grouped(accepted), counted(all, "query"))),
+        let (activity, is_finished) = (job.activity.get(), open.is_finished.get());
+        let reason = activity
+            .pause_reason()
+            .filter(|it| **it != ConnectError::NoModel.into());
+        let is_replay = open.project.read().is_replay;
+        let (state, detail) = match (reason, counts.get()) {
+            (Some(PauseReason::Refused(_)), _) if is_replay => ("Paused.", "The recording has no reply to what you changed. Undo the change, or go on with a model.".to_owned()),
+            (Some(reason), _) => pause_text(job, reason),
+            (_, (0, 0)) if is_finished => ("Finished with no query.", "See the failed requests, or add to the trees.".to_owned()),
+            (_, (accepted, all)) if is_finished => ("Finished.", format!("{} of {} became samples.", grouped(accepted), counted(all, "query"))),
             _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", counted(stale.get(), "reply"))),
             _ if done.get() == 0 => ("Ready.", "Nothing has been asked yet.".to_owned()),
             _ => ("Paused.", format!("Next: {}.", page.due.get().title())),
         };
-        let action = |applies: bool, label: String, act: Box<dyn Fn()>| {
-            applies.then(|| view! { <button on:click=move |_| act()>{label}</button> })
+        let may_switch = if is_replay {
+            reason.is_some()
+        } else {
+            !is_finished
         };
-        let resume_after = move |change: Change| -> Box<dyn Fn()> {
-            Box::new(move || {
-                open.change_or_warn(change.clone());
-                open.execute(
-                    open.goal
-                        .get_untracked()
-                        .filter(|it| *it != Goal::TryOne)
-                        .unwrap_or(ALL),
-                );
-            })
-        };
-        let go_live = move || {
-            open.set_project(Project {
-                is_replay: false,
-                ..open.project.get_untracked()
-            });
-            open.activity.set(Activity::Idle);
-            open.execute(ALL);
-        };
-        let blames_endpoint = !is_off_record
-            && matches!(
-                halt,
-                Some(PauseReason::Refused { .. } | PauseReason::KeepsFailing(_))
-            );
-        let is_storage_full = matches!(halt, Some(PauseReason::Storage(_)));
-        let actions = [
-            action(
-                is_off_record,
-                "Go on with my model".to_owned(),
-                Box::new(go_live),
-            ),
-            action(
-                blames_endpoint,
-                "Endpoint settings".to_owned(),
-                Box::new(move || studio.dialog.set(Some(Dialog::Endpoint))),
-            ),
-            action(
-                matches!(halt, Some(PauseReason::CapReached(..))),
-                "Raise the cap".to_owned(),
-                Box::new(move || page.show(Popup::Settings)),
-            ),
-            action(
-                matches!(halt, Some(PauseReason::PromptCut { .. })),
-                "Continue anyway".to_owned(),
+        let is_unsaved = matches!(reason, Some(PauseReason::Storage(_)));
+        let remedy = match reason {
+            Some(PauseReason::CapReached(..)) => {
+                Some(action("Raise the cap", move || page.show(Popup::Settings)))
+            }
+            Some(PauseReason::PromptCut { .. }) => Some(action(
+                "Continue anyway",
                 resume_after(Change::AcceptCutPrompts),
-            ),
-            action(
-                is_storage_full,
-                "Export now".to_owned(),
-                Box::new(move || export_project(open)),
-            ),
-            action(
-                failed.get() > 0,
-                "See why".to_owned(),
-                Box::new(move || page.show(Popup::Failures)),
-            ),
-            action(
-                failed.get() > 0,
-                format!("Retry {}", counted(failed.get(), "failed unit")),
-                resume_after(Change::Retry(None)),
-            ),
-        ];
-        let resume = move |_| {
-            studio
-                .navigation
-                .adjust(|route| (route.stage, route.node) = (None, None));
-            open.execute(ALL);
+            )),
+            _ => is_unsaved.then(|| action("Export now", move || export_project(open))),
         };
+        let actions = [
+            (may_switch || failed.get() > 0).then(|| {
+                view! { <ModelButtons job resume=resume_after(Change::Retry(None)) /> }.into_any()
+            }),
+            remedy,
+            (failed.get() > 0).then(|| action("See why", move || page.show(Popup::Failures))),
+            (failed.get() > 0).then(|| {
+                action(
+                    format!("Retry {}", counted(failed.get(), "failed unit")),
+                    resume_after(Change::Retry(None)),
+                )
+            }),
+            (!is_finished || is_unsaved).then(|| {
+                action(
+                    if done.get() == 0 {
+                        "Run all stages"
+                    } else {
+                        "Resume"
+                    },
+                    resume,
+                )
+            }),
+        ];
         view! {
-            <section class="callout spread" class:warning=halt.is_some() aria-label="Job status">
+            <section class="callout spread" class:warning=reason.is_some() aria-label="Job status">
                 <p role="status">
                     <strong>{state}</strong>
                     " "
@@ -183,17 +147,7 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
                     " "
                     <span class="muted">{spent}</span>
                 </p>
-                <div class="actions">
-                    {actions}
-                    {(!is_finished.get() || is_storage_full)
-                        .then(|| {
-                            view! {
-                                <button on:click=resume>
-                                    {if done.get() == 0 { "Run all stages" } else { "Resume" }}
-                                </button>
-                            }
-                        })}
-                </div>
+                <div class="actions">{actions}</div>
             </section>
         }
     }

@@ -12,8 +12,8 @@ const RUN: &str = "run:";
 const USER: &str = "user:";
 
 #[component]
-pub fn ApiTree(data: Data) -> impl IntoView {
-    let (studio, trees) = (studio(), Trees::new(data));
+pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
+    let (studio, trees) = (studio(), Trees::new(data, portion));
     let (tree, user) = (trees.apis, trees.chosen_user());
     let (run_id, scorer) = (
         studio.navigation.watch(|route| route.run.clone()),
@@ -68,14 +68,14 @@ pub fn ApiTree(data: Data) -> impl IntoView {
         )
     };
     view! {
-        <Heading data title="API tree" tree>
+        <Heading trees title="API tree" tree>
             <select aria-label="Overlay" on:change=choose>
                 <option value="" prop:selected=move || run.get().is_none() && user.get().is_none()>
                     "Number of samples"
                 </option>
                 <optgroup label="Accuracy in a run">{runs}</optgroup>
                 <optgroup label="One user’s history and answers">
-                    {user_options(data, USER, user)}
+                    {user_options(trees, USER, user)}
                 </optgroup>
             </select>
         </Heading>

@@ -41,7 +41,7 @@ fn Offer(data: Data) -> impl IntoView {
     let start = move |_| {
         let project = Project {
             name: format!("Features of {}", data.read_value().summary.name),
-            cap: Cap::usual(&estimate),
+            cap: Cap::usual(estimate.requests()),
             ..Project::new(browser::unique_id(), browser::now(), plan.get_value())
         };
         spawn_local(studio.start_project(

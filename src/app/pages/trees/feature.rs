@@ -13,8 +13,8 @@ use crate::components::{EmptyState, TreeState, TreeView};
 use crate::state::{Data, studio};
 
 #[component]
-pub fn FeatureTree(data: Data) -> impl IntoView {
-    let (navigation, trees) = (studio().navigation, Trees::new(data));
+pub fn FeatureTree(data: Data, portion: usize) -> impl IntoView {
+    let (navigation, trees) = (studio().navigation, Trees::new(data, portion));
     let (tree, user) = (trees.features, trees.chosen_user());
     if tree.read_value().nodes.len() == 1 {
         return view! {
@@ -78,14 +78,14 @@ pub fn FeatureTree(data: Data) -> impl IntoView {
         }
     };
     view! {
-        <Heading data title="Feature tree" tree>
+        <Heading trees title="Feature tree" tree>
             {[Walkthrough::Clustering, Walkthrough::Assignment].map(tour_button)}
             <ClusterButton data />
             <select aria-label="User" on:change=choose_user>
                 <option value="" prop:selected=move || user.get().is_none()>
                     "Show a user’s values"
                 </option>
-                {user_options(data, "", user)}
+                {user_options(trees, "", user)}
             </select>
             {edit_link}
         </Heading>

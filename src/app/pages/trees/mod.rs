@@ -7,9 +7,11 @@ mod feature;
 mod panel;
 mod walkthrough;
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::tree::{Catalogue, Node, ParameterUsage, Tree, api_tree, feature_tree};
+use ptool_studio::tree::{Catalogue, Node, ParameterUsage, Tree, api_tree, feature_tree, portions};
 
 pub use api::ApiTree;
 pub use feature::FeatureTree;
@@ -21,6 +23,8 @@ use crate::state::{Data, studio};
 #[derive(Clone, Copy)]
 struct Trees {
     data: Data,
+    /// Which one they show, and of how many.
+    portion: (usize, usize),
     catalogue: StoredValue<Catalogue>,
     usage: StoredValue<ParameterUsage>,
     apis: StoredValue<Tree>,
@@ -28,11 +32,18 @@ struct Trees {
 }
 
 impl Trees {
-    fn new(data: Data) -> Self {
+    fn new(data: Data, portion: usize) -> Self {
         let dataset = data.read_value();
-        let (catalogue, usage) = (Catalogue::new(&dataset), ParameterUsage::new(&dataset));
+        let portions = portions(&dataset);
+        let portion = portion.min(portions.len() - 1);
+        let samples = &portions[portion];
+        let (catalogue, usage) = (
+            Catalogue::new(&dataset, samples),
+            ParameterUsage::new(&dataset, samples),
+        );
         Self {
             data,
+            portion: (portion, portions.len()),
             apis: StoredValue::new(api_tree(&dataset, &catalogue)),
             features: StoredValue::new(feature_tree(&dataset, &catalogue, &usage)),
             catalogue: StoredValue::new(catalogue),
@@ -41,7 +52,10 @@ impl Trees {
     }
 
     fn route(self, page: Page) -> Route {
-        Route::to_dataset(&self.data.read_value().summary.id, page)
+        Route {
+            portion: self.portion.0,
+            ..Route::to_dataset(&self.data.read_value().summary.id, page)
+        }
     }
 
     /// A link to the node with the most samples among those that `is_wanted` accepts.
@@ -88,13 +102,19 @@ impl Trees {
         } else {
             ""
         };
-        format!("{}.{derived} {overlay}", dataset_line(self.data))
+        let (portion, portions) = self.portion;
+        let portion = (portions > 1).then(|| format!(", portion {} of {portions}", portion + 1));
+        format!(
+            "{}{}.{derived} {overlay}",
+            dataset_line(self.data),
+            portion.unwrap_or_default()
+        )
     }
 }
 
 #[component]
 fn Heading(
-    data: Data,
+    trees: Trees,
     title: &'static str,
     tree: StoredValue<Tree>,
     children: Children,
@@ -109,17 +129,47 @@ fn Heading(
                         .is_derived
                         .then(|| view! { <span class="source">"derived"</span> })}
                 </h1>
-                <p class="muted">{dataset_line(data)}</p>
+                <p class="muted">{dataset_line(trees.data)}</p>
             </div>
             <div class="actions">{children()}</div>
         </header>
+        {(trees.portion.1 > 1).then(|| view! { <Portions trees /> })}
+    }
+}
+
+#[component]
+fn Portions(trees: Trees) -> impl IntoView {
+    let ((shown, count), navigation) = (trees.portion, studio().navigation);
+    let choose = move |event| {
+        let portion = event_target_value(&event).parse().unwrap_or(0);
+        navigation.go(|route| (route.portion, route.node) = (portion, None));
+    };
+    let option = |portion: usize| {
+        view! {
+            <option value=portion prop:selected=portion == shown>
+                {format!("Portion {} of {count}", portion + 1)}
+            </option>
+        }
+    };
+    view! {
+        <div class="callout spread">
+            <p>"These records bring too many different tools for one tree, so it shows a portion of them."</p>
+            <select aria-label="Portion" on:change=choose>
+                {(0..count).map(option).collect_view()}
+            </select>
+        </div>
     }
 }
 
 /// Options for each user, whose values are `prefix` and the name.
-fn user_options(data: Data, prefix: &'static str, chosen: Memo<Option<usize>>) -> impl IntoView {
-    let dataset = data.read_value();
-    let options = dataset.users.iter().enumerate().map(|(index, user)| {
+fn user_options(trees: Trees, prefix: &'static str, chosen: Memo<Option<usize>>) -> impl IntoView {
+    let (dataset, tree) = (trees.data.read_value(), trees.apis.read_value());
+    let users = tree.nodes[0]
+        .samples
+        .iter()
+        .map(|it| dataset.samples[*it].user);
+    let options = BTreeSet::from_iter(users).into_iter().map(|index| {
+        let user = &dataset.users[index];
         view! {
             <option
                 value=format!("{prefix}{}", user.name)

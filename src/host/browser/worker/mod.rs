@@ -1,17 +1,18 @@
 //! The worker that reads files. Each load has a worker of its own, so cancelling is terminating
 //! it, and its memory goes back to the browser afterwards.
 
-mod content_reader;
-mod digest;
+mod blob_reader;
 mod reader;
 mod server;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use reader::FileWorker;
 pub use server::serve;
 
-use crate::dataset::Sample;
+use crate::dataset::{Part, Sample};
 use crate::evaluate::ReplyLine;
 use crate::import::{Import, ImportError, Picked, Wanted};
 
@@ -20,15 +21,7 @@ const SOURCE: &str = "The chosen files";
 #[derive(Serialize, Deserialize)]
 struct ReadRequest {
     wanted: Wanted,
-    files: Vec<RequestedFile>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct RequestedFile {
-    path: String,
-    picked: Picked,
-    /// Its blob id then follows the request, in a message of its own.
-    is_hashed_by_page: bool,
+    files: Vec<(String, Picked)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,8 +29,9 @@ enum WorkerMessage {
     Ready,
     Read(usize),
     Samples(Vec<Sample>),
+    Parts(Vec<Arc<Part>>),
     /// Of the file with this index.
     Lines(usize, Vec<ReplyLine>),
-    /// Without the samples and lines, which went before.
+    /// Without the samples, parts and lines, which went before.
     Done(Box<Result<Import, ImportError>>),
 }

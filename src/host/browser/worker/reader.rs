@@ -12,9 +12,8 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
-use super::digest::Unhashed;
-use super::{ReadRequest, RequestedFile, SOURCE, WorkerMessage};
-use crate::host::browser::{Browser, PickedFile, describe, let_page_paint, own_file_url};
+use super::{ReadRequest, SOURCE, WorkerMessage};
+use crate::host::browser::{Browser, PickedFile, describe, own_file_url};
 use crate::import::{Import, ImportError, Wanted};
 use crate::model::Clock;
 
@@ -49,12 +48,12 @@ impl FileWorker {
         };
         let mut turn = self.0.lock().await;
         let worker = turn.as_mut().map_err(|cause| fail(cause.clone()))?;
-        let (total, mut read) = (files.iter().map(|it| it.content.length()).sum::<u64>(), 0);
+        let (total, mut read) = (files.iter().map(|it| it.blob.size() as u64).sum::<u64>(), 0);
         worker.wait_until_ready().await.map_err(fail)?;
-        let sent = worker.send(files, wanted).await;
+        let sent = worker.send(files, wanted);
         sent.map_err(|error| fail(describe(&error)))?;
 
-        let (mut samples, mut lines) = (Vec::new(), Vec::new());
+        let (mut samples, mut parts, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         let mut import = loop {
             match worker.receive().await.map_err(fail)? {
                 WorkerMessage::Done(outcome) => break (*outcome)?,
@@ -63,12 +62,13 @@ impl FileWorker {
                     on_progress((read as f64 / total as f64).min(1.0));
                 }
                 WorkerMessage::Samples(batch) => samples.extend(batch),
+                WorkerMessage::Parts(batch) => parts.extend(batch),
                 WorkerMessage::Lines(file, batch) => lines.push((file, batch)),
                 WorkerMessage::Ready => {}
             }
         };
         if let Some(dataset) = &mut import.dataset {
-            dataset.samples = samples;
+            (dataset.samples, dataset.parts) = (samples, parts);
         }
         lines
             .into_iter()
@@ -112,26 +112,14 @@ impl WorkerPort {
         Ok(())
     }
 
-    async fn send(&self, files: Vec<PickedFile>, wanted: Wanted) -> Result<(), JsValue> {
-        let copies = Vec::from_iter(files.iter().map(|it| Unhashed::copy_of(&it.content)));
-        let carried = files.iter().map(|it| it.content.to_message());
-        let contents: Array = carried.clone().map(|it| it.0).collect();
-        let buffers: Array = carried.filter_map(|it| it.1).collect();
-        let requested = |(file, copy): (PickedFile, &Option<_>)| RequestedFile {
-            path: file.path,
-            picked: file.picked,
-            is_hashed_by_page: copy.is_some(),
-        };
-        let files = files.into_iter().zip(&copies).map(requested).collect();
+    fn send(&self, files: Vec<PickedFile>, wanted: Wanted) -> Result<(), JsValue> {
+        let blobs: Array = files.iter().map(|it| &it.blob).collect();
+        let files = files.into_iter().map(|it| (it.path, it.picked)).collect();
         let request = serde_json::to_string(&ReadRequest { wanted, files });
-        let message = Array::of2(&request.map_err(|it| it.to_string())?.into(), &contents);
-        self.worker.post_message_with_transfer(&message, &buffers)?;
-        for copy in copies.into_iter().flatten() {
-            // Copying and hashing each block the page, so they get a task each.
-            let_page_paint().await;
-            self.worker.post_message(&copy.blob_id().await.into())?;
-        }
-        Ok(())
+        self.worker.post_message(&Array::of2(
+            &request.map_err(|it| it.to_string())?.into(),
+            &blobs,
+        ))
     }
 
     async fn receive(&mut self) -> Result<WorkerMessage, String> {

@@ -1,48 +1,33 @@
 //! The worker's end.
 
-use futures::StreamExt;
-use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::content_reader::ContentReader;
+use super::blob_reader::BlobReader;
 use super::{ReadRequest, SOURCE, WorkerMessage};
 use crate::dataset::official;
-use crate::host::browser::content::Content;
 use crate::import::{Import, ImportError, Importer};
 
-/// Samples or replies in one message, so that the page never parses for long.
+/// Samples, parts or replies in one message, so that the page never parses for long.
 const BATCH: usize = 200;
 const BYTES_BETWEEN_REPORTS: usize = 4 << 20;
 
 /// The worker's `main`.
 pub fn serve() {
-    let (sender, mut from_page) = unbounded();
-    let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-        _ = sender.unbounded_send(event.data());
+    let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
+        post_outcome(read_files(event.data().unchecked_ref()));
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
     post(&WorkerMessage::Ready);
-    wasm_bindgen_futures::spawn_local(async move {
-        while let Some(message) = from_page.next().await {
-            // Anything else is a blob id for a request that has failed.
-            if let Some(request) = message.dyn_ref() {
-                post_outcome(read_files(request, &mut from_page).await);
-            }
-        }
-    });
 }
 
-async fn read_files(
-    message: &Array,
-    from_page: &mut UnboundedReceiver<JsValue>,
-) -> Result<Import, ImportError> {
+fn read_files(message: &Array) -> Result<Import, ImportError> {
     let request: ReadRequest =
         serde_json::from_str(&message.get(0).as_string().unwrap_or_default())
             .map_err(|error| ImportError::new(SOURCE, error))?;
-    let contents: Array = message.get(1).unchecked_into();
+    let blobs: Array = message.get(1).unchecked_into();
     let (mut importer, mut unreported) = (Importer::new(request.wanted, &official::SPLITS), 0);
     let mut count = |bytes| {
         unreported += bytes;
@@ -50,20 +35,15 @@ async fn read_files(
             post(&WorkerMessage::Read(std::mem::take(&mut unreported)));
         }
     };
-    for (file, content) in request.files.iter().zip(contents.iter()) {
-        let bytes = ContentReader::new(Content::from_message(content), &mut count);
-        if file.is_hashed_by_page {
-            let blob_id = async {
-                let message = from_page.next().await;
-                message.and_then(|it| it.as_string()).unwrap_or_default()
-            };
-            importer.add_hashed(&file.path, bytes, blob_id).await?;
-        } else {
-            importer.add(&file.path, bytes, file.picked)?;
-        }
+    for ((path, picked), blob) in request.files.iter().zip(blobs.iter()) {
+        importer.add(
+            path,
+            BlobReader::new(blob.unchecked_into(), &mut count),
+            *picked,
+        )?;
     }
     importer.finish(match request.files.as_slice() {
-        [only] => &only.path,
+        [(path, _)] => path,
         _ => SOURCE,
     })
 }
@@ -72,6 +52,7 @@ fn post_outcome(mut outcome: Result<Import, ImportError>) {
     if let Ok(import) = &mut outcome {
         if let Some(dataset) = &mut import.dataset {
             post_in_batches(&mut dataset.samples, WorkerMessage::Samples);
+            post_in_batches(&mut dataset.parts, WorkerMessage::Parts);
         }
         for (index, file) in import.replies.iter_mut().enumerate() {
             post_in_batches(&mut file.lines, |batch| WorkerMessage::Lines(index, batch));

@@ -1,46 +1,43 @@
-//! A file's content as a seekable reader, which only a worker can have.
+//! A blob as a seekable reader, which only a worker can have.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
-use web_sys::FileReaderSync;
+use web_sys::{Blob, FileReaderSync};
 
-use crate::host::browser::content::Content;
 use crate::host::browser::describe;
 
 /// Each read of a blob is a round trip to the browser's main process.
 const BLOB_READ_BYTES: f64 = (4 << 20) as f64;
 
-pub struct ContentReader<F> {
-    content: Content,
+pub struct BlobReader<F> {
+    blob: Blob,
     position: u64,
-    /// The slice of a blob that was read last, and where it starts.
+    /// The slice that was read last, and where it starts.
     slice: (u64, Uint8Array),
     /// Hears of each read's length.
     on_read: F,
 }
 
-impl<F> ContentReader<F> {
-    pub fn new(content: Content, on_read: F) -> Self {
+impl<F> BlobReader<F> {
+    pub fn new(blob: Blob, on_read: F) -> Self {
         Self {
-            content,
+            blob,
             position: 0,
             slice: Default::default(),
             on_read,
         }
     }
 
-    /// Bytes that include the position, if the content does, and where they start.
+    /// Bytes that include the position, if the blob does, and where they start.
     fn around_position(&mut self) -> Result<(u64, &Uint8Array), JsValue> {
-        let blob = match &self.content {
-            Content::Bytes(bytes) => return Ok((0, bytes)),
-            Content::Blob(blob) => blob,
-        };
         let (start, bytes) = &mut self.slice;
         if !(*start..*start + u64::from(bytes.length())).contains(&self.position) {
             let from = self.position as f64;
-            let slice = blob.slice_with_f64_and_f64(from, from + BLOB_READ_BYTES)?;
+            let slice = self
+                .blob
+                .slice_with_f64_and_f64(from, from + BLOB_READ_BYTES)?;
             *bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
             *start = self.position;
         }
@@ -48,7 +45,7 @@ impl<F> ContentReader<F> {
     }
 }
 
-impl<F: FnMut(usize)> Read for ContentReader<F> {
+impl<F: FnMut(usize)> Read for BlobReader<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let position = self.position;
         let around = self.around_position();
@@ -63,11 +60,11 @@ impl<F: FnMut(usize)> Read for ContentReader<F> {
     }
 }
 
-impl<F> Seek for ContentReader<F> {
+impl<F> Seek for BlobReader<F> {
     fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
         let position = match target {
             SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => self.content.length().checked_add_signed(offset),
+            SeekFrom::End(offset) => (self.blob.size() as u64).checked_add_signed(offset),
             SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;

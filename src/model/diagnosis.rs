@@ -1,9 +1,10 @@
 //! "Test connection": telling apart the ways in which an endpoint can fail.
 
-use super::{Clock, Endpoint, Failure, FailureKind, LiveModel, Model, Prompt, Transport};
+use super::{Clock, Endpoint, Failure, FailureKind, LiveModel, Prompt, Transport};
 
 /// Keeps the test's cost near nothing.
 const TEST_TOKEN_LIMIT: u32 = 16;
+const LOCAL_NETWORK_ADVICE: &str = " This is a private address. Chrome reaches it only if you allow this site to access your local network or this device: answer its prompt, or change that in the site’s settings. Safari never allows it.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
@@ -54,12 +55,8 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
             ..self.endpoint.clone()
         };
         let brief = Self::new(endpoint, self.key.clone(), self.host.clone());
-        let prompt = Prompt {
-            system: "This is a connection test.".to_owned(),
-            user: "Say OK.".to_owned(),
-            ..Prompt::default()
-        };
-        brief.complete(&prompt, |_| {}).await.map(drop)
+        let prompt = Prompt::new("This is a connection test.", "Say OK.");
+        brief.stream(&prompt, |_| {}).await.map(drop)
     }
 
     async fn explain(&self, failure: &Failure, models: &[String]) -> (&'static str, String) {
@@ -94,11 +91,11 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
                 ("Out of credit", "Add credit or raise the spending limit.")
             }
             FailureKind::RateLimited => ("Rate limited", "Wait a minute, then test again."),
-            FailureKind::Rejected => (
+            FailureKind::Rejected | FailureKind::BadSetting => (
                 "The server refused the request",
                 "If it names a setting, change that setting or leave it empty.",
             ),
-            FailureKind::Transient => (
+            FailureKind::Transient | FailureKind::MalformedCall => (
                 "The server failed to answer",
                 "Try again. A local model may need a longer timeout while it loads.",
             ),
@@ -107,7 +104,10 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
     }
 
     async fn explain_silence(&self) -> (&'static str, String) {
-        let (base_url, origin) = (&self.endpoint.base_url, self.host.origin());
+        let (base_url, origin) = (
+            &self.endpoint.base_url,
+            self.host.origin().unwrap_or_default(),
+        );
         let is_secure_page = origin.starts_with("https:");
         if self
             .in_time(self.host.is_reachable(&base_url.join("models")))
@@ -121,19 +121,18 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
             );
         }
         if is_secure_page && base_url.is_plain_http() && !base_url.is_loopback() {
-            let advice = "An https page may not call a plain http address. Use https, or reach \
-                          the server through localhost.";
-            return ("Blocked as mixed content", advice.to_owned());
+            let mut advice = "An https page may not call a plain http address. Use https, or reach the server through localhost.".to_owned();
+            advice.extend(base_url.is_private().then_some(LOCAL_NETWORK_ADVICE));
+            return ("Blocked as mixed content", advice);
         }
         let mut advice = format!(
             "Nothing answers at {}. Check that the server is running, and the address and port.",
             base_url.host()
         );
-        if is_secure_page && base_url.is_loopback() {
-            advice.push_str(
-                " Allow local network access if the browser asks; Safari never allows it.",
-            );
+        if base_url.is_of("llama.cpp") {
+            advice.push_str(" llama.cpp listens on port 8080 or, in recent builds, 9931.");
         }
+        advice.extend((is_secure_page && base_url.is_private()).then_some(LOCAL_NETWORK_ADVICE));
         ("The server is unreachable", advice)
     }
 }

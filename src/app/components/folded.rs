@@ -1,0 +1,44 @@
+//! Showing a long list a part at a time, since thousands of rows would block the page.
+
+use leptos::prelude::*;
+use ptool_studio::wording::{counted, grouped};
+
+/// How many of a list's items show.
+#[derive(Clone, Copy)]
+pub struct Fold {
+    shown: RwSignal<usize>,
+    step: usize,
+}
+
+impl Fold {
+    pub fn new(step: usize) -> Self {
+        Self {
+            shown: RwSignal::new(step),
+            step,
+        }
+    }
+
+    pub fn first<T>(self, items: &[T]) -> &[T] {
+        &items[..items.len().min(self.shown.get())]
+    }
+
+    pub fn last<T>(self, items: &[T]) -> &[T] {
+        &items[items.len().saturating_sub(self.shown.get())..]
+    }
+
+    /// Nothing if all `total` show.
+    pub fn button(self, total: usize, noun: &str) -> Option<AnyView> {
+        let hidden = total.checked_sub(self.shown.get()).filter(|it| *it > 0)?;
+        let label = format!(
+            "Show {} of {}",
+            grouped(self.step.min(hidden)),
+            counted(hidden, noun)
+        );
+        let button = view! {
+            <button class="quiet" on:click=move |_| *self.shown.write() += self.step>
+                {label}
+            </button>
+        };
+        Some(button.into_any())
+    }
+}

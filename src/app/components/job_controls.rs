@@ -1,0 +1,115 @@
+//! The buttons and the words that runs and projects share.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::host::browser::{PickedFile, picked_files};
+use ptool_studio::job::{Activity, PauseReason};
+use ptool_studio::model::ConnectError;
+use ptool_studio::model::batch::BatchResults;
+
+use crate::state::{Dialog, JobHandle, PageJob};
+
+const MAX_RESULTS_MEGABYTES: u32 = 400;
+
+pub fn action(label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
+    let (label, act): (String, Box<dyn Fn()>) = (label.into(), Box::new(act));
+    view! { <button on:click=move |_| act()>{label}</button> }.into_any()
+}
+
+/// The state of a job that has paused itself, and what the user can do about it.
+pub fn pause_text<J: PageJob>(job: JobHandle<J>, reason: &PauseReason) -> (&'static str, String) {
+    let detail = match reason {
+        PauseReason::UnderWayElsewhere => {
+            return (
+                "Running in another tab.",
+                "Follow it there, or close that tab and resume here.".to_owned(),
+            );
+        }
+        PauseReason::NotConnected(ConnectError::NeedsKey(url)) => format!(
+            "The key is not kept across a reload unless you ask. Enter the key for {}, then resume.",
+            url.host()
+        ),
+        PauseReason::PromptCut { .. } => format!("{reason} {}", job.peek(J::context_advice)),
+        PauseReason::Storage(_) => {
+            format!("{reason} Export now to keep the latest too, or free some space and resume.")
+        }
+        _ if reason.blames_endpoint() && !job.peek(J::can_change_model) => {
+            format!("{reason} This run keeps its server and model. For others, start a new run.")
+        }
+        _ => reason.to_string(),
+    };
+    ("Paused.", detail)
+}
+
+#[component]
+pub fn PauseButtons<J: PageJob>(job: JobHandle<J>) -> impl IntoView {
+    let is_pausing = move || job.activity.get() == Activity::Pausing;
+    view! {
+        <button disabled=is_pausing on:click=move |_| job.pause()>
+            "Pause"
+        </button>
+        <button on:click=move |_| job.cancel()>"Cancel"</button>
+    }
+}
+
+/// A job keeps its model whatever the header shows, until the user says otherwise here.
+#[component]
+pub fn ModelButtons<J: PageJob>(
+    job: JobHandle<J>,
+    #[prop(into)] resume: Callback<()>,
+) -> impl IntoView {
+    let settings = move || {
+        let is_at_fault = job.activity.read().pause_reason()?.blames_endpoint();
+        is_at_fault.then(|| {
+            action("Endpoint settings", move || {
+                job.studio.dialog.set(Some(Dialog::Endpoint))
+            })
+        })
+    };
+    let switch = move || {
+        let model = job.other_model()?;
+        Some(action(format!("Go on with {}", model.name()), move || {
+            job.edit(|it| it.set_model(model.clone()));
+            resume.run(());
+        }))
+    };
+    (settings, switch)
+}
+
+#[component]
+pub fn BatchButtons<J: PageJob>(job: JobHandle<J>) -> impl IntoView {
+    let import = move |event| {
+        let files = picked_files(&event_target(&event));
+        spawn_local(async move {
+            match read(&files).await {
+                Ok(results) => job.import_batch(results).await,
+                Err(cause) => job
+                    .studio
+                    .notices
+                    .warn(format!("Nothing was imported: {cause}.")),
+            }
+        });
+    };
+    view! {
+        <button class="quiet" on:click=move |_| spawn_local(job.export_batch())>
+            "Export batch requests"
+        </button>
+        <label class="button quiet">
+            "Import batch results"
+            <input class="visually-hidden" type="file" multiple on:change=import />
+        </label>
+    }
+}
+
+/// A batch's results and its errors come as two files.
+async fn read(files: &[PickedFile]) -> Result<BatchResults, String> {
+    let mut lines = String::new();
+    for file in files {
+        lines += &file
+            .text(MAX_RESULTS_MEGABYTES)
+            .await
+            .map_err(|it| it.to_string())?;
+        lines.push('\n');
+    }
+    BatchResults::read(&lines)
+}

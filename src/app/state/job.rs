@@ -1,0 +1,232 @@
+//! A job's session as signals. Runs and projects both work through one.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::export::file_name;
+use ptool_studio::host::browser::{self, Browser};
+use ptool_studio::job::{Activity, Ending, Job, JobStatus, PauseReason, Session};
+use ptool_studio::model::batch::{BatchFiles, BatchResults};
+use ptool_studio::model::{ConnectError, ModelAccess, ModelSpec};
+use ptool_studio::store::Lock;
+
+use super::redraw::Redraw;
+use super::{Dialog, Studio};
+
+/// What the page must know of a kind of job.
+pub trait PageJob: Job + 'static {
+    /// The page follows it this often, since redrawing costs more than a reply.
+    const TICK: Duration;
+
+    fn title(&self) -> String;
+
+    /// Notes what to go on with after a reload, or with `None` that it has stopped.
+    fn note_unfinished(&self, studio: Studio, goal: Option<Self::Goal>);
+
+    /// Works out a slice of what is shown of it. Returns whether more is to come.
+    fn derive_a_little(&mut self) -> bool {
+        false
+    }
+
+    /// Fetches what its model needs, beyond endpoints and keys.
+    async fn equip(_handle: JobHandle<Self>, _access: &mut ModelAccess<Browser>) {}
+}
+
+pub struct JobHandle<J: Job> {
+    pub status: RwSignal<JobStatus>,
+    pub activity: Memo<Activity>,
+    pub studio: Studio,
+    session: StoredValue<Rc<Session<J>>, LocalStorage>,
+    changed: Trigger,
+    redraw: Redraw,
+}
+
+impl<J: Job> Clone for JobHandle<J> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<J: Job> Copy for JobHandle<J> {}
+
+impl<J: Job> PartialEq for JobHandle<J> {
+    fn eq(&self, other: &Self) -> bool {
+        self.status == other.status
+    }
+}
+
+impl<J: PageJob> JobHandle<J> {
+    pub(super) fn new(studio: Studio, job: J, lasting_lock: Option<Lock>) -> Self {
+        let status = RwSignal::new(JobStatus::default());
+        let handle = Self {
+            status,
+            activity: Memo::new(move |_| status.read().activity.clone()),
+            studio,
+            session: StoredValue::new_local(Rc::new(Session::new(job, lasting_lock))),
+            changed: Trigger::new(),
+            redraw: Redraw::default(),
+        };
+        handle.show();
+        handle
+    }
+
+    /// Reads the job, and again whenever it changes.
+    pub fn read<T>(self, read: impl FnOnce(&J) -> T) -> T {
+        self.changed.track();
+        self.peek(read)
+    }
+
+    pub fn peek<T>(self, read: impl FnOnce(&J) -> T) -> T {
+        read(&self.session().job())
+    }
+
+    /// Something of the job that notifies only when it differs.
+    pub fn watch<T: PartialEq + Send + Sync + 'static>(
+        self,
+        read: impl Fn(&J) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| self.read(&read))
+    }
+
+    /// The task that was sent last.
+    pub fn latest(self) -> Option<J::Task> {
+        self.changed.track();
+        self.session().latest()
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.activity.read().is_busy()
+    }
+
+    /// Changes the job's settings, and saves them.
+    pub fn edit(self, change: impl FnOnce(&mut J)) {
+        let edited = self.session().edit(change);
+        self.show();
+        spawn_local(async move {
+            if let Err(error) = edited.and(self.session().save(&*self.studio.store()).await) {
+                self.studio.notices.warn(format!(
+                    "The change was not saved, because {error}. Export it to keep it."
+                ));
+            }
+        });
+    }
+
+    /// Returns whether it reached the goal.
+    pub async fn run(self, goal: J::Goal) -> bool {
+        let mut access = self.studio.connection.access();
+        J::equip(self, &mut access).await;
+        let session = self.session();
+        if session.is_busy() {
+            return false;
+        }
+        if session.job().key().is_some() {
+            browser::request_persistent_storage();
+        }
+        session.job().note_unfinished(self.studio, Some(goal));
+        let follow = || {
+            if self.status.read_untracked().activity == session.status().activity {
+                self.redraw.after(J::TICK, move || self.show());
+            } else {
+                self.show();
+            }
+        };
+        let ending = session
+            .run(goal, &*self.studio.store(), &access, follow)
+            .await;
+        session.job().note_unfinished(self.studio, None);
+        if let Ending::Halted(reason) = &ending {
+            self.offer_endpoint(reason);
+        }
+        ending == Ending::Finished
+    }
+
+    pub fn pause(self) {
+        self.peek(|it| it.note_unfinished(self.studio, None));
+        self.session().pause();
+        self.show();
+    }
+
+    pub fn cancel(self) {
+        self.session().cancel();
+    }
+
+    /// The model in the header, if it is not the job's own and the job could go on with it.
+    pub fn other_model(self) -> Option<ModelSpec> {
+        self.studio.connection.endpoint.track();
+        let own = self.read(|it| {
+            it.model()
+                .filter(|own| it.can_change_model() && own.reads_text())
+        })?;
+        let chosen = self.studio.connection.access().chosen_spec(Some(&own))?;
+        let is_own = own
+            .endpoint()
+            .zip(chosen.endpoint())
+            .is_some_and(|(a, b)| a.is_same_model(b));
+        (!is_own).then_some(chosen)
+    }
+
+    pub async fn export_batch(self) {
+        let (mut files, access) = (BatchFiles::default(), self.studio.connection.access());
+        match self
+            .session()
+            .export_batch(&*self.studio.store(), &access, &mut files)
+            .await
+        {
+            Ok(()) => {
+                for (name, text) in files.named(&file_name(&self.peek(J::title))) {
+                    self.studio.notices.save(&name, Ok(text.into()));
+                }
+            }
+            Err(reason) if self.offer_endpoint(&reason) => {}
+            Err(reason) => self
+                .studio
+                .notices
+                .warn(format!("Nothing was exported. {reason}")),
+        }
+        self.show();
+    }
+
+    pub async fn import_batch(self, mut results: BatchResults) {
+        let access = self.studio.connection.access();
+        let outcome = self
+            .session()
+            .import_batch(&*self.studio.store(), &access, &mut results)
+            .await;
+        self.show();
+        self.studio.notices.warn(match outcome {
+            Ok(()) => results.receipt().to_string(),
+            Err(reason @ PauseReason::Storage(_)) => reason.to_string(),
+            Err(reason) => format!("Nothing was imported. {reason}"),
+        });
+    }
+
+    /// Catches up with what another tab has done.
+    pub async fn refresh(self) {
+        self.session().refresh(&*self.studio.store()).await;
+        self.show();
+    }
+
+    pub(super) fn session(self) -> Rc<Session<J>> {
+        self.session.get_value()
+    }
+
+    /// Returns whether it has no model yet, and the user is being asked for one.
+    fn offer_endpoint(self, reason: &PauseReason) -> bool {
+        let lacks_model = *reason == PauseReason::NotConnected(ConnectError::NoModel);
+        if lacks_model {
+            self.studio.dialog.set(Some(Dialog::Endpoint));
+        }
+        lacks_model
+    }
+
+    fn show(self) {
+        let session = self.session();
+        if session.job_mut().derive_a_little() {
+            self.redraw.after(Duration::ZERO, move || self.show());
+        }
+        self.status.set(session.status());
+        self.changed.notify();
+    }
+}

@@ -1,0 +1,327 @@
+//! `ptool synth`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use ptool_studio::evaluate::{RunFile, RunStore};
+use ptool_studio::export::dataset_json;
+use ptool_studio::host::native::{FolderStore, Native};
+use ptool_studio::job::{Job, Session};
+use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
+use ptool_studio::synthesis::{
+    Cap, Change, ExchangeLog, Goal, JobForm, Pipeline, Plan, Preset, Project, ProjectEstimate,
+    ProjectFile, ProjectStore, Stage, Topic,
+};
+use ptool_studio::wording::{counted, grouped};
+
+use crate::endpoint::{EndpointFlags, lay_over};
+use crate::run_folder::refusal;
+use crate::terminal::{BatchFlags, Terminal, print, unique_id, warn};
+use crate::{Fallible, files};
+
+const RECORDING: &str = include_str!("../../../public/recording.json");
+const MAX_LISTED_FAILURES: usize = 5;
+
+#[derive(Args)]
+pub struct SynthFlags {
+    /// The project's folder. It gets a project file, dataset.json and data-card.md.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Go on with a project file, such as the page exports.
+    #[arg(long, value_name = "FILE", conflicts_with = "PlanFlags")]
+    project: Option<PathBuf>,
+    /// Replay the built-in, model-written recording, which needs no model.
+    #[arg(long, conflicts_with_all = ["project", "PlanFlags", "EndpointFlags", "BatchFlags"])]
+    recording: bool,
+    /// Stop after this stage, from 1 to 8.
+    #[arg(long, value_name = "STAGE", value_parser = clap::value_parser!(u8).range(1..=Stage::ALL.len() as i64))]
+    through: Option<u8>,
+    /// Pause after this many requests in all. By default 1.5 times the estimate.
+    #[arg(long, value_name = "N")]
+    request_cap: Option<u64>,
+    /// Pause after this many tokens in all.
+    #[arg(long, value_name = "N")]
+    token_cap: Option<u64>,
+    /// Another model of the same server, for the model checks.
+    #[arg(long, value_name = "NAME")]
+    verifier: Option<String>,
+    /// Let another model than the project's own write the rest.
+    #[arg(long)]
+    change_model: bool,
+    /// Go on when the server seems to read only part of a prompt.
+    #[arg(long)]
+    accept_cut_prompts: bool,
+    #[command(flatten)]
+    plan: PlanFlags,
+    #[command(flatten)]
+    endpoint: EndpointFlags,
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Plan of a new project")]
+struct PlanFlags {
+    /// What the other flags start from. Tiny by default.
+    #[arg(long, value_enum)]
+    preset: Option<PresetName>,
+    /// Divided by commas.
+    #[arg(long, value_name = "NAMES")]
+    scenarios: Option<String>,
+    /// Start from your own functions: OpenAI's tools JSON, or an MCP tools list.
+    #[arg(long, value_name = "FILE", conflicts_with = "scenarios")]
+    tools: Option<PathBuf>,
+    /// The platform that has those functions.
+    #[arg(long, value_name = "NAME", requires = "tools")]
+    app_name: Option<String>,
+    /// Start from the platforms and tools of a dataset.
+    #[arg(long, value_name = "DATA", conflicts_with_all = ["scenarios", "tools"])]
+    tools_of: Option<PathBuf>,
+    /// Of the queries and profiles.
+    #[arg(long)]
+    language: Option<String>,
+    /// For each scenario.
+    #[arg(long, value_name = "N")]
+    platforms: Option<String>,
+    /// For each platform.
+    #[arg(long, value_name = "N")]
+    groups: Option<String>,
+    /// For each group.
+    #[arg(long, value_name = "N")]
+    apis: Option<String>,
+    /// k for each layer, such as 3,4. Their product is the number of people.
+    #[arg(long, value_name = "K,K")]
+    layers: Option<String>,
+    /// For each person and scenario.
+    #[arg(long, value_name = "N")]
+    history_items: Option<String>,
+    /// For each person.
+    #[arg(long, value_name = "N")]
+    queries: Option<String>,
+    /// People who are kept out of the training data.
+    #[arg(long, value_name = "N")]
+    held_out: Option<String>,
+    /// Of each other person's samples.
+    #[arg(long, value_name = "N")]
+    test_percent: Option<String>,
+    /// For every choice by lot.
+    #[arg(long, value_name = "N")]
+    plan_seed: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PresetName {
+    Tiny,
+    Classroom,
+    Paper,
+}
+
+pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
+    let (mut access, results) = (flags.endpoint.access()?, flags.batch.results()?);
+    let store = FolderStore::open(&flags.out)?;
+    let (mut pipeline, file_name) = flags.open(&store, access.host.now()).await?;
+    flags.adjust(&mut pipeline, &access)?;
+    if pipeline.project().is_replay {
+        access.recording = Some(Arc::new(
+            ProjectFile::read(RECORDING)?.recording(Duration::ZERO),
+        ));
+    }
+    let estimate = ProjectEstimate::of(&pipeline.project().plan);
+    eprintln!(
+        "{}: about {} in all.",
+        pipeline.project().name,
+        counted(estimate.requests(), "request")
+    );
+    let sessions = [Session::new(pipeline, None)];
+    let [session] = &sessions;
+    session.edit(|_| {})?;
+    session.save(&store).await?;
+
+    let mut terminal = Terminal::new(store, access)?;
+    let stage = flags
+        .through
+        .and_then(|it| Stage::from_number(it.into()))
+        .unwrap_or(Stage::Splits);
+    let worked = if flags.batch.is_given() {
+        terminal
+            .exchange_batch(&sessions, &flags.batch, results, &flags.out)
+            .await
+    } else {
+        let detail = |it: &Session<Pipeline>| {
+            it.latest()
+                .map(|task| task.unit.step.stage())
+                .map(|stage| format!("stage {}, {}", stage.number(), stage.title()))
+                .unwrap_or_default()
+        };
+        terminal
+            .drive(session, Goal::Through(stage), detail)
+            .await
+            .map(drop)
+    };
+    let mut pipeline = session.job_mut();
+    pipeline.refresh();
+    eprintln!(
+        "{}.\nSaved {}",
+        pipeline.log().spending(),
+        flags.out.join(&file_name).display()
+    );
+    files::write(&flags.out, [(file_name, pipeline.to_file()?)])?;
+    worked.and(Ok(terminal.store.sync()?))?;
+    let is_sound = report(&pipeline, &flags.out)?;
+    Ok(terminal
+        .exit_code(flags.batch.export_batch || is_sound && pipeline.due_tasks(stage).is_empty()))
+}
+
+impl SynthFlags {
+    /// The folder's project or else a new one, and the name of its file.
+    async fn open(&self, store: &FolderStore, now: u64) -> Fallible<(Pipeline, String)> {
+        if !store.datasets().await?.is_empty()
+            || !files::ending_in(&self.out, RunFile::ENDING).is_empty()
+        {
+            Err(refusal(&self.out, "a run"))?;
+        }
+        let mut found = match store.projects().await?.pop() {
+            Some(project) => store.open_project(&project?.id).await?,
+            None => None,
+        };
+        let own_files = files::ending_in(&self.out, ProjectFile::ENDING);
+        for path in own_files.iter().chain(&self.project) {
+            let file =
+                ProjectFile::read(&files::read_text(path)?).map_err(|it| files::error(path, it))?;
+            match &found {
+                None => found = Some(file.into()),
+                Some(pipeline) if pipeline.continues(&file) => {}
+                Some(_) => Err(refusal(
+                    &self.out,
+                    &format!("a project that lacks some of what {} has", path.display()),
+                ))?,
+            }
+        }
+        let own_plan = found.as_ref().map(|it| it.project().plan.clone());
+        let project = if self.recording {
+            ProjectFile::read(RECORDING)?.replay(unique_id(now), now)
+        } else {
+            let plan = self.plan.read(own_plan.clone())?;
+            Project {
+                cap: Cap::usual(ProjectEstimate::of(&plan).requests()),
+                ..Project::new(unique_id(now), now, plan)
+            }
+        };
+        if own_plan.is_some_and(|it| it != project.plan) {
+            Err(refusal(&self.out, "a project with another plan"))?;
+        }
+        let name = own_files
+            .first()
+            .and_then(|it| it.file_name())
+            .map(|it| it.to_string_lossy().into_owned());
+        Ok((
+            found.unwrap_or_else(|| Pipeline::new(project, ExchangeLog::default())),
+            name.unwrap_or(format!("project{}", ProjectFile::ENDING)),
+        ))
+    }
+
+    fn adjust(&self, pipeline: &mut Pipeline, access: &ModelAccess<Native>) -> Fallible<()> {
+        let own = pipeline.model();
+        let spec = if self.recording {
+            ModelSpec::Recording
+        } else {
+            self.endpoint.spec(own.clone(), access)?
+        };
+        if let Some(own) = own.filter(|it| it.name() != spec.name())
+            && pipeline.were_answered().any(|it| it)
+            && !self.change_model
+        {
+            Err(refusal(
+                &self.out,
+                &format!(
+                    "a project written by {}, not by {}",
+                    own.name(),
+                    spec.name()
+                ),
+            ) + ", or add --change-model")?;
+        }
+        pipeline.set_model(spec);
+        let mut project = pipeline.project().clone();
+        project.cap.requests = self.request_cap.or(project.cap.requests);
+        project.cap.tokens = self.token_cap.or(project.cap.tokens);
+        project.verifier = self.verifier.clone().or(project.verifier);
+        project.edits.accepts_cut_prompts |= self.accept_cut_prompts;
+        pipeline.set_project(project);
+        pipeline.refresh();
+        pipeline.set_project(pipeline.changed(Change::Retry(None))?);
+        Ok(())
+    }
+}
+
+impl PlanFlags {
+    /// The project's `own` plan, if it has one, with the flags laid over it.
+    fn read(&self, own: Option<Plan>) -> Fallible<Plan> {
+        let preset = self.preset.map(|it| Preset::ALL[it as usize].plan());
+        let base = preset.or(own).unwrap_or(Preset::Tiny.plan());
+        let topics = match (&self.tools, &self.tools_of) {
+            (Some(path), _) => {
+                let text = files::read_text(path)?;
+                Topic::partial_list_warning(&text)
+                    .into_iter()
+                    .for_each(warn);
+                Some(vec![Topic::of_definitions(
+                    self.app_name.as_deref().unwrap_or("MyApp"),
+                    &text,
+                )?])
+            }
+            (_, Some(path)) => Some(Topic::of_dataset(&files::read_dataset(path)?)),
+            _ => self.scenarios.is_none().then(|| base.scenarios.clone()),
+        };
+        let mut form = JobForm::from(base);
+        lay_over([
+            (&self.scenarios, &mut form.scenarios),
+            (&self.language, &mut form.language),
+            (&self.platforms, &mut form.platforms),
+            (&self.groups, &mut form.groups),
+            (&self.apis, &mut form.apis),
+            (&self.layers, &mut form.layers),
+            (&self.history_items, &mut form.history_items),
+            (&self.queries, &mut form.queries),
+            (&self.held_out, &mut form.held_out),
+            (&self.test_percent, &mut form.test_percent),
+            (&self.plan_seed, &mut form.seed),
+        ]);
+        Ok(form.read(topics)?)
+    }
+}
+
+/// Writes the dataset of a finished project. Returns whether no unit failed.
+fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
+    let failures = Vec::from_iter(
+        pipeline
+            .units()
+            .filter_map(|it| Some(format!("{}: {}", it.title(), it.fault()?))),
+    );
+    failures.iter().take(MAX_LISTED_FAILURES).for_each(warn);
+    if !failures.is_empty() {
+        warn(format!(
+            "{}, which the same command retries",
+            counted(failures.len(), "failed unit")
+        ));
+    }
+    if pipeline.is_finished() {
+        let (accepted, queries) = (pipeline.accepted().count(), pipeline.candidates().count());
+        print(&format!(
+            "{} of {} became samples.\n",
+            grouped(accepted),
+            counted(queries, "query")
+        ))?;
+        if let Some(dataset) = pipeline.dataset() {
+            let outputs = [
+                ("dataset.json", dataset_json(&dataset, None)),
+                ("data-card.md", pipeline.card().markdown()),
+            ];
+            files::write(folder, outputs.map(|(name, text)| (name.to_owned(), text)))?;
+            eprintln!("Saved {}", folder.join("dataset.json").display());
+        }
+    }
+    Ok(failures.is_empty())
+}

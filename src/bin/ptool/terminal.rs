@@ -1,0 +1,240 @@
+//! Driving a job from a terminal: its progress bar, Ctrl-C, batch files and exit code.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use futures::StreamExt;
+use futures::stream::{self, LocalBoxStream};
+use indicatif::{ProgressBar, ProgressStyle};
+use ptool_studio::host::native::{FolderStore, Native};
+use ptool_studio::job::{Ending, Job, PauseReason, Session};
+use ptool_studio::model::batch::{BatchFiles, BatchResults};
+use ptool_studio::model::{ConnectError, ModelAccess};
+use ptool_studio::wording::counted;
+
+use crate::endpoint::KEY_VARIABLE;
+use crate::{Fallible, files};
+
+pub const JOB_HELP: &str = "The key comes from PTOOL_API_KEY. Exits with 0 when nothing is left to ask, 1 when something is, 2 on an error and 130 when interrupted.";
+/// How long Ctrl-C waits for the requests under way.
+const GRACE: Duration = Duration::from_secs(3);
+const BAR_PERIOD: Duration = Duration::from_millis(200);
+/// Where standard error is a file, progress is a line now and then.
+const LOG_PERIOD: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+#[command(next_help_heading = "Batch files")]
+pub struct BatchFlags {
+    /// Send nothing, and write the pending requests into the folder as batch files.
+    #[arg(long)]
+    pub export_batch: bool,
+    /// Send nothing, and take in a batch's files of results and errors.
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    import_batch: Vec<PathBuf>,
+}
+
+pub struct Terminal {
+    pub store: FolderStore,
+    access: ModelAccess<Native>,
+    interrupts: LocalBoxStream<'static, ()>,
+    pub was_interrupted: bool,
+}
+
+impl BatchFlags {
+    pub fn is_given(&self) -> bool {
+        self.export_batch || !self.import_batch.is_empty()
+    }
+
+    pub fn results(&self) -> Fallible<Option<BatchResults>> {
+        let texts = self.import_batch.iter().map(|it| files::read_text(it));
+        let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
+        let read = |first: &PathBuf| {
+            BatchResults::read(&texts.join("\n")).map_err(|it| files::error(first, it))
+        };
+        Ok(self.import_batch.first().map(read).transpose()?)
+    }
+}
+
+impl Terminal {
+    pub fn new(store: FolderStore, access: ModelAccess<Native>) -> io::Result<Self> {
+        Ok(Self {
+            store,
+            access,
+            interrupts: interrupts()?,
+            was_interrupted: false,
+        })
+    }
+
+    /// `detail` follows the count in the progress bar. Returns whether the goal was reached.
+    pub async fn drive<J: Job>(
+        &mut self,
+        session: &Session<J>,
+        goal: J::Goal,
+        detail: impl Fn(&Session<J>) -> String,
+    ) -> Fallible<bool> {
+        let bar = ProgressBar::no_length()
+            .with_style(ProgressStyle::with_template("{bar:24} {wide_msg}")?);
+        let (period, last) = (
+            if bar.is_hidden() {
+                LOG_PERIOD
+            } else {
+                BAR_PERIOD
+            },
+            Cell::new(None::<Instant>),
+        );
+        let line = || {
+            let status = session.status();
+            let retry = status.retry.map(|it| it.to_string()).unwrap_or_default();
+            let parts = [status.progress.to_string(), detail(session), retry];
+            printable(Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(" · "))
+        };
+        let show = || {
+            let progress = session.status().progress;
+            if progress.total > 0 && last.get().is_none_or(|it| it.elapsed() >= period) {
+                last.set(Some(Instant::now()));
+                if bar.is_hidden() {
+                    eprintln!("{}", line());
+                } else {
+                    bar.set_length(progress.total as u64);
+                    bar.set_position(progress.done as u64);
+                    bar.set_message(line());
+                }
+            }
+        };
+        let watch = async {
+            // The bar also catches up while no reply comes.
+            while tokio::time::timeout(period, self.interrupts.next())
+                .await
+                .is_err()
+            {
+                show();
+            }
+            self.was_interrupted = true;
+            session.pause();
+            _ = tokio::time::timeout(GRACE, self.interrupts.next()).await;
+            session.cancel();
+        };
+        let mut work = pin!(session.run(goal, &self.store, &self.access, show));
+        let ending = tokio::select! { ending = &mut work => ending, () = watch => work.await };
+        bar.finish_and_clear();
+        if last.get().is_some() {
+            eprintln!("{}", line());
+        }
+        match &ending {
+            Ending::Finished => {}
+            Ending::Paused | Ending::Cancelled => {
+                eprintln!("Paused. Every reply so far is saved, and the same command goes on.")
+            }
+            Ending::Halted(reason) => eprintln!(
+                "Paused. {} {}",
+                printable(reason),
+                advice(reason, &*session.job())
+            ),
+        }
+        Ok(ending == Ending::Finished)
+    }
+
+    /// Takes in `results`, then writes what is still pending if the flags ask for that.
+    pub async fn exchange_batch<J: Job>(
+        &self,
+        sessions: &[Session<J>],
+        flags: &BatchFlags,
+        results: Option<BatchResults>,
+        folder: &Path,
+    ) -> Fallible<()> {
+        if let Some(mut results) = results {
+            for session in sessions {
+                session
+                    .import_batch(&self.store, &self.access, &mut results)
+                    .await?;
+            }
+            eprintln!("{}", results.receipt());
+        }
+        if flags.export_batch {
+            let mut batch = BatchFiles::default();
+            for session in sessions {
+                session
+                    .export_batch(&self.store, &self.access, &mut batch)
+                    .await?;
+            }
+            eprintln!(
+                "Wrote {} as batch files.",
+                counted(batch.requests(), "request")
+            );
+            for file in batch.named("requests") {
+                eprintln!("  {}", folder.join(&file.0).display());
+                files::write(folder, [file])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn exit_code(&self, is_complete: bool) -> ExitCode {
+        ExitCode::from(match (is_complete, self.was_interrupted) {
+            (true, _) => 0,
+            (false, false) => 1,
+            (false, true) => 130,
+        })
+    }
+}
+
+fn advice(reason: &PauseReason, job: &impl Job) -> String {
+    match reason {
+        PauseReason::NotConnected(ConnectError::NeedsKey(url)) => {
+            format!("Set {KEY_VARIABLE}, and give --base-url {url} to send it there.")
+        }
+        PauseReason::PromptCut { .. } => format!(
+            "{} Or go on with --accept-cut-prompts.",
+            job.context_advice()
+        ),
+        PauseReason::CapReached(..) => "Raise it with --request-cap or --token-cap.".to_owned(),
+        _ => String::new(),
+    }
+}
+
+/// Ctrl-C, and the signal with which a scheduler asks a job to end.
+#[cfg(unix)]
+fn interrupts() -> io::Result<LocalBoxStream<'static, ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let listen =
+        |kind| signal(kind).map(|mut it| stream::poll_fn(move |context| it.poll_recv(context)));
+    Ok(stream::select(
+        listen(SignalKind::interrupt())?,
+        listen(SignalKind::terminate())?,
+    )
+    .boxed_local())
+}
+
+#[cfg(windows)]
+fn interrupts() -> io::Result<LocalBoxStream<'static, ()>> {
+    let mut signal = tokio::signal::windows::ctrl_c()?;
+    Ok(stream::poll_fn(move |context| signal.poll_recv(context)).boxed_local())
+}
+
+/// Distinct across processes and tabs.
+pub fn unique_id(now: u64) -> String {
+    format!("{now:x}{:04x}", std::process::id() % 0x1_0000)
+}
+
+/// A server's text must not steer the terminal.
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
+}
+
+pub fn warn(warning: impl Display) {
+    eprintln!("warning: {}", printable(warning));
+}
+
+/// A closed pipe, as in `ptool … | head`, is no error.
+pub fn print(text: &str) -> io::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}

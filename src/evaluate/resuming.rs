@@ -1,0 +1,81 @@
+//! Going on with a run whose settings are given again, as on a command line.
+
+use super::{RunJob, RunSource, Template};
+use crate::job::Job;
+use crate::model::ModelSpec;
+
+impl RunJob {
+    /// Its model as it was asked for, with a temperature that the server has since refused.
+    pub fn requested_model(&self) -> Option<ModelSpec> {
+        let mut spec = self.model()?;
+        if let (ModelSpec::Endpoint { endpoint, .. }, Some(refused)) =
+            (&mut spec, self.run.refused_temperature)
+        {
+            endpoint.temperature = Some(refused.temperature);
+        }
+        Some(spec)
+    }
+
+    /// What would make the replies of `spec` and `template` another run's than this.
+    pub fn difference(&self, spec: &ModelSpec, template: &Template) -> Option<String> {
+        let Some(own) = self.requested_model() else {
+            return Some("imported replies".to_owned());
+        };
+        if own.name() != spec.name() {
+            return Some(format!("a run of {}, not of {}", own.name(), spec.name()));
+        }
+        let (own, other) = own.endpoint().zip(spec.endpoint())?;
+        let mut settings = own.sampling().into_iter().zip(other.sampling());
+        if own.dialect != other.dialect {
+            Some(format!("a run in the {} dialect", own.dialect.label()))
+        } else if let Some(((name, value), _)) = settings.find(|(a, b)| a != b) {
+            let name = name.to_lowercase();
+            Some(value.map_or(format!("a run with no {name}"), |it| {
+                format!("a run with {name} {it}")
+            }))
+        } else {
+            let own = self.run.source.template().filter(|it| {
+                (&it.text, &it.format, it.is_native)
+                    != (&template.text, &template.format, template.is_native)
+            })?;
+            Some(format!(
+                "a run with {}, answered {}",
+                own.origin.label(),
+                if own.is_native {
+                    "by native tool calls"
+                } else {
+                    "in text"
+                }
+            ))
+        }
+    }
+
+    /// A run that a model has answered takes only what makes no `difference`, such as a new
+    /// address: a cluster's node can change from one day to the next.
+    pub fn go_on_with(&mut self, mut spec: ModelSpec, template: &Template) {
+        if !self.is_settled() {
+            spec.name().clone_into(&mut self.run.name);
+            self.run.source = RunSource::Model {
+                template: spec.reads_text().then(|| template.clone()),
+                spec,
+            };
+        } else if let (Some(own), ModelSpec::Endpoint { endpoint, .. }) =
+            (self.run.source.endpoint(), &mut spec)
+        {
+            endpoint.temperature = own.temperature;
+            if own.base_url != endpoint.base_url
+                && !self.run.earlier_servers.contains(&own.base_url)
+            {
+                self.run.earlier_servers.push(own.base_url.clone());
+            }
+            self.set_model(spec);
+        }
+    }
+
+    /// Adds samples to those that it is meant to cover.
+    pub fn widen(&mut self, samples: &[usize]) {
+        self.run.samples.extend(samples);
+        self.run.samples.sort_unstable();
+        self.run.samples.dedup();
+    }
+}

@@ -1,0 +1,121 @@
+//! Where a run's replies come from.
+
+use serde::{Deserialize, Serialize};
+
+use super::Template;
+use crate::model::{Endpoint, ModelSpec};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredSource", into = "StoredSource")]
+pub enum RunSource {
+    Model {
+        spec: ModelSpec,
+        /// `None` for a model that reads a sample's data, and no text.
+        template: Option<Template>,
+    },
+    Imported {
+        files: Vec<String>,
+        warnings: Vec<String>,
+    },
+}
+
+/// Format 1 names two kinds of model itself. Ids are hashes of this form, so those keep it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredSource {
+    Live {
+        endpoint: Box<Endpoint>,
+        template: Template,
+        needs_key: bool,
+    },
+    RuleBased,
+    Model {
+        spec: ModelSpec,
+        template: Option<Template>,
+    },
+    Imported {
+        files: Vec<String>,
+        warnings: Vec<String>,
+    },
+}
+
+impl RunSource {
+    pub const RULES: Self = Self::Model {
+        spec: ModelSpec::Rules,
+        template: None,
+    };
+
+    pub fn spec(&self) -> Option<&ModelSpec> {
+        match self {
+            Self::Model { spec, .. } => Some(spec),
+            Self::Imported { .. } => None,
+        }
+    }
+
+    pub fn endpoint(&self) -> Option<&Endpoint> {
+        self.spec()?.endpoint()
+    }
+
+    pub(super) fn endpoint_mut(&mut self) -> Option<&mut Endpoint> {
+        match self {
+            Self::Model {
+                spec: ModelSpec::Endpoint { endpoint, .. },
+                ..
+            } => Some(endpoint),
+            _ => None,
+        }
+    }
+
+    pub fn template(&self) -> Option<&Template> {
+        match self {
+            Self::Model { template, .. } => template.as_ref(),
+            Self::Imported { .. } => None,
+        }
+    }
+}
+
+impl From<StoredSource> for RunSource {
+    fn from(stored: StoredSource) -> Self {
+        match stored {
+            StoredSource::Live {
+                endpoint,
+                template,
+                needs_key,
+            } => Self::Model {
+                spec: ModelSpec::Endpoint {
+                    endpoint,
+                    needs_key,
+                },
+                template: Some(template),
+            },
+            StoredSource::RuleBased => Self::RULES,
+            StoredSource::Model { spec, template } => Self::Model { spec, template },
+            StoredSource::Imported { files, warnings } => Self::Imported { files, warnings },
+        }
+    }
+}
+
+impl From<RunSource> for StoredSource {
+    fn from(source: RunSource) -> Self {
+        match source {
+            RunSource::Model {
+                spec:
+                    ModelSpec::Endpoint {
+                        endpoint,
+                        needs_key,
+                    },
+                template: Some(template),
+            } => Self::Live {
+                endpoint,
+                template,
+                needs_key,
+            },
+            RunSource::Model {
+                spec: ModelSpec::Rules,
+                ..
+            } => Self::RuleBased,
+            RunSource::Model { spec, template } => Self::Model { spec, template },
+            RunSource::Imported { files, warnings } => Self::Imported { files, warnings },
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! A store in a folder: a journal with one line of JSON for each commit, only ever appended to.
+
+use std::cell::{Cell, RefCell};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::import::JOURNAL_NAME;
+use crate::store::{MemoryStore, Store, StoreChange, StoreError, StoreResult};
+
+/// Nothing in the folder changes before the first commit.
+pub struct FolderStore {
+    path: PathBuf,
+    records: MemoryStore,
+    /// Locked against other processes.
+    journal: RefCell<Option<File>>,
+    /// Where the last whole commit ends, before its line break.
+    end: Cell<u64>,
+    /// Whether something else may follow that, as after a kill or a failed write.
+    may_be_torn: Cell<bool>,
+}
+
+impl FolderStore {
+    /// For the one process that works in the folder.
+    pub fn open(folder: &Path) -> StoreResult<Self> {
+        let store = Self::empty(folder);
+        if store.path.exists() {
+            let journal = store.locked(File::options().read(true).write(true))?;
+            store.replay(&journal)?;
+            store.journal.replace(Some(journal));
+        }
+        Ok(store)
+    }
+
+    /// What it holds now, even while a process works in it. `None` if it has no journal.
+    pub fn snapshot(folder: &Path) -> StoreResult<Option<MemoryStore>> {
+        let store = Self::empty(folder);
+        if !store.path.exists() {
+            return Ok(None);
+        }
+        store.replay(&File::open(&store.path).map_err(|it| store.failed(it))?)?;
+        Ok(Some(store.records))
+    }
+
+    /// Waits until the disk has it all.
+    pub fn sync(&self) -> StoreResult {
+        self.journal
+            .borrow()
+            .as_ref()
+            .map_or(Ok(()), File::sync_all)
+            .map_err(|it| self.failed(it))
+    }
+
+    fn empty(folder: &Path) -> Self {
+        Self {
+            path: folder.join(JOURNAL_NAME),
+            records: MemoryStore::default(),
+            journal: RefCell::default(),
+            end: Cell::new(0),
+            may_be_torn: Cell::new(true),
+        }
+    }
+
+    fn locked(&self, options: &fs::OpenOptions) -> StoreResult<File> {
+        let journal = options.open(&self.path).map_err(|it| self.failed(it))?;
+        match journal.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(self.failed("another ptool is working in this folder"))
+            }
+            // Some clusters' file systems have no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(journal),
+        }
+    }
+
+    fn replay(&self, journal: &File) -> StoreResult {
+        let (mut start, mut torn) = (0, None);
+        for (number, line) in (1..).zip(BufReader::new(journal).split(b'\n')) {
+            let line = line.map_err(|it| self.failed(it))?;
+            if !line.trim_ascii().is_empty() {
+                if let Some(number) = torn {
+                    return Err(StoreError::Damaged(format!(
+                        "{}, line {number}",
+                        self.path.display()
+                    )));
+                }
+                match serde_json::from_slice::<Vec<StoreChange>>(&line) {
+                    Ok(changes) => {
+                        self.records.apply(changes);
+                        self.end.set(start + line.len() as u64);
+                    }
+                    Err(_) => torn = Some(number),
+                }
+            }
+            start += line.len() as u64 + 1;
+        }
+        Ok(())
+    }
+
+    fn append(&self, mut journal: &File, changes: &[StoreChange]) -> io::Result<()> {
+        let end = self.end.get();
+        if self.may_be_torn.replace(true) {
+            journal.set_len(end)?;
+            journal.seek(SeekFrom::Start(end))?;
+            journal.write_all(if end > 0 { b"\n" } else { b"" })?;
+        }
+        let mut line = serde_json::to_vec(changes)?;
+        line.push(b'\n');
+        journal.write_all(&line)?;
+        self.end.set(end + line.len() as u64 - u64::from(end == 0));
+        self.may_be_torn.set(false);
+        Ok(())
+    }
+
+    fn failed(&self, cause: impl ToString) -> StoreError {
+        StoreError::Failed(format!("{}: {}", self.path.display(), cause.to_string()))
+    }
+}
+
+impl Store for FolderStore {
+    async fn commit(&self, changes: &[StoreChange]) -> StoreResult {
+        let mut open = self.journal.borrow_mut();
+        let journal = match &mut *open {
+            Some(journal) => journal,
+            None => {
+                self.path
+                    .parent()
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .map_err(|it| self.failed(it))?;
+                open.insert(self.locked(File::options().write(true).create_new(true))?)
+            }
+        };
+        self.append(journal, changes)
+            .map_err(|it| self.failed(it))?;
+        self.records.apply(changes.iter().cloned());
+        Ok(())
+    }
+
+    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>> {
+        self.records.scan(prefix).await
+    }
+
+    async fn entries(&self) -> StoreResult<Vec<(String, String)>> {
+        self.records.entries().await
+    }
+}

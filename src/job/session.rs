@@ -1,0 +1,250 @@
+//! A job's life: its lock, its model, its rounds of requests, and saving.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use futures::lock::Mutex;
+
+use super::control::Control;
+use super::sending::Sender;
+use super::{Activity, Ending, Job, JobStatus, PauseReason, TaskResult};
+use crate::model::{Clock, ModelAccess, ModelSpec, Transport};
+use crate::store::{Lock, Store, StoreChange, StoreResult};
+
+/// No borrow lasts across an await, so a page can read the job and edit it while it runs.
+pub struct Session<J: Job> {
+    job: RefCell<J>,
+    pub(super) status: RefCell<JobStatus>,
+    pub(super) latest: RefCell<Option<J::Task>>,
+    control: RefCell<Rc<Control>>,
+    /// What the store has not taken. Resuming saves it, and does not pay for it again.
+    unsaved: RefCell<Vec<StoreChange>>,
+    /// Keeps commits in order.
+    saving: Mutex<()>,
+    /// Without one, it takes the job's lock for each piece of work.
+    lasting_lock: RefCell<Option<Lock>>,
+}
+
+impl<J: Job> Session<J> {
+    pub fn new(job: J, lasting_lock: Option<Lock>) -> Self {
+        Self {
+            job: RefCell::new(job),
+            status: RefCell::default(),
+            latest: RefCell::default(),
+            control: RefCell::default(),
+            unsaved: RefCell::default(),
+            saving: Mutex::default(),
+            lasting_lock: RefCell::new(lasting_lock),
+        }
+    }
+
+    pub fn job(&self) -> Ref<'_, J> {
+        self.job.borrow()
+    }
+
+    /// For what is derived. A change to what is stored goes through `edit`.
+    pub fn job_mut(&self) -> RefMut<'_, J> {
+        self.job.borrow_mut()
+    }
+
+    pub fn status(&self) -> JobStatus {
+        self.status.borrow().clone()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.status.borrow().activity.is_busy()
+    }
+
+    /// The task that was sent last.
+    pub fn latest(&self) -> Option<J::Task> {
+        self.latest.borrow().clone()
+    }
+
+    pub fn unsaved_count(&self) -> usize {
+        self.unsaved.borrow().len()
+    }
+
+    /// Changes the job's settings. They are stored with the next save.
+    pub fn edit(&self, change: impl FnOnce(&mut J)) -> StoreResult {
+        change(&mut self.job_mut());
+        let job = self.job();
+        if let Some(key) = job.key() {
+            let text = job.settings_record()?;
+            self.unsaved
+                .borrow_mut()
+                .push(StoreChange::Put { key, text });
+        }
+        Ok(())
+    }
+
+    pub async fn save(&self, store: &impl Store) -> StoreResult {
+        let key = self.job().key();
+        if let Some(key) = key
+            && store.scan(&key).await?.is_empty()
+        {
+            J::save_whole(&self.job, store).await?;
+        }
+        self.flush(store).await
+    }
+
+    /// Starts no more requests, but lets those under way finish, as they are paid for.
+    pub fn pause(&self) {
+        self.control.borrow().paused.set();
+        if self.is_busy() {
+            self.set_activity(Activity::Pausing);
+        }
+    }
+
+    /// Also abandons the requests under way.
+    pub fn cancel(&self) {
+        let control = self.control.borrow();
+        control.paused.set();
+        control.cancelled.set();
+    }
+
+    /// Cancels it for good, and hands over its lock.
+    pub fn close(&self) -> Option<Lock> {
+        self.cancel();
+        self.lasting_lock.take()
+    }
+
+    /// Works towards `goal`. `on_change` hears of every change to the job or its status.
+    pub async fn run<H: Transport + Clock + Clone>(
+        &self,
+        goal: J::Goal,
+        store: &impl Store,
+        access: &ModelAccess<H>,
+        on_change: impl Fn(),
+    ) -> Ending {
+        if self.is_busy() {
+            return Ending::Halted(PauseReason::UnderWayElsewhere);
+        }
+        let before = self.status.replace(JobStatus {
+            activity: Activity::Running,
+            ..JobStatus::default()
+        });
+        let was_refused = before
+            .activity
+            .pause_reason()
+            .is_some_and(PauseReason::blames_endpoint);
+        let control = Rc::new(Control::default());
+        self.control.replace(Rc::clone(&control));
+        self.latest.take();
+        on_change();
+        let work = async {
+            let _lock = self.begin(store, access, was_refused).await?;
+            Sender::new(self, store, access, &control, &on_change)
+                .reach(goal)
+                .await
+        };
+        let ending = work.await.unwrap_or_else(Ending::Halted);
+        self.status.borrow_mut().retry = None;
+        self.set_activity(Activity::Stopped(ending.clone()));
+        on_change();
+        ending
+    }
+
+    /// Catches up with what another tab has done, and finds out whether it is still at work.
+    pub async fn refresh(&self, store: &impl Store) {
+        if self.is_busy() {
+            return;
+        }
+        let is_elsewhere = self.lock(store).await.is_err();
+        if self.job().key().is_none()
+            || J::catch_up(&self.job, store).await.is_err()
+            || self.is_busy()
+        {
+            return;
+        }
+        let elsewhere = Activity::Stopped(Ending::Halted(PauseReason::UnderWayElsewhere));
+        if is_elsewhere != (self.status().activity == elsewhere) {
+            self.set_activity(if is_elsewhere {
+                elsewhere
+            } else {
+                Activity::Idle
+            });
+        }
+    }
+
+    /// Takes the lock, catches up with the store, and settles who answers.
+    pub(super) async fn begin<H>(
+        &self,
+        store: &impl Store,
+        access: &ModelAccess<H>,
+        was_refused: bool,
+    ) -> Result<Option<Lock>, PauseReason> {
+        let lock = self.lock(store).await?;
+        self.synchronise(store).await?;
+        if let Some(model) = self.successor(access, was_refused) {
+            self.edit(|job| job.set_model(model))?;
+            self.flush(store).await?;
+        }
+        Ok(lock)
+    }
+
+    /// A job keeps its model. It takes the chosen endpoint only if it has none, if that is its own
+    /// with other settings, or to mend one that has only ever failed.
+    fn successor<H>(&self, access: &ModelAccess<H>, was_refused: bool) -> Option<ModelSpec> {
+        let job = self.job();
+        let Some(own) = job.model() else {
+            return access.chosen_spec(None);
+        };
+        let chosen = access.chosen_spec(Some(&own))?;
+        let has_only_failed = (was_refused || job.were_answered().next().is_some())
+            && !job.were_answered().any(|it| it);
+        let follows = own.endpoint()?.is_same_model(chosen.endpoint()?) || has_only_failed;
+        (follows && chosen != own && job.can_change_model()).then_some(chosen)
+    }
+
+    pub(super) async fn synchronise(&self, store: &impl Store) -> StoreResult {
+        if self.job().key().is_some() {
+            self.save(store).await?;
+            J::catch_up(&self.job, store).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn lock(&self, store: &impl Store) -> Result<Option<Lock>, PauseReason> {
+        if self.lasting_lock.borrow().is_some() || self.job().key().is_none() {
+            return Ok(None);
+        }
+        let id = self.job().id().to_owned();
+        store
+            .lock(&id)
+            .await
+            .map(Some)
+            .ok_or(PauseReason::UnderWayElsewhere)
+    }
+
+    /// Returns the job's reason to pause, if the result gives it one.
+    pub(super) fn record(
+        &self,
+        result: TaskResult<'_, J::Task>,
+    ) -> StoreResult<Option<PauseReason>> {
+        let recorded = self.job_mut().record(result)?;
+        if self.job().key().is_some() {
+            self.unsaved.borrow_mut().push(recorded.change);
+        }
+        if recorded.has_new_settings {
+            self.edit(|_| {})?;
+        }
+        Ok(recorded.pause)
+    }
+
+    pub(super) async fn flush(&self, store: &impl Store) -> StoreResult {
+        let _turn = self.saving.lock().await;
+        let changes = self.unsaved.take();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let outcome = store.commit(&changes).await;
+        if outcome.is_err() {
+            self.unsaved.borrow_mut().splice(..0, changes);
+        }
+        outcome
+    }
+
+    fn set_activity(&self, activity: Activity) {
+        self.status.borrow_mut().activity = activity;
+    }
+}

@@ -1,0 +1,92 @@
+//! What a job is doing.
+
+use std::time::Duration;
+
+use super::PauseReason;
+use crate::model::Retry;
+use crate::wording::grouped;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct JobStatus {
+    pub activity: Activity,
+    pub progress: Progress,
+    /// Until the next result.
+    pub retry: Option<Retry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Activity {
+    #[default]
+    Idle,
+    Running,
+    /// Waiting for the requests under way.
+    Pausing,
+    Stopped(Ending),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Finished,
+    Paused,
+    Cancelled,
+    /// It paused itself.
+    Halted(PauseReason),
+}
+
+/// Of the round under way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    done_before: usize,
+    /// In milliseconds.
+    started: u64,
+    latest: u64,
+}
+
+impl Activity {
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Running | Self::Pausing)
+    }
+
+    pub fn pause_reason(&self) -> Option<&PauseReason> {
+        match self {
+            Self::Stopped(Ending::Halted(reason)) => Some(reason),
+            _ => None,
+        }
+    }
+}
+
+impl Progress {
+    pub(super) fn start(done_before: usize, tasks: usize, now: u64) -> Self {
+        Self {
+            done: done_before,
+            total: done_before + tasks,
+            done_before,
+            started: now,
+            latest: now,
+        }
+    }
+
+    pub(super) fn advance(&mut self, now: u64) {
+        self.done += 1;
+        self.latest = now;
+    }
+
+    /// At the pace so far. Unknown until a task is done.
+    pub fn time_left(&self) -> Option<Duration> {
+        let elapsed = self.latest.saturating_sub(self.started);
+        (elapsed * (self.total - self.done) as u64)
+            .checked_div((self.done - self.done_before) as u64)
+            .map(Duration::from_millis)
+    }
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} of {}", grouped(self.done), grouped(self.total))?;
+        self.time_left().map_or(Ok(()), |it| {
+            write!(out, " · about {} left", crate::wording::rough_duration(it))
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The rule-based resolver as a model.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use futures::future::LocalBoxFuture;
+
+use super::{Completion, Facts, Failure, FailureKind, Model, Prompt};
+use crate::dataset::{Part, Platform, Profile, Tool};
+use crate::resolve::Resolver;
+
+/// More than a benchmark has scenarios. One whose records each have their own tools has thousands.
+const MAX_RESOLVERS: usize = 32;
+
+/// Keeps its latest resolvers, each with the platforms and the tools that it has indexed.
+#[derive(Default)]
+pub struct Rules(RefCell<VecDeque<([Arc<Part>; 2], Resolver)>>);
+
+impl Rules {
+    /// `None` for a prompt that is only text.
+    pub fn answer(&self, prompt: &Prompt) -> Option<Completion> {
+        let Facts {
+            profile,
+            platforms,
+            tools,
+        } = prompt.facts.as_ref()?;
+        let mut resolvers = self.0.borrow_mut();
+        let known = resolvers
+            .iter()
+            .position(|([own_platforms, own_tools], _)| {
+                Arc::ptr_eq(own_platforms, platforms) && Arc::ptr_eq(own_tools, tools)
+            });
+        if known.is_none() {
+            let resolver = Resolver::new(
+                Platform::read_all(&platforms.value()).unwrap_or_default(),
+                Tool::read_all(&tools.value()).unwrap_or_default(),
+            );
+            resolvers.push_front(([platforms, tools].map(Arc::clone), resolver));
+            resolvers.truncate(MAX_RESOLVERS);
+        }
+        let profile = Profile::read(profile)
+            .unwrap_or_default()
+            .with_one_section();
+        let resolution = resolvers[known.unwrap_or(0)]
+            .1
+            .resolve(prompt.user(), &profile);
+        Some(Completion::from_text(
+            resolution.answer.invocation().to_string(),
+        ))
+    }
+}
+
+impl Model for Rules {
+    /// Replies that are ready together are saved together.
+    fn concurrency(&self) -> usize {
+        20
+    }
+
+    fn complete<'a>(
+        &'a self,
+        prompt: &'a Prompt,
+    ) -> LocalBoxFuture<'a, Result<Completion, Failure>> {
+        let refusal = || Failure::new(FailureKind::NotFound, "The rules answer only samples.");
+        Box::pin(async move { self.answer(prompt).ok_or_else(refusal) })
+    }
+}
