@@ -1,6 +1,7 @@
 //! A lesson on the demo data. Each step sets up a real screen, asks for a prediction, and then
 //! moves to the screen that answers it.
 
+use crate::id::DatasetId;
 use crate::route::{LessonPosition, Route, STEP_COUNT};
 
 pub struct LessonStep {
@@ -148,7 +149,7 @@ impl LessonPosition {
     }
 
     /// The screen that goes with it.
-    pub fn route(self, demo_id: &str) -> Route {
+    pub fn route(self, demo_id: &DatasetId) -> Route {
         let screen = self.step().screens[usize::from(self.prediction.is_some())];
         Route {
             dataset: Some(demo_id.to_owned()),

@@ -12,6 +12,7 @@ pub mod evaluate;
 pub mod export;
 pub mod figure;
 pub mod host;
+pub mod id;
 pub mod import;
 pub mod job;
 pub mod lesson;

@@ -5,14 +5,21 @@ use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
-use crate::state::{Resume, StoredRuns};
+use crate::state::{ProjectJobs, StoredRuns};
 use crate::{dialogs, lesson, pages};
+use futures::future::LocalBoxFuture;
+use ptool_studio::host::browser::PickedFile;
+use ptool_studio::import::ImportError;
 
 pub type Show = fn() -> AnyView;
+type ReadText = fn(&PickedFile, u32) -> LocalBoxFuture<'_, Result<String, ImportError>>;
+
+pub const NOT_LOADED: &str = "A part of the app did not load. Your work is saved. Reload the page.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AppPart {
     Benchmarking,
+    Audit,
     Trees,
     Synthesis,
     Dialogs,
@@ -41,14 +48,17 @@ part!(synthesis, Show, pages::synthesis);
 part!(dialog_contents, Show, dialogs::contents);
 part!(lesson_panel, Show, lesson::panel);
 part!(stored_runs, StoredRuns, StoredRuns::CODE);
-part!(stored_projects, Resume, |studio| Box::pin(
-    studio.resume_projects()
+part!(audit, Show, pages::audit);
+part!(project_jobs, ProjectJobs, ProjectJobs::CODE);
+part!(file_text, ReadText, |file, megabytes| Box::pin(
+    file.text(megabytes)
 ));
 
 impl AppPart {
     async fn load(self) -> Result<Show, SplitLoaderError> {
         match self {
             Self::Benchmarking => benchmarking().await,
+            Self::Audit => audit().await,
             Self::Trees => trees().await,
             Self::Synthesis => synthesis().await,
             Self::Dialogs => dialog_contents().await,

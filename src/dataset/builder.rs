@@ -116,7 +116,7 @@ impl Builder {
 
     /// `None` if no record was good.
     pub fn finish(self, name: String, origin: Origin) -> Option<Dataset> {
-        let id = short_id(&self.fingerprint);
+        let id = short_id(&self.fingerprint).into();
         let user_names = (1..).zip(self.users.into_values());
         let user_names = user_names.map(|(number, it)| it.unwrap_or(format!("User {number}")));
         let user = |name| User {

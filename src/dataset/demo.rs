@@ -99,6 +99,6 @@ pub fn read_demo(text: &str) -> Result<Dataset, DemoError> {
     };
     let dataset = builder.finish_with("Demo data".to_owned(), Origin::Demo, &background);
     let mut dataset = dataset.ok_or(DemoError::Empty)?;
-    dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id);
+    dataset.summary.id = format!("{DEMO_ID}-{}", dataset.summary.id).into();
     Ok(dataset)
 }

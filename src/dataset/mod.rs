@@ -19,6 +19,7 @@ mod tool;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::id::DatasetId;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -57,8 +58,7 @@ pub struct Dataset {
 /// What a list of datasets shows of each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
-    /// A hash of the files, so a link names the same dataset in every browser.
-    pub id: String,
+    pub id: DatasetId,
     pub name: String,
     pub origin: Origin,
     pub samples: usize,

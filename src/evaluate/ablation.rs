@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::Run;
 use crate::call::Value;
 use crate::dataset::{Dataset, Profile, Sample};
+use crate::id::RunId;
 
 /// A run's place in an ablation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ablation {
-    pub id: String,
+    pub id: RunId,
     pub condition: Condition,
 }
 
@@ -95,7 +96,7 @@ impl Run {
     /// A copy for each condition. The ablation takes this run's id.
     pub fn ablated(&self, dataset: &Dataset) -> Vec<Self> {
         let copy = |condition| Self {
-            id: format!("{}.{}", self.id, condition as usize),
+            id: format!("{}.{}", self.id, condition as usize).into(),
             ablation: Some(Ablation {
                 id: self.id.clone(),
                 condition,

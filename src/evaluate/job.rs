@@ -170,7 +170,7 @@ impl Job for RunJob {
     const EVERYTHING: Scope = Scope::Both;
 
     fn id(&self) -> &str {
-        &self.run.id
+        self.run.id.as_str()
     }
 
     fn key(&self) -> Option<String> {

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ablation, Condition, Pairing, ReplyFile, RunSource, Template};
 use crate::dataset::{Dataset, short_id};
-use crate::model::{BaseUrl, Completion, Facts, Failure, MAX_REPLY_BYTES, ModelSpec, Prompt, Role};
+use crate::id::{DatasetId, RunId};
+use crate::model::{
+    BaseUrl, Completion, Failure, MAX_REPLY_BYTES, ModelSpec, Prompt, Role, SampleData,
+};
 
 pub const BASELINE_ID: &str = "baseline";
 const MAX_SERVED_MODELS: usize = 8;
@@ -15,8 +18,8 @@ const MAX_SERVED_MODELS: usize = 8;
 /// The id of a copy is a hash of this, so a new member must be left out while unset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    pub id: String,
-    pub dataset_id: String,
+    pub id: RunId,
+    pub dataset_id: DatasetId,
     pub name: String,
     /// Milliseconds since 1970.
     pub created: u64,
@@ -67,7 +70,7 @@ pub enum Reply {
 impl Run {
     /// A run of every sample.
     pub fn new(
-        id: String,
+        id: RunId,
         dataset: &Dataset,
         name: String,
         created: u64,
@@ -92,7 +95,7 @@ impl Run {
 
     /// A run of `samples`, named after its model.
     pub fn of_model(
-        id: String,
+        id: RunId,
         dataset: &Dataset,
         created: u64,
         spec: ModelSpec,
@@ -118,7 +121,7 @@ impl Run {
     /// The run that every dataset has. It is worked out anew in each page, and never stored.
     pub fn baseline(dataset: &Dataset) -> Self {
         Self::new(
-            BASELINE_ID.to_owned(),
+            BASELINE_ID.into(),
             dataset,
             "Baseline".to_owned(),
             0,
@@ -127,7 +130,7 @@ impl Run {
     }
 
     pub fn is_baseline(&self) -> bool {
-        self.id == BASELINE_ID
+        self.id.as_str() == BASELINE_ID
     }
 
     /// For one that was not made here: whether it is a run on this dataset.
@@ -152,7 +155,7 @@ impl Run {
             warnings: pairing.warnings,
         };
         let run = Self::new(
-            short_id(&content.unwrap_or_default()),
+            short_id(&content.unwrap_or_default()).into(),
             dataset,
             name,
             created,
@@ -181,7 +184,7 @@ impl Run {
             None => Prompt::default().then(Role::User, &sample.query),
         };
         Prompt {
-            facts: Some(Facts {
+            data: Some(SampleData {
                 profile,
                 platforms,
                 tools,

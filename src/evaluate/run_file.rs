@@ -51,7 +51,8 @@ impl RunFile {
     /// Makes it a run of its own, beside one of the same id that has other replies.
     pub fn set_apart(&mut self) {
         self.run.id =
-            short_id(&serde_json::to_string(&(&self.run, &self.replies)).unwrap_or_default());
+            short_id(&serde_json::to_string(&(&self.run, &self.replies)).unwrap_or_default())
+                .into();
         self.run.name.push_str(" (imported)");
         if let Some(ablation) = &mut self.run.ablation {
             ablation.id.clone_from(&self.run.id);

@@ -4,6 +4,7 @@
 
 use super::{Replies, Reply, Run};
 use crate::dataset::{Dataset, Summary};
+use crate::id::DatasetId;
 use crate::store::{Store, StoreChange, StoreError, StoreResult};
 
 #[allow(async_fn_in_trait, reason = "futures stay on one thread")]
@@ -12,7 +13,7 @@ pub trait RunStore: Store {
         self.read_each("summary/").await
     }
 
-    async fn dataset(&self, id: &str) -> StoreResult<Option<Dataset>> {
+    async fn dataset(&self, id: &DatasetId) -> StoreResult<Option<Dataset>> {
         let stored: Option<Dataset> = self.read(&format!("dataset/{id}/")).await?;
         stored
             .map(|it| it.check().map(|()| it).map_err(StoreError::Damaged))
@@ -32,16 +33,19 @@ pub trait RunStore: Store {
     }
 
     /// Deletes its runs too.
-    async fn delete_dataset(&self, id: &str) -> StoreResult {
-        self.delete(&["summary", "dataset", "run", "reply", "replies"], id)
-            .await
+    async fn delete_dataset(&self, id: &DatasetId) -> StoreResult {
+        self.delete(
+            &["summary", "dataset", "run", "reply", "replies"],
+            id.as_str(),
+        )
+        .await
     }
 
-    async fn has_runs(&self, dataset_id: &str) -> StoreResult<bool> {
+    async fn has_runs(&self, dataset_id: &DatasetId) -> StoreResult<bool> {
         Ok(!self.scan(&format!("run/{dataset_id}/")).await?.is_empty())
     }
 
-    async fn runs(&self, dataset_id: &str) -> StoreResult<Vec<StoreResult<Run>>> {
+    async fn runs(&self, dataset_id: &DatasetId) -> StoreResult<Vec<StoreResult<Run>>> {
         self.read_each(&format!("run/{dataset_id}/")).await
     }
 

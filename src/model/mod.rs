@@ -32,7 +32,7 @@ pub use failure::{Failure, FailureKind};
 pub use form::EndpointForm;
 pub use key::ApiKey;
 pub use live::LiveModel;
-pub use prompt::{Facts, Message, NativeTool, Prompt, Role, estimate_tokens};
+pub use prompt::{Message, NativeTool, Prompt, Role, SampleData, estimate_tokens};
 pub use provider::{PROVIDERS, Provider};
 pub use recording::Recording;
 pub use retry::{Retry, backoff};

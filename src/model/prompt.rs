@@ -20,7 +20,7 @@ pub struct Prompt {
     /// Where the system message may be divided for a cache, as other prompts share what is before.
     pub shared_length: usize,
     pub tools: Vec<NativeTool>,
-    pub facts: Option<Facts>,
+    pub data: Option<SampleData>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -40,7 +40,7 @@ pub enum Role {
 /// What a sample's prompt is written from, for a model that reads data and not text. The
 /// reference answer is no part of it.
 #[derive(Clone, Debug)]
-pub struct Facts {
+pub struct SampleData {
     pub profile: Value,
     pub platforms: Arc<Part>,
     pub tools: Arc<Part>,

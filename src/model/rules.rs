@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use futures::future::LocalBoxFuture;
 
-use super::{Completion, Facts, Failure, FailureKind, Model, Prompt};
+use super::{Completion, Failure, FailureKind, Model, Prompt, SampleData};
 use crate::dataset::{Part, Platform, Profile, Tool};
 use crate::resolve::Resolver;
 
@@ -20,11 +20,11 @@ pub struct Rules(RefCell<VecDeque<([Arc<Part>; 2], Resolver)>>);
 impl Rules {
     /// `None` for a prompt that is only text.
     pub fn answer(&self, prompt: &Prompt) -> Option<Completion> {
-        let Facts {
+        let SampleData {
             profile,
             platforms,
             tools,
-        } = prompt.facts.as_ref()?;
+        } = prompt.data.as_ref()?;
         let mut resolvers = self.0.borrow_mut();
         let known = resolvers
             .iter()

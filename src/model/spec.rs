@@ -82,7 +82,7 @@ impl ModelSpec {
         }
     }
 
-    /// Or else the facts that a prompt is written from.
+    /// Or else the data that a prompt is written from.
     pub fn reads_text(&self) -> bool {
         *self != Self::Rules
     }

@@ -68,7 +68,7 @@ fn read_document(dialect: Dialect, bytes: &[u8]) -> Result<Completion, Failure> 
     if bytes.len() > MAX_REPLY_BYTES {
         return Err(Failure::too_long());
     }
-    let text = crate::text::decode(bytes).unwrap_or_default();
+    let text = String::from_utf8_lossy(bytes);
     // A line that starts with a colon only keeps the connection open.
     let text = String::from_iter(text.split_inclusive('\n').filter(|it| !it.starts_with(':')));
     match serde_json::from_str(&text) {

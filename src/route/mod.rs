@@ -8,6 +8,7 @@ use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::OutcomeFilter;
 
+use crate::id::{DatasetId, ProjectId, RunId};
 use crate::score::Scorer;
 use crate::synthesis::Stage;
 
@@ -42,13 +43,13 @@ pub enum Figures {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     pub page: Page,
-    pub dataset: Option<String>,
-    pub run: Option<String>,
+    pub dataset: Option<DatasetId>,
+    pub run: Option<RunId>,
     /// Run B of a comparison, in which `run` is A.
-    pub versus: Option<String>,
+    pub versus: Option<RunId>,
     pub figures: Figures,
     pub shift: Option<Shift>,
-    pub ablation: Option<String>,
+    pub ablation: Option<RunId>,
     pub problem: Option<Problem>,
     /// The scorer whose verdicts the list of samples and the error chart show.
     pub scorer: Scorer,
@@ -67,7 +68,7 @@ pub struct Route {
     pub edits: Option<String>,
     /// A packed record, for a browser that lacks the dataset.
     pub record: Option<String>,
-    pub project: Option<String>,
+    pub project: Option<ProjectId>,
     /// Without one, the page follows the job.
     pub stage: Option<Stage>,
     pub lesson: Option<LessonPosition>,
@@ -155,17 +156,17 @@ impl Route {
 
     fn set(&mut self, key: &str, value: String) {
         match key {
-            "dataset" => self.dataset = Some(value),
-            "run" => self.run = Some(value),
+            "dataset" => self.dataset = Some(value.into()),
+            "run" => self.run = Some(value.into()),
             "figures" => {
                 self.figures = Figures::ALL
                     .into_iter()
                     .find(|it| it.names().0 == value)
                     .unwrap_or_default()
             }
-            "versus" => self.versus = Some(value),
+            "versus" => self.versus = Some(value.into()),
             "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
-            "ablation" => self.ablation = Some(value),
+            "ablation" => self.ablation = Some(value.into()),
             "problem" => self.problem = Problem::ALL.into_iter().find(|it| it.key() == value),
             "scorer" if value == Scorer::Corrected.key() => self.scorer = Scorer::Corrected,
             "q" => self.filter.search = value,
@@ -178,7 +179,7 @@ impl Route {
             "query" => self.query = Some(value),
             "edits" => self.edits = Some(value),
             "record" => self.record = Some(value),
-            "project" => self.project = Some(value),
+            "project" => self.project = Some(value.into()),
             "stage" => self.stage = value.parse().ok().and_then(Stage::from_number),
             "step" => self.lesson = LessonPosition::from_key(&value),
             "data" => self.data_urls.push(value),
@@ -231,7 +232,7 @@ impl Route {
         }
     }
 
-    pub fn to_dataset(id: &str, page: Page) -> Self {
+    pub fn to_dataset(id: &DatasetId, page: Page) -> Self {
         Self {
             page,
             dataset: Some(id.to_owned()),
@@ -249,14 +250,14 @@ impl Route {
         }
     }
 
-    pub fn to_run(&self, id: &str) -> Self {
+    pub fn to_run(&self, id: &RunId) -> Self {
         Self {
             run: Some(id.to_owned()),
             ..self.to_page(Page::Runs)
         }
     }
 
-    pub fn to_comparison(&self, a: &str, b: &str) -> Self {
+    pub fn to_comparison(&self, a: &RunId, b: &RunId) -> Self {
         Self {
             versus: Some(b.to_owned()),
             scorer: self.scorer,
@@ -276,7 +277,7 @@ impl Route {
         }
     }
 
-    pub fn to_ablation(&self, id: &str) -> Self {
+    pub fn to_ablation(&self, id: &RunId) -> Self {
         Self {
             ablation: Some(id.to_owned()),
             ..self.to_page(Page::Runs)
@@ -290,10 +291,11 @@ impl Route {
     }
 
     /// What is being looked at, apart from any filter or selection.
-    pub fn place(&self) -> (Page, [&Option<String>; 4]) {
+    pub fn place(&self) -> (Page, [&Option<RunId>; 3], &Option<ProjectId>) {
         (
             self.page,
-            [&self.run, &self.versus, &self.ablation, &self.project],
+            [&self.run, &self.versus, &self.ablation],
+            &self.project,
         )
     }
 

@@ -56,7 +56,7 @@ impl Bench {
     ) -> Self {
         let dataset = Arc::new(dataset(records));
         let run = Run::of_model(
-            "run".to_owned(),
+            "run".into(),
             &dataset,
             0,
             ModelSpec::of_endpoint(endpoint, true),

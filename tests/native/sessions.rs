@@ -227,7 +227,7 @@ fn a_run_of_the_rules_is_stored_and_the_baseline_is_not() {
         (Run::baseline(&dataset), 0),
         (
             Run {
-                id: "rules".to_owned(),
+                id: "rules".into(),
                 ..Run::baseline(&dataset)
             },
             2,

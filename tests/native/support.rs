@@ -88,7 +88,7 @@ pub fn run_on(dataset: &Dataset) -> Run {
         files: Vec::new(),
         warnings: Vec::new(),
     };
-    Run::new("run".to_owned(), dataset, "model".to_owned(), 0, source)
+    Run::new("run".into(), dataset, "model".to_owned(), 0, source)
 }
 
 #[track_caller]

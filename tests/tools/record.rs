@@ -30,7 +30,7 @@ fn main() -> Outcome<()> {
         .ok()
         .map(|it| it.recording(Default::default()));
     let mut pipeline = Pipeline::new(
-        Project::new("recording".to_owned(), 0, plan()),
+        Project::new("recording".into(), 0, plan()),
         ExchangeLog::default(),
     );
     loop {

@@ -22,12 +22,10 @@ pub fn CurrentPage() -> impl IntoView {
         Page::Playground | Page::Lesson => None,
         Page::ApiTree | Page::FeatureTree => Some(AppPart::Trees),
         Page::Synthesis => Some(AppPart::Synthesis),
-        Page::Samples
-        | Page::Audit
-        | Page::Runs
-        | Page::NewRun
-        | Page::NewAblation
-        | Page::Open => Some(AppPart::Benchmarking),
+        Page::Audit => Some(AppPart::Audit),
+        Page::Samples | Page::Runs | Page::NewRun | Page::NewAblation | Page::Open => {
+            Some(AppPart::Benchmarking)
+        }
     });
     move || match part.get() {
         Some(part) => view! { <OnDemand part /> }.into_any(),
@@ -40,7 +38,6 @@ pub fn benchmarking() -> AnyView {
     open_link::follow_own_links();
     by_page(|page| match page {
         Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
-        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
         Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
         Page::NewRun => {
             with_dataset(|data| view! { <runs::NewRun data is_ablation=false /> }.into_any())
@@ -51,6 +48,10 @@ pub fn benchmarking() -> AnyView {
         Page::Open => view! { <open_link::OpenLink /> }.into_any(),
         _ => ().into_any(),
     })
+}
+
+pub fn audit() -> AnyView {
+    (|| with_dataset(|data| view! { <audit::AuditPage data /> }.into_any())).into_any()
 }
 
 pub fn trees() -> AnyView {

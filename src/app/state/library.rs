@@ -14,8 +14,9 @@ use ptool_studio::store::Store;
 use ptool_studio::wording::unique;
 
 use super::{Setting, Studio};
+use ptool_studio::id::DatasetId;
 
-const LAST_DATASET: Setting<String> = Setting::lasting("last-dataset");
+const LAST_DATASET: Setting<DatasetId> = Setting::lasting("last-dataset");
 
 #[derive(Clone, Copy, Default)]
 pub struct Library {
@@ -25,7 +26,7 @@ pub struct Library {
     pub current: RwSignal<Option<Result<Arc<Dataset>, String>>>,
     pub demo: RwSignal<Option<Arc<Dataset>>>,
     /// Also the only home of a dataset that the store did not take.
-    opened: StoredValue<HashMap<String, Arc<Dataset>>>,
+    opened: StoredValue<HashMap<DatasetId, Arc<Dataset>>>,
 }
 
 impl Library {
@@ -119,7 +120,7 @@ impl Studio {
         true
     }
 
-    fn default_dataset(self) -> String {
+    fn default_dataset(self) -> DatasetId {
         let stored = self.library.stored.read_untracked();
         let shown = untrack(|| self.library.dataset()).map(|it| it.summary.id.clone());
         let demo = self
@@ -131,10 +132,10 @@ impl Studio {
             let last = LAST_DATASET.get(self.notices);
             last.filter(|id| stored.iter().any(|it| it.id == *id))
         };
-        shown.or_else(last).or(demo).unwrap_or(DEMO_ID.to_owned())
+        shown.or_else(last).or(demo).unwrap_or(DEMO_ID.into())
     }
 
-    pub(super) async fn open_dataset(self, id: &str) -> Result<Arc<Dataset>, String> {
+    pub(super) async fn open_dataset(self, id: &DatasetId) -> Result<Arc<Dataset>, String> {
         let mut dataset = self.library.opened.read_value().get(id).cloned();
         if dataset.is_none() {
             let stored = self.store().dataset(id).await;
@@ -147,7 +148,7 @@ impl Studio {
             .library
             .demo
             .get_untracked()
-            .filter(|_| id.starts_with(DEMO_ID));
+            .filter(|_| id.as_str().starts_with(DEMO_ID));
         let dataset = dataset.or(demo).ok_or(
             "This link is for a dataset that is not in this browser. Load the same files, and \
              the link will work.",
@@ -157,11 +158,11 @@ impl Studio {
     }
 
     /// The dataset with exactly this id, where `open_dataset` would settle for another demo.
-    pub(super) async fn known_dataset(self, id: &str) -> Option<Arc<Dataset>> {
+    pub(super) async fn known_dataset(self, id: &DatasetId) -> Option<Arc<Dataset>> {
         self.open_dataset(id)
             .await
             .ok()
-            .filter(|it| it.summary.id == id)
+            .filter(|it| it.summary.id == *id)
     }
 
     async fn keep_open(self, dataset: &Arc<Dataset>) {
@@ -215,14 +216,14 @@ impl Studio {
         }
     }
 
-    pub async fn delete_dataset(self, id: String) {
+    pub async fn delete_dataset(self, id: DatasetId) {
         self.runs
             .of_dataset(&id)
             .into_iter()
             .for_each(|it| it.job.cancel());
         let mut locks = Vec::new();
         for run in self.store().runs(&id).await.into_iter().flatten().flatten() {
-            match self.store().lock(&run.id).await {
+            match self.store().lock(run.id.as_str()).await {
                 Some(lock) => locks.push(lock),
                 None => {
                     return self.notices.warn(

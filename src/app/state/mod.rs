@@ -35,9 +35,10 @@ pub use navigation::Navigation;
 pub use notices::Notices;
 pub use open_project::OpenProject;
 pub use open_run::OpenRun;
+pub use projects::ProjectJobs;
 pub use saved_profiles::SavedProfiles;
 pub use setting::Setting;
-pub use stored_runs::{Resume, StoredRuns};
+pub use stored_runs::StoredRuns;
 
 /// A cheap handle on the dataset that a page shows.
 pub type Data = StoredValue<Arc<Dataset>>;

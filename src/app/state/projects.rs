@@ -11,6 +11,8 @@ use ptool_studio::synthesis::{
 
 use super::unfinished::UNFINISHED_PROJECTS;
 use super::{OpenProject, Studio};
+use futures::future::LocalBoxFuture;
+use ptool_studio::id::ProjectId;
 use ptool_studio::store::{Lock, Store};
 
 const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that tab, then try again.";
@@ -22,6 +24,22 @@ pub struct Projects {
     /// Each stays open, and locked against other tabs, until the page closes.
     opened: StoredValue<Vec<OpenProject>>,
     recording: StoredValue<Option<Arc<ProjectFile>>>,
+}
+
+/// For what starts a project from outside the synthesis page, whose code loads on demand.
+pub struct ProjectJobs {
+    pub(super) resume: fn(Studio) -> LocalBoxFuture<'static, ()>,
+    /// Runs it through the stage, and shows that.
+    pub start: fn(Studio, Project, Stage) -> LocalBoxFuture<'static, ()>,
+}
+
+impl ProjectJobs {
+    pub const CODE: Self = Self {
+        resume: |studio| Box::pin(studio.resume_projects()),
+        start: |studio, project, stage| {
+            Box::pin(studio.start_project(project, Some(stage), Some(Goal::Through(stage))))
+        },
+    };
 }
 
 impl Projects {
@@ -44,12 +62,12 @@ impl Projects {
         self.opened.read_value().iter().any(|it| it.job.is_busy())
     }
 
-    fn find(self, id: &str) -> Option<OpenProject> {
+    fn find(self, id: &ProjectId) -> Option<OpenProject> {
         self.opened
             .read_value()
             .iter()
             .copied()
-            .find(|it| it.project.read_untracked().id == id)
+            .find(|it| it.project.read_untracked().id == *id)
     }
 
     pub(super) fn list(self, project: &Project) {
@@ -73,8 +91,8 @@ impl Studio {
         }
     }
 
-    pub async fn open_project(self, id: &str) -> Result<OpenProject, String> {
-        if id == RECORDING_ID {
+    pub async fn open_project(self, id: &ProjectId) -> Result<OpenProject, String> {
+        if id.as_str() == RECORDING_ID {
             let recording = self.projects.recording().await?;
             let project = self.new_replay(&recording).await;
             let entries = recording.entries.clone();
@@ -85,7 +103,7 @@ impl Studio {
         if let Some(open) = self.projects.find(id) {
             return Ok(open);
         }
-        let Some(lock) = self.store().lock(id).await else {
+        let Some(lock) = self.store().lock(id.as_str()).await else {
             return self.projects.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
         };
         let stored = self
@@ -99,7 +117,7 @@ impl Studio {
         ))
     }
 
-    pub async fn resume_projects(self) {
+    async fn resume_projects(self) {
         for (id, goal) in UNFINISHED_PROJECTS.update(self.notices, std::mem::take) {
             if let Ok(open) = self.open_project(&id).await {
                 open.execute(goal);
@@ -122,7 +140,7 @@ impl Studio {
     }
 
     async fn keep_project(self, pipeline: Pipeline) -> OpenProject {
-        let lock = self.store().lock(&pipeline.project().id).await;
+        let lock = self.store().lock(pipeline.project().id.as_str()).await;
         let open = self.adopt(pipeline, lock);
         if let Err(error) = open.job.session().save(&*self.store()).await {
             let name = open.project.get_untracked().name;
@@ -165,7 +183,7 @@ impl Studio {
         for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
             _ = self.remove_project(&project.id).await;
         }
-        recording.replay(browser::unique_id(), browser::now())
+        recording.replay(browser::unique_id().into(), browser::now())
     }
 
     pub async fn import_project(self, file: PickedFile) {
@@ -175,7 +193,7 @@ impl Studio {
             .map_err(|it| it.to_string());
         match text.and_then(|it| ProjectFile::read(&it)) {
             Ok(mut file) => {
-                file.project.id = browser::unique_id();
+                file.project.id = browser::unique_id().into();
                 self.add_project(file.into(), None).await;
             }
             Err(cause) => self
@@ -184,17 +202,17 @@ impl Studio {
         }
     }
 
-    pub async fn delete_project(self, id: String) {
+    pub async fn delete_project(self, id: ProjectId) {
         if let Err(message) = self.remove_project(&id).await {
             self.notices.warn(message);
         }
     }
 
-    async fn remove_project(self, id: &str) -> Result<(), String> {
+    async fn remove_project(self, id: &ProjectId) -> Result<(), String> {
         let open = self.projects.find(id);
         let _lock = match open {
             Some(open) => open.job.session().close(),
-            None => Some(self.store().lock(id).await.ok_or(IN_ANOTHER_TAB)?),
+            None => Some(self.store().lock(id.as_str()).await.ok_or(IN_ANOTHER_TAB)?),
         };
         self.projects
             .opened
@@ -204,7 +222,7 @@ impl Studio {
             .delete_project(id)
             .await
             .map_err(|it| format!("The project was not deleted, because {it}."))?;
-        self.projects.projects.write().retain(|it| it.id != id);
+        self.projects.projects.write().retain(|it| it.id != *id);
         Ok(())
     }
 

@@ -11,34 +11,35 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::store::Store;
 
 use super::{OpenRun, Studio};
+use ptool_studio::id::{DatasetId, RunId};
 
 #[derive(Clone, Copy, Default)]
 pub struct Runs(RwSignal<Vec<OpenRun>>);
 
 impl Runs {
     /// Newest first.
-    pub fn of_dataset(self, id: &str) -> Vec<OpenRun> {
+    pub fn of_dataset(self, id: &DatasetId) -> Vec<OpenRun> {
         let mut runs = self.0.get();
-        runs.retain(|it| it.run.read_untracked().dataset_id == id);
+        runs.retain(|it| it.run.read_untracked().dataset_id == *id);
         runs.sort_by_key(|it| std::cmp::Reverse(it.run.read_untracked().created));
         runs
     }
 
-    pub fn find(self, dataset_id: &str, id: &str) -> Option<OpenRun> {
+    pub fn find(self, dataset_id: &DatasetId, id: &RunId) -> Option<OpenRun> {
         self.of_dataset(dataset_id)
             .into_iter()
-            .find(|it| it.run.read_untracked().id == id)
+            .find(|it| it.run.read_untracked().id == *id)
     }
 
     /// In the order of their conditions.
-    pub fn of_ablation(self, dataset_id: &str, id: &str) -> Vec<OpenRun> {
+    pub fn of_ablation(self, dataset_id: &DatasetId, id: &RunId) -> Vec<OpenRun> {
         let mut runs = self.of_dataset(dataset_id);
         runs.retain(|it| {
             it.run
                 .read_untracked()
                 .ablation
                 .as_ref()
-                .is_some_and(|it| it.id == id)
+                .is_some_and(|it| it.id == *id)
         });
         runs.sort_by_key(|it| it.condition());
         runs
@@ -48,10 +49,10 @@ impl Runs {
         self.0.read().iter().any(|it| it.job.is_busy())
     }
 
-    pub(super) fn forget_dataset(self, id: &str) {
+    pub(super) fn forget_dataset(self, id: &DatasetId) {
         self.0
             .write()
-            .retain(|it| it.run.read_untracked().dataset_id != id);
+            .retain(|it| it.run.read_untracked().dataset_id != *id);
     }
 }
 
@@ -105,7 +106,7 @@ impl Studio {
         dataset: &Arc<Dataset>,
         name: String,
         files: &[&ReplyFile],
-    ) -> String {
+    ) -> RunId {
         let pairing = pair(dataset, files);
         browser::let_page_paint().await;
         let (run, replies) = Run::imported(dataset, name, files, pairing, browser::now());
@@ -138,7 +139,7 @@ impl Studio {
     pub async fn delete_run(self, open: OpenRun) {
         let run = open.run.get_untracked();
         open.job.cancel();
-        let Some(_lock) = self.store().lock(&run.id).await else {
+        let Some(_lock) = self.store().lock(run.id.as_str()).await else {
             return self
                 .notices
                 .warn("Another tab is working on that run. Stop it there first.");

@@ -5,6 +5,7 @@ use ptool_studio::dataset::{DEMO_ID, Profile};
 use ptool_studio::playground::{profile_from_text, profile_to_text};
 
 use super::{Notices, Setting};
+use ptool_studio::id::DatasetId;
 
 pub struct SavedProfiles(Setting<IndexMap<String, String>>, Notices);
 
@@ -13,12 +14,12 @@ impl SavedProfiles {
         Self(Setting::lasting("own-people"), notices)
     }
 
-    pub fn edits_to(dataset_id: &str, notices: Notices) -> Self {
+    pub fn edits_to(dataset_id: &DatasetId, notices: Notices) -> Self {
         // Edits to demo people carry over to the next version of the demo.
-        let id = if dataset_id.starts_with(DEMO_ID) {
+        let id = if dataset_id.as_str().starts_with(DEMO_ID) {
             DEMO_ID
         } else {
-            dataset_id
+            dataset_id.as_str()
         };
         Self(Setting::lasting("profile-edits").of(id), notices)
     }

@@ -15,10 +15,8 @@ use ptool_studio::host::browser::Browser;
 
 pub struct StoredRuns {
     read: fn(Studio, &Arc<Dataset>) -> LocalBoxFuture<'_, ()>,
-    resume: Resume,
+    resume: fn(Studio) -> LocalBoxFuture<'static, ()>,
 }
-
-pub type Resume = fn(Studio) -> LocalBoxFuture<'static, ()>;
 
 impl StoredRuns {
     pub const CODE: Self = Self {
@@ -49,9 +47,9 @@ impl Studio {
         if UNFINISHED_PROJECTS
             .get(self.notices)
             .is_some_and(|it| !it.is_empty())
-            && let Ok(resume) = parts::stored_projects().await
+            && let Ok(code) = parts::project_jobs().await
         {
-            resume(self).await;
+            (code.resume)(self).await;
         }
     }
 

@@ -5,15 +5,16 @@ use ptool_studio::synthesis::Goal;
 use serde::{Deserialize, Serialize};
 
 use super::Setting;
+use ptool_studio::id::{DatasetId, ProjectId, RunId};
 
 pub const UNFINISHED_RUNS: Setting<Vec<UnfinishedRun>> = Setting::of_tab("unfinished");
 /// By id.
-pub const UNFINISHED_PROJECTS: Setting<Vec<(String, Goal)>> =
+pub const UNFINISHED_PROJECTS: Setting<Vec<(ProjectId, Goal)>> =
     Setting::of_tab("unfinished-projects");
 
 #[derive(Serialize, Deserialize)]
 pub struct UnfinishedRun {
-    pub dataset_id: String,
-    pub run_id: String,
+    pub dataset_id: DatasetId,
+    pub run_id: RunId,
     pub scope: Scope,
 }

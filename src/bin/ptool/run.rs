@@ -173,7 +173,7 @@ impl RunFlags {
             .samples(dataset)?
             .unwrap_or_else(|| dataset.all_samples());
         let run = Run::of_model(
-            unique_id(now),
+            unique_id(now).into(),
             dataset,
             now,
             spec,

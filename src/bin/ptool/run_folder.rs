@@ -14,13 +14,14 @@ use ptool_studio::wording::counted;
 
 use crate::terminal::warn;
 use crate::{Fallible, files};
+use ptool_studio::id::RunId;
 
 /// One run, or the runs of one ablation.
 pub struct RunFolder<'a> {
     path: &'a Path,
     pub jobs: Vec<RunJob>,
     /// By run, so that a run goes back into the file that it came from.
-    file_names: HashMap<String, PathBuf>,
+    file_names: HashMap<RunId, PathBuf>,
 }
 
 impl<'a> RunFolder<'a> {

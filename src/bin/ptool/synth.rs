@@ -202,12 +202,12 @@ impl SynthFlags {
         }
         let own_plan = found.as_ref().map(|it| it.project().plan.clone());
         let project = if self.recording {
-            ProjectFile::read(RECORDING)?.replay(unique_id(now), now)
+            ProjectFile::read(RECORDING)?.replay(unique_id(now).into(), now)
         } else {
             let plan = self.plan.read(own_plan.clone())?;
             Project {
                 cap: Cap::usual(ProjectEstimate::of(&plan).requests()),
-                ..Project::new(unique_id(now), now, plan)
+                ..Project::new(unique_id(now).into(), now, plan)
             }
         };
         if own_plan.is_some_and(|it| it != project.plan) {

@@ -28,7 +28,7 @@ impl Job for Pipeline {
     const EVERYTHING: Goal = Goal::Through(Stage::Splits);
 
     fn id(&self) -> &str {
-        &self.project.id
+        self.project.id.as_str()
     }
 
     fn key(&self) -> Option<String> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Pipeline;
 use super::store::ProjectFile;
+use crate::id::ProjectId;
 use crate::model::{Completion, Prompt, Recording};
 use crate::synthesis::domain::text::Digest;
 use crate::synthesis::engine::log::{Entry, Responder};
@@ -41,7 +42,7 @@ impl ProjectFile {
     }
 
     /// A new project that asks what this one asked.
-    pub fn replay(&self, id: String, created: u64) -> Project {
+    pub fn replay(&self, id: ProjectId, created: u64) -> Project {
         Project {
             name: "Replayed recording".to_owned(),
             is_replay: true,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Pipeline;
+use crate::id::ProjectId;
 use crate::store::{Store, StoreChange, StoreError, StoreResult, decode, encode};
 use crate::synthesis::engine::log::{Entry, ExchangeLog};
 use crate::synthesis::project::{Edits, Project};
@@ -19,7 +20,7 @@ pub trait ProjectStore: Store {
         self.read_each("project/").await
     }
 
-    async fn open_project(&self, id: &str) -> StoreResult<Option<Pipeline>> {
+    async fn open_project(&self, id: &ProjectId) -> StoreResult<Option<Pipeline>> {
         let Some(project) = self.read(&project_key(id)).await? else {
             return Ok(None);
         };
@@ -36,18 +37,18 @@ pub trait ProjectStore: Store {
             .await
     }
 
-    async fn delete_project(&self, id: &str) -> StoreResult {
-        self.delete(&["project", "exchange"], id).await
+    async fn delete_project(&self, id: &ProjectId) -> StoreResult {
+        self.delete(&["project", "exchange"], id.as_str()).await
     }
 }
 
 impl<S: Store> ProjectStore for S {}
 
-pub(super) fn project_key(id: &str) -> String {
+pub(super) fn project_key(id: &ProjectId) -> String {
     format!("project/{id}/")
 }
 
-pub(super) fn put_entry(id: &str, entry: &Entry) -> StoreResult<StoreChange> {
+pub(super) fn put_entry(id: &ProjectId, entry: &Entry) -> StoreResult<StoreChange> {
     StoreChange::put(format!("exchange/{id}/{:09}/", entry.number), entry)
 }
 

@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 
 use plan::Plan;
 
+use crate::id::ProjectId;
 use crate::model::ModelSpec;
 use crate::synthesis::domain::sample::SampleDraft;
 use crate::synthesis::domain::text::Digest;
@@ -18,7 +19,7 @@ use stage::Step;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Project {
-    pub id: String,
+    pub id: ProjectId,
     pub name: String,
     pub created: u64,
     pub plan: Plan,
@@ -76,7 +77,7 @@ pub enum Review {
 }
 
 impl Project {
-    pub fn new(id: String, created: u64, plan: Plan) -> Self {
+    pub fn new(id: ProjectId, created: u64, plan: Plan) -> Self {
         let names: Vec<&str> = plan.scenarios.iter().map(|it| it.name.as_str()).collect();
         Self {
             id,

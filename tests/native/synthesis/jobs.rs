@@ -30,7 +30,7 @@ impl Job {
             &Project {
                 cap,
                 verifier: Some("verifier".to_owned()),
-                ..Project::new("job".to_owned(), 0, plan)
+                ..Project::new("job".into(), 0, plan)
             },
             &[],
         ))
@@ -39,7 +39,9 @@ impl Job {
     }
 
     fn reload(&self) -> Pipeline {
-        let mut pipeline = block_on(self.0.open_project("job")).unwrap().unwrap();
+        let mut pipeline = block_on(self.0.open_project(&"job".into()))
+            .unwrap()
+            .unwrap();
         pipeline.refresh();
         pipeline
     }

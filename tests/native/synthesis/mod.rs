@@ -26,7 +26,7 @@ fn small_plan() -> Plan {
 
 fn start(plan: Plan) -> Pipeline {
     Pipeline::new(
-        Project::new("project".to_owned(), 0, plan),
+        Project::new("project".into(), 0, plan),
         ExchangeLog::default(),
     )
 }

@@ -9,6 +9,7 @@ use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_tex
 use super::feature_editor::FeatureEditor;
 use super::state::PlaygroundState;
 use crate::components::DeleteButton;
+use crate::parts;
 
 const MAX_PROFILE_MEGABYTES: u32 = 1;
 
@@ -114,8 +115,10 @@ fn FileActions(play: PlaygroundState) -> impl IntoView {
     let import = move |event| {
         for file in picked_files(&event_target(&event)) {
             spawn_local(async move {
-                let text = file
-                    .text(MAX_PROFILE_MEGABYTES)
+                let Ok(read) = parts::file_text().await else {
+                    return notices.warn(parts::NOT_LOADED);
+                };
+                let text = read(&file, MAX_PROFILE_MEGABYTES)
                     .await
                     .map_err(|it| it.to_string());
                 match text.and_then(|it| profile_from_text(&it).map_err(|it| it.to_string())) {

@@ -13,6 +13,7 @@ use super::scorer_switch::ScorerSwitch;
 use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus};
 use crate::pages::dataset_line;
 use crate::state::{Data, OpenRun, studio};
+use ptool_studio::id::RunId;
 
 /// What the rows share.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ struct RunTable {
     scorer: Memo<Scorer>,
     samples: Memo<Vec<usize>>,
     /// The ids of A and B, in the order in which they were ticked.
-    ticked: RwSignal<Vec<String>>,
+    ticked: RwSignal<Vec<RunId>>,
 }
 
 impl RunTable {

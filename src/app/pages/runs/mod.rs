@@ -22,6 +22,7 @@ pub use new_run::NewRun;
 
 use crate::components::EmptyState;
 use crate::state::{Data, OpenRun, studio};
+use ptool_studio::id::RunId;
 
 #[derive(Clone, PartialEq)]
 enum RunsView {
@@ -44,7 +45,7 @@ pub fn Runs(data: Data) -> impl IntoView {
     });
     let shown = Memo::new(move |_| {
         let dataset = data.get_value();
-        let find = |id: &str| studio.runs.find(&dataset.summary.id, id);
+        let find = |id: &RunId| studio.runs.find(&dataset.summary.id, id);
         match wanted.get() {
             (Some(a), Some(b), _) => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
             (Some(id), ..) => find(&id).map(RunsView::Report),
@@ -63,8 +64,7 @@ pub fn Runs(data: Data) -> impl IntoView {
     // The baseline is worked out when it is first wanted.
     Effect::new(move || {
         let (a, b, ablation) = wanted.get();
-        if [&a, &b].iter().any(|it| it.as_deref() == Some(BASELINE_ID)) || a.or(ablation).is_none()
-        {
+        if [&a, &b].iter().any(|it| **it == Some(BASELINE_ID.into())) || a.or(ablation).is_none() {
             studio.add_baseline(&data.get_value());
         }
     });

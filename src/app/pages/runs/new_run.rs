@@ -77,7 +77,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             )
         };
         Some(Run::of_model(
-            browser::unique_id(),
+            browser::unique_id().into(),
             &data.read_value(),
             browser::now(),
             spec,

@@ -21,6 +21,7 @@ use ptool_studio::route::Page;
 
 use crate::components::{EmptyState, Opening};
 use crate::state::studio;
+use ptool_studio::id::ProjectId;
 
 #[component]
 pub fn Synthesis() -> impl IntoView {
@@ -32,7 +33,7 @@ pub fn Synthesis() -> impl IntoView {
 }
 
 #[component]
-fn StoredProject(id: String) -> impl IntoView {
+fn StoredProject(id: ProjectId) -> impl IntoView {
     let (studio, id, opened) = (studio(), StoredValue::new(id), RwSignal::new(None));
     let open = move || {
         let id = id.get_value();

@@ -212,7 +212,7 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
             let project = Project {
                 cap,
                 verifier,
-                ..Project::new(browser::unique_id(), browser::now(), plan)
+                ..Project::new(browser::unique_id().into(), browser::now(), plan)
             };
             spawn_local(studio.start_project(project, stage, goal));
         }

@@ -46,7 +46,7 @@ pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
         let after = |prefix| value.strip_prefix(prefix).map(str::to_owned);
         studio
             .navigation
-            .go(|route| (route.run, route.person) = (after(RUN), after(USER)));
+            .go(|route| (route.run, route.person) = (after(RUN).map(Into::into), after(USER)));
     };
     let runs = move || {
         let runs = studio.runs.of_dataset(&data.read_value().summary.id);

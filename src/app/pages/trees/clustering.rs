@@ -3,10 +3,11 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser;
-use ptool_studio::synthesis::{Cap, Goal, Plan, Preset, Project, ProjectEstimate, Stage, Topic};
+use ptool_studio::synthesis::{Cap, Plan, Preset, Project, ProjectEstimate, Stage, Topic};
 use ptool_studio::wording::counted;
 
 use crate::components::{ConnectButton, Modal};
+use crate::parts;
 use crate::state::{Data, studio};
 
 const TITLE: &str = "Cluster with a model";
@@ -42,13 +43,18 @@ fn Offer(data: Data) -> impl IntoView {
         let project = Project {
             name: format!("Features of {}", data.read_value().summary.name),
             cap: Cap::usual(estimate.requests()),
-            ..Project::new(browser::unique_id(), browser::now(), plan.get_value())
+            ..Project::new(
+                browser::unique_id().into(),
+                browser::now(),
+                plan.get_value(),
+            )
         };
-        spawn_local(studio.start_project(
-            project,
-            Some(Stage::Features),
-            Some(Goal::Through(Stage::Features)),
-        ));
+        spawn_local(async move {
+            match parts::project_jobs().await {
+                Ok(code) => (code.start)(studio, project, Stage::Features).await,
+                Err(_) => studio.notices.warn(parts::NOT_LOADED),
+            }
+        });
     };
     let button = move || match studio.connection.endpoint.get() {
         Some(endpoint) => view! {

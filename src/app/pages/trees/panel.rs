@@ -7,6 +7,7 @@ use ptool_studio::wording::{counted, shortened};
 use super::{Trees, details};
 use crate::components::TreeState;
 use crate::state::studio;
+use ptool_studio::id::RunId;
 
 const SAMPLES_LISTED: usize = 4;
 
@@ -16,7 +17,7 @@ pub fn Panel(
     trees: Trees,
     state: TreeState,
     legend: Signal<String>,
-    run: Signal<Option<String>>,
+    run: Signal<Option<RunId>>,
 ) -> impl IntoView {
     let scorer = studio().navigation.watch(|route| route.scorer);
     let content = move || {
