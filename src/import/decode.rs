@@ -1,12 +1,9 @@
 //! A file's bytes as UTF-8, through gzip if it is packed.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek};
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::MAX_FILE_BYTES;
-
-const MAX_GZIP_RATIO: u64 = 1_032;
 pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -23,26 +20,23 @@ pub fn text<'a>(bytes: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     ))
 }
 
-/// Its last bytes say so, unless it is cut short or has several members. So that a damaged file is
-/// not called too large, its start must also be packed as tightly as that would take.
-pub fn unpacks_past_limit(file: &mut (impl Read + Seek), length: u64) -> io::Result<bool> {
+/// Finds out without reading any record. Only a file whose start is packed that tightly is a suspect.
+pub fn unpacks_past(limit: u64, file: &mut (impl Read + Seek), length: u64) -> io::Result<bool> {
     const SAMPLE_BYTES: u64 = 1 << 16;
-    if length < MAX_FILE_BYTES / MAX_GZIP_RATIO {
+    let mut unpacked_size = |packed: u64| {
+        let mut unpacked = MultiGzDecoder::new(BufReader::new(file.take(packed))).take(limit + 1);
+        // Damage is for the reading to report, and a sample ends in the middle of the data.
+        _ = io::copy(
+            &mut unpacked,
+            &mut BufWriter::with_capacity(1 << 20, io::sink()),
+        );
+        let size = limit + 1 - unpacked.limit();
+        file.rewind().map(|()| size)
+    };
+    if unpacked_size(SAMPLE_BYTES)?.saturating_mul(length) / SAMPLE_BYTES.min(length) < limit / 2 {
         return Ok(false);
     }
-    let mut stated = [0; 4];
-    file.seek(SeekFrom::End(-4))?;
-    file.read_exact(&mut stated)?;
-    file.rewind()?;
-    let mut unpacked = MultiGzDecoder::new(BufReader::new(file.take(SAMPLE_BYTES))).take(u64::MAX);
-    // The sample ends in the middle of the data, and so in an error.
-    _ = io::copy(&mut unpacked, &mut io::sink());
-    let estimate = (u64::MAX - unpacked.limit()).saturating_mul(length) / SAMPLE_BYTES;
-    file.rewind()?;
-    // The stated size is the remainder after dividing by 4 GiB.
-    let stated = u64::from(u32::from_le_bytes(stated));
-    let size = stated + (estimate.saturating_sub(stated).saturating_add(1 << 31) >> 32 << 32);
-    Ok(size > MAX_FILE_BYTES && estimate > size / 2)
+    Ok(unpacked_size(length)? > limit)
 }
 
 /// Names gzip in its errors, which otherwise read as if the JSON were at fault.
@@ -53,5 +47,22 @@ impl<R: BufRead> Read for Gzip<R> {
         self.0.read(buffer).map_err(|error| {
             io::Error::other(format!("the gzip data is damaged or cut short ({error})"))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gzip_is_measured_over_all_of_its_members() -> io::Result<()> {
+        let mut packed = Vec::new();
+        flate2::read::GzEncoder::new(&[b' '; 1_000][..], Default::default())
+            .read_to_end(&mut packed)?;
+        let (mut file, length) = (io::Cursor::new(packed.repeat(3)), 3 * packed.len() as u64);
+        assert!(
+            unpacks_past(2_999, &mut file, length)? && !unpacks_past(3_000, &mut file, length)?
+        );
+        Ok(())
     }
 }

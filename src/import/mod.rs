@@ -18,7 +18,7 @@ use crate::dataset::official::{self, BlobHasher, OfficialSplit};
 use crate::dataset::{Builder, Dataset, Origin};
 use crate::evaluate::{ReplyFile, RunFile, Template, TemplateOrigin};
 use contents::Contents;
-use decode::{GZIP_MAGIC, unpacks_past_limit};
+use decode::{GZIP_MAGIC, unpacks_past};
 use hashing::Hashing;
 use published::PublishedFile;
 
@@ -112,7 +112,7 @@ impl<'a> Importer<'a> {
         let unreadable = |error| ImportError::new(path, error);
         let (length, head) = inspect(&mut file).map_err(unreadable)?;
         if head.starts_with(GZIP_MAGIC)
-            && unpacks_past_limit(&mut file, length).map_err(unreadable)?
+            && unpacks_past(MAX_FILE_BYTES, &mut file, length).map_err(unreadable)?
         {
             Err(ImportError::too_large(path))
         } else if head == ZIP_MAGIC {

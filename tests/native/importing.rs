@@ -338,19 +338,6 @@ fn an_over_size_line_is_one_bad_record() {
 }
 
 #[test]
-fn a_gzip_that_is_past_the_limit_is_refused_from_its_start_and_its_end() {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(&vec![b' '; 4 << 20]).unwrap();
-    let member = encoder.finish().unwrap();
-    let mut bytes = member.repeat(20);
-    // Reading on would meet this damage long before the limit.
-    bytes.resize(member.len() * 768, 0xff);
-    let stating = |size: u32| [bytes.as_slice(), &size.to_le_bytes()].concat();
-    assert_contains(refusal(stating(3 << 30)), "over the limit of 2 GiB");
-    assert_contains(refusal(stating(1 << 30 | 1 << 29)), "damaged");
-}
-
-#[test]
 fn namesakes_are_numbered_past_names_that_are_taken() {
     let names = ["Sam", "Sam (2)", "Sam", "Sam"];
     let dataset =

@@ -5,11 +5,21 @@ use leptos::task::spawn_local;
 use ptool_studio::host::browser::{Settings, picked_files};
 use ptool_studio::store::SettingStore;
 
+use crate::components::Alert;
 use crate::state::studio;
 
 #[component]
 pub fn BackupControls() -> impl IntoView {
     let (studio, outcome) = (studio(), RwSignal::new(None));
+    let damage = RwSignal::new(None);
+    let back_up = move |_| {
+        spawn_local(async move {
+            let warning = |it| {
+                format!("The backup has {it}. It keeps the text, but Restore leaves that out.")
+            };
+            damage.try_set(studio.back_up().await.map(warning));
+        })
+    };
     let restore = move |event| {
         if let Some(file) = picked_files(&event_target(&event)).pop() {
             spawn_local(async move { _ = outcome.try_set(Some(studio.restore(file).await)) });
@@ -64,12 +74,13 @@ pub fn BackupControls() -> impl IntoView {
                 "Datasets, runs, projects, people and endpoints, without keys. Restoring adds, and replaces nothing."
             </p>
             <div class="actions">
-                <button on:click=move |_| spawn_local(studio.back_up())>"Back up"</button>
+                <button on:click=back_up>"Back up"</button>
                 <label class="button">
                     "Restore"<input class="visually-hidden" type="file" on:change=restore />
                 </label>
             </div>
         </div>
+        <Alert message=damage />
         {report}
         {move || unreadable.get().into_iter().map(discard).collect_view()}
     }

@@ -10,20 +10,18 @@ use super::connection::REMEMBERED_KEYS;
 const MAX_BACKUP_MEGABYTES: u32 = 500;
 
 impl Studio {
-    pub async fn back_up(self) {
+    /// Returns what was damaged, if anything was.
+    pub async fn back_up(self) -> Option<String> {
         let mut settings = Settings::Lasting.texts();
         settings.remove(REMEMBERED_KEYS);
         let backup = Backup::of(&*self.store(), settings).await;
-        if let Some(damage) = backup.as_ref().ok().and_then(Backup::damage) {
-            self.notices.warn(format!(
-                "The backup has {damage}. It keeps their text, but cannot restore them."
-            ));
-        }
+        let damage = backup.as_ref().ok().and_then(Backup::damage);
         let file = backup.and_then(|it| encode(&it));
         self.notices.save(
             "ptool-studio-backup.json",
             file.map(Vec::from).map_err(|it| it.to_string()),
         );
+        damage
     }
 
     /// Returns what to tell the user, who must then reload.

@@ -5,9 +5,11 @@ use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 
+use super::called_back;
 use super::lock::TabLock;
 use super::{describe, let_page_paint};
 use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError};
+use web_sys::IdbTransaction;
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";
@@ -55,15 +57,17 @@ impl Store for BrowserStore {
             _ = transaction.abort();
             return Err(error.into());
         }
-        // An abort comes back as `Ok`.
-        if transaction.commit()?.await?.is_committed() {
-            return Ok(());
-        }
-        let cause = table.transaction().error();
-        Err(cause.map_or(
-            StoreError::Failed("the browser aborted the write".to_owned()),
-            |it| cause_of(&it),
-        ))
+        // The crate's own future loses the cause of an abort.
+        let transaction = IdbTransaction::from(transaction);
+        let ended = called_back(|done, failed| {
+            transaction.set_oncomplete(Some(done));
+            transaction.set_onabort(Some(failed));
+        });
+        let aborted = || StoreError::Failed("the browser aborted the write".to_owned());
+        ended
+            .await
+            .map(drop)
+            .map_err(|_| transaction.error().map_or_else(aborted, |it| cause_of(&it)))
     }
 
     async fn lock(&self, name: &str) -> Option<Lock> {

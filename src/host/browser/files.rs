@@ -1,7 +1,7 @@
 //! Files in from pickers and drops, and out as downloads.
 
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Function, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -9,7 +9,7 @@ use web_sys::{
     FileSystemFileEntry, HtmlAnchorElement, HtmlInputElement, Url,
 };
 
-use super::describe;
+use super::{called_back, describe};
 use crate::import::{ImportError, Picked};
 
 const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
@@ -141,8 +141,4 @@ async fn read_folder(folder: FileSystemDirectoryEntry) -> Result<Vec<FileSystemE
         }
         entries.extend(batch.iter().map(JsCast::unchecked_into::<FileSystemEntry>));
     }
-}
-
-fn called_back(start: impl Fn(&Function, &Function)) -> JsFuture {
-    Promise::new(&mut |done, failed| start(&done, &failed)).into()
 }

@@ -10,8 +10,9 @@ mod page;
 mod settings;
 pub mod worker;
 
-use js_sys::Reflect;
+use js_sys::{Function, Promise, Reflect};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 
 pub use database::BrowserStore;
 pub use download::{Downloaded, download, fetch_own_file, foreign_host, own_file_url};
@@ -37,4 +38,8 @@ fn describe(error: &JsValue) -> String {
             .or(error.as_string())
             .unwrap_or("an unknown error".to_owned()),
     }
+}
+
+fn called_back(start: impl Fn(&Function, &Function)) -> JsFuture {
+    Promise::new(&mut |done, failed| start(&done, &failed)).into()
 }

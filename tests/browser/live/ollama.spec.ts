@@ -1,5 +1,7 @@
 // Needs the server that `./dev test-live` starts. A model this small proves the protocol only.
-import { record, records } from "../support/data";
+import { readFile } from "node:fs/promises";
+import { realData, record, records } from "../support/data";
+import { ptool } from "../support/ptool";
 import { expect, test } from "../support/studio";
 
 const BASE_URL = `http://${process.env.OLLAMA_HOST}/v1`;
@@ -42,4 +44,33 @@ test("Ollama's silent cut of a long prompt is noticed", async ({ studio }) => {
   await studio.startRun();
   await expect(studio.status).toContainText("The server cut the prompt", PATIENCE);
   console.log(await studio.status.innerText());
+});
+
+test("ptool runs real samples, is killed and resumes, and the page shows its score", async ({
+  studio,
+}) => {
+  const data = realData("acebench/data.json") ?? "";
+  test.skip(!data, "needs the real data");
+  const out = test.info().outputPath("run");
+  const model = ["--base-url", BASE_URL, "--model", SETTINGS.Model, "--timeout", "400"];
+  const settings = ["--first", "6", "--concurrency", "1", "--token-limit", "200"];
+  const run = () => ptool("run", data, "--out", out, ...model, ...settings, "--accept-cut-prompts");
+  const saved = async () =>
+    (await readFile(`${out}/ptool-journal.jsonl`, "utf8").catch(() => "")).match(
+      /"reply\/[^"]+\/\d+\/"/g,
+    ) ?? [];
+
+  const killed = run();
+  await expect.poll(async () => (await saved()).length, PATIENCE).toBeGreaterThanOrEqual(2);
+  killed.child.kill("SIGKILL");
+  await expect(killed).rejects.toMatchObject({ signal: "SIGKILL" });
+  expect((await saved()).length).toBeLessThan(6);
+  const { stdout, stderr } = await run();
+  expect(await saved()).toHaveLength(6);
+  console.log(stderr, stdout);
+
+  const [, percent, ratio] = stdout.match(/Overall +(\S+) +(\S+)/) ?? [];
+  await studio.open();
+  await studio.pick(`${out}/${SETTINGS.Model}.ptool-run.json`);
+  await expect(studio.cells("Overall").first()).toHaveText(`${percent} ${ratio}`);
 });
