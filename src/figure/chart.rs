@@ -65,32 +65,29 @@ impl Chart {
             vec![title, "Count"]
         };
         let row = |it: &Measure| {
-            let share = it
-                .out_of
-                .into_iter()
-                .flat_map(|total| [Cell::count(total), Cell::percent(Some(it.length(0)))]);
-            [Cell::text(&it.label), Cell::count(it.count)]
-                .into_iter()
-                .chain(share)
-                .collect()
+            let mut cells = vec![Cell::text(&it.label), Cell::count(it.count)];
+            if let Some(total) = it.out_of {
+                cells.extend([Cell::count(total), Cell::percent(Some(it.length(0)))]);
+            }
+            cells
         };
         Table::new(header, self.0.iter().map(row))
     }
 
     pub fn svg(&self, title: &str, caption: &str) -> String {
         let largest = self.largest();
-        let bars = self.0.iter().zip(0..).map(|(measure, row)| {
-            let (top, length) = (HEADING + row * ROW, BAR_WIDTH * measure.length(largest).min(1.0));
-            let bar = format!(r##"<rect x="{LABEL_WIDTH}" y="{}" width="{length:.1}" height="18" rx="3" fill="#586174"/>"##, top + 4);
-            label(&measure.label, top) + &bar + &text(&measure.text(), LABEL_WIDTH + length as usize + 8, top, "start")
-        });
-        document(
-            title,
-            caption,
-            WIDTH,
-            self.0.len(),
-            &String::from_iter(bars),
-        )
+        let mut body = String::new();
+        for (row, measure) in self.0.iter().enumerate() {
+            let top = HEADING + row * ROW;
+            let (y, length) = (top + 4, BAR_WIDTH * measure.length(largest).min(1.0));
+            let end = LABEL_WIDTH + length as usize;
+            body += &label(&measure.label, top);
+            body += &format!(
+                r##"<rect x="{LABEL_WIDTH}" y="{y}" width="{length:.1}" height="18" rx="3" fill="#586174"/>"##
+            );
+            body += &text(&measure.text(), end + 8, top, "start");
+        }
+        document(title, caption, WIDTH, self.0.len(), &body)
     }
 }
 
@@ -117,12 +114,10 @@ impl Matrix {
         let centred = |content: &str, column, top| {
             text(content, left(column) + CELL_WIDTH / 2, top, "middle")
         };
-        let mut body = String::from_iter(
-            self.columns
-                .iter()
-                .zip(0..)
-                .map(|(name, column)| centred(&shortened(name, 14), column, HEADING)),
-        );
+        let mut body = String::new();
+        for (column, name) in self.columns.iter().enumerate() {
+            body += &centred(&shortened(name, 14), column, HEADING);
+        }
         for ((name, cells), row) in self.rows.iter().zip(1..) {
             let top = HEADING + row * ROW;
             body += &label(name, top);
@@ -134,13 +129,8 @@ impl Matrix {
                 body += &centred(&grouped(samples.len()), column, top);
             }
         }
-        document(
-            title,
-            caption,
-            WIDTH.max(left(self.columns.len()) + 16),
-            self.rows.len() + 1,
-            &body,
-        )
+        let width = WIDTH.max(left(self.columns.len()) + 16);
+        document(title, caption, width, self.rows.len() + 1, &body)
     }
 }
 
@@ -149,19 +139,13 @@ fn label(name: &str, top: usize) -> String {
 }
 
 fn text(content: &str, x: usize, top: usize, anchor: &str) -> String {
-    format!(
-        r#"<text x="{x}" y="{}" text-anchor="{anchor}">{}</text>"#,
-        top + 17,
-        xml_text(content)
-    )
+    let (y, content) = (top + 17, xml_text(content));
+    format!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{content}</text>"#)
 }
 
 fn document(title: &str, caption: &str, width: usize, rows: usize, body: &str) -> String {
-    let (height, title, caption) = (
-        HEADING + rows * ROW + 16,
-        xml_text(title),
-        xml_text(&shortened(caption, 110)),
-    );
+    let height = HEADING + rows * ROW + 16;
+    let (title, caption) = (xml_text(title), xml_text(&shortened(caption, 110)));
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1c2230"><rect width="{width}" height="{height}" fill="#ffffff"/><text x="16" y="28" font-size="18" font-weight="600">{title}</text><text x="16" y="48" fill="#586174">{caption}</text>{body}</svg>"##
     )

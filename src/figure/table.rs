@@ -100,16 +100,11 @@ impl Table {
             .iter()
             .map(|row| Vec::from_iter(row.iter().map(cell)));
         let aligned = |left: &str, right: &str| {
-            let is_number = |column| {
-                matches!(
-                    self.rows.first().and_then(|row| row.get(column)),
-                    Some(Cell::Number(..))
-                )
+            let alignment = |column| match self.rows.first().and_then(|row| row.get(column)) {
+                Some(Cell::Number(..)) => right.to_owned(),
+                _ => left.to_owned(),
             };
-            Vec::from_iter(
-                (0..header.len())
-                    .map(|column| if is_number(column) { right } else { left }.to_owned()),
-            )
+            Vec::from_iter((0..header.len()).map(alignment))
         };
         match format {
             TableFormat::Csv => csv_rows(once(header).chain(rows)),
@@ -123,10 +118,8 @@ impl Table {
             }
             TableFormat::Latex => {
                 let line = |cells: &[String]| format!("{} \\\\\n", cells.join(" & "));
-                let (columns, body) = (
-                    aligned("l", "r").concat(),
-                    String::from_iter(rows.map(|it| line(&it))),
-                );
+                let columns = aligned("l", "r").concat();
+                let body = String::from_iter(rows.map(|it| line(&it)));
                 format!(
                     "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{body}\\hline\n\\end{{tabular}}\n",
                     line(&header)

@@ -47,13 +47,8 @@ pub fn original_profile(dataset: &Dataset, user: usize, stage: usize) -> Profile
         .map(|it| read(it.profile));
     let mut profile = profiles.next().unwrap_or_default();
     for other in profiles {
-        let known: HashSet<Option<String>> = profile
-            .history
-            .iter()
-            .map(|it| it.scenario.clone())
-            .collect();
-        let is_new =
-            |item: &HistoryItem| item.scenario.is_some() && !known.contains(&item.scenario);
+        let known = HashSet::<_>::from_iter(profile.history.iter().map(|it| it.scenario.clone()));
+        let is_new = |it: &HistoryItem| it.scenario.is_some() && !known.contains(&it.scenario);
         profile
             .history
             .extend(other.history.into_iter().filter(is_new));
@@ -113,9 +108,10 @@ impl Question {
 
     pub fn prompt(&self, dataset: &Dataset) -> Prompt {
         let stage = &dataset.samples[self.stage];
-        let profile = self.visible_profile().to_value();
+        let mut profile = self.profile.clone();
+        profile.history.retain(|item| !item.is_off);
         let [platforms, tools] = [stage.platforms, stage.tools].map(|id| dataset.part(id).value());
-        Template::default().fill([&profile, &platforms, &tools], &self.query)
+        Template::default().fill([&profile.to_value(), &platforms, &tools], &self.query)
     }
 
     pub fn read_reply(&self, dataset: &Dataset, reply: &str) -> Result<Invocation, SyntaxError> {
@@ -126,11 +122,5 @@ impl Question {
         let mut reading = read_tolerantly(reply, &names)?;
         reading.invocation.calls.append(&mut reading.stray_calls);
         Ok(reading.invocation)
-    }
-
-    fn visible_profile(&self) -> Profile {
-        let mut profile = self.profile.clone();
-        profile.history.retain(|item| !item.is_off);
-        profile
     }
 }

@@ -42,28 +42,16 @@ impl ScenarioGuide {
             own.map(|(_, score)| *score).fold(0.0, f64::max)
         };
         let needed = LEAST_SCORE.max(SWITCH_MARGIN * best_of(self.functions.get(current)?));
-        let best = self
-            .functions
-            .iter()
-            .map(best_of)
-            .enumerate()
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        best.filter(|(_, score)| *score > needed)
-            .map(|(scenario, _)| scenario)
+        let fits = self.functions.iter().map(best_of).enumerate();
+        let (scenario, score) = fits.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (score > needed).then_some(scenario)
     }
 }
 
 /// The first sample of a scenario: the user's own, if they have one.
 pub fn sample_for(dataset: &Dataset, user: Option<usize>, scenario: usize) -> usize {
-    let own = dataset
-        .samples
-        .iter()
-        .position(|it| it.scenario == scenario && Some(it.user) == user);
-    own.or_else(|| {
-        dataset
-            .samples
-            .iter()
-            .position(|it| it.scenario == scenario)
-    })
-    .unwrap_or(0)
+    let samples = || dataset.samples.iter();
+    let own = samples().position(|it| it.scenario == scenario && Some(it.user) == user);
+    own.or_else(|| samples().position(|it| it.scenario == scenario))
+        .unwrap_or(0)
 }

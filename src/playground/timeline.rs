@@ -15,11 +15,8 @@ impl Timeline {
     pub fn apply(&mut self, current: &Profile, edit: Edit) -> Result<Profile, EditError> {
         let edited = edit.clone().apply(current)?;
         if edited != *current {
-            if !self
-                .last_edit
-                .as_ref()
-                .is_some_and(|last| edit.continues(last))
-            {
+            let last = self.last_edit.as_ref();
+            if !last.is_some_and(|last| edit.continues(last)) {
                 self.past.push(current.clone());
             }
             self.future.clear();

@@ -2,6 +2,7 @@
 
 /// Apart from the steps, so that reading a link does not need the lesson's text.
 pub const STEP_COUNT: usize = 7;
+const CHOICES: [char; 3] = ['a', 'b', 'c'];
 
 /// Where in the lesson someone is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,19 +34,14 @@ impl LessonPosition {
 
     /// Its form in links: `3`, or `3b` once the second choice has been made.
     pub fn key(self) -> String {
-        format!(
-            "{}{}",
-            self.number(),
-            self.prediction
-                .and_then(|it| ["a", "b", "c"].get(it).copied())
-                .unwrap_or_default()
-        )
+        let letter = self.prediction.and_then(|it| CHOICES.get(it));
+        self.number().to_string() + &String::from_iter(letter)
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        let place = Self::at(key.trim_end_matches(['a', 'b', 'c']).parse().ok()?)?;
+        let place = Self::at(key.trim_end_matches(CHOICES).parse().ok()?)?;
         Some(Self {
-            prediction: ['a', 'b', 'c'].iter().position(|it| key.ends_with(*it)),
+            prediction: CHOICES.iter().position(|it| key.ends_with(*it)),
             ..place
         })
     }

@@ -7,7 +7,6 @@ pub use lesson_position::{LessonPosition, STEP_COUNT};
 use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::OutcomeFilter;
-
 use crate::id::{DatasetId, ProjectId, RunId};
 use crate::score::Scorer;
 use crate::synthesis::Stage;
@@ -159,10 +158,8 @@ impl Route {
             "dataset" => self.dataset = Some(value.into()),
             "run" => self.run = Some(value.into()),
             "figures" => {
-                self.figures = Figures::ALL
-                    .into_iter()
-                    .find(|it| it.names().0 == value)
-                    .unwrap_or_default()
+                let figures = Figures::ALL.into_iter().find(|it| it.names().0 == value);
+                self.figures = figures.unwrap_or_default();
             }
             "versus" => self.versus = Some(value.into()),
             "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
