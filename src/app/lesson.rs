@@ -1,11 +1,10 @@
 //! The lesson's panel, which stands above whichever page it has set up.
 
 use leptos::prelude::*;
-use ptool_studio::route::Page;
-use ptool_studio::route::{LessonPosition, STEP_COUNT};
+use ptool_studio::route::{LessonPosition, Page, STEP_COUNT};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use crate::components::Mark;
+use crate::components::{Mark, media_matches};
 use crate::state::studio;
 
 /// For each step, the part of its screens that it is about.
@@ -47,24 +46,16 @@ pub fn panel() -> AnyView {
             </a>
         }
     };
-    let terms = move || {
-        place
-            .get()
-            .step()
-            .terms
-            .iter()
-            .map(|(term, meaning)| {
-                view! {
-                    <li>
-                        <dfn>{*term}</dfn>
-                        ": "
-                        {*meaning}
-                        "."
-                    </li>
-                }
-            })
-            .collect_view()
+    let step = move || place.get().step();
+    let term = |&(term, meaning): &(&'static str, &'static str)| {
+        view! {
+            <li>
+                <dfn>{term}</dfn>
+                {format!(": {meaning}.")}
+            </li>
+        }
     };
+    let terms = move || step().terms.iter().map(term).collect_view();
     // These elements last through the lesson, so that the keyboard keeps its place.
     let choice = move |own: usize| {
         view! {
@@ -73,12 +64,12 @@ pub fn panel() -> AnyView {
                 href=move || link(place.get().predicting(own))
                 aria-current=move || (place.get().prediction == Some(own)).then_some("true")
             >
-                {move || place.get().step().choices[own]}
+                {move || step().choices[own]}
             </a>
         }
     };
     let answer = move || {
-        let (step, prediction) = (place.get().step(), place.get().prediction?);
+        let (step, prediction) = (step(), place.get().prediction?);
         let is_right = prediction == step.right_choice;
         let correction =
             (!is_right).then(|| view! { <strong>{step.choices[step.right_choice]}". "</strong> });
@@ -94,7 +85,7 @@ pub fn panel() -> AnyView {
     view! {
         <section class="card lesson" aria-label="Lesson">
             <div class="spread">
-                <h2>{move || place.get().step().title}</h2>
+                <h2>{move || step().title}</h2>
                 <div class="actions">
                     <span class="segmented" role="group" aria-label="Steps">
                         {(1..=STEP_COUNT).filter_map(LessonPosition::at).map(dot).collect_view()}
@@ -106,13 +97,13 @@ pub fn panel() -> AnyView {
             </div>
             <div class="lesson-halves">
                 <div class="stack">
-                    <p>{move || place.get().step().setting}</p>
+                    <p>{move || step().setting}</p>
                     <ul class="muted">{terms}</ul>
                 </div>
                 <div class="stack">
                     <p>
                         <strong>"Predict: "</strong>
-                        {move || place.get().step().question}
+                        {move || step().question}
                     </p>
                     <div class="actions">{[0, 1, 2].map(choice)}</div>
                     <div class="spread">
@@ -136,8 +127,7 @@ pub fn panel() -> AnyView {
 /// Scrolls to a step's subject once it is there, unless the lesson has moved on from `wanted`.
 fn bring_into_view(place: Memo<LessonPosition>, wanted: LessonPosition, frames_left: u32) {
     request_animation_frame(move || {
-        let is_pinned = matches!(window().match_media(PINNED), Ok(Some(it)) if it.matches());
-        if !is_pinned || place.try_get_untracked() != Some(wanted) {
+        if !media_matches(PINNED) || place.try_get_untracked() != Some(wanted) {
             return;
         }
         if let Ok(Some(subject)) = document().query_selector(SUBJECTS[wanted.number() - 1]) {

@@ -6,6 +6,7 @@ use ptool_studio::host::browser::{dropped_files, own_file_url};
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
 
+use crate::components::quiet_button;
 use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
 use crate::parts::{AppPart, OnDemand};
@@ -32,9 +33,7 @@ pub fn Shell() -> impl IntoView {
         view! {
             <div class="callout warning notice" role="alert">
                 <p>{text.clone()}</p>
-                <button class="quiet" on:click=move |_| studio.notices.dismiss(&text)>
-                    "Dismiss"
-                </button>
+                {quiet_button("Dismiss", move || studio.notices.dismiss(&text))}
             </div>
         }
     };
@@ -54,13 +53,10 @@ pub fn Shell() -> impl IntoView {
 fn Header() -> impl IntoView {
     let studio = studio();
     let section = studio.navigation.watch(|route| route.page.section());
-    let last_playground = Memo::new({
-        let route = studio.navigation.watch(Route::clone);
-        move |last: Option<&Option<Route>>| {
-            Some(route.get())
-                .filter(|it| it.page == Page::Playground)
-                .or(last.cloned().flatten())
-        }
+    let route = studio.navigation.watch(Route::clone);
+    let last_playground = Memo::new(move |last: Option<&Option<Route>>| match route.get() {
+        route if route.page == Page::Playground => Some(route),
+        _ => last.cloned().flatten(),
     });
     let destination = move |page: Page| {
         let resumed = last_playground.get().filter(|_| page == Page::Playground);
@@ -80,18 +76,22 @@ fn Header() -> impl IntoView {
             </a>
         }
     };
-    let dataset = move || {
-        studio
-            .library
-            .dataset()
-            .map_or("Datasets".to_owned(), |it| it.summary.name.clone())
-    };
-    let model = move || {
-        studio
-            .connection
-            .endpoint
-            .get()
-            .map_or("No model".to_owned(), |it| it.model)
+    let dataset = Signal::derive(move || match studio.library.dataset() {
+        Some(dataset) => dataset.summary.name.clone(),
+        None => "Datasets".to_owned(),
+    });
+    let model = Signal::derive(move || match studio.connection.endpoint.get() {
+        Some(endpoint) => endpoint.model,
+        None => "No model".to_owned(),
+    });
+    let menu = move |dialog: Dialog, label: &'static str, choice: Signal<String>| {
+        let open = move |_| studio.dialog.set(Some(dialog));
+        view! {
+            <button class="menu" aria-haspopup="dialog" on:click=open>
+                <span class="visually-hidden">{label}</span>
+                <span>{choice}</span>
+            </button>
+        }
     };
     view! {
         <header class="top">
@@ -101,22 +101,8 @@ fn Header() -> impl IntoView {
             </span>
             <nav aria-label="Pages">{PAGES.map(link)}<a href="#/lesson">"Lesson"</a></nav>
             <div class="top-controls">
-                <button
-                    class="menu"
-                    aria-haspopup="dialog"
-                    on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))
-                >
-                    <span class="visually-hidden">"Dataset: "</span>
-                    <span>{dataset}</span>
-                </button>
-                <button
-                    class="menu"
-                    aria-haspopup="dialog"
-                    on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))
-                >
-                    <span class="visually-hidden">"Endpoint: "</span>
-                    <span>{model}</span>
-                </button>
+                {menu(Dialog::Datasets, "Dataset: ", dataset)}
+                {menu(Dialog::Endpoint, "Endpoint: ", model)}
             </div>
             <div class="switches">
                 <PresentationSwitch />
@@ -142,10 +128,8 @@ fn accept_drops(studio: Studio) {
         if has_files(&event) {
             event.prevent_default();
             let files = LoadOrigin::Files(Box::pin(dropped_files(&event)));
-            studio
-                .loader
-                .dropped
-                .set(Some(Load(files, Wanted::Anything)));
+            let load = Load(files, Wanted::Anything);
+            studio.loader.dropped.set(Some(load));
             studio.dialog.set(Some(Dialog::Datasets));
         }
     });

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::components::media_matches;
 use crate::state::{Setting, studio};
 
 const THEME: Setting<String> = Setting::lasting("theme");
@@ -39,13 +40,10 @@ pub fn ThemeSwitch() -> impl IntoView {
         }
     });
     let switch = move |_| {
-        let system = window()
-            .match_media("(prefers-color-scheme: dark)")
-            .ok()
-            .flatten();
-        let is_dark = theme
-            .get()
-            .map_or(system.is_some_and(|it| it.matches()), |it| it == "dark");
+        let is_dark = match theme.get() {
+            Some(theme) => theme == "dark",
+            None => media_matches("(prefers-color-scheme: dark)"),
+        };
         let other = if is_dark { "light" } else { "dark" }.to_owned();
         THEME.set(notices, Some(&other));
         theme.set(Some(other));

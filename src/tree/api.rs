@@ -8,51 +8,35 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
     let own_groups = dataset.api_groups.map(|part| dataset.part(part).value());
     let scenario_branch = |scenario: usize| {
         let name = &dataset.scenarios[scenario];
-        let samples = Vec::from_iter(
-            catalogue
-                .samples(scenario)
-                .iter()
-                .map(|it| (*it, &dataset.samples[*it])),
-        );
+        let own_groups = own_groups.as_ref().and_then(|it| it.get(name));
         let platforms = catalogue.platforms(scenario).map(|platform| {
             let platform = &platform.name;
-            let chosen = || {
-                samples
-                    .iter()
-                    .filter(|(_, it)| it.answer.platform == *platform)
-            };
+            let answer = |sample: &usize| &dataset.samples[*sample].answer;
+            let mut chosen = catalogue.samples(scenario).to_vec();
+            chosen.retain(|it| answer(it).platform == *platform);
             let apis = catalogue.tools(scenario, platform).map(|tool| {
-                let calling = chosen().filter(|(_, it)| {
-                    it.answer
-                        .calls
-                        .iter()
-                        .any(|call| call.function == tool.name)
-                });
+                let calls_it =
+                    |it: &usize| answer(it).calls.iter().any(|it| it.function == tool.name);
                 let subject = Subject::Api {
                     scenario,
                     platform: platform.clone(),
                     tool: tool.clone(),
                 };
                 Branch::new(&tool.name, subject, Vec::new())
-                    .with_samples(calling.map(|(index, _)| *index))
+                    .with_samples(chosen.iter().copied().filter(calls_it))
             });
-            let groups = grouped(
-                apis.collect(),
-                own_groups.as_ref().and_then(|it| it.get(name)),
-            );
+            let groups = grouped(apis.collect(), own_groups);
             let subject = Subject::Platform {
                 scenario,
                 name: platform.clone(),
             };
-            Branch::new(platform, subject, groups).with_samples(chosen().map(|(index, _)| *index))
+            Branch::new(platform, subject, groups).with_samples(chosen)
         });
         Branch::new(name, Subject::Scenario(scenario), platforms.collect())
     };
     let scenarios = catalogue.scenarios().map(scenario_branch).collect();
-    Tree::new(
-        Branch::new("APIs", Subject::Root, scenarios),
-        own_groups.is_none(),
-    )
+    let root = Branch::new("APIs", Subject::Root, scenarios);
+    Tree::new(root, own_groups.is_none())
 }
 
 /// `own_groups` maps each group's name to its functions. APIs that it leaves out are grouped here.

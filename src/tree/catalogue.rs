@@ -47,26 +47,19 @@ impl Catalogue {
             let sample = &dataset.samples[index];
             let offer = offers.entry(sample.scenario).or_default();
             offer.samples.push(index);
-            let is_listed = dataset
-                .part(sample.platforms)
-                .platform_names()
-                .contains(&sample.answer.platform);
+            let listed = dataset.part(sample.platforms).platform_names();
+            let is_listed = listed.contains(&sample.answer.platform);
             let unlisted = (!is_listed).then_some(&sample.answer.platform);
             if seen.insert((sample.scenario, sample.platforms, sample.tools, unlisted)) {
-                let platforms = dataset
-                    .platforms(sample)
-                    .into_iter()
-                    .flatten()
-                    .chain(unlisted.map(|it| bare_platform(it)));
+                let mut platforms = dataset.platforms(sample).unwrap_or_default();
+                platforms.extend(unlisted.map(|it| bare_platform(it)));
                 offer.add(platforms, dataset.tools(sample).unwrap_or_default());
             }
         }
         // What answers use counts too, so that records of an unknown shape still give a tree.
         for sample in samples.iter().map(|it| &dataset.samples[*it]) {
-            let (offer, platform) = (
-                offers.entry(sample.scenario).or_default(),
-                &sample.answer.platform,
-            );
+            let offer = offers.entry(sample.scenario).or_default();
+            let platform = &sample.answer.platform;
             let calls = sample.answer.calls.iter();
             let unknown = calls
                 .filter(|it| !offer.platforms[platform].1.contains_key(&it.function))
@@ -91,27 +84,19 @@ impl Catalogue {
     }
 
     pub fn platforms(&self, scenario: usize) -> impl Iterator<Item = &Platform> {
-        self.0
-            .get(&scenario)
-            .into_iter()
-            .flat_map(|it| it.platforms.values())
-            .map(|it| &it.0)
+        let offer = self.0.get(&scenario).into_iter();
+        offer.flat_map(|it| it.platforms.values()).map(|it| &it.0)
     }
 
     pub fn all_tools(&self, scenario: usize) -> impl Iterator<Item = &Tool> {
-        self.0
-            .get(&scenario)
-            .into_iter()
-            .flat_map(|it| it.tools.values())
-            .map(Arc::as_ref)
+        let offer = self.0.get(&scenario).into_iter();
+        offer.flat_map(|it| it.tools.values()).map(Arc::as_ref)
     }
 
     /// One tool for each name.
     pub fn tools(&self, scenario: usize, platform: &str) -> impl Iterator<Item = &Arc<Tool>> {
-        let found = self
-            .0
-            .get(&scenario)
-            .and_then(|it| it.platforms.get(platform));
+        let offer = self.0.get(&scenario);
+        let found = offer.and_then(|it| it.platforms.get(platform));
         found.into_iter().flat_map(|it| it.1.values())
     }
 }

@@ -49,11 +49,8 @@ impl Drawing {
         layout.boxes.clear();
         for (node, earlier) in to.counterparts(from).into_iter().enumerate() {
             layout.boxes.push(earlier.and_then(|it| self.place(it)));
-            expanded.set(
-                to,
-                node,
-                earlier.is_some_and(|it| self.expanded.is_open(it)),
-            );
+            let is_open = earlier.is_some_and(|it| self.expanded.is_open(it));
+            expanded.set(to, node, is_open);
         }
         Self {
             layout,
@@ -100,20 +97,11 @@ impl Drawing {
     /// A file that stands alone, with its size in pixels.
     pub fn document(&self, tree: &Tree, title: &str, caption: &str) -> (String, (f64, f64)) {
         let bounds = self.layout.bounds;
-        let width = bounds
-            .width
-            .max(label::width(caption))
-            .max(1.4 * label::width(title))
-            + 2.0 * EXPORT_MARGIN;
-        let (width, height) = (
-            width.ceil(),
-            (bounds.height + EXPORT_HEADING + 2.0 * EXPORT_MARGIN).ceil(),
-        );
-        let (title, caption, body) = (
-            xml_text(title),
-            xml_text(caption),
-            self.markup(tree, Extent::Whole, None),
-        );
+        let heading_width = label::width(caption).max(1.4 * label::width(title));
+        let width = (bounds.width.max(heading_width) + 2.0 * EXPORT_MARGIN).ceil();
+        let height = (bounds.height + EXPORT_HEADING + 2.0 * EXPORT_MARGIN).ceil();
+        let (title, caption) = (xml_text(title), xml_text(caption));
+        let body = self.markup(tree, Extent::Whole, None);
         let svg = format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}"><rect width="{width}" height="{height}" fill="#ffffff"/><g transform="translate({EXPORT_MARGIN} {EXPORT_MARGIN})"><text y="12" font-size="18" font-weight="600" fill="{INK}">{title}</text><text y="33" font-size="{FONT_SIZE}" fill="{MUTED}">{caption}</text><g transform="translate(0 {EXPORT_HEADING})">{body}</g></g></svg>"##
         );
@@ -123,10 +111,8 @@ impl Drawing {
     /// The edges from the root to a node, as path data.
     pub fn trail(&self, tree: &Tree, node: usize) -> String {
         let edges = tree.lineage(node).filter_map(|it| {
-            Some(markup::edge(
-                self.place(tree.nodes[it].parent?)?,
-                self.place(it)?,
-            ))
+            let parent = self.place(tree.nodes[it].parent?)?;
+            Some(markup::edge(parent, self.place(it)?))
         });
         edges.collect()
     }

@@ -1,6 +1,6 @@
 //! Which nodes of a tree are open, and moving through those that show.
 
-use super::{Emphasis, Overlay, Subject, Tree};
+use super::{Emphasis, Node, Overlay, Subject, Tree};
 
 /// About as many rows as a screen shows at a readable size.
 const OPENING_ROWS: usize = 24;
@@ -18,13 +18,9 @@ impl ExpandedNodes {
 
     /// Nodes down to `depth` show.
     pub fn to_depth(tree: &Tree, depth: usize) -> Self {
-        Self {
-            is_open: tree
-                .nodes
-                .iter()
-                .map(|it| it.depth < depth && !it.children.is_empty())
-                .collect(),
-        }
+        let opens = |node: &Node| node.depth < depth && !node.children.is_empty();
+        let is_open = tree.nodes.iter().map(opens).collect();
+        Self { is_open }
     }
 
     /// As many whole levels as fit on a screen, and one branch opened further as an example.
@@ -34,11 +30,8 @@ impl ExpandedNodes {
         let fitting = levels.take_while(|it| it.rows(tree) <= OPENING_ROWS).last();
         let mut expanded = fitting.unwrap_or_else(|| Self::to_depth(tree, 1));
         let mut node = 0;
-        while let Some(child) = tree.nodes[node]
-            .children
-            .iter()
-            .find(|it| !tree.nodes[**it].children.is_empty())
-        {
+        let has_children = |it: &&usize| !tree.nodes[**it].children.is_empty();
+        while let Some(child) = tree.nodes[node].children.iter().find(has_children) {
             node = *child;
             expanded.set(tree, node, true);
         }
@@ -55,9 +48,10 @@ impl ExpandedNodes {
                 .filter(|it| matches!(tree.nodes[**it].subject, Subject::Platform { .. }))
                 .for_each(|it| expanded.is_open[*it] = false);
         }
-        Some(expanded)
-            .filter(|it| it.rows(tree) <= GROWING_ROWS)
-            .unwrap_or_else(|| Self::opening(tree))
+        if expanded.rows(tree) > GROWING_ROWS {
+            return Self::opening(tree);
+        }
+        expanded
     }
 
     pub fn is_open(&self, node: usize) -> bool {
@@ -112,12 +106,10 @@ impl ExpandedNodes {
                 None
             }
             letter if letter.chars().count() == 1 && letter.starts_with(char::is_alphanumeric) => {
-                below.chain(above).find(|it| {
-                    tree.nodes[*it]
-                        .label
-                        .to_lowercase()
-                        .starts_with(&letter.to_lowercase())
-                })
+                let label = |node: &usize| tree.nodes[*node].label.to_lowercase();
+                below
+                    .chain(above)
+                    .find(|it| label(it).starts_with(&letter.to_lowercase()))
             }
             _ => return None,
         };

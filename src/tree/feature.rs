@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Branch, Catalogue, ParameterKey, ParameterUsage, Side, Subject, Tree, grouping};
 use crate::call::Value;
-use crate::dataset::{Dataset, Profile, Sample};
+use crate::dataset::{Dataset, Sample};
 
 /// A feature tree as a dataset carries it. A node with no children is a feature.
 #[derive(Deserialize)]
@@ -54,10 +54,8 @@ pub fn feature_tree(dataset: &Dataset, catalogue: &Catalogue, usage: &ParameterU
         Some(root) => root.children.iter().map(|it| grower.carried(it)).collect(),
         None => grower.derived(),
     };
-    Tree::new(
-        Branch::new("User", Subject::Root, branches),
-        carried.is_none(),
-    )
+    let root = Branch::new("User", Subject::Root, branches);
+    Tree::new(root, carried.is_none())
 }
 
 /// Each value that a feature takes, with the users who have it, commonest first.
@@ -66,9 +64,9 @@ pub fn values_across_users(dataset: &Dataset, feature: &str) -> Vec<(String, Vec
     let mut seen = HashSet::new();
     let mut firsts = Vec::from_iter(dataset.samples.iter().filter(|it| seen.insert(it.user)));
     firsts.sort_by_key(|it| it.user);
-    for sample @ &Sample { user, .. } in firsts {
-        if let Some(value) = features_in(dataset, user, Some(sample)).shift_remove(feature) {
-            values.entry(value).or_default().push(user);
+    for sample in firsts {
+        if let Some(value) = features_in(dataset, sample).shift_remove(feature) {
+            values.entry(value).or_default().push(sample.user);
         }
     }
     let mut values: Vec<_> = values.into_iter().collect();
@@ -76,22 +74,11 @@ pub fn values_across_users(dataset: &Dataset, feature: &str) -> Vec<(String, Vec
     values
 }
 
-/// A user's basic features, and any implicit ones that are known, as text by full name.
-pub(super) fn features_of_user(dataset: &Dataset, user: usize) -> IndexMap<String, String> {
-    features_in(
-        dataset,
-        user,
-        dataset.samples.iter().find(|it| it.user == user),
-    )
-}
-
-fn features_in(
-    dataset: &Dataset,
-    user: usize,
-    sample: Option<&Sample>,
-) -> IndexMap<String, String> {
-    let profile = sample
-        .and_then(|it| dataset.profile(it))
+/// A user's basic features in one of their samples, and any implicit ones that are known, as text
+/// by full name.
+pub(super) fn features_in(dataset: &Dataset, sample: &Sample) -> IndexMap<String, String> {
+    let profile = dataset
+        .profile(sample)
         .unwrap_or_default()
         .with_one_section();
     let basic = profile
@@ -99,7 +86,7 @@ fn features_in(
         .into_iter()
         .filter(|it| it.key.is_some())
         .map(|it| (it.name, as_text(it.value)));
-    let implicit = dataset.users[user]
+    let implicit = dataset.users[sample.user]
         .implicit_features
         .map(|it| dataset.part(it).value());
     let implicit = implicit
@@ -141,7 +128,7 @@ impl Grower<'_> {
                     function: function.clone(),
                     parameter: parameter.clone(),
                 };
-                Some(self.parameter(&key, Some(&node.name).filter(|_| side == Side::Basic)))
+                Some(self.parameter(&key, (side == Side::Basic).then_some(&node.name)))
             }
             CarriedLeaf::Characteristic {
                 scenario,
@@ -154,38 +141,26 @@ impl Grower<'_> {
     fn derived(&self) -> Vec<Branch> {
         let mut leaves_of_basic: IndexMap<String, Vec<Branch>> = IndexMap::new();
         let mut leaves_of_implicit: IndexMap<String, Vec<Branch>> = IndexMap::new();
-        for (key, used) in self
-            .usage
-            .0
-            .iter()
-            .filter(|(_, it)| !it.from_profile.is_empty())
-        {
+        let uses = self.usage.0.iter();
+        for (key, used) in uses.filter(|(_, it)| !it.from_profile.is_empty()) {
             // A value that no field holds must follow from what the person is like.
-            let feature = used.usual_feature().map(str::to_owned);
-            let leaves = match feature.clone() {
-                Some(name) => leaves_of_basic.entry(name),
+            let feature = used.usual_feature();
+            let leaves = match feature {
+                Some(name) => leaves_of_basic.entry(name.to_owned()),
                 None => leaves_of_implicit.entry(key.parameter.clone()),
             };
-            leaves
-                .or_default()
-                .push(self.parameter(key, feature.as_ref()));
+            leaves.or_default().push(self.parameter(key, feature));
         }
         for scenario in self.catalogue.scenarios() {
-            let names: IndexSet<&String> = self
-                .catalogue
-                .platforms(scenario)
-                .flat_map(|it| it.characteristics.keys())
-                .collect();
-            for name in names {
-                let feature = if name == "description" {
-                    "platform preference"
-                } else {
-                    name
+            let platforms = self.catalogue.platforms(scenario);
+            let names = platforms.flat_map(|it| it.characteristics.keys());
+            for name in IndexSet::<_>::from_iter(names) {
+                let feature = match name.as_str() {
+                    "description" => "platform preference",
+                    name => name,
                 };
-                leaves_of_implicit
-                    .entry(feature.to_owned())
-                    .or_default()
-                    .push(self.characteristic(scenario, name));
+                let leaves = leaves_of_implicit.entry(feature.to_owned()).or_default();
+                leaves.push(self.characteristic(scenario, name));
             }
         }
         let basic = self.fields(&self.all_fields(), "", &mut leaves_of_basic);
@@ -196,17 +171,13 @@ impl Grower<'_> {
             ("Basic features", Side::Basic, basic),
             ("Implicit features", Side::Implicit, implicit.collect()),
         ];
-        let sides = sides
-            .into_iter()
-            .filter(|(.., features)| !features.is_empty());
         sides
+            .into_iter()
+            .filter(|(.., features)| !features.is_empty())
             .map(|(label, side, features)| {
                 let group = Subject::FeatureGroup(side);
-                Branch::new(
-                    label,
-                    group.clone(),
-                    grouping::by_feature_name(features, &group),
-                )
+                let children = grouping::by_feature_name(features, &group);
+                Branch::new(label, group, children)
             })
             .collect()
     }
@@ -214,23 +185,16 @@ impl Grower<'_> {
     /// Every field of every profile.
     fn all_fields(&self) -> ProfileFields {
         let (mut fields, mut seen) = (ProfileFields::default(), HashSet::new());
-        let samples = self
-            .catalogue
-            .scenarios()
-            .flat_map(|it| self.catalogue.samples(it))
-            .collect::<BTreeSet<_>>();
-        let samples = samples
-            .into_iter()
-            .map(|it| &self.dataset.samples[*it])
-            .filter(|it| seen.insert(it.profile));
-        for profile in samples
-            .filter_map(|it| self.dataset.profile(it))
-            .map(Profile::with_one_section)
-        {
-            profile
-                .basic_features
-                .iter()
-                .for_each(|(name, value)| fields.add(name, value));
+        let scenarios = self.catalogue.scenarios();
+        let samples = BTreeSet::from_iter(scenarios.flat_map(|it| self.catalogue.samples(it)));
+        for sample in samples.into_iter().map(|it| &self.dataset.samples[*it]) {
+            if seen.insert(sample.profile)
+                && let Some(profile) = self.dataset.profile(sample)
+            {
+                for (name, value) in profile.with_one_section().basic_features {
+                    fields.add(&name, &value);
+                }
+            }
         }
         fields
     }
@@ -251,23 +215,22 @@ impl Grower<'_> {
     }
 
     fn feature(&self, side: Side, label: &str, name: &str, children: Vec<Branch>) -> Branch {
-        let filled = self
-            .usage
-            .filled_by(name)
-            .into_iter()
-            .filter(|_| side == Side::Basic);
-        Branch::new(label, Subject::Feature(side, name.to_owned()), children)
-            .with_samples(filled.flat_map(|(_, samples)| samples))
+        let branch = Branch::new(label, Subject::Feature(side, name.to_owned()), children);
+        match side {
+            Side::Basic => {
+                branch.with_samples(self.usage.0.values().flat_map(|it| it.filled_by(name)))
+            }
+            Side::Implicit => branch,
+        }
     }
 
     /// Under a basic feature, its samples are those in which that feature holds its value.
-    fn parameter(&self, key: &ParameterKey, feature: Option<&String>) -> Branch {
+    fn parameter(&self, key: &ParameterKey, feature: Option<&str>) -> Branch {
         let samples = self.usage.0.get(key).map(|used| match feature {
             Some(name) => used.filled_by(name),
             None => used.from_profile.clone(),
         });
-        let label = format!("{} · {}", key.function, key.parameter);
-        Branch::new(label, Subject::Parameter(key.clone()), Vec::new())
+        Branch::new(key.label(), Subject::Parameter(key.clone()), Vec::new())
             .with_samples(samples.unwrap_or_default())
     }
 

@@ -67,12 +67,12 @@ pub fn by_feature_name(features: Vec<Branch>, group: &Subject) -> Vec<Branch> {
     let mut rest = Vec::new();
     for feature in features.clone() {
         let name = words(&feature.label);
-        let theme = THEMES.iter().find(|(_, signs)| {
+        let fits = |signs: &str| {
             signs
                 .split(' ')
                 .any(|sign| name.iter().any(|it| it == sign))
-        });
-        match theme {
+        };
+        match THEMES.iter().find(|(_, signs)| fits(signs)) {
             Some((theme, _)) => groups.entry((*theme).to_owned()).or_default().push(feature),
             None => rest.push(feature),
         }

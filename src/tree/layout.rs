@@ -74,21 +74,15 @@ impl Layout {
                 height: NODE_HEIGHT,
             });
         }
-        let bounds = boxes
-            .iter()
-            .flatten()
-            .copied()
-            .reduce(Rectangle::union)
-            .unwrap_or_default();
+        let shown = boxes.iter().flatten().copied();
+        let bounds = shown.reduce(Rectangle::union).unwrap_or_default();
         Self { boxes, bounds }
     }
 
     /// The space that some nodes take up, if any of them shows.
-    pub fn around(&self, nodes: impl IntoIterator<Item = usize>) -> Option<Rectangle> {
-        nodes
-            .into_iter()
-            .filter_map(|it| self.boxes[it])
-            .reduce(Rectangle::union)
+    pub fn around(&self, nodes: &[usize]) -> Option<Rectangle> {
+        let boxes = nodes.iter().filter_map(|it| self.boxes[*it]);
+        boxes.reduce(Rectangle::union)
     }
 }
 
@@ -102,13 +96,10 @@ fn pack(tree: &Tree, expanded: &ExpandedNodes, node: usize, offsets: &mut [f64])
     let mut trees = Contour::new();
     for &child in children {
         let outline = pack(tree, expanded, child, offsets);
-        let needed = trees
-            .iter()
-            .zip(&outline)
-            .enumerate()
-            .map(|(level, (above, below))| {
-                above.1 - below.0 + NODE_HEIGHT + if level == 0 { SIBLING_GAP } else { COUSIN_GAP }
-            });
+        let levels = trees.iter().zip(&outline).enumerate();
+        let needed = levels.map(|(level, (above, below))| {
+            above.1 - below.0 + NODE_HEIGHT + if level == 0 { SIBLING_GAP } else { COUSIN_GAP }
+        });
         let shift = needed.fold(0.0, f64::max);
         offsets[child] = shift;
         for (level, (top, bottom)) in outline.into_iter().enumerate() {

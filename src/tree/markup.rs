@@ -1,7 +1,7 @@
 //! A drawing as SVG text, the same for the page and for exports.
 //!
 //! Colours are attributes, so that an export needs no style sheet; the page's overrides them by
-//! class. All text from outside passes through `escaped`.
+//! class. All text from outside passes through `xml_text`.
 
 use std::fmt::{self, Write};
 
@@ -64,31 +64,20 @@ impl Writer<'_> {
         let is_in_view = |area: Rectangle| area.y < bottom && area.bottom() > top;
         // A new node grows out of its nearest drawn ancestor, or else out of its first child.
         let origin = |node: usize| {
-            let mut relatives = self
-                .tree
-                .lineage(node)
-                .chain(self.tree.nodes[node].children.first().copied());
+            let first_child = self.tree.nodes[node].children.first().copied();
+            let mut relatives = self.tree.lineage(node).chain(first_child);
             relatives.find_map(|it| self.earlier?.place(it))
         };
-        write!(
-            svg,
-            r#"<g aria-hidden="true" fill="none" stroke-width="1.25" stroke-opacity="0.55">"#
-        )?;
+        *svg += r#"<g aria-hidden="true" fill="none" stroke-width="1.25" stroke-opacity="0.55">"#;
         for (node, place) in self.drawing.shown() {
             let parent = self.tree.nodes[node].parent;
-            let Some(from) = parent
-                .and_then(|it| self.drawing.place(it))
-                .filter(|it| is_in_view(it.union(place)))
-            else {
+            let from = parent.and_then(|it| self.drawing.place(it));
+            let Some(from) = from.filter(|it| is_in_view(it.union(place))) else {
                 continue;
             };
             let hue = self.tree.nodes[node].subject.hue();
-            write!(
-                svg,
-                r#"<path class="edge {hue}" stroke="{}" d="{}""#,
-                colours(hue).0,
-                edge(from, place)
-            )?;
+            let ((stroke, _), d) = (colours(hue), edge(from, place));
+            write!(svg, r#"<path class="edge {hue}" stroke="{stroke}" d="{d}""#)?;
             if let Some((from, to)) = parent.and_then(origin).zip(origin(node)) {
                 write!(svg, r#" style="--from:path('{}')""#, edge(from, to))?;
             }
@@ -115,24 +104,13 @@ impl Writer<'_> {
     /// Each open node's children as one block, with a wedge that leads to it.
     fn write_silhouette(&self, svg: &mut String) -> fmt::Result {
         svg.push_str(r#"<path class="silhouette" aria-hidden="true" d=""#);
-        for (node, place) in self
-            .drawing
-            .shown()
-            .filter(|(it, _)| self.drawing.expanded.is_open(*it))
-        {
-            let children = self
-                .drawing
-                .layout
-                .around(self.tree.nodes[node].children.iter().copied())
-                .unwrap_or(place);
+        let Self { tree, drawing, .. } = self;
+        for (node, place) in drawing.shown().filter(|it| drawing.expanded.is_open(it.0)) {
+            let children = drawing.layout.around(&tree.nodes[node].children);
+            let children = children.unwrap_or(place);
             let (x, top, bottom) = (children.x, children.y, children.bottom());
-            write!(
-                svg,
-                "M{} {}L{x} {top}H{}V{bottom}H{x}Z",
-                place.right(),
-                place.middle(),
-                children.right()
-            )?;
+            let (start, middle, right) = (place.right(), place.middle(), children.right());
+            write!(svg, "M{start} {middle}L{x} {top}H{right}V{bottom}H{x}Z")?;
         }
         svg.write_str(r#""/>"#)
     }
@@ -155,11 +133,8 @@ impl Writer<'_> {
             place.y,
         )?;
         if !node.children.is_empty() {
-            write!(
-                svg,
-                r#" aria-expanded="{}""#,
-                self.drawing.expanded.is_open(index)
-            )?;
+            let is_open = self.drawing.expanded.is_open(index);
+            write!(svg, r#" aria-expanded="{is_open}""#)?;
         }
         if !note.text.is_empty() {
             write!(svg, r#" aria-description="{}""#, xml_text(&note.text))?;
@@ -191,17 +166,15 @@ impl Writer<'_> {
             write!(svg, "<title>{}</title>", xml_text(&node.label))?;
         }
         // The widths of unusual scripts are guesses, so an inner `svg` clips whatever overflows.
-        let needs_clip = label
-            .chars()
-            .chain(note.text.chars())
-            .any(|it| it > '\u{52f}' && it != '…');
+        let mut characters = label.chars().chain(note.text.chars());
+        let needs_clip = characters.any(|it| it > '\u{52f}' && it != '…');
         if needs_clip {
             write!(svg, r#"<svg width="{width}" height="{NODE_HEIGHT}">"#)?;
         }
+        let label = xml_text(&label);
         write!(
             svg,
-            r#"<text x="{PADDING}" y="17" fill="{INK}">{}</text>"#,
-            xml_text(&label)
+            r#"<text x="{PADDING}" y="17" fill="{INK}">{label}</text>"#
         )?;
         if !note.text.is_empty() {
             let text = xml_text(&fitted(&note.text, MAX_NOTE_WIDTH));
@@ -214,14 +187,8 @@ impl Writer<'_> {
             svg.push_str("</svg>");
         }
         if !node.children.is_empty() {
-            let (y, upright) = (
-                NODE_HEIGHT / 2.0,
-                if self.drawing.expanded.is_open(index) {
-                    ""
-                } else {
-                    "m-3-3v6"
-                },
-            );
+            let (y, is_open) = (NODE_HEIGHT / 2.0, self.drawing.expanded.is_open(index));
+            let upright = if is_open { "" } else { "m-3-3v6" };
             write!(
                 svg,
                 r##"<g class="knob" stroke="{stroke}" stroke-width="1.25"><circle cx="{width}" cy="{y}" r="{KNOB_RADIUS}" fill="#ffffff"/><path d="M{} {y}h6{upright}"/></g>"##,

@@ -114,11 +114,9 @@ impl Branch {
         }
     }
 
-    fn with_samples(self, samples: impl IntoIterator<Item = usize>) -> Self {
-        Self {
-            samples: samples.into_iter().collect(),
-            ..self
-        }
+    fn with_samples(mut self, samples: impl IntoIterator<Item = usize>) -> Self {
+        self.samples.extend(samples);
+        self
     }
 }
 
@@ -186,14 +184,15 @@ impl Tree {
 
     /// The nodes whose labels hold every word of the text.
     pub fn search(&self, text: &str) -> Vec<usize> {
+        if text.trim().is_empty() {
+            return Vec::new();
+        }
         let text = text.to_lowercase();
         let is_match = |index: &usize| {
             let label = self.nodes[*index].label.to_lowercase();
             text.split_whitespace().all(|word| label.contains(word))
         };
-        (0..self.nodes.len())
-            .filter(|it| !text.trim().is_empty() && is_match(it))
-            .collect()
+        (0..self.nodes.len()).filter(is_match).collect()
     }
 }
 
@@ -217,10 +216,8 @@ impl Node {
             }
         };
         let mut filter = Filter::default();
-        filter.choose(
-            Facet::Scenario,
-            scenario.map(|it| dataset.scenarios[*it].clone()),
-        );
+        let scenario = scenario.map(|it| dataset.scenarios[*it].clone());
+        filter.choose(Facet::Scenario, scenario);
         filter.choose(Facet::Platform, platform.cloned());
         filter.choose(Facet::Function, function.cloned());
         filter

@@ -1,6 +1,6 @@
 //! What is laid over a tree's nodes: counts, accuracy, or one user.
 
-use super::feature::features_of_user;
+use super::feature::features_in;
 use super::{Node, Subject, Tree};
 use crate::dataset::Dataset;
 use crate::evaluate::Scoresheet;
@@ -46,13 +46,8 @@ impl Note {
 
 impl Overlay {
     pub(super) fn of(tree: &Tree, note: impl Fn(usize, &Node) -> Note) -> Self {
-        Self(
-            tree.nodes
-                .iter()
-                .enumerate()
-                .map(|(index, node)| note(index, node))
-                .collect(),
-        )
+        let nodes = tree.nodes.iter().enumerate();
+        Self(nodes.map(|(index, node)| note(index, node)).collect())
     }
 
     pub fn note(&self, node: usize) -> &Note {
@@ -72,23 +67,16 @@ impl Overlay {
             most[node.depth] = most[node.depth].max(node.samples.len());
         }
         Self::of(tree, |_, node| {
-            Note::new(
-                Some(grouped(node.samples.len())),
-                node.samples.len() as f64 / most[node.depth] as f64,
-            )
+            let count = node.samples.len();
+            Note::new(Some(grouped(count)), count as f64 / most[node.depth] as f64)
         })
     }
 
     pub fn accuracy(tree: &Tree, sheet: &Scoresheet, scorer: Scorer) -> Self {
         Self::of(tree, |_, node| {
-            let mut ratio = Ratio::default();
-            for verdict in node
-                .samples
-                .iter()
-                .filter_map(|it| sheet.outcome(*it).verdict(scorer))
-            {
-                ratio += verdict.ratio(Metric::Overall);
-            }
+            let outcomes = node.samples.iter().map(|it| sheet.outcome(*it));
+            let verdicts = outcomes.filter_map(|it| it.verdict(scorer));
+            let ratio: Ratio = verdicts.map(|it| it.ratio(Metric::Overall)).sum();
             let text = ratio
                 .fraction()
                 .map(|it| format!("{} · n={}", percentage(it), ratio.total));
@@ -104,10 +92,8 @@ impl Overlay {
             _ => 0,
         };
         let answers = |node: &Node| {
-            node.samples
-                .iter()
-                .filter(|it| dataset.samples[**it].user == user)
-                .count()
+            let users = node.samples.iter().map(|it| dataset.samples[*it].user);
+            users.filter(|it| *it == user).count()
         };
         Self::of(tree, |index, node| {
             let items: usize = tree.nodes[tree.subtree(index)].iter().map(items_on).sum();
@@ -119,16 +105,17 @@ impl Overlay {
                 .collect::<Vec<_>>()
                 .join(" · ");
             let of_parent = answers(&tree.nodes[node.parent.unwrap_or(0)]).max(1);
-            Note::new(
-                Some(text).filter(|it| !it.is_empty()),
-                answers(node) as f64 / of_parent as f64,
-            )
+            let share = answers(node) as f64 / of_parent as f64;
+            Note::new((!text.is_empty()).then_some(text), share)
         })
     }
 
     /// A user's values on the feature tree.
     pub fn user_values(tree: &Tree, dataset: &Dataset, user: usize) -> Self {
-        let values = features_of_user(dataset, user);
+        let sample = dataset.samples.iter().find(|it| it.user == user);
+        let values = sample
+            .map(|it| features_in(dataset, it))
+            .unwrap_or_default();
         Self::of(tree, |_, node| match &node.subject {
             Subject::Feature(_, name) => Note::new(values.get(name).cloned(), 0.0),
             _ => Note::default(),

@@ -26,19 +26,22 @@ pub struct Use {
 
 pub struct ParameterUsage(pub IndexMap<ParameterKey, Use>);
 
+impl ParameterKey {
+    pub fn label(&self) -> String {
+        format!("{} · {}", self.function, self.parameter)
+    }
+}
+
 impl ParameterUsage {
     pub fn new(dataset: &Dataset, samples: &[usize]) -> Self {
         let mut uses: IndexMap<ParameterKey, Use> = IndexMap::new();
         let mut profiles = HashMap::new();
         for &index in samples {
             let sample = &dataset.samples[index];
-            let read = || {
-                dataset
-                    .profile(sample)
-                    .unwrap_or_default()
-                    .with_one_section()
-            };
-            let profile = &*profiles.entry(sample.profile).or_insert_with(read);
+            let profile = &*profiles.entry(sample.profile).or_insert_with(|| {
+                let profile = dataset.profile(sample).unwrap_or_default();
+                profile.with_one_section()
+            });
             // With no query, only the profile can be a source.
             for call in trace(&sample.answer.invocation(), "", profile).calls {
                 for argument in call.arguments {

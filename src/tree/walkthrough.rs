@@ -50,30 +50,19 @@ fn is_leaf(node: &Node) -> bool {
 /// The level at which clustering makes each node: 0 for a leaf, and one above its children.
 fn levels(tree: &Tree) -> Vec<usize> {
     let mut levels = vec![0; tree.nodes.len()];
-    for (index, node) in tree
-        .nodes
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, it)| !is_leaf(it))
-    {
-        levels[index] = 1 + node
-            .children
-            .iter()
-            .map(|it| levels[*it])
-            .max()
-            .unwrap_or(0);
+    for (index, node) in tree.nodes.iter().enumerate().rev() {
+        if !is_leaf(node) {
+            let highest = node.children.iter().map(|it| levels[*it]).max();
+            levels[index] = 1 + highest.unwrap_or(0);
+        }
     }
     levels
 }
 
 fn clustering(tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
     let levels = levels(tree);
-    let leaves = tree.subtree(focus).chain(0..tree.nodes.len());
-    let example = leaves
-        .into_iter()
-        .find(|it| is_leaf(&tree.nodes[*it]))
-        .unwrap_or(0);
+    let mut nodes = tree.subtree(focus).chain(0..tree.nodes.len());
+    let example = nodes.find(|it| is_leaf(&tree.nodes[*it])).unwrap_or(0);
     let fitting = tree
         .lineage(example)
         .take_while(|it| tree.subtree(*it).count() <= MAX_OPEN_NODES);
@@ -83,13 +72,8 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
     tree.subtree(branch)
         .for_each(|it| expanded.set(tree, it, true));
 
-    let at = |level: usize| {
-        (0..tree.nodes.len())
-            .filter(|it| levels[*it] == level)
-            .collect::<Vec<_>>()
-    };
     let step = |level: usize| {
-        let layer = at(level);
+        let layer = Vec::from_iter((0..levels.len()).filter(|it| levels[*it] == level));
         let caption = match level {
             0 => format!(
                 "It starts from the leaves: API parameters that describe a user, and the ways in \
@@ -129,24 +113,14 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
 fn assignment(tree: &Tree) -> Vec<WalkthroughStep> {
     let mut expanded = ExpandedNodes::all(tree);
     for (index, node) in tree.nodes.iter().enumerate() {
-        expanded.set(
-            tree,
-            index,
-            node.children.iter().any(|it| !is_leaf(&tree.nodes[*it])),
-        );
+        let has_features = node.children.iter().any(|it| !is_leaf(&tree.nodes[*it]));
+        expanded.set(tree, index, has_features);
     }
     let visible = expanded.visible(tree);
-    let deepest = visible
-        .iter()
-        .map(|it| tree.nodes[*it].depth)
-        .max()
-        .unwrap_or(0);
+    let deepest = visible.iter().map(|it| tree.nodes[*it].depth).max();
     let step = |depth: usize| {
-        let layer: Vec<usize> = visible
-            .iter()
-            .copied()
-            .filter(|it| tree.nodes[*it].depth == depth)
-            .collect();
+        let mut layer = visible.clone();
+        layer.retain(|it| tree.nodes[*it].depth == depth);
         let nodes = counted(layer.len(), "node");
         let caption = match depth {
             0 => "It starts from one user about whom nothing is decided.".to_owned(),
@@ -169,7 +143,7 @@ fn assignment(tree: &Tree) -> Vec<WalkthroughStep> {
             layer,
         }
     };
-    (0..=deepest).map(step).collect()
+    (0..=deepest.unwrap_or(0)).map(step).collect()
 }
 
 fn emphasising(tree: &Tree, emphasis: impl Fn(usize) -> Emphasis) -> Overlay {

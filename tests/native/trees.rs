@@ -250,7 +250,7 @@ proptest! {
             }
         }
         for (node, place) in tree.nodes.iter().zip(&layout.boxes) {
-            if let Some((place, children)) = place.zip(layout.around(node.children.clone())) {
+            if let Some((place, children)) = place.zip(layout.around(&node.children)) {
                 prop_assert!((place.middle() - children.middle()).abs() < 1e-6);
             }
         }

@@ -54,6 +54,50 @@ where
     }
 }
 
+pub fn quiet_button(label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
+    let (label, act): (String, Box<dyn Fn()>) = (label.into(), Box::new(act));
+    view! {
+        <button class="quiet" on:click=move |_| act()>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+/// A button that stays pressed until it is clicked again.
+#[component]
+pub fn Toggle(
+    label: &'static str,
+    is_on: RwSignal<bool>,
+    #[prop(optional)] class: Option<&'static str>,
+) -> impl IntoView {
+    let toggle = move |_| is_on.set(!is_on.get());
+    view! {
+        <button class=class aria-pressed=move || is_on.get().to_string() on:click=toggle>
+            {label}
+        </button>
+    }
+}
+
+pub fn menu_option(
+    value: impl ToString,
+    label: impl Into<String>,
+    is_chosen: impl Fn() -> bool + Send + 'static,
+) -> AnyView {
+    let is_chosen: Box<dyn Fn() -> bool + Send> = Box::new(is_chosen);
+    let (value, label): (String, String) = (value.to_string(), label.into());
+    view! {
+        <option value=value prop:selected=is_chosen>
+            {label}
+        </option>
+    }
+    .into_any()
+}
+
+pub fn platform_chip(name: &str) -> impl IntoView + use<> {
+    view! { <span class="chip platform">{name.to_owned()}</span> }
+}
+
 /// A button that picks files, or a folder, and loads them.
 #[component]
 pub fn FilePicker(
@@ -96,13 +140,8 @@ pub fn DeleteButton(
     #[prop(into)] on_delete: Callback<()>,
 ) -> impl IntoView {
     let is_asking = RwSignal::new(false);
-    let label = move || {
-        if is_asking.get() {
-            format!("{question} {name}")
-        } else {
-            format!("Delete {name}")
-        }
-    };
+    let text = move || if is_asking.get() { question } else { "Delete" };
+    let label = move || format!("{} {name}", text());
     view! {
         <button
             class="quiet"
@@ -111,7 +150,7 @@ pub fn DeleteButton(
             on:click=move |_| if is_asking.get() { on_delete.run(()) } else { is_asking.set(true) }
             on:blur=move |_| _ = is_asking.try_set(false)
         >
-            {move || if is_asking.get() { question } else { "Delete" }}
+            {text}
         </button>
     }
 }
@@ -140,14 +179,14 @@ pub fn EmptyState(title: &'static str, children: Children) -> impl IntoView {
 /// What is wrong with a form, if anything is.
 #[component]
 pub fn Alert(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
-    move || {
-        message.get().map(|it| {
-            view! {
-                <p class="callout warning" role="alert">
-                    {it}
-                </p>
-            }
-        })
+    move || message.get().map(warning)
+}
+
+pub fn warning(text: String) -> impl IntoView {
+    view! {
+        <p class="callout warning" role="alert">
+            {text}
+        </p>
     }
 }
 
@@ -163,13 +202,15 @@ pub fn Opening() -> impl IntoView {
 /// Brings a row into view. `scrollIntoView` would move the whole page too.
 pub fn scroll_into(list: &web_sys::Element, row_id: &str) {
     if let Some(row) = document().get_element_by_id(row_id) {
-        let (frame, row) = (
-            list.get_bounding_client_rect(),
-            row.get_bounding_client_rect(),
-        );
+        let frame = list.get_bounding_client_rect();
+        let row = row.get_bounding_client_rect();
         let distance = (row.bottom() - frame.bottom())
             .max(0.0)
             .min(row.top() - frame.top());
         list.scroll_by_with_x_and_y(0.0, distance);
     }
+}
+
+pub fn media_matches(query: &str) -> bool {
+    matches!(window().match_media(query), Ok(Some(it)) if it.matches())
 }

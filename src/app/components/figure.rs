@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use ptool_studio::export::file_name;
 use ptool_studio::figure::{Chart, Table, TableFormat};
 
-use super::{Bar, Bars};
+use super::{Bar, Bars, quiet_button};
 use crate::state::studio;
 
 const BARS_AT_FIRST: usize = 10;
@@ -18,32 +18,20 @@ pub fn ExportMenu(
 ) -> impl IntoView {
     let (notices, menu) = (studio().notices, NodeRef::<html::Details>::new());
     let stem = StoredValue::new(file_name(&name.to_lowercase()));
-    let choice =
-        move |label: &'static str, extension: &'static str, write: Box<dyn Fn() -> String>| {
-            let save = move |_| {
-                notices.save(
-                    &format!("{}.{extension}", stem.read_value()),
-                    Ok(write().into()),
-                );
-                menu.get().inspect(|it| it.set_open(false));
-            };
-            view! {
-                <button class="quiet" on:click=save>
-                    {label}
-                </button>
-            }
-        };
+    let save = move |extension: &str, text: String| {
+        let name = format!("{}.{extension}", stem.read_value());
+        notices.save(&name, Ok(text.into()));
+        menu.get().inspect(|it| it.set_open(false));
+    };
+    let picture = svg.map(|svg| quiet_button("SVG", move || save("svg", svg.run(()))));
     let tables = TableFormat::ALL.map(|format| {
-        choice(
-            format.label(),
-            format.extension(),
-            Box::new(move || table.run(()).write(format)),
-        )
+        let export = move || save(format.extension(), table.run(()).write(format));
+        quiet_button(format.label(), export)
     });
     view! {
         <details class="export-menu" node_ref=menu>
             <summary aria-label=format!("Export {name}")>"Export"</summary>
-            <div>{svg.map(|svg| choice("SVG", "svg", Box::new(move || svg.run(()))))}{tables}</div>
+            <div>{picture}{tables}</div>
         </details>
     }
 }
@@ -73,18 +61,14 @@ fn chart_card(
         let count = bars.len();
         let is_cut = count > BARS_AT_FIRST && !shows_all.get();
         bars.truncate(if is_cut { BARS_AT_FIRST } else { count });
-        view! {
-            <Bars bars />
-            {is_cut
-                .then(|| {
-                    view! {
-                        <button class="link muted" on:click=move |_| shows_all.set(true)>
-                            "Show all "
-                            {count}
-                        </button>
-                    }
-                })}
-        }
+        let show_all = is_cut.then(|| {
+            view! {
+                <button class="link muted" on:click=move |_| shows_all.set(true)>
+                    {format!("Show all {count}")}
+                </button>
+            }
+        });
+        (view! { <Bars bars /> }, show_all)
     };
     view! {
         <section class="card chart" aria-label=title>

@@ -3,6 +3,8 @@
 use leptos::prelude::*;
 use ptool_studio::wording::{counted, grouped};
 
+use super::quiet_button;
+
 /// How many of a list's items show.
 #[derive(Clone, Copy)]
 pub struct Fold {
@@ -29,16 +31,9 @@ impl Fold {
     /// Nothing if all `total` show.
     pub fn button(self, total: usize, noun: &str) -> Option<AnyView> {
         let hidden = total.checked_sub(self.shown.get()).filter(|it| *it > 0)?;
-        let label = format!(
-            "Show {} of {}",
-            grouped(self.step.min(hidden)),
-            counted(hidden, noun)
-        );
-        let button = view! {
-            <button class="quiet" on:click=move |_| *self.shown.write() += self.step>
-                {label}
-            </button>
-        };
-        Some(button.into_any())
+        let next = grouped(self.step.min(hidden));
+        let label = format!("Show {next} of {}", counted(hidden, noun));
+        let show_more = move || *self.shown.write() += self.step;
+        Some(quiet_button(label, show_more))
     }
 }

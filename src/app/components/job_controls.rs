@@ -7,6 +7,7 @@ use ptool_studio::job::{Activity, PauseReason};
 use ptool_studio::model::ConnectError;
 use ptool_studio::model::batch::BatchResults;
 
+use super::quiet_button;
 use crate::state::{Dialog, JobHandle, PageJob};
 
 const MAX_RESULTS_MEGABYTES: u32 = 400;
@@ -60,11 +61,8 @@ pub fn ModelButtons<J: PageJob>(
 ) -> impl IntoView {
     let settings = move || {
         let is_at_fault = job.activity.read().pause_reason()?.blames_endpoint();
-        is_at_fault.then(|| {
-            action("Endpoint settings", move || {
-                job.studio.dialog.set(Some(Dialog::Endpoint))
-            })
-        })
+        let open = move || job.studio.dialog.set(Some(Dialog::Endpoint));
+        is_at_fault.then(|| action("Endpoint settings", open))
     };
     let switch = move || {
         let model = job.other_model()?;
@@ -78,22 +76,18 @@ pub fn ModelButtons<J: PageJob>(
 
 #[component]
 pub fn BatchButtons<J: PageJob>(job: JobHandle<J>) -> impl IntoView {
+    let notices = job.studio.notices;
     let import = move |event| {
         let files = picked_files(&event_target(&event));
         spawn_local(async move {
             match read(&files).await {
                 Ok(results) => job.import_batch(results).await,
-                Err(cause) => job
-                    .studio
-                    .notices
-                    .warn(format!("Nothing was imported: {cause}.")),
+                Err(cause) => notices.warn(format!("Nothing was imported: {cause}.")),
             }
         });
     };
     view! {
-        <button class="quiet" on:click=move |_| spawn_local(job.export_batch())>
-            "Export batch requests"
-        </button>
+        {quiet_button("Export batch requests", move || spawn_local(job.export_batch()))}
         <label class="button quiet">
             "Import batch results"
             <input class="visually-hidden" type="file" multiple on:change=import />
@@ -105,10 +99,8 @@ pub fn BatchButtons<J: PageJob>(job: JobHandle<J>) -> impl IntoView {
 async fn read(files: &[PickedFile]) -> Result<BatchResults, String> {
     let mut lines = String::new();
     for file in files {
-        lines += &file
-            .text(MAX_RESULTS_MEGABYTES)
-            .await
-            .map_err(|it| it.to_string())?;
+        let text = file.text(MAX_RESULTS_MEGABYTES).await;
+        lines += &text.map_err(|it| it.to_string())?;
         lines.push('\n');
     }
     BatchResults::read(&lines)

@@ -6,11 +6,11 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::Sample;
 use ptool_studio::score::{ArgumentComparison, CallComparison, Comparison, Scorer, compare};
+use ptool_studio::wording::{byte_size, grouped};
 
 use super::reference_call::{ReferenceArguments, TagChip};
-use super::{Fold, Mark};
+use super::{Fold, Mark, platform_chip, quiet_button};
 use crate::state::Data;
-use ptool_studio::wording::{byte_size, grouped};
 
 const MAX_UNFOLDED_BYTES: usize = 20_000;
 const FOLDED_BYTES: usize = 2_000;
@@ -59,31 +59,22 @@ pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
         if is_whole.get() {
             return marked_text(&text, fault.clone()).into_any();
         }
-        view! {
-            {marked_text(&text[..text.floor_char_boundary(FOLDED_BYTES)], fault.clone())}
-            <button class="quiet" on:click=move |_| is_whole.set(true)>
-                {format!("Show the whole reply ({})", byte_size(text.len() as u64))}
-            </button>
-        }
-        .into_any()
+        let start = &text[..text.floor_char_boundary(FOLDED_BYTES)];
+        let label = format!("Show the whole reply ({})", byte_size(text.len() as u64));
+        let show_all = quiet_button(label, move || is_whole.set(true));
+        (marked_text(start, fault.clone()), show_all).into_any()
     }
 }
 
 fn marked_text(text: &str, fault: Option<Range<usize>>) -> impl IntoView + use<> {
-    let pieces = fault.and_then(|it| {
-        Some([
-            text.get(..it.start)?,
-            text.get(it.clone())?,
-            text.get(it.end..)?,
-        ])
-    });
-    let content = match pieces.map(|pieces| pieces.map(str::to_owned)) {
-        Some([before, marked, after]) => view! {
-            {before}
-            <mark>{marked}</mark>
-            {after}
+    let split = |it: Range<usize>| {
+        let (before, after) = (text.get(..it.start)?, text.get(it.end..)?);
+        Some([before, text.get(it)?, after].map(str::to_owned))
+    };
+    let content = match fault.and_then(split) {
+        Some([before, marked, after]) => {
+            (before, view! { <mark>{marked}</mark> }, after).into_any()
         }
-        .into_any(),
         None => text.to_owned().into_any(),
     };
     view! {
@@ -94,11 +85,10 @@ fn marked_text(text: &str, fault: Option<Range<usize>>) -> impl IntoView + use<>
 }
 
 fn table(data: Data, index: usize, comparison: Comparison) -> impl IntoView {
-    let platform =
-        |name: &String| view! { <span class="chip platform">{name.clone()}</span> }.into_any();
+    let platforms = [&comparison.expected_platform, &comparison.actual_platform];
     let platform_row = row(
         "platform".into_any(),
-        [&comparison.expected_platform, &comparison.actual_platform].map(platform),
+        platforms.map(|name| platform_chip(name).into_any()),
         comparison.platform_sentence(),
     );
     let (calls, fold) = (comparison.folded_calls(), Fold::new(20));
@@ -131,39 +121,20 @@ fn call_rows(sample: &Sample, call: &CallComparison, times: usize) -> impl IntoV
     let repeats = (times > 1).then(|| format!(" The reply makes it {} times.", grouped(times)));
     let function = |is_there: bool| code(is_there.then(|| call.function.clone()), "function");
     let argument = |it: &ArgumentComparison| {
-        let accepted = it.accepted.as_ref().map(|values| {
-            values
-                .iter()
-                .map(Value::to_string)
-                .collect::<Vec<_>>()
-                .join(" or ")
-        });
-        let tag = it.accepted.is_some().then(|| {
-            view! {
-                " "
-                <TagChip tag=sample.tag(&it.name) />
-            }
-        });
-        let name = view! {
-            <code>{it.name.clone()}</code>
-            {tag}
-        }
-        .into_any();
-        let cells = [
-            code(accepted, ""),
-            code(it.actual.as_ref().map(Value::to_string), ""),
-        ];
-        row(name, cells, it.sentence())
+        let accepted = it.accepted.as_ref();
+        let tag = accepted.map(|_| (" ", view! { <TagChip tag=sample.tag(&it.name) /> }));
+        let name = (view! { <code>{it.name.clone()}</code> }, tag).into_any();
+        let expected =
+            accepted.map(|it| Vec::from_iter(it.iter().map(Value::to_string)).join(" or "));
+        let actual = it.actual.as_ref().map(Value::to_string);
+        row(name, [code(expected, ""), code(actual, "")], it.sentence())
     };
-    view! {
-        <tbody>
-            {row(
-                "function".into_any(),
-                [call.is_expected(), call.is_made()].map(function),
-                call.sentence().map(|it| it + &repeats.unwrap_or_default()),
-            )} {call.arguments.iter().map(argument).collect_view()}
-        </tbody>
-    }
+    let function_row = row(
+        "function".into_any(),
+        [call.is_expected(), call.is_made()].map(function),
+        call.sentence().map(|it| it + &repeats.unwrap_or_default()),
+    );
+    view! { <tbody>{function_row}{call.arguments.iter().map(argument).collect_view()}</tbody> }
 }
 
 fn code(text: Option<String>, class: &'static str) -> AnyView {
@@ -180,6 +151,14 @@ fn row(
 ) -> impl IntoView {
     let differs = difference.is_some();
     let mark = (if differs { "Differs" } else { "Same" }, Some(!differs));
+    let explanation = difference.map(|sentence| {
+        view! {
+            <tr class="differs sentence">
+                <td></td>
+                <td colspan="3">{sentence}</td>
+            </tr>
+        }
+    });
     view! {
         <tr class:differs=differs>
             <th scope="row">{name}</th>
@@ -189,14 +168,6 @@ fn row(
                 <Mark mark />
             </td>
         </tr>
-        {difference
-            .map(|sentence| {
-                view! {
-                    <tr class="differs sentence">
-                        <td></td>
-                        <td colspan="3">{sentence}</td>
-                    </tr>
-                }
-            })}
+        {explanation}
     }
 }

@@ -22,33 +22,28 @@ pub fn LoadStatus() -> impl IntoView {
         else {
             return None;
         };
-        let is_official = error.file.contains(official::REPOSITORY);
+        let official_source = error.file.contains(official::REPOSITORY).then(|| {
+            view! {
+                "Download the zip of "
+                <a href=official::repository_url() target="_blank" rel="noreferrer">
+                    "the authors’ repository"
+                </a>
+                " on any machine. "
+            }
+        });
+        let advice = was_download.then(|| {
+            view! {
+                <p>{official_source}"If you have the file, drop it on this page instead."</p>
+                <FilePicker label="Choose the file" wanted=Wanted::Anything />
+            }
+        });
         Some(view! {
             <div class="callout warning" role="alert">
                 <p>
                     <strong>"Nothing was loaded. "</strong>
-                    {error.to_string()}
-                    "."
+                    {format!("{error}.")}
                 </p>
-                <Show when=move || was_download>
-                    <p>
-                        {is_official
-                            .then(|| {
-                                view! {
-                                    "Download the zip of "
-                                    <a
-                                        href=official::repository_url()
-                                        target="_blank"
-                                        rel="noreferrer"
-                                    >
-                                        "the authors’ repository"
-                                    </a>
-                                    " on any machine. "
-                                }
-                            })} "If you have the file, drop it on this page instead."
-                    </p>
-                    <FilePicker label="Choose the file" wanted=Wanted::Anything />
-                </Show>
+                {advice}
             </div>
         })
     };

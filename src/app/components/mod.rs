@@ -26,7 +26,7 @@ pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
 pub use controls::{
     Alert, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField,
-    scroll_into,
+    Toggle, media_matches, menu_option, platform_chip, quiet_button, scroll_into, warning,
 };
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;

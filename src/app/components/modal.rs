@@ -3,6 +3,8 @@
 use leptos::html;
 use leptos::prelude::*;
 
+use super::quiet_button;
+
 /// Its content exists only while it is open, so no key stays in the page.
 #[component]
 pub fn Modal(
@@ -34,9 +36,7 @@ pub fn Modal(
         >
             <header>
                 <h2>{title}</h2>
-                <button class="quiet" on:click=move |_| close()>
-                    "Close"
-                </button>
+                {quiet_button("Close", close)}
             </header>
             <Show when=move || is_open.get()>{children()}</Show>
         </dialog>

@@ -3,20 +3,15 @@
 use leptos::prelude::*;
 use ptool_studio::dataset::{Platform, characteristic_names};
 
+use super::platform_chip;
+
 #[component]
 pub fn PlatformTable(platforms: Vec<Platform>, #[prop(optional)] chosen: String) -> impl IntoView {
     let characteristics = characteristic_names(&platforms);
     let name = |platform: &Platform| {
-        view! {
-            <span class="chip platform">{platform.name.clone()}</span>
-            {(platform.name == chosen)
-                .then(|| {
-                    view! {
-                        " "
-                        <span class="muted">"reference"</span>
-                    }
-                })}
-        }
+        let is_chosen = platform.name == chosen;
+        let note = is_chosen.then(|| (" ", view! { <span class="muted">"reference"</span> }));
+        (platform_chip(&platform.name), note)
     };
     let text = |platform: &Platform, key: &str| platform.characteristics.get(key).cloned();
 

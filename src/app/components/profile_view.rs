@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{HistoryItem, Profile};
 
-use super::Fold;
 use super::outline::fields;
+use super::{Fold, platform_chip};
 
 #[component]
 pub fn ProfileView(profile: Profile) -> impl IntoView {
@@ -35,18 +35,19 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
             </section>
         }
     });
+    let others = &profile.other_sections;
+    let other_sections = (!others.is_empty()).then(|| {
+        view! {
+            <h4>"Other sections"</h4>
+            {section(others)}
+        }
+    });
     view! {
         <div class="profile">
             <section class="card" tabindex="0" aria-label="Basic features">
                 <h3 class="hued basic">"Basic features"</h3>
                 {section(&profile.basic_features)}
-                {(!profile.other_sections.is_empty())
-                    .then(|| {
-                        view! {
-                            <h4>"Other sections"</h4>
-                            {section(&profile.other_sections)}
-                        }
-                    })}
+                {other_sections}
                 {has_no_history
                     .then(|| view! { <p class="muted">"This profile has no history."</p> })}
             </section>
@@ -56,16 +57,6 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
 }
 
 fn history_item(item: &HistoryItem) -> impl IntoView + use<> {
-    let platform = item.platform.clone();
-    view! {
-        <li>
-            {platform
-                .map(|name| {
-                    view! {
-                        <span class="chip platform">{name}</span>
-                        " "
-                    }
-                })} {item.action.clone()}
-        </li>
-    }
+    let platform = item.platform.as_deref().map(|it| (platform_chip(it), " "));
+    view! { <li>{platform}{item.action.clone()}</li> }
 }

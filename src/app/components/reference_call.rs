@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{ExpectedCall, Sample, Tag};
 
+use super::platform_chip;
 use crate::state::Data;
 
 #[component]
@@ -23,9 +24,7 @@ pub fn ReferenceArguments(data: Data, index: usize) -> impl IntoView {
     let calls = &sample.answer.calls;
     view! {
         <div class="call">
-            <div>
-                <span class="chip platform">{sample.answer.platform.clone()}</span>
-            </div>
+            <div>{platform_chip(&sample.answer.platform)}</div>
             {calls.iter().map(|it| call(sample, it)).collect_view()}
             {calls.is_empty().then(|| view! { <p class="muted">"No call is expected."</p> })}
         </div>

@@ -4,10 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::dataset::PartId;
 use ptool_studio::route::{Page, Route};
 
-use super::outline::outline;
-use super::platform_table::PlatformTable;
-use super::profile_view::ProfileView;
-use super::tool_list::ToolList;
+use super::{PlatformTable, ProfileView, ToolList, outline};
 use crate::state::Data;
 
 #[component]

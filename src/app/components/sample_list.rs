@@ -60,22 +60,15 @@ pub fn SampleList(
     let rows = move || {
         let drawn = rows_in_view.get() + 2 * SPARE_ROWS;
         let first = top_row.get().saturating_sub(SPARE_ROWS);
-        samples
-            .read()
-            .iter()
-            .copied()
-            .enumerate()
-            .skip(first.min(count.get().saturating_sub(drawn)))
-            .take(drawn)
-            .collect::<Vec<_>>()
+        let first = first.min(count.get().saturating_sub(drawn));
+        let samples = samples.read();
+        Vec::from_iter(samples.iter().copied().enumerate().skip(first).take(drawn))
     };
     let row = move |(place, index): (usize, usize)| {
         let dataset = data.read_value();
         let sample = &dataset.samples[index];
-        let about = format!(
-            "{} · {}",
-            dataset.users[sample.user].name, sample.answer.platform
-        );
+        let user = &dataset.users[sample.user].name;
+        let about = format!("{user} · {}", sample.answer.platform);
         view! {
             <div
                 role="option"

@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Answer, Parameter, Tool};
 
+use super::platform_chip;
+
 /// The tools that `answer` calls come first, opened.
 #[component]
 pub fn ToolList(
@@ -11,18 +13,11 @@ pub fn ToolList(
     #[prop(optional)] answer: Option<Answer>,
     #[prop(optional)] is_open: bool,
 ) -> impl IntoView {
-    let is_offered = |tool: &Tool| {
-        answer
-            .as_ref()
-            .is_some_and(|it| tool.is_offered_by(&it.platform))
-    };
-    let is_called = |tool: &Tool| {
-        is_offered(tool)
-            && answer
-                .iter()
-                .flat_map(|it| &it.calls)
-                .any(|it| it.function == tool.name)
-    };
+    let answer = answer.as_ref();
+    let is_offered = |tool: &Tool| answer.is_some_and(|it| tool.is_offered_by(&it.platform));
+    let calls = answer.map_or(&[][..], |it| &it.calls);
+    let is_called =
+        |tool: &Tool| is_offered(tool) && calls.iter().any(|it| it.function == tool.name);
     tools.sort_by_key(|tool| (!is_called(tool), !is_offered(tool)));
     let count = tools.len();
     let signatures = tools.into_iter().map(|tool| {
@@ -39,12 +34,7 @@ pub fn ToolList(
 
 fn signature(tool: Tool, is_open: bool) -> impl IntoView {
     let brackets = tool.signature().split_off(tool.name.len());
-    let platform = tool.platform.map(|name| {
-        view! {
-            <span class="chip platform">{name}</span>
-            " "
-        }
-    });
+    let platform = tool.platform.map(|name| (platform_chip(&name), " "));
     // Most tools stay closed, and their parameters would be most of a sample's elements.
     let has_opened = RwSignal::new(is_open);
     let parameters = move || {

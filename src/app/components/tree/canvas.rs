@@ -5,7 +5,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use ptool_studio::tree::{Drawing, Extent};
+use ptool_studio::tree::{Camera, Drawing, Extent};
 use web_sys::Element;
 
 use super::TreeState;
@@ -22,21 +22,14 @@ const KEY_PAN: f64 = 80.0;
 pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
     let viewport = Viewport::default();
     Effect::new(move |earlier: Option<Option<Drawing>>| {
-        let (_, drawing, aim) = (
-            viewport.element.get()?,
-            state.drawing.get(),
-            state.aim.get(),
-        );
-        viewport.aim(state, aim, earlier.flatten().as_ref());
+        viewport.element.get()?;
+        let drawing = state.drawing.get();
+        viewport.aim(state, state.aim.get(), earlier.flatten().as_ref());
         Some(drawing)
     });
     let extent = Memo::new(move |_| {
-        Some(
-            state
-                .drawing
-                .read()
-                .extent(viewport.camera.get()?, viewport.size().1),
-        )
+        let drawing = state.drawing.read();
+        Some(drawing.extent(viewport.camera.get()?, viewport.size().1))
     });
     let content = NodeRef::<leptos::svg::G>::new();
     Effect::new(move |earlier: Option<Option<(Drawing, Extent)>>| {
@@ -47,11 +40,8 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
                 .map(|it| it.0)
                 .or_else(|| state.before.get_value())
                 .filter(|it| is_small(it) && is_small(&drawn.0));
-            content.set_inner_html(&drawn.0.markup(
-                &state.tree.read_value(),
-                drawn.1,
-                from.as_ref(),
-            ));
+            let tree = state.tree.read_value();
+            content.set_inner_html(&drawn.0.markup(&tree, drawn.1, from.as_ref()));
         }
         mark_selected(&content, state.selected.get());
         Some(drawn)
@@ -60,23 +50,16 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
     let gestures = StoredValue::new(Gestures::default());
     let drag = move |event: ev::PointerEvent| {
         let mut gestures = gestures.write_value();
+        let (id, point) = (event.pointer_id(), viewport.point(&event));
         if event.buttons() == 0 {
-            gestures.release(event.pointer_id());
-        } else if let Some(camera) = gestures.drag(
-            event.pointer_id(),
-            viewport.point(&event),
-            viewport.camera(),
-        ) {
+            gestures.release(id);
+        } else if let Some(camera) = gestures.drag(id, point, viewport.camera()) {
             viewport.follow(camera);
         }
     };
     let click = move |event: ev::MouseEvent| {
-        let nearest = |selector| {
-            event_target::<Element>(&event)
-                .closest(selector)
-                .ok()
-                .flatten()
-        };
+        let target = event_target::<Element>(&event);
+        let nearest = |selector| target.closest(selector).ok().flatten();
         let node = nearest(".node").and_then(|it| it.id().strip_prefix("node-")?.parse().ok());
         if let Some(node) = node.filter(|_| !gestures.read_value().was_drag()) {
             state.click(node, nearest(".knob").is_some());
@@ -86,18 +69,14 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
         event.prevent_default();
         // A trackpad's pinch comes as a wheel with Ctrl, in much smaller steps.
         let rate = if event.ctrl_key() { 0.01 } else { 0.002 };
-        viewport.follow(
-            viewport
-                .camera()
-                .zoomed((-event.delta_y() * rate).exp(), viewport.point(&event)),
-        );
+        let factor = (-event.delta_y() * rate).exp();
+        viewport.follow(viewport.camera().zoomed(factor, viewport.point(&event)));
     };
     let fit = move || viewport.aim(state, Aim::Fit, None);
     let key = move |event: ev::KeyboardEvent| {
         let pan = |x: f64, y: f64| {
-            viewport
-                .camera
-                .set(Some(viewport.camera().panned(x * KEY_PAN, y * KEY_PAN)))
+            let camera = viewport.camera().panned(x * KEY_PAN, y * KEY_PAN);
+            viewport.camera.set(Some(camera));
         };
         match (event.key().as_str(), event.shift_key()) {
             _ if event.ctrl_key() || event.meta_key() => return,
@@ -113,16 +92,12 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
         event.prevent_default();
     };
     let transform = move || {
-        viewport
-            .camera
-            .get()
-            .map(|it| format!("translate({}px, {}px) scale({})", it.x, it.y, it.scale))
+        let Camera { x, y, scale } = viewport.camera.get()?;
+        Some(format!("translate({x}px, {y}px) scale({scale})"))
     };
     let trail = move || {
-        state
-            .drawing
-            .read()
-            .trail(&state.tree.read_value(), state.selected.get())
+        let drawing = state.drawing.read();
+        drawing.trail(&state.tree.read_value(), state.selected.get())
     };
     view! {
         <div class="tree-stage">

@@ -28,18 +28,14 @@ impl Gestures {
 
     /// The camera after a pressed pointer has moved.
     pub fn drag(&mut self, id: i32, to: Point, camera: Camera) -> Option<Camera> {
-        let other = self
-            .pointers
-            .iter()
-            .find(|(own, _)| *own != id)
-            .map(|(_, at)| *at);
+        let other = self.pointers.iter().find(|(own, _)| *own != id).copied();
         let (_, position) = self.pointers.iter_mut().find(|(own, _)| *own == id)?;
         let from = std::mem::replace(position, to);
         let (x, y) = (to.0 - from.0, to.1 - from.1);
         self.travelled += x.hypot(y);
         Some(match other {
             None => camera.panned(x, y),
-            Some(other) => {
+            Some((_, other)) => {
                 let distance = |it: Point| (it.0 - other.0).hypot(it.1 - other.1).max(1.0);
                 let middle = (f64::midpoint(to.0, other.0), f64::midpoint(to.1, other.1));
                 camera

@@ -9,6 +9,8 @@ mod viewport;
 
 use leptos::prelude::*;
 
+use super::media_matches;
+
 pub use state::TreeState;
 
 /// `name` is the tree's accessible name, and with `caption` it heads an export.
@@ -18,12 +20,7 @@ pub fn TreeView(
     name: &'static str,
     #[prop(into)] caption: Signal<String>,
 ) -> impl IntoView {
-    let is_narrow = window()
-        .match_media("(max-width: 48rem)")
-        .ok()
-        .flatten()
-        .is_some_and(|it| it.matches());
-    let is_outline = RwSignal::new(is_narrow);
+    let is_outline = RwSignal::new(media_matches("(max-width: 48rem)"));
     view! {
         <div class="card tree-view">
             <toolbar::Toolbar state name caption is_outline />

@@ -14,20 +14,11 @@ pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
         let id = format!("node-{}", state.selected.get());
         list.get().inspect(|list| scroll_into(list, &id));
     });
-    let rows = move || {
-        state
-            .drawing
-            .read()
-            .shown()
-            .map(|(node, _)| node)
-            .collect::<Vec<_>>()
-    };
+    let rows = move || Vec::from_iter(state.drawing.read().shown().map(|(node, _)| node));
     let row = move |index: usize| {
         let tree = state.tree.read_value();
-        let (node, note) = (
-            &tree.nodes[index],
-            Memo::new(move |_| state.overlay.read().note(index).clone()),
-        );
+        let node = &tree.nodes[index];
+        let note = Memo::new(move |_| state.overlay.read().note(index).clone());
         let has_children = !node.children.is_empty();
         view! {
             <div

@@ -39,11 +39,8 @@ impl TreeState {
     ) -> Self {
         let studio = studio();
         let selected = studio.navigation.watch(move |route| {
-            route
-                .node
-                .as_ref()
-                .and_then(|id| tree.read_value().find(id))
-                .unwrap_or(0)
+            let id = route.node.as_ref();
+            id.and_then(|id| tree.read_value().find(id)).unwrap_or(0)
         });
         let mut opening = ExpandedNodes::opening(&tree.read_value());
         opening.reveal(&tree.read_value(), selected.get_untracked());
@@ -67,11 +64,10 @@ impl TreeState {
                 Drawing::new(&tree.read_value(), expanded.get(), overlay.get())
             }),
             before: StoredValue::new(None),
-            aim: RwSignal::new(
-                Some(selected.get_untracked())
-                    .filter(|it| *it > 0)
-                    .map_or(Aim::Readable(0), Aim::Node),
-            ),
+            aim: RwSignal::new(match selected.get_untracked() {
+                0 => Aim::Readable(0),
+                node => Aim::Node(node),
+            }),
         };
         // A link or the Back button can select a node that is folded away.
         Effect::watch(
@@ -87,13 +83,12 @@ impl TreeState {
         let state = Self::new(tree, move || overlay.clone());
         let selected = state.selected.get_untracked();
         // Someone who is working on a node keeps their view.
-        let kept = before
-            .as_ref()
-            .filter(|_| selected > 0)
-            .map(|it| it.expanded.clone());
-        let mut expanded = kept.unwrap_or_else(|| ExpandedNodes::growing(&tree.read_value()));
-        expanded.reveal(&tree.read_value(), selected);
-        expanded.set(&tree.read_value(), selected, true);
+        let kept = before.as_ref().filter(|_| selected > 0);
+        let tree = tree.read_value();
+        let mut expanded =
+            kept.map_or_else(|| ExpandedNodes::growing(&tree), |it| it.expanded.clone());
+        expanded.reveal(&tree, selected);
+        expanded.set(&tree, selected, true);
         state.expanded.set(expanded);
         state.before.set_value(before);
         state
@@ -102,10 +97,8 @@ impl TreeState {
     /// The id of the selected node's element, unless a walkthrough hides it.
     pub(super) fn active_descendant(self) -> Option<String> {
         let node = self.selected.get();
-        self.drawing
-            .read()
-            .place(node)
-            .map(|_| format!("node-{node}"))
+        let place = self.drawing.read().place(node);
+        place.map(|_| format!("node-{node}"))
     }
 
     pub fn select(self, node: usize) {
@@ -128,13 +121,9 @@ impl TreeState {
         if event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
-        let mut expanded = self.expanded.get();
-        let target = expanded.press(
-            &self.tree.read_value(),
-            &self.overlay.read(),
-            self.selected.get(),
-            &event.key(),
-        );
+        let (mut expanded, selected) = (self.expanded.get(), self.selected.get());
+        let tree = self.tree.read_value();
+        let target = expanded.press(&tree, &self.overlay.read(), selected, &event.key());
         if let Some(node) = target {
             event.prevent_default();
             self.expanded.set(expanded);
@@ -145,28 +134,23 @@ impl TreeState {
 
     /// Opens and closes all nodes at once. A selection that this hides moves to what still shows.
     pub fn unfold(self, expanded: ExpandedNodes) {
-        let tree = self.tree.read_value();
-        let closed = tree
-            .lineage(self.selected.get_untracked())
-            .skip(1)
-            .filter(|it| !expanded.is_open(*it))
-            .last();
+        let (tree, selected) = (self.tree.read_value(), self.selected.get_untracked());
+        let ancestors = tree.lineage(selected).skip(1);
+        let closed = ancestors.filter(|it| !expanded.is_open(*it)).last();
         self.expanded.set(expanded);
         if let Some(ancestor) = closed {
             self.select(ancestor);
         }
-        self.aim.set(Aim::Readable(
-            closed.unwrap_or(self.selected.get_untracked()),
-        ));
+        self.aim.set(Aim::Readable(closed.unwrap_or(selected)));
     }
 
     pub fn look_for(self, text: String) {
         self.search.set(text);
         let (tree, matches) = (self.tree.read_value(), self.matches.get());
         self.expanded.update(|expanded| {
-            matches
-                .iter()
-                .for_each(|node| expanded.reveal(&tree, *node))
+            for node in &matches {
+                expanded.reveal(&tree, *node);
+            }
         });
         if let Some(first) = matches.first() {
             self.aim.set(Aim::Node(*first));
@@ -175,11 +159,8 @@ impl TreeState {
 
     pub fn select_next_match(self) {
         let matches = self.matches.get();
-        if let Some(node) = matches
-            .iter()
-            .find(|it| **it > self.selected.get())
-            .or(matches.first())
-        {
+        let later = matches.iter().find(|it| **it > self.selected.get());
+        if let Some(node) = later.or(matches.first()) {
             self.go_to(*node);
         }
     }

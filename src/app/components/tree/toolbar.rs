@@ -8,6 +8,7 @@ use ptool_studio::host::browser::png_of_svg;
 use ptool_studio::tree::ExpandedNodes;
 
 use super::TreeState;
+use crate::components::{Toggle, quiet_button};
 use crate::state::studio;
 
 #[component]
@@ -19,10 +20,8 @@ pub fn Toolbar(
 ) -> impl IntoView {
     let (notices, tree) = (studio().notices, state.tree);
     let export = move |extension: &'static str| {
-        let (svg, size) = state
-            .drawing
-            .read()
-            .document(&tree.read_value(), name, &caption.get());
+        let drawing = state.drawing.read();
+        let (svg, size) = drawing.document(&tree.read_value(), name, &caption.get());
         spawn_local(async move {
             let bytes = if extension == "png" {
                 png_of_svg(&svg, size).await
@@ -32,6 +31,7 @@ pub fn Toolbar(
             notices.save(&format!("{}.{extension}", file_name(name)), bytes);
         });
     };
+    let unfold_to = move |depth| state.unfold(ExpandedNodes::to_depth(&tree.read_value(), depth));
     let found = move || match state.matches.read().len() {
         _ if state.search.read().trim().is_empty() => String::new(),
         count => format!("{count} found"),
@@ -55,31 +55,11 @@ pub fn Toolbar(
                 {found}
             </span>
             <div class="toolbar">
-                <button
-                    class="quiet"
-                    on:click=move |_| state.unfold(ExpandedNodes::all(&tree.read_value()))
-                >
-                    "Expand all"
-                </button>
-                <button
-                    class="quiet"
-                    on:click=move |_| state.unfold(ExpandedNodes::to_depth(&tree.read_value(), 1))
-                >
-                    "Collapse all"
-                </button>
-                <button
-                    class="quiet"
-                    aria-pressed=move || is_outline.get().to_string()
-                    on:click=move |_| is_outline.set(!is_outline.get())
-                >
-                    "Outline"
-                </button>
-                <button class="quiet" on:click=move |_| export("svg")>
-                    "Export SVG"
-                </button>
-                <button class="quiet" on:click=move |_| export("png")>
-                    "Export PNG"
-                </button>
+                {quiet_button("Expand all", move || unfold_to(usize::MAX))}
+                {quiet_button("Collapse all", move || unfold_to(1))}
+                <Toggle label="Outline" class="quiet" is_on=is_outline />
+                {quiet_button("Export SVG", move || export("svg"))}
+                {quiet_button("Export PNG", move || export("png"))}
             </div>
         </div>
     }

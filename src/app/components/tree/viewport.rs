@@ -5,6 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::tree::{Camera, Drawing};
+use web_sys::HtmlDivElement;
 
 use super::TreeState;
 use super::state::Aim;
@@ -24,11 +25,8 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn size(self) -> (f64, f64) {
-        let size = self
-            .element
-            .get_untracked()
-            .map(|it| (it.client_width().into(), it.client_height().into()));
-        size.unwrap_or_default()
+        let size = |it: HtmlDivElement| (it.client_width().into(), it.client_height().into());
+        self.element.get_untracked().map(size).unwrap_or_default()
     }
 
     pub fn camera(self) -> Camera {
@@ -36,15 +34,11 @@ impl Viewport {
     }
 
     pub fn point(self, event: &ev::MouseEvent) -> (f64, f64) {
-        let corner = self
-            .element
-            .get_untracked()
-            .map(|it| it.get_bounding_client_rect());
+        let element = self.element.get_untracked();
+        let corner = element.map(|it| it.get_bounding_client_rect());
         let (left, top) = corner.map(|it| (it.left(), it.top())).unwrap_or_default();
-        (
-            f64::from(event.client_x()) - left,
-            f64::from(event.client_y()) - top,
-        )
+        let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
+        (x - left, y - top)
     }
 
     /// Follows a hand at once, where other moves glide.
@@ -59,23 +53,20 @@ impl Viewport {
 
     pub fn zoom(self, factor: f64) {
         let (width, height) = self.size();
-        self.camera.set(Some(
-            self.camera().zoomed(factor, (width / 2.0, height / 2.0)),
-        ));
+        let camera = self.camera().zoomed(factor, (width / 2.0, height / 2.0));
+        self.camera.set(Some(camera));
     }
 
     pub fn aim(self, state: TreeState, aim: Aim, earlier: Option<&Drawing>) {
         let (drawing, size) = (state.drawing.read_untracked(), self.size());
         let whole = Camera::fitting(drawing.layout.bounds, size);
         let target = match aim {
-            Aim::Node(node) => drawing.layout.boxes[node].map(|place| (node, place)),
-            Aim::Fit => None,
-            Aim::Readable(node) if whole.scale < LEGIBLE_SCALE => {
-                drawing.layout.boxes[node].map(|place| (node, place))
-            }
-            Aim::Readable(_) => None,
+            Aim::Node(node) => Some(node),
+            Aim::Readable(node) if whole.scale < LEGIBLE_SCALE => Some(node),
+            Aim::Readable(_) | Aim::Fit => None,
         };
-        let Some((node, place)) = target else {
+        let Some((node, place)) = target.and_then(|it| Some((it, drawing.layout.boxes[it]?)))
+        else {
             return self.camera.set(Some(whole));
         };
         let was = earlier
@@ -90,18 +81,12 @@ impl Viewport {
                 Camera::fitting(place, size).zoomed(READABLE_SCALE, (size.0 / 2.0, size.1 / 2.0));
         } else {
             // The node stays under the pointer while the tree shifts around it.
-            camera = camera.panned(
-                (was.x - place.x) * camera.scale,
-                (was.y - place.y) * camera.scale,
-            );
+            let (x, y) = (was.x - place.x, was.y - place.y);
+            camera = camera.panned(x * camera.scale, y * camera.scale);
         }
-        let children = drawing
-            .layout
-            .around(state.tree.read_value().nodes[node].children.iter().copied());
-        self.camera.set(Some(
-            camera
-                .showing(children.unwrap_or(place), size)
-                .showing(place, size),
-        ));
+        let tree = state.tree.read_value();
+        let children = drawing.layout.around(&tree.nodes[node].children);
+        camera = camera.showing(children.unwrap_or(place), size);
+        self.camera.set(Some(camera.showing(place, size)));
     }
 }

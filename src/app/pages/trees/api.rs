@@ -5,7 +5,7 @@ use ptool_studio::tree::Overlay;
 
 use super::panel::Panel;
 use super::{Heading, Trees, user_options};
-use crate::components::{TreeState, TreeView};
+use crate::components::{TreeState, TreeView, menu_option};
 use crate::state::{Data, studio};
 
 const RUN: &str = "run:";
@@ -15,14 +15,11 @@ const USER: &str = "user:";
 pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
     let (studio, trees) = (studio(), Trees::new(data, portion));
     let (tree, user) = (trees.apis, trees.chosen_user());
-    let (run_id, scorer) = (
-        studio.navigation.watch(|route| route.run.clone()),
-        studio.navigation.watch(|route| route.scorer),
-    );
+    let run_id = studio.navigation.watch(|route| route.run.clone());
+    let scorer = studio.navigation.watch(|route| route.scorer);
     let run = Memo::new(move |_| {
-        studio
-            .runs
-            .find(&data.read_value().summary.id, &run_id.get()?)
+        let dataset = data.read_value();
+        studio.runs.find(&dataset.summary.id, &run_id.get()?)
     });
     let state = TreeState::new(tree, move || match (run.get(), user.get()) {
         (Some(run), _) => Overlay::accuracy(&tree.read_value(), &run.sheet.read(), scorer.get()),
@@ -52,27 +49,17 @@ pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
         let runs = studio.runs.of_dataset(&data.read_value().summary.id);
         let options = runs.iter().copied().map(|open| {
             let own = open.run.get();
-            view! {
-                <option
-                    value=format!("{RUN}{}", own.id)
-                    prop:selected=move || run.get() == Some(open)
-                >
-                    {own.label()}
-                </option>
-            }
+            let is_chosen = move || run.get() == Some(open);
+            menu_option(format!("{RUN}{}", own.id), own.label(), is_chosen)
         });
-        (
-            options.collect_view(),
-            runs.is_empty()
-                .then(|| view! { <option disabled>"No runs yet"</option> }),
-        )
+        let none = view! { <option disabled>"No runs yet"</option> };
+        (options.collect_view(), runs.is_empty().then_some(none))
     };
+    let is_plain = move || run.get().is_none() && user.get().is_none();
     view! {
         <Heading trees title="API tree" tree>
             <select aria-label="Overlay" on:change=choose>
-                <option value="" prop:selected=move || run.get().is_none() && user.get().is_none()>
-                    "Number of samples"
-                </option>
+                {menu_option("", "Number of samples", is_plain)}
                 <optgroup label="Accuracy in a run">{runs}</optgroup>
                 <optgroup label="One user’s history and answers">
                     {user_options(trees, USER, user)}

@@ -40,14 +40,11 @@ fn Offer(data: Data) -> impl IntoView {
     }
     let (estimate, plan) = (ProjectEstimate::of(&plan), StoredValue::new(plan));
     let start = move |_| {
+        let id = browser::unique_id().into();
         let project = Project {
             name: format!("Features of {}", data.read_value().summary.name),
             cap: Cap::usual(estimate.requests()),
-            ..Project::new(
-                browser::unique_id().into(),
-                browser::now(),
-                plan.get_value(),
-            )
+            ..Project::new(id, browser::now(), plan.get_value())
         };
         spawn_local(async move {
             match parts::project_jobs().await {

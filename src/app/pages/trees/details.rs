@@ -1,6 +1,6 @@
 //! What the panel says about each kind of node.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use leptos::prelude::*;
 use ptool_studio::dataset::{Parameter, Platform, Tool};
 use ptool_studio::figure::Measure;
@@ -15,12 +15,8 @@ const VALUES_SHOWN: usize = 12;
 
 pub fn of(trees: Trees, tree: &Tree, node: &Node) -> AnyView {
     let platforms = |scenario: usize| -> Vec<Platform> {
-        trees
-            .catalogue
-            .read_value()
-            .platforms(scenario)
-            .cloned()
-            .collect()
+        let catalogue = trees.catalogue.read_value();
+        catalogue.platforms(scenario).cloned().collect()
     };
     match &node.subject {
         Subject::Root => overview(tree).into_any(),
@@ -37,10 +33,8 @@ pub fn of(trees: Trees, tree: &Tree, node: &Node) -> AnyView {
             platforms
                 .iter_mut()
                 .for_each(|it| it.characteristics.retain(|key, _| key == name));
-            let label = format!(
-                "See {} in the API tree",
-                trees.data.read_value().scenarios[*scenario]
-            );
+            let scenario_name = &trees.data.read_value().scenarios[*scenario];
+            let label = format!("See {scenario_name} in the API tree");
             let link = trees.link(Page::ApiTree, label, |it| {
                 it.subject == Subject::Scenario(*scenario)
             });
@@ -58,33 +52,20 @@ pub fn of(trees: Trees, tree: &Tree, node: &Node) -> AnyView {
         .into_any(),
         Subject::Feature(side, name) => feature(trees, tree, node, *side, name).into_any(),
         Subject::ApiGroup | Subject::FeatureGroup(_) => {
-            let members: Vec<&str> = node
-                .children
-                .iter()
-                .map(|it| tree.nodes[*it].label.as_str())
-                .collect();
+            let members = Vec::from_iter(node.children.iter().map(|it| &*tree.nodes[*it].label));
             view! { <p>"It holds "{shortened(&members.join(", "), 400)}"."</p> }.into_any()
         }
     }
 }
 
 fn overview(tree: &Tree) -> impl IntoView + use<> {
-    let kinds: IndexSet<(&str, &str)> = tree
-        .nodes
-        .iter()
-        .skip(1)
-        .map(|it| (it.subject.kind(), it.subject.hue()))
-        .collect();
-    let is_of_apis = tree
-        .nodes
-        .iter()
-        .any(|it| matches!(it.subject, Subject::Scenario(_)));
-    let counts = kinds.into_iter().map(|(kind, hue)| {
-        let count = tree
-            .nodes
-            .iter()
-            .filter(|it| it.subject.kind() == kind)
-            .count();
+    let mut kinds: IndexMap<(&str, &str), usize> = IndexMap::new();
+    for Node { subject, .. } in &tree.nodes[1..] {
+        *kinds.entry((subject.kind(), subject.hue())).or_default() += 1;
+    }
+    let mut subjects = tree.nodes.iter().map(|it| &it.subject);
+    let is_of_apis = subjects.any(|it| matches!(it, Subject::Scenario(_)));
+    let counts = kinds.into_iter().map(|((kind, hue), count)| {
         view! {
             <div>
                 <dt class=format!("hued {hue}")>{kind}</dt>
@@ -149,27 +130,26 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
     let usage = trees.usage.read_value();
     let used = usage.0.get(key).filter(|it| !it.from_profile.is_empty())?;
     let (filled, calls) = (used.from_profile.len(), used.calls);
-    let mut links: Vec<AnyView> = (used.by_feature.keys())
-        .map(|name| {
-            // A carried tree may have a node for `passport` and none for `passport.number`.
-            let holds_it = |node: &Node| matches!(&node.subject, Subject::Feature(_, own) if own == name || name.starts_with(&format!("{own}.")));
-            trees.link(Page::FeatureTree, name.clone(), holds_it)
+    let link = |name: &String| {
+        // A carried tree may have a node for `passport` and none for `passport.number`.
+        trees.link(Page::FeatureTree, name.clone(), |node| {
+            match &node.subject {
+                Subject::Feature(_, own) => own == name || name.starts_with(&format!("{own}.")),
+                _ => false,
+            }
         })
-        .collect();
+    };
+    let mut links: Vec<AnyView> = used.by_feature.keys().map(link).collect();
     if links.is_empty() {
         links.push(trees.link(Page::FeatureTree, "inferred".to_owned(), |it| {
             it.subject == Subject::Parameter(key.clone())
         }));
     }
+    let is_usual = 2 * filled > calls;
+    let how_often = if is_usual { "usually" } else { "sometimes" };
     Some(view! {
         <p class="filling">
-            <span class="chip basic">
-                {if 2 * filled > calls {
-                    "usually from the profile"
-                } else {
-                    "sometimes from the profile"
-                }}
-            </span>
+            <span class="chip basic">{format!("{how_often} from the profile")}</span>
             <span class="muted">{filled}" of "{counted(calls, "call")}</span>
             {links}
         </p>
@@ -177,8 +157,11 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
 }
 
 fn api_link(trees: Trees, key: &ParameterKey, label: String) -> AnyView {
-    trees.link(Page::ApiTree, label, |node| {
-        matches!(&node.subject, Subject::Api { scenario, tool, .. } if *scenario == key.scenario && tool.name == key.function)
+    trees.link(Page::ApiTree, label, |node| match &node.subject {
+        Subject::Api { scenario, tool, .. } => {
+            *scenario == key.scenario && tool.name == key.function
+        }
+        _ => false,
     })
 }
 
@@ -211,13 +194,13 @@ fn feature(
             Subject::Parameter(key) => Some(key),
             _ => None,
         });
-    let seen = usage
-        .filled_by(name)
-        .into_iter()
-        .map(|(key, _)| key)
-        .filter(|_| side == Side::Basic);
-    let parameters: IndexSet<&ParameterKey> = leaves.chain(seen).collect();
-    let links = parameters.iter().map(|key| view! { <li>{api_link(trees, key, format!("{} · {}", key.function, key.parameter))}</li> });
+    let mut parameters: IndexSet<&ParameterKey> = leaves.collect();
+    if side == Side::Basic {
+        parameters.extend(usage.filled_by(name).into_iter().map(|(key, _)| key));
+    }
+    let links = parameters
+        .iter()
+        .map(|key| api_link(trees, key, key.label()));
     let about_values = match values.len() {
         0 => "The dataset does not state its values. They must be inferred from the history or from other features.".to_owned(),
         count if count > VALUES_SHOWN => format!("The commonest {VALUES_SHOWN} of {count} values, with their numbers of users."),
@@ -229,12 +212,17 @@ fn feature(
         <div class=node.subject.hue()>
             <Bars bars=bars.collect() />
         </div>
-        {(!parameters.is_empty())
-            .then(|| {
-                view! {
-                    <h3>"Parameters that it fills"</h3>
-                    <ul class="link-list">{links.collect_view()}</ul>
-                }
-            })}
+        {link_list("Parameters that it fills", links.collect())}
     }
+}
+
+/// Nothing if there are no links.
+pub fn link_list(title: &'static str, links: Vec<AnyView>) -> impl IntoView {
+    (!links.is_empty()).then(|| {
+        let items = links.into_iter().map(|link| view! { <li>{link}</li> });
+        view! {
+            <h3>{title}</h3>
+            <ul class="link-list">{items.collect_view()}</ul>
+        }
+    })
 }

@@ -9,7 +9,7 @@ use super::clustering::ClusterButton;
 use super::panel::Panel;
 use super::walkthrough::{Tour, TourPanel};
 use super::{Heading, Trees, user_options};
-use crate::components::{EmptyState, TreeState, TreeView};
+use crate::components::{EmptyState, TreeState, TreeView, menu_option};
 use crate::state::{Data, studio};
 
 #[component]
@@ -82,9 +82,7 @@ pub fn FeatureTree(data: Data, portion: usize) -> impl IntoView {
             {[Walkthrough::Clustering, Walkthrough::Assignment].map(tour_button)}
             <ClusterButton data />
             <select aria-label="User" on:change=choose_user>
-                <option value="" prop:selected=move || user.get().is_none()>
-                    "Show a user’s values"
-                </option>
+                {menu_option("", "Show a user’s values", move || user.get().is_none())}
                 {user_options(trees, "", user)}
             </select>
             {edit_link}

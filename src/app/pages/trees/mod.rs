@@ -17,6 +17,7 @@ pub use api::ApiTree;
 pub use feature::FeatureTree;
 
 use super::dataset_line;
+use crate::components::menu_option;
 use crate::state::{Data, studio};
 
 /// Both trees of a dataset, and what they were made from.
@@ -37,10 +38,8 @@ impl Trees {
         let portions = portions(&dataset);
         let portion = portion.min(portions.len() - 1);
         let samples = &portions[portion];
-        let (catalogue, usage) = (
-            Catalogue::new(&dataset, samples),
-            ParameterUsage::new(&dataset, samples),
-        );
+        let catalogue = Catalogue::new(&dataset, samples);
+        let usage = ParameterUsage::new(&dataset, samples);
         Self {
             data,
             portion: (portion, portions.len()),
@@ -60,55 +59,37 @@ impl Trees {
 
     /// A link to the node with the most samples among those that `is_wanted` accepts.
     fn link(self, page: Page, label: String, is_wanted: impl Fn(&Node) -> bool) -> AnyView {
-        let tree = if page == Page::ApiTree {
-            self.apis
-        } else {
-            self.features
-        }
-        .read_value();
-        match tree
-            .nodes
-            .iter()
-            .rev()
-            .filter(|it| is_wanted(it))
-            .max_by_key(|it| it.samples.len())
-        {
-            Some(node) => {
-                let route = Route {
-                    node: Some(node.id.clone()),
-                    ..self.route(page)
-                };
-                view! { <a href=route.to_hash()>{label}</a> }.into_any()
-            }
-            None => label.into_any(),
-        }
+        let tree = match page {
+            Page::ApiTree => self.apis.read_value(),
+            _ => self.features.read_value(),
+        };
+        let wanted = tree.nodes.iter().rev().filter(|it| is_wanted(it));
+        let Some(node) = wanted.max_by_key(|it| it.samples.len()) else {
+            return label.into_any();
+        };
+        let mut route = self.route(page);
+        route.node = Some(node.id.clone());
+        view! { <a href=route.to_hash()>{label}</a> }.into_any()
     }
 
     /// The user whom the route names.
     fn chosen_user(self) -> Memo<Option<usize>> {
         studio().navigation.watch(move |route| {
-            self.data
-                .read_value()
-                .users
-                .iter()
-                .position(|it| Some(&it.name) == route.person.as_ref())
+            let (dataset, name) = (self.data.read_value(), route.person.as_ref()?);
+            dataset.users.iter().position(|it| it.name == *name)
         })
     }
 
     /// What an export says under its title.
     fn caption(self, tree: StoredValue<Tree>, overlay: &str) -> String {
-        let derived = if tree.read_value().is_derived {
-            " Derived from its records."
-        } else {
-            ""
-        };
-        let (portion, portions) = self.portion;
-        let portion = (portions > 1).then(|| format!(", portion {} of {portions}", portion + 1));
-        format!(
-            "{}{}.{derived} {overlay}",
-            dataset_line(self.data),
-            portion.unwrap_or_default()
-        )
+        let mut caption = dataset_line(self.data);
+        if let (portion, portions @ 2..) = self.portion {
+            caption += &format!(", portion {} of {portions}", portion + 1);
+        }
+        if tree.read_value().is_derived {
+            caption += ". Derived from its records";
+        }
+        format!("{caption}. {overlay}")
     }
 }
 
@@ -119,16 +100,12 @@ fn Heading(
     tree: StoredValue<Tree>,
     children: Children,
 ) -> impl IntoView {
+    let is_derived = tree.read_value().is_derived;
+    let derived = is_derived.then(|| view! { <span class="source">"derived"</span> });
     view! {
         <header class="page-heading">
             <div>
-                <h1>
-                    {title}" "
-                    {tree
-                        .read_value()
-                        .is_derived
-                        .then(|| view! { <span class="source">"derived"</span> })}
-                </h1>
+                <h1>{title}" "{derived}</h1>
                 <p class="muted">{dataset_line(trees.data)}</p>
             </div>
             <div class="actions">{children()}</div>
@@ -145,11 +122,8 @@ fn Portions(trees: Trees) -> impl IntoView {
         navigation.go(|route| (route.portion, route.node) = (portion, None));
     };
     let option = |portion: usize| {
-        view! {
-            <option value=portion prop:selected=portion == shown>
-                {format!("Portion {} of {count}", portion + 1)}
-            </option>
-        }
+        let label = format!("Portion {} of {count}", portion + 1);
+        menu_option(portion, label, move || portion == shown)
     };
     view! {
         <div class="callout spread">
@@ -164,20 +138,12 @@ fn Portions(trees: Trees) -> impl IntoView {
 /// Options for each user, whose values are `prefix` and the name.
 fn user_options(trees: Trees, prefix: &'static str, chosen: Memo<Option<usize>>) -> impl IntoView {
     let (dataset, tree) = (trees.data.read_value(), trees.apis.read_value());
-    let users = tree.nodes[0]
-        .samples
-        .iter()
-        .map(|it| dataset.samples[*it].user);
-    let options = BTreeSet::from_iter(users).into_iter().map(|index| {
-        let user = &dataset.users[index];
-        view! {
-            <option
-                value=format!("{prefix}{}", user.name)
-                prop:selected=move || chosen.get() == Some(index)
-            >
-                {user.name.clone()}
-            </option>
-        }
-    });
-    options.collect_view()
+    let samples = &tree.nodes[0].samples;
+    let users = BTreeSet::from_iter(samples.iter().map(|it| dataset.samples[*it].user));
+    let option = |index: usize| {
+        let name = &dataset.users[index].name;
+        let is_chosen = move || chosen.get() == Some(index);
+        menu_option(format!("{prefix}{name}"), name, is_chosen)
+    };
+    users.into_iter().map(option).collect_view()
 }

@@ -1,13 +1,13 @@
 //! The panel beside a tree: the path to the selected node, its samples and its details.
 
 use leptos::prelude::*;
+use ptool_studio::id::RunId;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::{counted, shortened};
 
 use super::{Trees, details};
 use crate::components::TreeState;
 use crate::state::studio;
-use ptool_studio::id::RunId;
 
 const SAMPLES_LISTED: usize = 4;
 
@@ -23,9 +23,8 @@ pub fn Panel(
     let content = move || {
         let (tree, dataset) = (state.tree.read_value(), trees.data.read_value());
         let node = &tree.nodes[state.selected.get()];
-        let mut ancestors: Vec<usize> = tree.lineage(state.selected.get()).skip(1).collect();
-        ancestors.reverse();
-        let path = ancestors.into_iter().map(|index| {
+        let ancestors: Vec<usize> = tree.lineage(state.selected.get()).skip(1).collect();
+        let path = ancestors.into_iter().rev().map(|index| {
             view! {
                 <li>
                     <button class="link" on:click=move |_| state.go_to(index)>
@@ -34,11 +33,7 @@ pub fn Panel(
                 </li>
             }
         });
-        let page = if run.read().is_some() {
-            Page::Runs
-        } else {
-            Page::Samples
-        };
+        let page = run.get().map_or(Page::Samples, |_| Page::Runs);
         let all = Route {
             filter: node.filter(&dataset),
             run: run.get(),
@@ -52,12 +47,11 @@ pub fn Panel(
             };
             let sample = &dataset.samples[*index];
             view! {
-                <li>
-                    <a href=route.to_hash()>{shortened(&sample.query, 110)}</a>
-                    " "
-                    <span class="muted">{dataset.users[sample.user].name.clone()}</span>
-                </li>
+                <a href=route.to_hash()>{shortened(&sample.query, 110)}</a>
+                " "
+                <span class="muted">{dataset.users[sample.user].name.clone()}</span>
             }
+            .into_any()
         });
         let samples = match node.samples.len() {
             0 => view! { <p class="muted">"No sample uses it."</p> }.into_any(),
@@ -79,13 +73,7 @@ pub fn Panel(
             </header>
             {samples}
             {details::of(trees, &tree, node)}
-            {(node.depth > 0 && !node.samples.is_empty())
-                .then(|| {
-                    view! {
-                        <h3>"For example"</h3>
-                        <ul class="link-list">{listed.collect_view()}</ul>
-                    }
-                })}
+            {(node.depth > 0).then(|| details::link_list("For example", listed.collect()))}
         }
     };
     view! {

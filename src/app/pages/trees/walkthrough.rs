@@ -5,6 +5,7 @@ use ptool_studio::tree::{Subject, Tree, Walkthrough, WalkthroughStep, values_acr
 use ptool_studio::wording::{counted, shortened};
 
 use super::Trees;
+use crate::components::quiet_button;
 
 const FAN_WIDTH: f64 = 320.0;
 const FAN_ROW: f64 = 56.0;
@@ -47,13 +48,12 @@ pub fn TourPanel(trees: Trees, tour: RwSignal<Option<Tour>>) -> impl IntoView {
             .for_each(|it| it.index = index.min(it.steps.len() - 1))
     };
     let is_last = move || position.with(|(index, count)| index + 1 == *count);
+    let progress = move || position.with(|(index, count)| format!("Step {} of {count}", index + 1));
     view! {
         <aside class="card tree-panel" aria-label="Walkthrough">
             <div class="spread">
                 <h2>{move || kind.get().map(Walkthrough::title)}</h2>
-                <button class="quiet" on:click=move |_| tour.set(None)>
-                    "Close"
-                </button>
+                {quiet_button("Close", move || tour.set(None))}
             </div>
             <div class="actions">
                 <button
@@ -68,11 +68,7 @@ pub fn TourPanel(trees: Trees, tour: RwSignal<Option<Tour>>) -> impl IntoView {
                 >
                     {move || if is_last() { "Start again" } else { "Next" }}
                 </button>
-                <span class="muted">
-                    {move || {
-                        position.with(|(index, count)| format!("Step {} of {count}", index + 1))
-                    }}
-                </span>
+                <span class="muted">{progress}</span>
             </div>
             <p class="caption" role="status">
                 {move || tour.read().as_ref().map(|it| it.step().caption.clone())}
@@ -121,27 +117,17 @@ fn Assignment(
         }
     };
     let examples = move || {
-        let (tree, layer) = (
-            trees.features.read_value(),
-            tour.read().as_ref()?.step().layer.clone(),
-        );
-        let below = layer
-            .into_iter()
-            .filter(|it| *it > 0)
-            .flat_map(|it| tree.subtree(it));
-        let (name, values) =
-            below
-                .into_iter()
-                .find_map(|node| match &tree.nodes[node].subject {
-                    Subject::Feature(_, name) if tree.nodes[node].depth >= position.get().0 => {
-                        Some((
-                            name.clone(),
-                            values_across_users(&trees.data.read_value(), name),
-                        ))
-                        .filter(|(_, it)| it.len() >= k.get())
-                    }
-                    _ => None,
-                })?;
+        let (tree, dataset) = (trees.features.read_value(), trees.data.read_value());
+        let layer = tour.read().as_ref()?.step().layer.clone();
+        let below_root = layer.into_iter().filter(|it| *it > 0);
+        let mut below = below_root.flat_map(|it| &tree.nodes[tree.subtree(it)]);
+        let (name, values) = below.find_map(|node| match &node.subject {
+            Subject::Feature(_, name) if node.depth >= position.get().0 => {
+                let values = values_across_users(&dataset, name);
+                (values.len() >= k.get()).then(|| (name.clone(), values))
+            }
+            _ => None,
+        })?;
         let values = values
             .into_iter()
             .take(k.get())
@@ -168,32 +154,21 @@ fn fan(k: usize, layers: usize) -> impl IntoView {
     let counts = (0..=layers)
         .map(|layer| k.saturating_pow(layer as u32))
         .take_while(|it| *it <= MAX_DOTS);
-    let rows: Vec<_> = counts
-        .enumerate()
-        .map(|(layer, count)| {
-            let x = |index: usize, count: usize| FAN_WIDTH * (index as f64 + 0.5) / count as f64;
-            let y = 10.0 + FAN_ROW * layer as f64;
-            let dots = (0..count).map(|index| {
-                let (own, parent, above) = (
-                    x(index, count),
-                    x(index / k, (count / k).max(1)),
-                    y - FAN_ROW,
-                );
-                let middle = y - FAN_ROW / 2.0;
-                let stem = (layer > 0).then(|| view! {
-                    <path
-                        pathLength="1"
-                        d=format!("M{parent} {above}C{parent} {middle} {own} {middle} {own} {y}")
-                    />
-                });
-                view! {
-                    {stem}
-                    <circle cx=own cy=y r=(0.4 * FAN_WIDTH / count as f64).min(7.0) />
-                }
-            });
-            view! { <g class:newest=layer == layers>{dots.collect_view()}</g> }
-        })
-        .collect();
+    let row = |(layer, count): (usize, usize)| {
+        let x = |index: usize, count: usize| FAN_WIDTH * (index as f64 + 0.5) / count as f64;
+        let y = 10.0 + FAN_ROW * layer as f64;
+        let (above, middle) = (y - FAN_ROW, y - FAN_ROW / 2.0);
+        let dots = (0..count).map(|index| {
+            let (own, parent) = (x(index, count), x(index / k, (count / k).max(1)));
+            let stem = format!("M{parent} {above}C{parent} {middle} {own} {middle} {own} {y}");
+            view! {
+                {(layer > 0).then(|| view! { <path pathLength="1" d=stem /> })}
+                <circle cx=own cy=y r=(0.4 * FAN_WIDTH / count as f64).min(7.0) />
+            }
+        });
+        view! { <g class:newest=layer == layers>{dots.collect_view()}</g> }
+    };
+    let rows: Vec<_> = counts.enumerate().map(row).collect();
     let height = 20.0 + FAN_ROW * (rows.len() - 1) as f64;
     view! {
         <svg class="fan" aria-hidden="true" viewBox=format!("0 0 {FAN_WIDTH} {height}")>
