@@ -8,7 +8,10 @@ use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall, trace};
 use super::live::LiveAnswer;
 use super::state::PlaygroundState;
 use super::ties::hue;
-use crate::components::RawReply;
+use crate::components::{RawReply, platform_chip, warning};
+
+const NO_FUNCTION: &str =
+    "No function fits these words, so the assistant would have to ask what is meant.";
 
 /// The best answer at hand to a question: the model's if it was asked, and else the rules'.
 #[derive(Clone, PartialEq)]
@@ -76,40 +79,19 @@ pub fn answer_view(
     let is_matched = answered.live.is_some();
     let calls = answered.answer.as_ref().map(|answer| {
         let is_other_platform = other.is_some_and(|it| it.platform != answer.platform);
-        let calls = answer.calls.iter().map(|call| call_view(play, call, other, detail, is_matched));
+        let call = |call| call_view(play, call, other, detail, is_matched);
         view! {
             <p class="answer-platform" class:changed=is_other_platform>
-                {answer
-                    .platform
-                    .clone()
-                    .map(|name| view! { <span class="chip platform">{name}</span> })}
+                {answer.platform.as_deref().map(platform_chip)}
                 {changed(is_other_platform)}
             </p>
-            {calls.collect_view()}
-            {answer
-                .calls
-                .is_empty()
-                .then(|| {
-                    view! {
-                        <p class="muted">
-                            "No function fits these words, so the assistant would have to ask what is meant."
-                        </p>
-                    }
-                })}
+            {answer.calls.iter().map(call).collect_view()}
+            {answer.calls.is_empty().then(|| view! { <p class="muted">{NO_FUNCTION}</p> })}
         }
     });
     view! {
         <div class="answer">{calls}</div>
-        {answered
-            .problem
-            .clone()
-            .map(|text| {
-                view! {
-                    <p class="callout warning" role="alert">
-                        {text}
-                    </p>
-                }
-            })}
+        {answered.problem.clone().map(warning)}
         {answered.live.as_ref().map(|live| reply_view(live, answered.answer.is_some()))}
     }
 }
@@ -122,25 +104,22 @@ fn call_view(
     is_matched: bool,
 ) -> impl IntoView + use<> {
     let is_new = other.is_some_and(|it| !it.calls_function(&call.function));
+    let is_tied = detail == Detail::Tied;
     let argument = |argument: &TracedArgument| {
         let is_changed = !is_new && other.is_some_and(|it| !it.agrees_on(&call.function, argument));
-        let is_tied = detail == Detail::Tied;
         let value = match &argument.value {
             Some(value) => view! { <code>{value.to_string()}</code> }.into_any(),
             None => view! { <em>"the assistant would have to ask"</em> }.into_any(),
         };
         let origin = argument.value.as_ref().map(|_| {
-            let (hue, label) = argument
-                .source
-                .as_ref()
-                .map_or(("", "no source found"), |it| (hue(it), it.label()));
-            let prefix = if is_matched && argument.source.is_some() {
-                "matches "
-            } else {
-                ""
+            let (hue, prefix, label) = match &argument.source {
+                Some(source) if is_matched => (hue(source), "matches ", source.label()),
+                Some(source) => (hue(source), "", source.label()),
+                None => ("", "", "no source found"),
             };
             view! { <span class=format!("chip traced {hue}")>{prefix}{label}</span> }
         });
+        let reason = is_tied.then(|| argument.reason.clone());
         view! {
             <li
                 class=argument.source.as_ref().map(hue)
@@ -151,14 +130,11 @@ fn call_view(
                 <code class="argument-name">{argument.name.clone()}</code>
                 <span class="argument-value">{value}{changed(is_changed)}</span>
                 {origin}
-                {is_tied
-                    .then(|| {
-                        view! { <span class="argument-reason">{argument.reason.clone()}</span> }
-                    })}
+                {reason.map(|it| view! { <span class="argument-reason">{it}</span> })}
             </li>
         }
     };
-    let reason = call.reason.clone().filter(|_| detail == Detail::Tied);
+    let reason = call.reason.clone().filter(|_| is_tied);
     view! {
         <p class="answer-function" class:changed=is_new>
             <code class="function">{call.function.clone()}</code>
@@ -171,51 +147,35 @@ fn call_view(
 }
 
 fn changed(is_changed: bool) -> impl IntoView {
-    is_changed.then(|| {
-        view! {
-            " "
-            <span class="differs-mark">"differs"</span>
-        }
-    })
+    is_changed.then(|| (" ", view! { <span class="differs-mark">"differs"</span> }))
 }
 
 /// The model's own words: in full view until they have been read as calls.
 fn reply_view(live: &LiveAnswer, is_read: bool) -> impl IntoView + use<> {
     let (inline_reasoning, text) = split_reasoning(&live.completion.text);
     let reasoning = format!("{}{inline_reasoning}", live.completion.reasoning);
-    let reply = view! { <RawReply text=text.trim().to_owned() fault=None /> };
+    let text = text.trim().to_owned();
+    let reply = (!text.is_empty()).then(|| view! { <RawReply text fault=None /> }.into_any());
+    let is_streaming = live.ending.is_none();
+    let status = view! {
+        <p class="muted" role="status">
+            "The model is answering…"
+        </p>
+    };
+    let reasoning = (!reasoning.is_empty()).then(|| view! { <pre>{reasoning}</pre> });
     view! {
-        {live
-            .ending
-            .is_none()
-            .then(|| {
-                view! {
-                    <p class="muted" role="status">
-                        "The model is answering…"
-                    </p>
-                }
-            })}
-        {(!reasoning.is_empty())
-            .then(|| {
-                view! {
-                    <details>
-                        <summary class="muted">"Reasoning"</summary>
-                        <pre>{reasoning}</pre>
-                    </details>
-                }
-            })}
-        {match (is_read, text.trim().is_empty()) {
-            (_, true) => ().into_any(),
-            (true, _) => {
-                view! {
-                    <details>
-                        <summary class="muted">"Raw reply"</summary>
-                        {reply}
-                    </details>
-                }
-                    .into_any()
-            }
-            (false, _) => reply.into_any(),
-        }}
+        {is_streaming.then_some(status)}
+        {reasoning.map(|it| disclosure("Reasoning", it.into_any()))}
+        {reply.map(|it| if is_read { disclosure("Raw reply", it) } else { it })}
     }
+}
+
+pub fn disclosure(summary: &'static str, content: AnyView) -> AnyView {
+    view! {
+        <details>
+            <summary class="muted">{summary}</summary>
+            {content}
+        </details>
+    }
+    .into_any()
 }

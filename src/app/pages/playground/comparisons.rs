@@ -7,7 +7,7 @@ use super::answer_view::{Answered, Detail, answer_view};
 use super::call_card::{current, original};
 use super::everyone::Everyone;
 use super::state::PlaygroundState;
-use crate::components::ReferenceArguments;
+use crate::components::{ReferenceArguments, quiet_button};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -36,16 +36,13 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
     let is_live = Memo::new(move |_| play.live.answer_to(&play.question.read()).is_some());
     let tabs = Memo::new(move |_| {
         let offered = [
-            (Tab::Original, is_edited.get()),
-            (Tab::Baseline, is_live.get()),
-            (Tab::Reference, play.reference.read().is_some()),
-            (Tab::WithoutProfile, true),
-            (Tab::Everyone, true),
+            is_edited.get().then_some(Tab::Original),
+            is_live.get().then_some(Tab::Baseline),
+            play.reference.get().map(|_| Tab::Reference),
+            Some(Tab::WithoutProfile),
+            Some(Tab::Everyone),
         ];
-        offered
-            .into_iter()
-            .filter_map(|(tab, is_offered)| is_offered.then_some(tab))
-            .collect::<Vec<_>>()
+        Vec::from_iter(offered.into_iter().flatten())
     });
     let chosen = RwSignal::new(None);
     // The first edit pins the original, whatever was open before.
@@ -59,12 +56,8 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
         false,
     );
     let tab = Memo::new(move |_| {
-        tabs.with(|tabs| {
-            chosen
-                .get()
-                .filter(|it| tabs.contains(it))
-                .unwrap_or(tabs[0])
-        })
+        let (tabs, chosen) = (tabs.read(), chosen.get());
+        chosen.filter(|it| tabs.contains(it)).unwrap_or(tabs[0])
     });
     let button = move |own: Tab| {
         view! {
@@ -76,34 +69,26 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
             </button>
         }
     };
+    let before_edit = move || {
+        let answered = original(play, &current(play))?;
+        let question = play.original_question.get();
+        Some(beside(play, "Before the edit", answered, question))
+    };
+    let baseline = move || {
+        let answered = Answered::by_rules(play.resolution.get().answer);
+        beside(play, "The baseline", answered, None)
+    };
+    let for_stranger = move || {
+        let question = play.question.read().without_profile();
+        let answered = Answered::best(play, &question);
+        beside(play, "For a stranger", answered, Some(question))
+    };
+    let reference = move || play.reference.get().map(|index| reference(play, index));
     let body = move || match tab.get() {
-        Tab::Original => (move || {
-            original(play, &current(play))
-                .map(|it| beside(play, "Before the edit", it, play.original_question.get()))
-        })
-        .into_any(),
-        Tab::Baseline => (move || {
-            beside(
-                play,
-                "The baseline",
-                Answered::by_rules(play.resolution.get().answer),
-                None,
-            )
-        })
-        .into_any(),
-        Tab::WithoutProfile => (move || {
-            let question = play.question.read().without_profile();
-            beside(
-                play,
-                "For a stranger",
-                Answered::best(play, &question),
-                Some(question),
-            )
-        })
-        .into_any(),
-        Tab::Reference => {
-            (move || play.reference.get().map(|index| reference(play, index))).into_any()
-        }
+        Tab::Original => before_edit.into_any(),
+        Tab::Baseline => baseline.into_any(),
+        Tab::WithoutProfile => for_stranger.into_any(),
+        Tab::Reference => reference.into_any(),
         Tab::Everyone => view! { <Everyone play /> }.into_any(),
     };
     let disclaims = move || {
@@ -134,13 +119,9 @@ fn beside(
     question: Option<Question>,
 ) -> impl IntoView {
     let can_ask = answered.live.is_none() && play.live.is_available();
-    let ask = question.filter(|_| can_ask).map(|question| {
-        view! {
-            <button class="quiet" on:click=move |_| play.live.ask(question.clone())>
-                "Ask the model"
-            </button>
-        }
-    });
+    let ask = question
+        .filter(|_| can_ask)
+        .map(|it| quiet_button("Ask the model", move || play.live.ask(it.clone())));
     view! {
         <div class="spread">
             <h2>{title}" "<span class="source">{answered.label()}</span></h2>

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use ptool_studio::playground::{Question, original_profile};
 
 use super::state::PlaygroundState;
+use crate::components::platform_chip;
 
 const MAX_USERS: usize = 200;
 /// Resolving for hundreds of people takes too long to do at every key stroke.
@@ -19,33 +20,27 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
         let users = dataset.users.iter().enumerate().take(MAX_USERS);
         let users =
             users.map(|(index, it)| (it.name.clone(), original_profile(&dataset, index, stage)));
-        users.chain(play.own_people.get()).collect::<Vec<_>>()
+        users.chain(play.own_people.all.get()).collect::<Vec<_>>()
     });
     let group = move || {
         let (dataset, stage, query) = (play.data.read_value(), play.stage.get(), play.query.get());
         let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
-        groups.extend(
-            play.resolver
-                .read()
-                .platforms
-                .iter()
-                .map(|it| (it.name.clone(), Vec::new())),
-        );
+        for platform in &play.resolver.read().platforms {
+            groups.insert(platform.name.clone(), Vec::new());
+        }
         for (name, original) in originals.get() {
-            let profile = play.edits.read().get(&name).cloned().unwrap_or(original);
+            let profile = play.edits.get(&name).unwrap_or(original);
             let resolution = play.resolve(&Question::new(&dataset, stage, query.clone(), profile));
             let platform = resolution.answer.platform.filter(|_| !resolution.is_guess);
-            groups
-                .entry(platform.unwrap_or("Undecided".to_owned()))
-                .or_default()
-                .push(name);
+            let platform = platform.unwrap_or("Undecided".to_owned());
+            groups.entry(platform).or_default().push(name);
         }
         groups
     };
     let groups = RwSignal::new(untrack(group));
     Effect::new(move || {
         play.query.track();
-        play.edits.track();
+        play.edits.all.track();
         originals.with(|_| ());
         if let Ok(timer) = set_timeout_with_handle(move || groups.set(group()), TYPING_PAUSE) {
             on_cleanup(move || timer.clear());
@@ -66,23 +61,18 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
     let group_view = move |(platform, names): (String, Vec<String>)| {
         view! {
             <div role="group" aria-label=platform.clone()>
-                <p>
-                    <span class="chip platform">{platform.clone()}</span>
-                    " "
-                    <span class="muted">{names.len()}</span>
-                </p>
+                <p>{platform_chip(&platform)}" "<span class="muted">{names.len()}</span></p>
                 <div class="people">{names.into_iter().map(person).collect_view()}</div>
             </div>
         }
     };
+    let is_cut = play.data.read_value().users.len() > MAX_USERS;
+    let note = view! { <p class="muted">"Only the first "{MAX_USERS}" users are shown."</p> };
     view! {
         <h2>"The same query from each person "<span class="source">"rule-based"</span></h2>
         <div class="everyone">
             {move || groups.get().into_iter().map(group_view).collect_view()}
         </div>
-        {(play.data.read_value().users.len() > MAX_USERS)
-            .then(|| {
-                view! { <p class="muted">"Only the first "{MAX_USERS}" users are shown."</p> }
-            })}
+        {is_cut.then_some(note)}
     }
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::call::Value;
-use ptool_studio::dataset::{Feature, FeaturePath};
+use ptool_studio::dataset::{Feature, FeaturePath, Profile};
 use ptool_studio::playground::{Edit, NewFeature, editable_text};
 use ptool_studio::resolve::{TracedAnswer, ValueSource};
 use wasm_bindgen::JsCast;
@@ -29,23 +29,16 @@ enum Holds {
 }
 
 impl From<Feature<'_>> for Row {
-    fn from(
-        Feature {
-            path,
-            name,
-            key,
-            value,
-        }: Feature<'_>,
-    ) -> Self {
-        let holds = match value {
+    fn from(feature: Feature<'_>) -> Self {
+        let holds = match feature.value {
             Value::Dict(_) => Holds::Fields,
             Value::List(_) | Value::Tuple(_) => Holds::Items,
             _ => Holds::Text,
         };
         Self {
-            path,
-            name,
-            key,
+            path: feature.path,
+            name: feature.name,
+            key: feature.key,
             holds,
         }
     }
@@ -54,12 +47,7 @@ impl From<Feature<'_>> for Row {
 #[component]
 pub fn FeatureEditor(play: PlaygroundState) -> impl IntoView {
     let rows = Memo::new(move |_| {
-        play.profile
-            .read()
-            .features()
-            .into_iter()
-            .map(Row::from)
-            .collect::<Vec<_>>()
+        Vec::from_iter(play.profile.read().features().into_iter().map(Row::from))
     });
     let answer = shown_answer(play);
     let adding_to = RwSignal::new(None::<FeaturePath>);
@@ -83,43 +71,26 @@ fn FeatureRow(
     answer: Memo<Option<TracedAnswer>>,
     adding_to: RwSignal<Option<FeaturePath>>,
 ) -> impl IntoView {
-    let Row {
-        path,
-        name,
-        key,
-        holds,
-    } = row;
-    let (source, depth) = (ValueSource::Feature(path.clone()), path.len() - 1);
+    let (name, holds, depth) = (row.name, row.holds, row.path.len() - 1);
+    let source = ValueSource::Feature(row.path.clone());
     let tie = play.tie("data-source", Some(source.clone()));
     let is_used = move || {
-        answer
-            .read()
-            .iter()
-            .flat_map(TracedAnswer::sources)
-            .any(|it| *it == source)
+        let answer = answer.read();
+        let mut sources = answer.iter().flat_map(TracedAnswer::sources);
+        sources.any(|it| *it == source)
     };
-    let path = StoredValue::new(path);
-    let text = Memo::new(move |_| {
-        play.profile
+    let path = StoredValue::new(row.path);
+    let text_in = move |profile: Memo<Profile>| {
+        profile
             .read()
             .feature(&path.read_value())
             .map(editable_text)
-            .unwrap_or_default()
-    });
-    let is_edited = move || {
-        play.original
-            .read()
-            .feature(&path.read_value())
-            .map(editable_text)
-            != Some(text.get())
     };
-    let add = move |_| match holds {
-        Holds::Items => play.edit(Edit::AddFeature(
-            path.get_value(),
-            String::new(),
-            NewFeature::Value,
-        )),
-        _ => adding_to.set(Some(path.get_value())),
+    let text = Memo::new(move |_| text_in(play.profile).unwrap_or_default());
+    let is_edited = move || text_in(play.original) != Some(text.get());
+    let add = move |_| match (holds, path.get_value()) {
+        (Holds::Items, path) => play.edit(Edit::AddFeature(path, String::new(), NewFeature::Value)),
+        (_, path) => adding_to.set(Some(path)),
     };
     let content = match holds {
         Holds::Text => view! {
@@ -143,11 +114,11 @@ fn FeatureRow(
             class="feature"
             class:used=is_used
             class:edited=move || holds == Holds::Text && is_edited()
-            class:item=key.is_none()
+            class:item=row.key.is_none()
             style=("--depth", depth.to_string())
             {..tie}
         >
-            <span class="feature-name">{key.clone()}</span>
+            <span class="feature-name">{row.key.clone()}</span>
             {content}
             <RemoveButton play name=name.clone() edit=Edit::RemoveFeature(path.get_value()) />
         </div>
@@ -161,10 +132,8 @@ fn FeatureRow(
 pub fn RemoveButton(play: PlaygroundState, name: String, edit: Edit) -> impl IntoView {
     let remove = move |event: ev::MouseEvent| {
         let row = event_target::<web_sys::Element>(&event).parent_element();
-        focus_first(
-            row.and_then(|it| it.previous_element_sibling()),
-            "textarea, button",
-        );
+        let above = row.and_then(|it| it.previous_element_sibling());
+        focus_first(above, "textarea, button");
         play.edit(edit.clone());
     };
     view! { <button class="remove" aria-label=format!("Remove {name}") on:click=remove></button> }
@@ -176,6 +145,16 @@ fn focus_first(parent: Option<web_sys::Element>, selector: &str) {
     }
 }
 
+/// A key handler for a text box in which Enter does this, in place of starting a line.
+pub fn on_enter(act: impl Fn()) -> impl Fn(ev::KeyboardEvent) {
+    move |event| {
+        if event.key() == "Enter" && !event.is_composing() {
+            event.prevent_default();
+            act();
+        }
+    }
+}
+
 /// A text box that wraps long text, and in which Enter asks the model.
 #[component]
 pub fn GrowingText(
@@ -184,12 +163,6 @@ pub fn GrowingText(
     text: Memo<String>,
     #[prop(into)] on_input: Callback<(String,)>,
 ) -> impl IntoView {
-    let on_key = move |event: ev::KeyboardEvent| {
-        if event.key() == "Enter" && !event.is_composing() {
-            event.prevent_default();
-            play.live.ask(play.question.get());
-        }
-    };
     view! {
         <textarea
             class="growing"
@@ -200,7 +173,7 @@ pub fn GrowingText(
             rows=move || text.read().chars().count() / 32 + 1
             prop:value=text
             on:input=move |event| on_input.run((event_target_value(&event),))
-            on:keydown=on_key
+            on:keydown=on_enter(move || play.live.ask(play.question.get()))
         ></textarea>
     }
 }
@@ -213,34 +186,23 @@ fn NewFeatureForm(
 ) -> impl IntoView {
     move || {
         let parent = adding_to.get().filter(|it| *it == parent)?;
-        let (name, kind, error) = (
-            RwSignal::new(String::new()),
-            RwSignal::new(NewFeature::Value),
-            RwSignal::new(None),
-        );
+        let name = RwSignal::new(String::new());
+        let (kind, error) = (RwSignal::new(NewFeature::Value), RwSignal::new(None));
         let input = NodeRef::<html::Input>::new();
         Effect::new(move || input.get().into_iter().for_each(|it| _ = it.focus()));
         let add = move |event: ev::SubmitEvent| {
             event.prevent_default();
-            match play.try_edit(Edit::AddFeature(parent.clone(), name.get(), kind.get())) {
-                Ok(()) => {
-                    adding_to.set(None);
-                    let profile = play.profile.read();
-                    let mut siblings = profile
-                        .features()
-                        .into_iter()
-                        .filter(|it| it.path.split_last().is_some_and(|(_, own)| own == parent));
-                    let row = siblings
-                        .next_back()
-                        .map(|it| key(&ValueSource::Feature(it.path)))
-                        .unwrap_or_default();
-                    let selector = format!("[data-source=\"{row}\"] :is(textarea, button)");
-                    request_animation_frame(move || {
-                        focus_first(document().document_element(), &selector)
-                    });
-                }
-                Err(problem) => error.set(Some(problem.to_string())),
+            let edit = Edit::AddFeature(parent.clone(), name.get(), kind.get());
+            if let Err(problem) = play.try_edit(edit) {
+                return error.set(Some(problem.to_string()));
             }
+            adding_to.set(None);
+            let profile = play.profile.read();
+            let mut paths = profile.features().into_iter().map(|it| it.path);
+            let added = paths.rfind(|it| it.split_last().is_some_and(|(_, own)| own == parent));
+            let row = added.map_or_else(String::new, |it| key(&ValueSource::Feature(it)));
+            let selector = format!("[data-source=\"{row}\"] :is(textarea, button)");
+            request_animation_frame(move || focus_first(document().document_element(), &selector));
         };
         let choose_kind = move |event| {
             kind.set(match event_target_value(&event).as_str() {

@@ -12,53 +12,38 @@ use crate::components::{Fold, outline};
 #[component]
 pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
     let shown = Memo::new(move |_| {
-        Question::history_shown(
-            &play.data.read_value(),
-            play.stage.get(),
-            &play.profile.read(),
-        )
+        let dataset = play.data.read_value();
+        Question::history_shown(&dataset, play.stage.get(), &play.profile.read())
     });
     let fold = Fold::new(50);
     let is_any_on = move || {
-        play.question
-            .read()
-            .profile
-            .active_history()
-            .next()
-            .is_some()
+        let question = play.question.read();
+        question.profile.active_history().next().is_some()
     };
     let switch_all = move |_| {
-        play.edit(Edit::SwitchHistory {
-            items: shown.get(),
-            on: !is_any_on(),
-        })
+        let (items, on) = (shown.get(), !is_any_on());
+        play.edit(Edit::SwitchHistory { items, on });
     };
     let add = move |_| {
         let dataset = play.data.read_value();
+        let platform = play.resolver.read().platforms.first().cloned();
         play.edit(Edit::AddHistory(HistoryItem {
             scenario: Some(dataset.scenarios[dataset.samples[play.stage.get()].scenario].clone()),
-            platform: play
-                .resolver
-                .read()
-                .platforms
-                .first()
-                .map(|it| it.name.clone()),
+            platform: platform.map(|it| it.name),
             action: String::new(),
             is_off: false,
         }));
     };
     let hidden = move || {
         let dataset = play.data.read_value();
-        let features = dataset
-            .part(dataset.users[play.user.get()?].implicit_features?)
-            .value();
+        let part = dataset.users[play.user.get()?].implicit_features?;
         Some(view! {
             <details>
                 <summary class="muted">"Reveal the implicit features"</summary>
                 <p class="muted">
                     "These produced the history. Neither the rules nor a model ever sees them."
                 </p>
-                {outline(&features)}
+                {outline(&dataset.part(part).value())}
             </details>
         })
     };
@@ -97,12 +82,8 @@ fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
     let is_on = move || item.get().is_some_and(|it| !it.is_off);
     let options = move || {
         let (chosen, resolver) = (platform.get(), play.resolver.read());
-        let mut names: Vec<&str> = resolver
-            .platforms
-            .iter()
-            .map(|it| it.name.as_str())
-            .chain([""])
-            .collect();
+        let offered = resolver.platforms.iter().map(|it| it.name.as_str());
+        let mut names: Vec<&str> = offered.chain([""]).collect();
         if !names.contains(&chosen.as_str()) {
             names.push(&chosen);
         }
@@ -117,10 +98,12 @@ fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
         names.iter().map(option).collect_view()
     };
     let choose_platform = move |event| {
-        play.edit(Edit::SetPlatform(
-            index,
-            Some(event_target_value(&event)).filter(|it| !it.is_empty()),
-        ))
+        let name = event_target_value(&event);
+        play.edit(Edit::SetPlatform(index, (!name.is_empty()).then_some(name)));
+    };
+    let switch = move |event| {
+        let (items, on) = (vec![index], event_target_checked(&event));
+        play.edit(Edit::SwitchHistory { items, on });
     };
     let number = index + 1;
     view! {
@@ -133,12 +116,7 @@ fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
                 type="checkbox"
                 aria-label=move || format!("{} {}", platform.get(), action.get())
                 prop:checked=is_on
-                on:change=move |event| {
-                    play.edit(Edit::SwitchHistory {
-                        items: vec![index],
-                        on: event_target_checked(&event),
-                    })
-                }
+                on:change=switch
             />
             <select
                 class="platform"

@@ -52,10 +52,8 @@ impl LiveAnswers {
 
     pub fn answer_to(self, question: &Question) -> Option<LiveAnswer> {
         let answers = self.answers.read();
-        answers
-            .iter()
-            .find(|(asked, _)| asked == question)
-            .map(|(_, answer)| answer.clone())
+        let (_, answer) = answers.iter().find(|(asked, _)| asked == question)?;
+        Some(answer.clone())
     }
 
     pub fn ask(self, question: Question) {
@@ -77,18 +75,9 @@ impl LiveAnswers {
         let key = self.connection.key_for(&endpoint.base_url);
         let model = LiveModel::new(endpoint, key, Browser);
         let (request, handle) = abortable(async move {
-            let outcome = model
-                .stream(&prompt, |so_far| {
-                    self.change(|it| it.completion = so_far.clone())
-                })
-                .await;
-            self.change(|answer| {
-                answer.ending = Some(
-                    outcome
-                        .map(|it| answer.completion = it)
-                        .map_err(|it| it.message),
-                );
-            });
+            let show = |so_far: &Completion| self.change(|it| it.completion = so_far.clone());
+            let outcome = model.stream(&prompt, show).await.map_err(|it| it.message);
+            self.change(|answer| answer.ending = Some(outcome.map(|it| answer.completion = it)));
         });
         self.request.set_value(Some(handle));
         spawn_local(async move { _ = request.await });

@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use ptool_studio::host::browser::copy_to_clipboard;
 
 use super::state::PlaygroundState;
+use crate::components::quiet_button;
 use crate::pages::dataset_line;
 
 /// A larger dataset's other users go into a menu.
@@ -12,18 +13,14 @@ const CHIPS: usize = 12;
 
 #[component]
 pub fn People(play: PlaygroundState) -> impl IntoView {
-    let users: Vec<String> = play
-        .data
-        .read_value()
-        .users
-        .iter()
-        .map(|it| it.name.clone())
-        .collect();
+    let dataset = play.data.read_value();
+    let users: Vec<String> = dataset.users.iter().map(|it| it.name.clone()).collect();
     let (first, rest) = users.split_at(users.len().min(CHIPS));
     let first = first.to_vec();
     let names = Memo::new(move |_| {
         let mut names = first.clone();
-        for name in play.own_people.read().keys().chain([&play.person.get()]) {
+        let own_people = play.own_people.all.read();
+        for name in own_people.keys().chain([&play.person.get()]) {
             if !names.contains(name) {
                 names.push(name.clone());
             }
@@ -35,7 +32,7 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
         view! {
             <button
                 class="person"
-                class:edited=move || play.edits.read().contains_key(&*name.read_value())
+                class:edited=move || play.edits.all.read().contains_key(&*name.read_value())
                 title=name.get_value()
                 aria-pressed=move || (*play.person.read() == *name.read_value()).to_string()
                 on:click=move |_| play.choose_person(name.get_value())
@@ -61,6 +58,7 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
             </select>
         }
     });
+    let add = move || play.add_person("New person", play.original.read().blanked());
     view! {
         <header class="page-heading">
             <div>
@@ -74,32 +72,18 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
         <div class="people" role="group" aria-label="People">
             <For each=move || names.get() key=String::clone children=chip />
             {menu}
-            <button
-                class="quiet"
-                on:click=move |_| play.add_person("New person", play.original.read().blanked())
-            >
-                "+ New person"
-            </button>
+            {quiet_button("+ New person", add)}
         </div>
     }
 }
 
 /// A first name, where it is enough to tell the person by.
 fn short_name(name: &str, all: &[String]) -> String {
-    let first = |name: &str| name.split(' ').next().unwrap_or_default().to_owned();
-    let is_personal = name
-        .split(' ')
-        .all(|word| word.starts_with(char::is_uppercase));
-    let is_unique = all
-        .iter()
-        .filter(|other| first(other) == first(name))
-        .count()
-        == 1;
-    if is_personal && is_unique {
-        first(name)
-    } else {
-        name.to_owned()
-    }
+    let first = name.split(' ').next().unwrap_or_default();
+    let is_personal = name.split(' ').all(|it| it.starts_with(char::is_uppercase));
+    let namesakes = all.iter().filter(|it| it.split(' ').next() == Some(first));
+    let is_enough = is_personal && namesakes.count() == 1;
+    if is_enough { first } else { name }.to_owned()
 }
 
 #[component]
@@ -114,7 +98,7 @@ fn CopyLink(play: PlaygroundState) -> impl IntoView {
         let page = window().location().href().unwrap_or_default();
         let url = page.split('#').next().unwrap_or_default().to_owned() + &link.to_hash();
         // The address bar shows it too, for browsers that keep the clipboard closed.
-        play.studio.navigation.adjust(|route| *route = link);
+        play.navigation.adjust(|route| *route = link);
         spawn_local(async move {
             let is_copied = copy_to_clipboard(&url).await;
             message.try_set(if is_copied {

@@ -8,7 +8,7 @@ use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_tex
 
 use super::feature_editor::FeatureEditor;
 use super::state::PlaygroundState;
-use crate::components::DeleteButton;
+use crate::components::{Alert, DeleteButton, Toggle, quiet_button};
 use crate::parts;
 
 const MAX_PROFILE_MEGABYTES: u32 = 1;
@@ -48,13 +48,7 @@ pub fn ProfileCard(play: PlaygroundState) -> impl IntoView {
                 <JsonEditor play />
             </Show>
             <div class="toolbar">
-                <button
-                    class="quiet"
-                    aria-pressed=move || shows_json.get().to_string()
-                    on:click=move |_| shows_json.set(!shows_json.get())
-                >
-                    "Raw JSON"
-                </button>
+                <Toggle label="Raw JSON" class="quiet" is_on=shows_json />
                 <FileActions play />
             </div>
         </section>
@@ -75,11 +69,8 @@ fn JsonEditor(play: PlaygroundState) -> impl IntoView {
     let edit = move |event| {
         text.set(event_target_value(&event));
         let read = profile_from_text(&text.read());
-        error.set(
-            read.map(|it| play.edit(Edit::Replace(it)))
-                .err()
-                .map(|it| it.to_string()),
-        );
+        let problem = read.map(|it| play.edit(Edit::Replace(it))).err();
+        error.set(problem.map(|it| format!("{it} The last valid profile still applies.")));
     };
     view! {
         <textarea
@@ -90,25 +81,14 @@ fn JsonEditor(play: PlaygroundState) -> impl IntoView {
             prop:value=text
             on:input=edit
         ></textarea>
-        {move || {
-            error
-                .get()
-                .map(|message| {
-                    view! {
-                        <p class="callout warning" role="alert">
-                            {message}
-                            " The last valid profile still applies."
-                        </p>
-                    }
-                })
-        }}
+        <Alert message=error />
     }
 }
 
 #[component]
 fn FileActions(play: PlaygroundState) -> impl IntoView {
     let notices = play.studio.notices;
-    let export = move |_| {
+    let export = move || {
         let name = format!("{}.json", file_name(&play.person.read()));
         notices.save(&name, Ok(profile_to_text(&play.profile.read()).into()));
     };
@@ -131,27 +111,18 @@ fn FileActions(play: PlaygroundState) -> impl IntoView {
         }
     };
     let is_own = move || play.user.read().is_none();
+    let delete_button = move || {
+        let (name, on_delete) = (play.person.get(), move || play.delete_person());
+        view! { <DeleteButton name question="Delete this person?" on_delete /> }
+    };
     view! {
         <button class="quiet" on:click=move |_| play.save()>
             {move || if is_own() { "Save" } else { "Save a copy" }}
         </button>
-        <button class="quiet" on:click=export>
-            "Export"
-        </button>
+        {quiet_button("Export", export)}
         <label class="button quiet">
             "Import" <input class="visually-hidden" type="file" multiple on:change=import />
         </label>
-        {move || {
-            is_own()
-                .then(|| {
-                    view! {
-                        <DeleteButton
-                            name=play.person.get()
-                            question="Delete this person?"
-                            on_delete=move || play.delete_person()
-                        />
-                    }
-                })
-        }}
+        {move || is_own().then(delete_button)}
     }
 }

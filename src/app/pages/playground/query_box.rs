@@ -9,8 +9,10 @@ use ptool_studio::resolve::ValueSource;
 use ptool_studio::wording::shortened;
 
 use super::call_card::shown_answer;
+use super::feature_editor::on_enter;
 use super::state::PlaygroundState;
 use super::ties::{elements, key};
+use crate::components::{Toggle, menu_option};
 use crate::state::Dialog;
 
 const MAX_EXAMPLES: usize = 100;
@@ -31,7 +33,7 @@ pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
             .filter(|_| !is_scenario_pinned.get())
             .map(|it| sample_for(&dataset, play.user.get(), it));
         let person = play.person.get();
-        play.studio.navigation.adjust(|route| {
+        play.navigation.adjust(|route| {
             route.query = Some(query);
             if stage.is_some() {
                 (route.sample, route.person) = (stage, Some(person));
@@ -42,36 +44,23 @@ pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
         wants_model.set(true);
         play.live.ask(play.question.get());
     };
-    let on_key = move |event: ev::KeyboardEvent| {
-        if event.key() == "Enter" && !event.is_composing() {
-            event.prevent_default();
-            resolve();
-        }
-    };
+    let set_up = move |_| play.studio.dialog.set(Some(Dialog::Endpoint));
     view! {
         <section class="card query-card" aria-label="Request">
             <div class="query-row">
-                <MarkedQuery play on:input=type_query on:keydown=on_key />
+                <MarkedQuery play on:input=type_query on:keydown=on_enter(resolve) />
                 <button class="primary" disabled=play.is_your_turn on:click=move |_| resolve()>
                     "Resolve"
                 </button>
             </div>
             <div class="actions">
                 <StageMenus play is_scenario_pinned />
-                <button
-                    aria-pressed=move || play.is_your_turn.get().to_string()
-                    on:click=move |_| play.is_your_turn.update(|it| *it = !*it)
-                >
-                    "Your turn"
-                </button>
+                <Toggle label="Your turn" is_on=play.is_your_turn />
             </div>
             <Show when=move || wants_model.get() && !play.live.is_available()>
                 <p class="muted" role="status">
                     "The rules have already answered: they do so as you type. To ask a language model, "
-                    <button
-                        class="link"
-                        on:click=move |_| play.studio.dialog.set(Some(Dialog::Endpoint))
-                    >
+                    <button class="link" on:click=set_up>
                         "set one up"
                     </button>
                     "."
@@ -84,10 +73,8 @@ pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
 /// A text box cannot hold marks, so they are drawn in a copy of its text that lies behind it.
 #[component]
 fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
-    let (input, mirror) = (
-        NodeRef::<html::Textarea>::new(),
-        NodeRef::<html::Div>::new(),
-    );
+    let input = NodeRef::<html::Textarea>::new();
+    let mirror = NodeRef::<html::Div>::new();
     let answer = shown_answer(play);
     let spans = Memo::new(move |_| {
         let (answer, active) = (answer.read(), play.active.get());
@@ -121,39 +108,24 @@ fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
                 });
             }
         }
-        view! {
-            {pieces}
-            {query[end..].to_owned()}
-            "\u{200b}"
-        }
+        (pieces, query[end..].to_owned(), "\u{200b}")
     };
     let activate = move |span: Option<Range<usize>>| play.point_at(span.map(ValueSource::Query));
     let follow_caret = move || {
-        let caret = input
-            .get()
-            .and_then(|it| it.selection_start().ok()?)
-            .unwrap_or(0) as usize;
+        let caret = input.get().and_then(|it| it.selection_start().ok()?);
+        let caret = caret.unwrap_or(0) as usize;
         let before: Vec<u16> = play.query.read().encode_utf16().take(caret).collect();
         let offset = String::from_utf16_lossy(&before).len();
-        activate(
-            spans
-                .get()
-                .into_iter()
-                .find(|it| (it.start..=it.end).contains(&offset)),
-        );
+        let holds_caret = |it: &Range<usize>| (it.start..=it.end).contains(&offset);
+        activate(spans.get().into_iter().find(holds_caret));
     };
     let follow_pointer = move |event: ev::MouseEvent| {
         let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
-        let marks = mirror
-            .get()
-            .map(|it| elements(&it, "mark"))
-            .unwrap_or_default();
-        let under = marks
-            .iter()
-            .map(web_sys::Element::get_bounding_client_rect)
-            .position(|it| {
-                (it.left()..it.right()).contains(&x) && (it.top()..it.bottom()).contains(&y)
-            });
+        let marks = mirror.get().map(|it| elements(&it, "mark"));
+        let under = marks.iter().flatten().position(|mark| {
+            let it = mark.get_bounding_client_rect();
+            (it.left()..it.right()).contains(&x) && (it.top()..it.bottom()).contains(&y)
+        });
         activate(under.and_then(|index| spans.read().get(index).cloned()));
     };
     view! {
@@ -179,7 +151,7 @@ fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
 
 #[component]
 fn StageMenus(play: PlaygroundState, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
-    let (data, navigation) = (play.data, play.studio.navigation);
+    let (data, navigation) = (play.data, play.navigation);
     let scenario = Memo::new(move |_| data.read_value().samples[play.stage.get()].scenario);
     let chosen_number = |event: &ev::Event| event_target_value(event).parse::<usize>().ok();
     let choose_scenario = move |event| {
@@ -197,34 +169,18 @@ fn StageMenus(play: PlaygroundState, is_scenario_pinned: RwSignal<bool>) -> impl
             (route.sample, route.person, route.query) = (chosen_number(&event), Some(person), None)
         });
     };
-    let scenarios = data
-        .read_value()
-        .scenarios
-        .clone()
-        .into_iter()
-        .enumerate()
-        .map(|(index, name)| {
-            view! {
-                <option value=index prop:selected=move || scenario.get() == index>
-                    {name}
-                </option>
-            }
-        });
+    let names = data.read_value().scenarios.clone().into_iter().enumerate();
+    let scenarios =
+        names.map(|(index, name)| menu_option(index, name, move || scenario.get() == index));
     // The opening sample leaves the invitation in view.
     let shown_example = Memo::new(move |_| play.reference.get().filter(|_| play.stage.get() > 0));
     let examples = move || {
         let (dataset, user) = (data.read_value(), play.user.get());
-        let own = dataset
-            .samples
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| user.is_none_or(|user| user == it.user));
+        let samples = dataset.samples.iter().enumerate();
+        let own = samples.filter(|(_, it)| user.is_none_or(|user| user == it.user));
         let options = own.take(MAX_EXAMPLES).map(|(index, it)| {
-            view! {
-                <option value=index prop:selected=move || shown_example.get() == Some(index)>
-                    {shortened(&it.query, 90)}
-                </option>
-            }
+            let is_chosen = move || shown_example.get() == Some(index);
+            menu_option(index, shortened(&it.query, 90), is_chosen)
         });
         options.collect_view()
     };

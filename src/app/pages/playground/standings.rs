@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use ptool_studio::resolve::{Evidence, PlatformScore};
 
+use super::answer_view::disclosure;
 use super::state::PlaygroundState;
 use super::ties::hue;
 use crate::components::PlatformTable;
@@ -13,19 +14,10 @@ const EVIDENCE_SHOWN: usize = 3;
 pub fn Standings(play: PlaygroundState) -> impl IntoView {
     let rows = move || {
         let resolution = play.resolution.read();
-        let most = resolution
-            .standings
-            .iter()
-            .map(PlatformScore::points)
-            .fold(1.0, f64::max);
-        let row = |it: &PlatformScore| {
-            standing(
-                play,
-                it,
-                most,
-                resolution.answer.platform.as_ref() == Some(&it.platform),
-            )
-        };
+        let points = resolution.standings.iter().map(PlatformScore::points);
+        let most = points.fold(1.0, f64::max);
+        let chosen = resolution.answer.platform.as_ref();
+        let row = |it: &PlatformScore| standing(play, it, most, chosen == Some(&it.platform));
         resolution.standings.iter().map(row).collect_view()
     };
     let table =
@@ -38,10 +30,7 @@ pub fn Standings(play: PlaygroundState) -> impl IntoView {
                         "Platforms "<span class="source">"rule-based"</span>
                     </h2>
                     {rows}
-                    <details>
-                        <summary class="muted">"What sets them apart"</summary>
-                        {table}
-                    </details>
+                    {disclosure("What sets them apart", table.into_any())}
                 </section>
             </Show>
         </div>

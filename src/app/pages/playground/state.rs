@@ -14,11 +14,40 @@ use ptool_studio::route::Route;
 use ptool_studio::wording::unique;
 
 use super::live::LiveAnswers;
-use crate::state::{Data, SavedProfiles, Studio, studio};
+use crate::state::{Data, Navigation, SavedProfiles, Studio, studio};
+
+/// Profiles by name, which are stored as they change.
+#[derive(Clone, Copy)]
+pub struct Profiles {
+    saved: StoredValue<SavedProfiles>,
+    pub all: RwSignal<IndexMap<String, Profile>>,
+}
+
+impl Profiles {
+    fn new(saved: SavedProfiles) -> Self {
+        Self {
+            all: RwSignal::new(saved.all()),
+            saved: StoredValue::new(saved),
+        }
+    }
+
+    pub fn get(self, name: &str) -> Option<Profile> {
+        self.all.read().get(name).cloned()
+    }
+
+    fn put(self, name: &str, profile: Option<Profile>) {
+        self.saved.read_value().put(name, profile.as_ref());
+        match profile {
+            Some(profile) => self.all.write().insert(name.to_owned(), profile),
+            None => self.all.write().shift_remove(name),
+        };
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct PlaygroundState {
     pub studio: Studio,
+    pub navigation: Navigation,
     pub data: Data,
     /// The sample whose platforms and tools are on offer.
     pub stage: Memo<usize>,
@@ -36,8 +65,8 @@ pub struct PlaygroundState {
     pub resolver: Memo<Arc<Resolver>>,
     pub resolution: Memo<Resolution>,
     pub live: LiveAnswers,
-    pub own_people: RwSignal<IndexMap<String, Profile>>,
-    pub edits: RwSignal<IndexMap<String, Profile>>,
+    pub own_people: Profiles,
+    pub edits: Profiles,
     /// The source that the user points at, from either end of its line.
     pub active: RwSignal<Option<ValueSource>>,
     pub is_your_turn: RwSignal<bool>,
@@ -46,54 +75,35 @@ pub struct PlaygroundState {
 impl PlaygroundState {
     pub fn new(data: Data) -> Self {
         let studio = studio();
-        let navigation = studio.navigation;
-        let own_people = RwSignal::new(SavedProfiles::own_people(studio.notices).all());
-        let edits = RwSignal::new(
-            SavedProfiles::edits_to(&data.read_value().summary.id, studio.notices).all(),
-        );
+        let (navigation, notices) = (studio.navigation, studio.notices);
+        let own_people = Profiles::new(SavedProfiles::own_people(notices));
+        let dataset_id = &data.read_value().summary.id;
+        let edits = Profiles::new(SavedProfiles::edits_to(dataset_id, notices));
 
         let stage_in = move |route: &Route| {
-            route
-                .sample
-                .filter(|it| *it < data.read_value().samples.len())
-                .unwrap_or(0)
+            let count = data.read_value().samples.len();
+            route.sample.filter(|it| *it < count).unwrap_or(0)
         };
         let stage = navigation.watch(stage_in);
         let query = navigation.watch(move |route| {
-            route
-                .query
-                .clone()
-                .unwrap_or_else(|| data.read_value().samples[stage_in(route)].query.clone())
+            let own = &data.read_value().samples[stage_in(route)].query;
+            route.query.as_ref().unwrap_or(own).clone()
         });
         let person = navigation.watch(move |route| {
             let dataset = data.read_value();
-            route.person.clone().unwrap_or_else(|| {
-                dataset.users[dataset.samples[stage_in(route)].user]
-                    .name
-                    .clone()
-            })
+            let own = &dataset.users[dataset.samples[stage_in(route)].user].name;
+            route.person.as_ref().unwrap_or(own).clone()
         });
         let user = Memo::new(move |_| {
-            data.read_value()
-                .users
-                .iter()
-                .position(|it| it.name == *person.read())
+            let users = &data.read_value().users;
+            users.iter().position(|it| it.name == *person.read())
         });
         let original = Memo::new(move |_| match user.get() {
             Some(user) => original_profile(&data.read_value(), user, stage.get()),
-            None => own_people
-                .read()
-                .get(&*person.read())
-                .cloned()
-                .unwrap_or_default(),
+            None => own_people.get(&person.read()).unwrap_or_default(),
         });
-        let profile = Memo::new(move |_| {
-            edits
-                .read()
-                .get(&*person.read())
-                .cloned()
-                .unwrap_or_else(|| original.get())
-        });
+        let profile =
+            Memo::new(move |_| edits.get(&person.read()).unwrap_or_else(|| original.get()));
 
         let ask = move |profile: Memo<Profile>| {
             Question::new(&data.read_value(), stage.get(), query.get(), profile.get())
@@ -101,14 +111,17 @@ impl PlaygroundState {
         let question = Memo::new(move |_| ask(profile));
         let resolver = Memo::new_with_compare(
             move |_| {
-                data.with_value(|dataset| {
-                    Arc::new(Resolver::for_sample(dataset, &dataset.samples[stage.get()]))
-                })
+                let dataset = data.read_value();
+                Arc::new(Resolver::for_sample(
+                    &dataset,
+                    &dataset.samples[stage.get()],
+                ))
             },
             |_, _| true,
         );
         let play = Self {
             studio,
+            navigation,
             data,
             stage,
             person,
@@ -152,29 +165,26 @@ impl PlaygroundState {
         let profile = match unpack(packed).and_then(|text| profile_from_text(&text)) {
             Ok(profile) => profile,
             Err(error) => {
-                return self
-                    .studio
-                    .notices
-                    .warn(format!("The link’s profile was left out. {error}"));
+                let message = format!("The link’s profile was left out. {error}");
+                return self.studio.notices.warn(message);
             }
         };
-        let (person, own_people) = (self.person.get_untracked(), self.own_people.get_untracked());
+        let person = self.person.get_untracked();
+        let own_people = self.own_people.all.get_untracked();
         let is_known = self.user.get_untracked().is_some();
         if !is_known && !own_people.contains_key(&person) {
-            self.put_person(&person, Some(profile));
+            self.own_people.put(&person, Some(profile));
         } else if profile == self.profile.get_untracked() {
             // It is already here.
-        } else if is_known && !self.edits.read_untracked().contains_key(&person) {
+        } else if is_known && !self.edits.all.read_untracked().contains_key(&person) {
             self.edit(Edit::Replace(profile));
         } else {
-            let same = own_people
-                .into_iter()
-                .find(|(_, it)| *it == profile)
-                .map(|(name, _)| name);
-            let name = same.unwrap_or_else(|| self.free_name(&format!("{person} from a link")));
-            self.put_person(&name, Some(profile));
-            self.studio
-                .navigation
+            let name = match own_people.into_iter().find(|(_, it)| *it == profile) {
+                Some((name, _)) => name,
+                None => self.free_name(&format!("{person} from a link")),
+            };
+            self.own_people.put(&name, Some(profile));
+            self.navigation
                 .adjust(|route| (route.person, route.edits) = (Some(name), None));
         }
     }
@@ -186,8 +196,7 @@ impl PlaygroundState {
     }
 
     pub fn choose_person(self, name: String) {
-        self.studio
-            .navigation
+        self.navigation
             .go(|route| (route.person, route.edits) = (Some(name), None));
     }
 
@@ -211,26 +220,22 @@ impl PlaygroundState {
 
     fn on_timeline<T>(self, act: impl FnOnce(&mut Timeline, Profile) -> T) -> T {
         let (person, current) = (self.person.get_untracked(), self.profile.get_untracked());
-        act(
-            self.studio
-                .timelines
-                .write()
-                .entry(self.timeline_key(&person))
-                .or_default(),
-            current,
-        )
+        let mut timelines = self.studio.timelines.write();
+        let timeline = timelines.entry(self.timeline_key(&person)).or_default();
+        act(timeline, current)
     }
 
     fn keep(self, profile: Profile) {
         let (person, original) = (self.person.get_untracked(), self.original.get_untracked());
-        self.put_edits(&person, Some(profile).filter(|it| *it != original));
-        if self.studio.navigation.current().edits.is_some() {
-            self.studio.navigation.adjust(|route| route.edits = None);
+        self.edits
+            .put(&person, (profile != original).then_some(profile));
+        if self.navigation.current().edits.is_some() {
+            self.navigation.adjust(|route| route.edits = None);
         }
     }
 
     fn free_name(self, wanted: &str) -> String {
-        let (own_people, dataset) = (self.own_people.read_untracked(), self.data.read_value());
+        let (own_people, dataset) = (self.own_people.all.read_untracked(), self.data.read_value());
         unique(wanted, |name| {
             own_people.contains_key(name) || dataset.users.iter().any(|it| it.name == name)
         })
@@ -239,7 +244,7 @@ impl PlaygroundState {
     /// Adds one of the user's own people, and shows them.
     pub fn add_person(self, wanted_name: &str, profile: Profile) {
         let name = self.free_name(wanted_name);
-        self.put_person(&name, Some(profile));
+        self.own_people.put(&name, Some(profile));
         self.choose_person(name);
     }
 
@@ -255,19 +260,16 @@ impl PlaygroundState {
 
     pub fn delete_person(self) {
         let person = self.person.get_untracked();
-        self.studio
-            .navigation
+        self.navigation
             .go(|route| (route.person, route.edits) = (None, None));
         self.forget(&person);
     }
 
     fn forget(self, person: &str) {
-        self.studio
-            .timelines
-            .write()
-            .remove(&self.timeline_key(person));
-        self.put_person(person, None);
-        self.put_edits(person, None);
+        let key = self.timeline_key(person);
+        self.studio.timelines.write().remove(&key);
+        self.own_people.put(person, None);
+        self.edits.put(person, None);
     }
 
     fn timeline_key(self, person: &str) -> String {
@@ -276,43 +278,8 @@ impl PlaygroundState {
 
     /// Takes `Timeline::can_undo` or `Timeline::can_redo`.
     pub fn can(self, ability: fn(&Timeline) -> bool) -> bool {
-        self.studio
-            .timelines
-            .read()
-            .get(&self.timeline_key(&self.person.read()))
-            .is_some_and(ability)
-    }
-
-    fn put_person(self, name: &str, profile: Option<Profile>) {
-        self.put(
-            &SavedProfiles::own_people(self.studio.notices),
-            self.own_people,
-            name,
-            profile,
-        );
-    }
-
-    fn put_edits(self, name: &str, profile: Option<Profile>) {
-        self.put(
-            &SavedProfiles::edits_to(&self.data.read_value().summary.id, self.studio.notices),
-            self.edits,
-            name,
-            profile,
-        );
-    }
-
-    fn put(
-        self,
-        saved: &SavedProfiles,
-        shown: RwSignal<IndexMap<String, Profile>>,
-        name: &str,
-        profile: Option<Profile>,
-    ) {
-        saved.put(name, profile.as_ref());
-        match profile {
-            Some(profile) => shown.write().insert(name.to_owned(), profile),
-            None => shown.write().shift_remove(name),
-        };
+        let key = self.timeline_key(&self.person.read());
+        self.studio.timelines.read().get(&key).is_some_and(ability)
     }
 
     /// A route that brings all of this back in a browser that has none of it.
@@ -320,16 +287,14 @@ impl PlaygroundState {
         let dataset = self.data.read_value();
         let (sample, profile) = (&dataset.samples[self.stage.get()], self.profile.get());
         let is_demo = dataset.summary.origin == Origin::Demo;
-        let is_known_as_is = self
-            .user
-            .get()
-            .is_some_and(|it| is_demo || it == sample.user)
-            && profile == self.original.get();
+        let is_own_sample = self.user.get() == Some(sample.user);
+        let is_known = is_own_sample || (is_demo && self.user.get().is_some());
+        let is_known_as_is = is_known && profile == self.original.get();
         Route {
-            person: Some(self.person.get()).filter(|_| self.user.get() != Some(sample.user)),
+            person: (!is_own_sample).then(|| self.person.get()),
             edits: (!is_known_as_is).then(|| pack(&profile_to_text(&profile))),
             record: (!is_demo).then(|| pack(&dataset.record_json(sample))),
-            ..self.studio.navigation.current()
+            ..self.navigation.current()
         }
     }
 }

@@ -111,10 +111,8 @@ fn measure(board: &Element) -> Vec<Line> {
         let source = board
             .query_selector(&format!("[data-source=\"{key}\"]"))
             .ok()??;
-        let (from, to) = (
-            source.get_bounding_client_rect(),
-            argument.get_bounding_client_rect(),
-        );
+        let from = source.get_bounding_client_rect();
+        let to = argument.get_bounding_client_rect();
         let path = path(&origin, &from, &to, key.starts_with('q'));
         (from.width() > 0.0).then_some(Line { key, path })
     };
@@ -135,16 +133,12 @@ fn path(origin: &DomRect, from: &DomRect, to: &DomRect, is_word: bool) -> String
         return format!("M{start_x} {start_y}C{middle} {start_y} {middle} {end_y} {end_x} {end_y}");
     }
     let gutter = (end_x - SWING).max(-8.0);
-    let (start_x, start_y) = (
-        x(from.left()),
-        if is_word {
-            from.bottom() - origin.top() + 2.0
-        } else {
-            first_line(from)
-        },
-    );
-    format!(
-        "M{start_x} {start_y}H{}C{gutter} {start_y} {gutter} {end_y} {end_x} {end_y}",
-        end_x.min(start_x)
-    )
+    let start_x = x(from.left());
+    let start_y = if is_word {
+        from.bottom() - origin.top() + 2.0
+    } else {
+        first_line(from)
+    };
+    let turn = end_x.min(start_x);
+    format!("M{start_x} {start_y}H{turn}C{gutter} {start_y} {gutter} {end_y} {end_x} {end_y}")
 }

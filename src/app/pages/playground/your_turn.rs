@@ -5,47 +5,44 @@ use leptos::prelude::*;
 use ptool_studio::playground::Edit;
 
 use super::state::PlaygroundState;
-use crate::components::{Judgement, ToolList};
+use crate::components::{Judgement, ToolList, quiet_button};
 
 #[component]
 pub fn YourTurn(play: PlaygroundState) -> impl IntoView {
     let is_edited = Memo::new(move |_| play.original_question.read().is_some());
-    let next_sample = move |_| {
+    let next_sample = move || {
         let next = (play.reference.get().unwrap_or(play.stage.get()) + 1)
             % play.data.read_value().samples.len();
-        play.studio.navigation.go(|route| {
+        play.navigation.go(|route| {
             *route = route.to_page(route.page);
             route.sample = Some(next);
         });
     };
-    let task = move || {
-        match play.reference.get() {
+    let restore = move |_| play.edit(Edit::Replace(play.original.get()));
+    let task = move || match play.reference.get() {
         Some(_) if is_edited.get() => view! {
             <p>
-                "The reference answer belongs to the original profile, so a call for the edited one cannot be scored."
+                "The reference answer belongs to the original profile, "
+                "so a call for the edited one cannot be scored."
             </p>
             <div>
-                <button on:click=move |_| {
-                    play.edit(Edit::Replace(play.original.get()))
-                }>"Go back to the original"</button>
+                <button on:click=restore>"Go back to the original"</button>
             </div>
         }
         .into_any(),
         Some(index) => view! { <Attempt play index /> }.into_any(),
-        None => view! { <p>"The dataset has no answer for this person and query. Try one of its samples."</p> }.into_any(),
-    }
+        None => view! {
+            <p>"The dataset has no answer for this person and query. Try one of its samples."</p>
+        }
+        .into_any(),
     };
     view! {
         <section class="card your-turn" aria-label="Your turn">
             <div class="spread">
                 <h2>"Your turn"</h2>
                 <div class="toolbar">
-                    <button class="quiet" on:click=next_sample>
-                        "Next sample"
-                    </button>
-                    <button class="quiet" on:click=move |_| play.is_your_turn.set(false)>
-                        "Show the answer"
-                    </button>
+                    {quiet_button("Next sample", next_sample)}
+                    {quiet_button("Show the answer", move || play.is_your_turn.set(false))}
                 </div>
             </div>
             {task}
