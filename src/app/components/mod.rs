@@ -1,15 +1,18 @@
 //! Pieces that several pages show.
 
 mod after_paint;
+mod bar_links;
 mod bars;
 mod browser;
 mod controls;
 mod figure;
 mod filter_bar;
 mod folded;
+mod inputs;
 mod job_controls;
 mod judgement;
 mod load_status;
+mod markup;
 mod modal;
 mod outline;
 mod platform_table;
@@ -31,9 +34,11 @@ pub use controls::{
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use folded::Fold;
+pub use inputs::{file_button, text_area, text_input};
 pub use job_controls::{BatchButtons, ModelButtons, PauseButtons, action, pause_text};
 pub use judgement::{Judgement, RawReply};
 pub use load_status::LoadStatus;
+pub use markup::{definition_list, muted, table_head, warning};
 pub use modal::Modal;
 pub use outline::outline;
 pub use platform_table::PlatformTable;

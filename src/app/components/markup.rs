@@ -1,0 +1,44 @@
+//! Markup that many pages repeat.
+
+use leptos::prelude::*;
+
+pub fn muted(text: impl Into<String>) -> AnyView {
+    view! { <p class="muted">{text.into()}</p> }.into_any()
+}
+
+pub fn warning(text: impl Into<String>) -> AnyView {
+    view! { <p class="callout warning">{text.into()}</p> }.into_any()
+}
+
+pub fn definition_list(class: &'static str, rows: Vec<(impl Into<String>, String)>) -> AnyView {
+    let rows = rows.into_iter().map(|(name, value)| {
+        view! {
+            <div>
+                <dt>{name.into()}</dt>
+                <dd>{value}</dd>
+            </div>
+        }
+    });
+    view! { <dl class=class>{rows.collect_view()}</dl> }.into_any()
+}
+
+/// The head of a table whose rows have headings too. Without a `corner`, their column has none.
+pub fn table_head(corner: Option<&str>, columns: &[&str], class: Option<&'static str>) -> AnyView {
+    let corner = match corner {
+        Some(label) => view! { <th scope="col">{label.to_owned()}</th> }.into_any(),
+        None => view! { <td></td> }.into_any(),
+    };
+    let columns = columns.iter().map(|&label| {
+        view! {
+            <th scope="col" class=class>
+                {label.to_owned()}
+            </th>
+        }
+    });
+    view! {
+        <thead>
+            <tr>{corner}{columns.collect_view()}</tr>
+        </thead>
+    }
+    .into_any()
+}
