@@ -8,40 +8,31 @@ use ptool_studio::wording::{counted, grouped};
 
 use super::dataset_line;
 use crate::components::{
-    Bar, ChartCard, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
+    ChartCard, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
 };
 use crate::state::{Data, studio};
 
 #[component]
 pub fn AuditPage(data: Data) -> impl IntoView {
-    let (navigation, audit) = (
-        studio().navigation,
-        StoredValue::new(Audit::new(&data.read_value())),
-    );
-    let (filter, problem) = (
-        navigation.watch(|route| route.filter.clone()),
-        navigation.watch(|route| route.problem),
-    );
+    let navigation = studio().navigation;
+    let audit = StoredValue::new(Audit::new(&data.read_value()));
+    let filter = navigation.watch(|route| route.filter.clone());
+    let problem = navigation.watch(|route| route.problem);
     let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
     let having = move |problem: Option<Problem>| {
-        Vec::from_iter(
-            filtered
-                .get()
-                .into_iter()
-                .filter(|it| audit.read_value().has(*it, problem)),
-        )
+        let mut samples = filtered.get();
+        samples.retain(|it| audit.read_value().has(*it, problem));
+        samples
     };
     let samples = Memo::new(move |_| having(problem.get()));
-    let bar = move |own: Problem| Bar {
-        measure: Measure::count(own.label(), having(Some(own)).len()),
-        is_chosen: problem.get() == Some(own),
-        href: Some(Signal::derive(move || {
-            navigation.link(|route| {
-                (route.problem, route.sample) =
-                    (Some(own).filter(|it| route.problem != Some(*it)), None)
-            })
-        })),
+    let bar = move |own: Problem| {
+        let measure = Measure::count(own.label(), having(Some(own)).len());
+        navigation.bar(measure, problem.get() == Some(own), move |route| {
+            route.problem = (route.problem != Some(own)).then_some(own);
+            route.sample = None;
+        })
     };
+    let bars = move || Problem::ALL.map(bar).into();
     let badge = Callback::new(move |index: usize| {
         view! { <span class="chip">{counted(audit.read_value().0[index].len(), "finding")}</span> }
             .into_any()
@@ -79,19 +70,10 @@ pub fn AuditPage(data: Data) -> impl IntoView {
         </header>
         <p>"A check of the dataset itself, for faults that make a sample unfair or too easy."</p>
         <FilterBar data />
-        <ChartCard
-            title="Samples with problems"
-            caption=dataset_line(data)
-            bars=move || Problem::ALL.map(bar).into()
-        >
+        <ChartCard title="Samples with problems" caption=dataset_line(data) bars>
             <p class="muted">
-                {move || {
-                    format!(
-                        "Found in {} of {}. ",
-                        grouped(having(None).len()),
-                        counted(filtered.read().len(), "sample"),
-                    )
-                }}
+                "Found in "{move || grouped(having(None).len())}" of "
+                {move || counted(filtered.read().len(), "sample")}". "
                 "Values are matched by their text, so one that is meant to be inferred from a profile counts as not held."
             </p>
         </ChartCard>

@@ -8,7 +8,7 @@ use ptool_studio::wording::counted;
 
 use super::dataset_line;
 use crate::components::{
-    Bar, Bars, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
+    Bars, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
 };
 use crate::state::{Data, studio};
 
@@ -76,23 +76,12 @@ fn Chart(data: Data, facet: Facet, filter: Memo<Filter>) -> impl IntoView {
     let bars = move || {
         let chosen = filter.read().chosen.get(&facet).cloned();
         let bar = |(rank, (label, count)): (usize, (String, usize))| {
-            let is_chosen = chosen.as_ref() == Some(&label);
-            let group = (!is_chosen).then(|| label.clone());
-            (rank < BARS_IN_A_CHART || is_chosen).then(|| Bar {
-                measure: Measure::count(label, count),
-                is_chosen,
-                href: Some(Signal::derive(move || {
-                    navigation.link(|route| route.choose(facet, group.clone()))
-                })),
-            })
+            let is_shown = rank < BARS_IN_A_CHART || chosen.as_ref() == Some(&label);
+            let measure = Measure::count(label, count);
+            is_shown.then(|| navigation.group_bar(measure, facet, chosen.as_ref()))
         };
-        let bars = counts
-            .get()
-            .into_iter()
-            .enumerate()
-            .filter_map(bar)
-            .collect();
-        view! { <Bars bars /> }
+        let ranked = counts.get().into_iter().enumerate();
+        view! { <Bars bars=ranked.filter_map(bar).collect() /> }
     };
     let more = move || {
         let groups = counts.read().len();
@@ -116,6 +105,8 @@ fn bad_records(records: &[BadRecord]) -> impl IntoView + use<> {
         .take(LISTED_BAD_RECORDS)
         .map(|it| view! { <li>{it.to_string()}</li> });
     let unlisted = records.len().saturating_sub(LISTED_BAD_RECORDS);
+    let more = (unlisted > 0)
+        .then(|| view! { <li>"…and "{unlisted}" more, which ptool check lists."</li> });
     (!records.is_empty()).then(|| {
         view! {
             <details class="callout warning" open=records.len() <= 5>
@@ -124,10 +115,7 @@ fn bad_records(records: &[BadRecord]) -> impl IntoView + use<> {
                 </summary>
                 <ul class="problems" tabindex="0">
                     {items.collect_view()}
-                    {(unlisted > 0)
-                        .then(|| {
-                            view! { <li>"…and "{unlisted}" more, which ptool check lists."</li> }
-                        })}
+                    {more}
                 </ul>
             </details>
         }

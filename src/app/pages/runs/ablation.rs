@@ -13,7 +13,7 @@ use ptool_studio::wording::{counted, percentage, points};
 use super::all_runs_link;
 use super::scorer_switch::ScorerSwitch;
 use super::status::RunStatus;
-use crate::components::{Bar, ChartCard, ExportMenu};
+use crate::components::{Bar, ChartCard, ExportMenu, table_head};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
@@ -23,33 +23,32 @@ type Pairs = Memo<Vec<(Condition, Paired)>>;
 #[component]
 pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
     let (navigation, data, first) = (studio().navigation, full.data, full.run.get_untracked());
-    let (scorer, runs, samples) = (
-        navigation.watch(|route| route.scorer),
-        StoredValue::new(runs),
-        StoredValue::new(first.samples.clone()),
-    );
+    let scorer = navigation.watch(|route| route.scorer);
+    let samples = StoredValue::new(first.samples.clone());
     let pair = move |open: OpenRun| {
         Memo::new(move |_| {
+            let (a, b) = (full.sheet.read(), open.sheet.read());
             Paired::new(
                 &data.read_value(),
-                [&full.sheet.read(), &open.sheet.read()],
+                [&a, &b],
                 scorer.get(),
                 &samples.read_value(),
             )
         })
     };
-    let each = Vec::from_iter(
-        runs.get_value()
-            .into_iter()
-            .map(|it| (it.condition(), pair(it))),
-    );
-    let pairs: Pairs = Memo::new(move |_| {
-        each.iter()
-            .map(|(condition, it)| (*condition, it.get()))
-            .collect()
-    });
+    let each = Vec::from_iter(runs.iter().map(|&it| (it.condition(), pair(it))));
+    let pairs: Pairs = Memo::new(move |_| each.iter().map(|(own, it)| (*own, it.get())).collect());
+    let rows = runs
+        .iter()
+        .enumerate()
+        .map(|(place, &open)| view! { <Row full open place pairs /> });
+    let rows = rows.collect_view();
+    let no_profile = runs
+        .iter()
+        .copied()
+        .find(|it| it.condition() == Condition::NoProfile);
     let active = Memo::new(move |_| {
-        let find = |is_it: &dyn Fn(&OpenRun) -> bool| runs.get_value().into_iter().find(is_it);
+        let find = |is_it: &dyn Fn(&OpenRun) -> bool| runs.iter().copied().find(is_it);
         find(&|it| it.job.is_busy())
             .or_else(|| find(&|it| it.pending(Scope::Remaining) > 0))
             .or_else(|| find(&|it| it.pending(Scope::Errors) > 0))
@@ -62,45 +61,31 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
             }
         })
     };
-    let caption = move || format!("{}, {} scorer", full.run.read().name, scorer.get().key());
+    let caption =
+        Signal::derive(move || format!("{}, {} scorer", full.run.read().name, scorer.get().key()));
     let chart = move |metric: Metric| {
-        let bars = move || {
-            let measures = pairs
-                .get()
-                .into_iter()
-                .map(|(condition, it)| (condition, it.effect(metric).ratios[1]))
-                .filter(|(_, it)| it.total > 0);
-            Vec::from_iter(measures.map(|(condition, it)| {
-                Bar::plain(Measure {
-                    out_of: Some(it.total),
-                    ..Measure::count(condition.label(), it.hits)
-                })
-            }))
+        let bar = move |(condition, paired): &(Condition, Paired)| {
+            let ratio = paired.effect(metric).ratios[1];
+            let measure = Measure {
+                out_of: Some(ratio.total),
+                ..Measure::count(condition.label(), ratio.hits)
+            };
+            (ratio.total > 0).then(|| Bar::plain(measure))
         };
+        let bars = move || pairs.read().iter().filter_map(bar).collect();
         let applies =
             metric != Metric::Platform || data.read_value().summary.origin.has_platforms();
-        applies.then(
-            || view! { <ChartCard title=metric.label() caption=Signal::derive(caption) bars /> },
-        )
+        applies.then(|| view! { <ChartCard title=metric.label() caption bars /> })
     };
-    let blind = runs
-        .get_value()
-        .into_iter()
-        .find(|it| it.condition() == Condition::NoProfile);
     let left_out = Condition::ALL.into_iter().filter_map(|it| {
-        Some(format!(
-            " “{}” is left out, as {}.",
-            it.label(),
-            it.obstacle(&data.read_value(), &first.samples)?
-        ))
+        let obstacle = it.obstacle(&data.read_value(), &first.samples)?;
+        Some(format!(" “{}” is left out, as {obstacle}.", it.label()))
     });
     let left_out = String::from_iter(left_out);
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>
-                    "All runs"
-                </a>
+                {all_runs_link("back")}
                 <h1>
                     "Does the profile matter? "
                     <span class="source">
@@ -121,27 +106,8 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
             </div>
             <div class="scrolls">
                 <table class="ruled effects">
-                    <thead>
-                        <tr>
-                            <td></td>
-                            {STUDY_METRICS
-                                .map(|it| {
-                                    view! {
-                                        <th scope="col" class="number">
-                                            {it.label()}
-                                        </th>
-                                    }
-                                })}
-                        </tr>
-                    </thead>
-                    <tbody>
-                        {runs
-                            .get_value()
-                            .into_iter()
-                            .enumerate()
-                            .map(|(place, open)| view! { <Row full open place pairs /> })
-                            .collect_view()}
-                    </tbody>
+                    {table_head(None, &STUDY_METRICS.map(Metric::label), Some("number"))}
+                    <tbody>{rows}</tbody>
                 </table>
             </div>
             <p class="muted">
@@ -152,7 +118,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
         </section>
         <div class="breakdown">
             {[Metric::Platform, Metric::ProfileParameters].map(chart)}
-            {blind.map(|open| view! { <Guessed open scorer caption=Signal::derive(caption) /> })}
+            {no_profile.map(|open| view! { <Guessed open scorer caption /> })}
         </div>
     }
 }
@@ -162,12 +128,9 @@ fn Row(full: OpenRun, open: OpenRun, place: usize, pairs: Pairs) -> impl IntoVie
     let navigation = studio().navigation;
     let [a, b] = [full, open].map(|it| it.run.read_untracked().id.clone());
     let href = move || {
-        navigation.link(|route| {
-            *route = if open == full {
-                route.to_run(&a)
-            } else {
-                route.to_comparison(&a, &b)
-            }
+        navigation.link(|route| match open == full {
+            true => *route = route.to_run(&a),
+            false => *route = route.to_comparison(&a, &b),
         })
     };
     let cell = move |metric: Metric| {
@@ -178,31 +141,25 @@ fn Row(full: OpenRun, open: OpenRun, place: usize, pairs: Pairs) -> impl IntoVie
         } else {
             "not applicable"
         };
-        let change = effect
-            .difference()
-            .filter(|_| open != full)
-            .map(|difference| {
-                let reading = match (effect.is_clear(), difference < 0.0) {
-                    (true, true) => "a clear drop",
-                    (true, false) => "a clear rise",
-                    (false, _) => "no clear change",
-                };
-                let interval = effect
-                    .interval_text()
-                    .map(|it| format!(" ({it})"))
-                    .unwrap_or_default();
-                view! {
-                    <p class="muted">
-                        {points(difference)}{interval}", "
-                        <span class:clear=effect.is_clear()>{reading}</span>
-                    </p>
-                }
-            });
+        let change = effect.difference().map(|difference| {
+            let reading = match (effect.is_clear(), difference < 0.0) {
+                (true, true) => "a clear drop",
+                (true, false) => "a clear rise",
+                (false, _) => "no clear change",
+            };
+            let interval = effect.interval_text().map(|it| format!(" ({it})"));
+            view! {
+                <p class="muted">
+                    {points(difference)}{interval}", "
+                    <span class:clear=effect.is_clear()>{reading}</span>
+                </p>
+            }
+        });
         view! {
             <td class="number">
                 <strong>{effect.ratios[1].fraction().map_or(absent.to_owned(), percentage)}</strong>
                 " "
-                {change}
+                {(open != full).then_some(change)}
             </td>
         }
     };
@@ -222,22 +179,16 @@ fn Row(full: OpenRun, open: OpenRun, place: usize, pairs: Pairs) -> impl IntoVie
 fn Guessed(open: OpenRun, scorer: Memo<Scorer>, caption: Signal<String>) -> impl IntoView {
     let navigation = studio().navigation;
     let guessed = Memo::new(move |_| {
-        right_without_profile(
-            &open.data.read_value(),
-            &open.sheet.read(),
-            scorer.get(),
-            &open.run.read().samples,
-        )
+        let (dataset, sheet) = (open.data.read_value(), open.sheet.read());
+        right_without_profile(&dataset, &sheet, scorer.get(), &open.run.read().samples)
     });
     let bar = move |(measure, samples): (Measure, Vec<usize>)| {
         let mut route = Route {
             scorer: scorer.get(),
             ..navigation.current().to_run(&open.run.read().id)
         };
-        route.keep_only(
-            &format!("{} right with no profile", measure.label),
-            &samples,
-        );
+        let name = format!("{} right with no profile", measure.label);
+        route.keep_only(&name, &samples);
         Bar {
             href: Some(route.to_hash().into()),
             ..Bar::plain(measure)
@@ -249,12 +200,9 @@ fn Guessed(open: OpenRun, scorer: Memo<Scorer>, caption: Signal<String>) -> impl
             "The model gets these profile parameters right unseen, so there they test nothing."
         }
     };
+    let bars = move || guessed.get().into_iter().map(bar).collect();
     view! {
-        <ChartCard
-            title="Right with no profile"
-            caption
-            bars=move || guessed.get().into_iter().map(bar).collect()
-        >
+        <ChartCard title="Right with no profile" caption bars>
             <p class="muted">{note}</p>
         </ChartCard>
     }

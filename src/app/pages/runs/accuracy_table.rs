@@ -25,35 +25,22 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
     }];
     let splits = data.read_value().splits.clone();
     if splits.len() > 1 {
-        groups.extend(
-            splits
-                .into_iter()
-                .enumerate()
-                .map(|(index, name)| ColumnGroup {
-                    split: StoredValue::new(Some(name)),
-                    totals: Memo::new(move |_| report.read().splits[index].clone()),
-                }),
-        );
+        for (index, name) in splits.into_iter().enumerate() {
+            groups.push(ColumnGroup {
+                split: StoredValue::new(Some(name)),
+                totals: Memo::new(move |_| report.read().splits[index].clone()),
+            });
+        }
     }
     let group_heads = groups.iter().copied().map(|ColumnGroup { split, totals }| {
-        let name = move || {
-            split.get_value().unwrap_or(
-                if is_filtered.get() {
-                    "Filtered samples"
-                } else {
-                    "All samples"
-                }
-                .to_owned(),
-            )
+        let name = move || match split.get_value() {
+            Some(name) => name,
+            None if is_filtered.get() => "Filtered samples".to_owned(),
+            None => "All samples".to_owned(),
         };
-        let coverage = move || {
-            totals.with(|it| {
-                if it.samples() == 0 {
-                    "no samples".to_owned()
-                } else {
-                    it.coverage()
-                }
-            })
+        let coverage = move || match totals.read() {
+            totals if totals.samples() == 0 => "no samples".to_owned(),
+            totals => totals.coverage(),
         };
         view! {
             <th scope="colgroup" colspan="2">
@@ -106,14 +93,9 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
 fn Cell(group: ColumnGroup, scorer: Scorer, metric: Metric) -> impl IntoView {
     let navigation = studio().navigation;
     let ratio = Memo::new(move |_| group.totals.read().tally(scorer).ratio(metric));
-    let text = move || {
-        group.totals.with(|it| {
-            if it.samples() == 0 {
-                "–".to_owned()
-            } else {
-                it.accuracy_text(scorer, metric)
-            }
-        })
+    let text = move || match group.totals.read() {
+        totals if totals.samples() == 0 => "–".to_owned(),
+        totals => totals.accuracy_text(scorer, metric),
     };
     let link = move |share| {
         navigation.link(|route| {
@@ -125,14 +107,9 @@ fn Cell(group: ColumnGroup, scorer: Scorer, metric: Metric) -> impl IntoView {
         })
     };
     // With no miss to show, a percentage leads to the samples that it counts.
-    let behind_percentage = move || {
-        ratio.with(|it| {
-            if it.hits < it.total {
-                RatioPart::Misses
-            } else {
-                RatioPart::Counted
-            }
-        })
+    let behind_percentage = move || match ratio.get() {
+        ratio if ratio.hits < ratio.total => RatioPart::Misses,
+        _ => RatioPart::Counted,
     };
     view! {
         <td>

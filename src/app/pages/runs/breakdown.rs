@@ -6,54 +6,40 @@ use ptool_studio::figure::Measure;
 use ptool_studio::score::{ErrorKind, Scorer};
 
 use super::slices::Slice;
-use crate::components::{Bar, ChartCard};
+use crate::components::ChartCard;
 use crate::state::studio;
 
 #[component]
 pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
     let (navigation, scorer) = (studio().navigation, slice.scorer);
     let chosen = navigation.watch(|route| route.focus.clone());
-    let bar = move |label: &str, count: usize, focus: OutcomeFilter| Bar {
-        measure: Measure::count(label, count),
-        is_chosen: chosen.read().contains(&focus),
-        href: Some(Signal::derive(move || {
-            navigation.link(|route| route.narrow(focus))
-        })),
+    let bar = move |label: &str, count: usize, filter: OutcomeFilter| {
+        let (measure, is_chosen) = (
+            Measure::count(label, count),
+            chosen.read().contains(&filter),
+        );
+        navigation.bar(measure, is_chosen, move |route| route.narrow(filter))
     };
-    let outcomes = move || {
-        OutcomeKind::ALL
-            .map(|kind| {
-                bar(
-                    kind.label(),
-                    report.read().overall.count(kind),
-                    OutcomeFilter::Outcome(kind),
-                )
-            })
-            .into()
+    let outcome = move |kind: OutcomeKind| {
+        let count = report.read().overall.count(kind);
+        bar(kind.label(), count, OutcomeFilter::Outcome(kind))
     };
+    let outcomes = move || OutcomeKind::ALL.map(outcome).into();
     let errors = move || {
         let (report, scorer) = (report.read(), scorer.get());
         let tally = report.overall.tally(scorer);
-        let kinds = ErrorKind::ALL
-            .into_iter()
-            .filter(|kind| ErrorKind::columns(scorer).iter().any(|(_, it)| it == kind));
-        let recovered = (scorer == Scorer::Corrected).then(|| {
-            bar(
-                "Recovered from wrapping",
-                tally.recovered,
-                OutcomeFilter::Recovered,
-            )
-        });
-        kinds
-            .map(|kind| {
-                bar(
-                    kind.label(),
-                    tally.errors(kind),
-                    OutcomeFilter::Error(scorer, kind),
-                )
-            })
-            .chain(recovered)
-            .collect()
+        let mut bars = Vec::new();
+        for kind in ErrorKind::ALL {
+            if ErrorKind::columns(scorer).iter().any(|(_, it)| *it == kind) {
+                let filter = OutcomeFilter::Error(scorer, kind);
+                bars.push(bar(kind.label(), tally.errors(kind), filter));
+            }
+        }
+        if scorer == Scorer::Corrected {
+            let label = "Recovered from wrapping";
+            bars.push(bar(label, tally.recovered, OutcomeFilter::Recovered));
+        }
+        bars
     };
     view! {
         <div class="breakdown">

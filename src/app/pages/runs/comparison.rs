@@ -2,25 +2,24 @@
 
 use leptos::prelude::*;
 use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning, p_text};
-use ptool_studio::route::Route;
 use ptool_studio::score::Metric;
 use ptool_studio::wording::{grouped, percentage, points};
 
 use super::all_runs_link;
 use super::scorer_switch::ScorerSwitch;
 use super::side_by_side::SideBySide;
-use crate::components::{ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading};
+use crate::components::{
+    ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading, muted, table_head,
+};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
 #[component]
 pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
     let (navigation, data) = (studio().navigation, runs[0].data);
-    let (filter, scorer, shift) = (
-        navigation.watch(|it| it.filter.clone()),
-        navigation.watch(|it| it.scorer),
-        navigation.watch(|it| it.shift),
-    );
+    let filter = navigation.watch(|route| route.filter.clone());
+    let scorer = navigation.watch(|route| route.scorer);
+    let shift = navigation.watch(|route| route.shift);
     let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
     let paired = Memo::new(move |_| {
         let [a, b] = runs.map(|it| it.sheet.read());
@@ -59,19 +58,15 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
     };
     let swap = move || {
         navigation.link(|route| {
-            *route = Route {
-                run: route.versus.take(),
-                versus: route.run.take(),
-                shift: None,
-                ..route.clone()
-            }
+            std::mem::swap(&mut route.run, &mut route.versus);
+            route.shift = None;
         })
     };
     let tile = move |own: Shift| {
         let href = move || {
             navigation.link(|route| {
-                (route.shift, route.sample) =
-                    (Some(own).filter(|it| route.shift != Some(*it)), None)
+                route.shift = (route.shift != Some(own)).then_some(own);
+                route.sample = None;
             })
         };
         view! {
@@ -86,18 +81,13 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
     };
     let notes = move || {
         let paired = paired.read();
-        [
-            paired.partial_note(filtered.read().len()),
-            few_users_warning(paired.users),
-        ]
-        .map(|note| note.map(|it| view! { <p class="muted">{it}</p> }))
+        let partial = paired.partial_note(filtered.read().len());
+        [partial, few_users_warning(paired.users)].map(|note| note.map(muted))
     };
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>
-                    "All runs"
-                </a>
+                {all_runs_link("back")}
                 <h1 class="versus">
                     {name("A", runs[0])}<span class="muted">" against "</span>{name("B", runs[1])}
                 </h1>
@@ -140,34 +130,22 @@ fn mark(shift: Shift) -> (&'static str, Option<bool>) {
 fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
     let row = move |metric: Metric| {
         let effect = paired.read().effect(metric);
-        let accuracies = effect.ratios.map(|it| {
-            it.fraction()
-                .map_or("not applicable".to_owned(), percentage)
-        });
-        let rest = [
-            effect.difference().map(points),
-            effect.interval_text(),
-            effect.p.map(p_text),
-        ]
-        .map(Option::unwrap_or_default);
-        let cells = accuracies
-            .into_iter()
-            .chain(rest)
-            .map(|it| view! { <td class="number">{it}</td> });
+        let [a, b] = effect.ratios.map(|it| it.fraction().map(percentage));
+        let cells = [
+            a.unwrap_or("not applicable".to_owned()),
+            b.unwrap_or("not applicable".to_owned()),
+            effect.difference().map(points).unwrap_or_default(),
+            effect.interval_text().unwrap_or_default(),
+            effect.p.map(p_text).unwrap_or_default(),
+        ];
         view! {
             <tr class:overall=metric == Metric::Overall>
                 <th scope="row">{metric.label()}</th>
-                {cells.collect_view()}
+                {cells.map(|it| view! { <td class="number">{it}</td> })}
             </tr>
         }
     };
-    let columns = ["A", "B", "B − A", "95% interval", "McNemar"].map(|it| {
-        view! {
-            <th scope="col" class="number">
-                {it}
-            </th>
-        }
-    });
+    let columns = ["A", "B", "B − A", "95% interval", "McNemar"];
     view! {
         <section class="card" aria-label="Differences">
             <div class="spread">
@@ -179,12 +157,7 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
             </div>
             <div class="scrolls" tabindex="0" role="group" aria-label="Table of differences">
                 <table class="ruled">
-                    <thead>
-                        <tr>
-                            <td></td>
-                            {columns}
-                        </tr>
-                    </thead>
+                    {table_head(None, &columns, Some("number"))}
                     <tbody>{move || Metric::ALL.map(row)}</tbody>
                 </table>
             </div>
@@ -198,38 +171,31 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
 #[component]
 fn Settings(runs: [OpenRun; 2]) -> impl IntoView {
     let [a, b] = runs.map(|it| it.run.get_untracked());
-    let rows = differing_settings([&a, &b])
-        .into_iter()
-        .map(|(name, [a, b])| {
-            view! {
-                <tr>
-                    <th scope="row">{name}</th>
-                    <td>{a}</td>
-                    <td>{b}</td>
-                </tr>
-            }
-        });
-    let rows = rows.collect_view();
+    let settings = differing_settings([&a, &b]);
+    let row = |(name, [a, b]): (&'static str, [String; 2])| {
+        view! {
+            <tr>
+                <th scope="row">{name}</th>
+                <td>{a}</td>
+                <td>{b}</td>
+            </tr>
+        }
+    };
+    let content = if settings.is_empty() {
+        muted("None that is known.")
+    } else {
+        view! {
+            <table class="ruled wraps">
+                {table_head(None, &["A", "B"], None)}
+                <tbody>{settings.into_iter().map(row).collect_view()}</tbody>
+            </table>
+        }
+        .into_any()
+    };
     view! {
         <section class="card" aria-label="Settings that differ">
             <h2>"Settings that differ"</h2>
-            {if rows.is_empty() {
-                view! { <p class="muted">"None that is known."</p> }.into_any()
-            } else {
-                view! {
-                    <table class="ruled wraps">
-                        <thead>
-                            <tr>
-                                <td></td>
-                                <th scope="col">"A"</th>
-                                <th scope="col">"B"</th>
-                            </tr>
-                        </thead>
-                        <tbody>{rows}</tbody>
-                    </table>
-                }
-                    .into_any()
-            }}
+            {content}
         </section>
     }
 }

@@ -4,16 +4,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::analysis::{RunSummary, few_users_warning, summary_table};
 use ptool_studio::host::browser::local_time;
+use ptool_studio::id::RunId;
 use ptool_studio::import::Wanted;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::counted;
 
 use super::scorer_switch::ScorerSwitch;
-use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus};
+use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus, table_head};
 use crate::pages::dataset_line;
 use crate::state::{Data, OpenRun, studio};
-use ptool_studio::id::RunId;
 
 /// What the rows share.
 #[derive(Clone, Copy)]
@@ -26,15 +26,11 @@ struct RunTable {
 
 impl RunTable {
     fn summary(self, open: OpenRun) -> RunSummary {
-        let (dataset, sheet, samples) = (
-            open.data.read_value(),
-            open.sheet.read(),
-            self.samples.read(),
-        );
+        let (dataset, sheet) = (open.data.read_value(), open.sheet.read());
+        let samples = self.samples.read();
         if open.job.is_busy() {
-            return RunSummary::without_intervals(
-                sheet.report(&dataset, samples.iter().copied()).overall,
-            );
+            let report = sheet.report(&dataset, samples.iter().copied());
+            return RunSummary::without_intervals(report.overall);
         }
         RunSummary::new(&dataset, &sheet, self.scorer.get(), &samples)
     }
@@ -50,34 +46,18 @@ pub fn RunList(data: Data) -> impl IntoView {
         samples: Memo::new(move |_| filter.read().apply(&data.read_value())),
         ticked: RwSignal::default(),
     };
-    let to_form = move |page| {
-        move || {
-            navigation.link(|route| {
-                *route = Route {
-                    filter: route.filter.clone(),
-                    ..route.to_page(page)
-                }
-            })
-        }
-    };
+    let to_form = move |page| navigation.link(|route| keep_filter(route.to_page(page), route));
     let compare = move |_| {
         if let [a, b] = run_table.ticked.get().as_slice() {
-            navigation.go(|route| {
-                *route = Route {
-                    filter: route.filter.clone(),
-                    ..route.to_comparison(a, b)
-                }
-            });
+            navigation.go(|route| keep_filter(route.to_comparison(a, b), route));
         }
     };
     let table = move || {
-        let summaries = Vec::from_iter(
-            runs.get()
-                .into_iter()
-                .map(|it| (it.run.get(), run_table.summary(it))),
-        );
+        let summarised = |it: OpenRun| (it.run.get(), run_table.summary(it));
+        let summaries = Vec::from_iter(runs.get().into_iter().map(summarised));
         summary_table(&summaries, run_table.scorer.get())
     };
+    let labels = Vec::from_iter(columns().map(Metric::label));
     let warning =
         move || few_users_warning(data.read_value().users_among(&run_table.samples.read()));
     view! {
@@ -88,10 +68,10 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <div class="actions">
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
-                <a class="button" href=to_form(Page::NewAblation)>
+                <a class="button" href=move || to_form(Page::NewAblation)>
                     "Does the profile matter?"
                 </a>
-                <a class="button primary" href=to_form(Page::NewRun)>
+                <a class="button primary" href=move || to_form(Page::NewRun)>
                     "New run"
                 </a>
             </div>
@@ -115,20 +95,7 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <div class="scrolls" tabindex="0" role="group" aria-label="Table of runs">
                 <table class="run-table">
-                    <thead>
-                        <tr>
-                            <th scope="col">"Run"</th>
-                            {columns()
-                                .map(|it| {
-                                    view! {
-                                        <th scope="col" class="number">
-                                            {it.label()}
-                                        </th>
-                                    }
-                                })
-                                .collect_view()}
-                        </tr>
-                    </thead>
+                    {table_head(Some("Run"), &labels, Some("number"))}
                     <tbody>
                         <For each=move || runs.get() key=|it| it.run let:open>
                             <Row open run_table />
@@ -150,26 +117,26 @@ pub fn RunList(data: Data) -> impl IntoView {
     }
 }
 
+/// Changes `route` to `target`, except for its filter.
+fn keep_filter(target: Route, route: &mut Route) {
+    route.filter = std::mem::replace(route, target).filter;
+}
+
 /// The overall accuracy first, where a narrow screen shows it.
 fn columns() -> impl Iterator<Item = Metric> {
-    [Metric::Overall]
-        .into_iter()
-        .chain(Metric::ALL.into_iter().filter(|it| *it != Metric::Overall))
+    let others = Metric::ALL.into_iter().filter(|it| *it != Metric::Overall);
+    [Metric::Overall].into_iter().chain(others)
 }
 
 #[component]
 fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
     let (studio, run) = (studio(), open.run.get_untracked());
-    let (summary, id) = (
-        Memo::new(move |_| run_table.summary(open)),
-        StoredValue::new(run.id.clone()),
-    );
+    let summary = Memo::new(move |_| run_table.summary(open));
+    let (id, ticked) = (StoredValue::new(run.id.clone()), run_table.ticked);
     let cell = move |metric: Metric| {
         let interval = move || {
-            summary
-                .read()
-                .interval(metric)
-                .map(|it| format!("{:.1}–{:.1}", 100.0 * it.low, 100.0 * it.high))
+            let it = summary.read().interval(metric)?;
+            Some(format!("{:.1}–{:.1}", 100.0 * it.low, 100.0 * it.high))
         };
         view! {
             <td class="number" class:overall=metric == Metric::Overall>
@@ -189,30 +156,28 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
             }
         })
     };
-    let place = move || {
-        run_table
-            .ticked
-            .read()
-            .iter()
-            .position(|it| *it == *id.read_value())
-    };
-    let untick = move || {
-        _ = run_table
-            .ticked
-            .try_update(|ticked| ticked.retain(|it| *it != *id.read_value()))
-    };
+    let place = move || ticked.read().iter().position(|it| *it == *id.read_value());
+    let untick = move || _ = ticked.try_update(|ids| ids.retain(|it| *it != *id.read_value()));
     let tick = move |event| {
         untick();
         if event_target_checked(&event) {
-            run_table.ticked.update(|ticked| {
-                *ticked = ticked.pop().into_iter().chain([id.get_value()]).collect()
-            });
+            ticked.update(|ids| *ids = ids.pop().into_iter().chain([id.get_value()]).collect());
         }
     };
-    let delete = move || {
+    let letter = move || {
+        let letter = ["A", "B"][place()?.min(1)];
+        Some(view! {
+            <span class="chip ink">{letter}</span>
+            " "
+        })
+    };
+    let on_delete = move || {
         untick();
         spawn_local(studio.delete_run(open));
     };
+    let delete = (!run.is_baseline()).then(|| {
+        view! { <DeleteButton name=run.title() question="Delete its replies?" on_delete /> }
+    });
     let href = move || {
         studio.navigation.link(|route| {
             *route = Route {
@@ -239,15 +204,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
                         on:change=tick
                     />
                     <div>
-                        {move || {
-                            place()
-                                .map(|it| {
-                                    view! {
-                                        <span class="chip ink">{["A", "B"][it.min(1)]}</span>
-                                        " "
-                                    }
-                                })
-                        }} <a href=href title=run.description()>
+                        {letter} <a href=href title=run.description()>
                             {run.title()}
                         </a>" " <span class="source">{run.source_label()}</span>
                         <p class="muted">
@@ -257,16 +214,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
                                 .then(|| format!(" · {}", local_time(run.created)))} {ablation}
                         </p>
                     </div>
-                    {(!run.is_baseline())
-                        .then(|| {
-                            view! {
-                                <DeleteButton
-                                    name=run.title()
-                                    question="Delete its replies?"
-                                    on_delete=delete
-                                />
-                            }
-                        })}
+                    {delete}
                 </div>
             </th>
             {columns().map(cell).collect_view()}

@@ -16,13 +16,13 @@ mod status;
 
 use leptos::prelude::*;
 use ptool_studio::evaluate::{BASELINE_ID, Condition};
+use ptool_studio::id::RunId;
 use ptool_studio::route::Page;
 
 pub use new_run::NewRun;
 
 use crate::components::EmptyState;
 use crate::state::{Data, OpenRun, studio};
-use ptool_studio::id::RunId;
 
 #[derive(Clone, PartialEq)]
 enum RunsView {
@@ -36,34 +36,26 @@ enum RunsView {
 #[component]
 pub fn Runs(data: Data) -> impl IntoView {
     let studio = studio();
-    let wanted = studio.navigation.watch(|route| {
-        (
-            route.run.clone(),
-            route.versus.clone(),
-            route.ablation.clone(),
-        )
-    });
+    let wanted = studio
+        .navigation
+        .watch(|it| [&it.run, &it.versus, &it.ablation].map(Clone::clone));
     let shown = Memo::new(move |_| {
         let dataset = data.get_value();
         let find = |id: &RunId| studio.runs.find(&dataset.summary.id, id);
         match wanted.get() {
-            (Some(a), Some(b), _) => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
-            (Some(id), ..) => find(&id).map(RunsView::Report),
-            (.., Some(id)) => {
+            [Some(a), Some(b), _] => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
+            [Some(id), ..] => find(&id).map(RunsView::Report),
+            [.., Some(id)] => {
                 let runs = studio.runs.of_ablation(&dataset.summary.id, &id);
-                Some(RunsView::Ablation(
-                    *runs
-                        .first()
-                        .filter(|it| it.condition() == Condition::Full)?,
-                    runs,
-                ))
+                let full = *runs.first()?;
+                (full.condition() == Condition::Full).then_some(RunsView::Ablation(full, runs))
             }
             _ => Some(RunsView::List),
         }
     });
     // The baseline is worked out when it is first wanted.
     Effect::new(move || {
-        let (a, b, ablation) = wanted.get();
+        let [a, b, ablation] = wanted.get();
         if [&a, &b].iter().any(|it| **it == Some(BASELINE_ID.into())) || a.or(ablation).is_none() {
             studio.add_baseline(&data.get_value());
         }
@@ -82,15 +74,17 @@ pub fn Runs(data: Data) -> impl IntoView {
                 <p>
                     "Runs stay where they were made. Export a run file there, and import it here."
                 </p>
-                <a class="button" href=all_runs_link()>
-                    "All runs"
-                </a>
+                {all_runs_link("button")}
             </EmptyState>
         }
         .into_any(),
     }
 }
 
-fn all_runs_link() -> String {
-    studio().navigation.current().to_page(Page::Runs).to_hash()
+fn all_runs_link(class: &'static str) -> impl IntoView {
+    view! {
+        <a class=class href=studio().navigation.current().to_page(Page::Runs).to_hash()>
+            "All runs"
+        </a>
+    }
 }

@@ -9,7 +9,7 @@ use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
-use crate::components::{FilterBar, Radio};
+use crate::components::{FilterBar, Radio, definition_list};
 use crate::pages::dataset_line;
 use crate::state::{Data, Dialog, studio};
 
@@ -48,13 +48,11 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         }
     });
     let estimate = Memo::new(move |_| {
-        Some(
-            template
-                .read()
-                .as_ref()?
-                .estimate(&data.read_value(), &samples.read())
-                .times(conditions.read().len()),
-        )
+        let once = template
+            .read()
+            .as_ref()?
+            .estimate(&data.read_value(), &samples.read());
+        Some(once.times(conditions.read().len()))
     });
 
     let by_rules = RwSignal::new(false);
@@ -71,10 +69,8 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         let (spec, template) = if by_rules.get() {
             (ModelSpec::Rules, Template::default())
         } else {
-            (
-                studio.connection.access().chosen_spec(None)?,
-                template.get()?,
-            )
+            let spec = studio.connection.access().chosen_spec(None)?;
+            (spec, template.get()?)
         };
         Some(Run::of_model(
             browser::unique_id().into(),
@@ -92,49 +88,41 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         let dataset = data.get_value();
         is_starting.set(true);
         spawn_local(async move {
-            match (is_ablation, by_batch) {
-                (true, _) => studio.start_ablation(&dataset, run).await,
-                (false, true) => {
-                    studio
-                        .create_run(&dataset, run)
-                        .await
-                        .job
-                        .export_batch()
-                        .await
-                }
-                (false, false) => studio
-                    .create_run(&dataset, run)
-                    .await
-                    .execute(Scope::Remaining),
+            if is_ablation {
+                return studio.start_ablation(&dataset, run).await;
+            }
+            let open = studio.create_run(&dataset, run).await;
+            if by_batch {
+                open.job.export_batch().await;
+            } else {
+                open.execute(Scope::Remaining);
             }
         });
     };
     let is_blocked = move || obstacle().is_some() || is_starting.get();
     let conditions_text = move || {
-        Vec::from_iter(
-            conditions
-                .get()
-                .into_iter()
-                .map(|it| it.label().to_lowercase()),
-        )
-        .join(", ")
+        let labels = Vec::from_iter(conditions.read().iter().map(|it| it.label()));
+        labels.join(", ").to_lowercase()
+    };
+    let introduction = is_ablation.then(|| {
+        view! { <p>"The same samples are run under each condition: "{conditions_text}"."</p> }
+    });
+    let cost = move || {
+        let prices = endpoint.get().and_then(|it| it.prices);
+        estimate.get().map(|it| estimate_view(it, prices))
+    };
+    let hint = move || {
+        obstacle().unwrap_or("Each reply is saved as it arrives. You can pause at any time.")
     };
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>
-                    "All runs"
-                </a>
+                {all_runs_link("back")}
                 <h1>{if is_ablation { "Does the profile matter?" } else { "New run" }}</h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
         </header>
-        {is_ablation
-            .then(|| {
-                view! {
-                    <p>"The same samples are run under each condition: "{conditions_text}"."</p>
-                }
-            })}
+        {introduction}
         <div class="new-run">
             <div class="stack">
                 <ModelChoice by_rules />
@@ -171,14 +159,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             </div>
             <section class="card estimate" aria-label="Estimate">
                 <h2>"Before you start"</h2>
-                <Show
-                    when=move || by_rules.get()
-                    fallback=move || {
-                        estimate
-                            .get()
-                            .map(|it| estimate_view(it, endpoint.get().and_then(|it| it.prices)))
-                    }
-                >
+                <Show when=move || by_rules.get() fallback=cost>
                     <p class="headline">"No requests"</p>
                     <p>
                         "The resolver answers "{move || counted(samples.read().len(), "sample")}
@@ -193,14 +174,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                         "Export batch requests"
                     </button>
                 </Show>
-                <p class="muted">
-                    {move || {
-                        obstacle()
-                            .unwrap_or(
-                                "Each reply is saved as it arrives. You can pause at any time.",
-                            )
-                    }}
-                </p>
+                <p class="muted">{hint}</p>
             </section>
         </div>
     }
@@ -210,29 +184,26 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
 fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     let studio = studio();
     let endpoint = studio.connection.endpoint;
-    let description = move || match endpoint.get() {
-        Some(it) => {
-            let key = if studio.connection.key_for(&it.base_url).is_some() {
-                "with a key"
-            } else {
-                "with no key"
-            };
-            let about = format!(
-                " at {}, {key}, {} at a time",
-                it.base_url,
-                counted(it.concurrency_in_browser(), "request")
-            );
-            view! {
-                <strong>{it.model}</strong>
-                <span class="muted">{about}</span>
+    let description = move || {
+        let (name, about) = match endpoint.get() {
+            Some(it) => {
+                let key = match studio.connection.key_for(&it.base_url) {
+                    Some(_) => "with a key",
+                    None => "with no key",
+                };
+                let requests = counted(it.concurrency_in_browser(), "request");
+                let about = format!(" at {}, {key}, {requests} at a time", it.base_url);
+                (it.model, about)
             }
-            .into_any()
+            None => (
+                "A language model".to_owned(),
+                " from OpenAI, Anthropic, Azure or any compatible server.".to_owned(),
+            ),
+        };
+        view! {
+            <strong>{name}</strong>
+            <span class="muted">{about}</span>
         }
-        None => view! {
-            <strong>"A language model"</strong>
-            <span class="muted">" from OpenAI, Anthropic, Azure or any compatible server."</span>
-        }
-        .into_any(),
     };
     view! {
         <section class="card">
@@ -245,9 +216,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
                 <Radio group="model" chosen=by_rules value=false>
                     {description}
                 </Radio>
-                <button on:click=move |_| {
-                    studio.dialog.set(Some(Dialog::Endpoint))
-                }>
+                <button on:click=move |_| studio.dialog.set(Some(Dialog::Endpoint))>
                     {move || if endpoint.read().is_some() { "Change" } else { "Set up a model" }}
                 </button>
             </div>
@@ -256,29 +225,18 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
 }
 
 fn estimate_view(estimate: RunEstimate, prices: Option<Prices>) -> impl IntoView {
-    let row = |name: &'static str, value: String| {
-        view! {
-            <div>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-            </div>
-        }
-    };
+    let usage = Usage::new(estimate.prompt_tokens, estimate.reply_tokens);
+    let figures = [
+        ("Prompt tokens", grouped(estimate.prompt_tokens)),
+        ("Longest prompt", grouped(estimate.longest_prompt_tokens)),
+        ("Reply tokens", grouped(estimate.reply_tokens)),
+    ];
+    let cost = prices.map(|it| ("Cost", cost_text(it.cost(usage))));
+    let rows = figures.into_iter().chain(cost);
+    let rows = rows.map(|(name, value)| (name, format!("≈ {value}")));
     view! {
         <p class="headline">{counted(estimate.requests, "request")}</p>
-        <dl class="figures">
-            {row("Prompt tokens", format!("≈ {}", grouped(estimate.prompt_tokens)))}
-            {row("Longest prompt", format!("≈ {}", grouped(estimate.longest_prompt_tokens)))}
-            {row("Reply tokens", format!("≈ {}", grouped(estimate.reply_tokens)))}
-            {prices
-                .map(|it| row(
-                    "Cost",
-                    format!(
-                        "≈ {}",
-                        cost_text(it.cost(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))),
-                    ),
-                ))}
-        </dl>
+        {definition_list("figures", rows.collect())}
         <p class="muted">"At four characters a token. Reasoning and retries come on top."</p>
     }
 }

@@ -5,9 +5,8 @@ use ptool_studio::evaluate::{Template, TemplateOrigin};
 use ptool_studio::import::Wanted;
 use ptool_studio::wording::counted;
 
-use crate::components::{FilePicker, LoadStatus, Radio};
-use crate::state::Setting;
-use crate::state::{Data, Load, studio};
+use crate::components::{FilePicker, LoadStatus, Radio, action, warning};
+use crate::state::{Data, Load, Setting, studio};
 
 const EDITED_PROMPT: Setting<Template> = Setting::lasting("edited-prompt");
 
@@ -56,26 +55,27 @@ pub fn PromptChoice(
             </label>
         }
     };
-    let warning = move || {
+    let caveat = move || {
         let template = template.get()?;
-        let text = match template.unused_fields().as_slice() {
-            [] if template.origin == TemplateOrigin::Unrecognised => {
-                "This is not the official file at the pinned commit. The run will record that."
-                    .to_owned()
-            }
-            [] => return None,
-            unused => format!("This prompt leaves out {}.", unused.join(" and ")),
-        };
-        Some(view! { <p class="callout warning">{text}</p> })
+        match template.unused_fields().join(" and ").as_str() {
+            "" if template.origin == TemplateOrigin::Unrecognised => Some(warning(
+                "This is not the official file at the pinned commit. The run will record that.",
+            )),
+            "" => None,
+            unused => Some(warning(format!("This prompt leaves out {unused}."))),
+        }
     };
     let preview = move || {
         let (dataset, index) = (data.read_value(), *samples.read().first()?);
-        let prompt = template
-            .read()
-            .as_ref()?
-            .prompt_for(&dataset, &dataset.samples[index]);
-        let tools = (!prompt.tools.is_empty())
-            .then(|| Vec::from_iter(prompt.tools.iter().map(|it| it.name.clone())));
+        let sample = &dataset.samples[index];
+        let prompt = template.read().as_ref()?.prompt_for(&dataset, sample);
+        let names = Vec::from_iter(prompt.tools.iter().map(|it| it.name.as_str()));
+        let tools = (!names.is_empty()).then(|| {
+            view! {
+                <h4>{counted(names.len(), "attached tool")}</h4>
+                <pre tabindex="0">{names.join(", ")}</pre>
+            }
+        });
         Some(view! {
             <h3>"Preview of sample "{index + 1}</h3>
             <h4>"System message"</h4>
@@ -84,21 +84,13 @@ pub fn PromptChoice(
             </pre>
             <h4>"User message"</h4>
             <pre>{prompt.user().to_owned()}</pre>
-            {tools
-                .map(|it| {
-                    view! {
-                        <h4>{counted(it.len(), "attached tool")}</h4>
-                        <pre tabindex="0">{it.join(", ")}</pre>
-                    }
-                })}
+            {tools}
         })
     };
+    let fetch = move || studio.load(vec![Load::official_prompt()]);
     let lacks_official = move || {
-        origin.get() == TemplateOrigin::Official
-            && official
-                .read()
-                .as_ref()
-                .is_none_or(|it| it.origin != TemplateOrigin::Official)
+        let loaded = official.read().as_ref().map(|it| it.origin);
+        origin.get() == TemplateOrigin::Official && loaded != Some(TemplateOrigin::Official)
     };
     view! {
         <section class="card">
@@ -127,23 +119,19 @@ pub fn PromptChoice(
                     "Published figures rest on the authors’ prompt. It has no licence, so your browser fetches it from their repository."
                 </p>
                 <div class="actions">
-                    <button on:click=move |_| {
-                        studio.load(vec![Load::official_prompt()])
-                    }>"Fetch from GitHub"</button>
+                    {action("Fetch from GitHub", fetch)}
                     <FilePicker label="Choose predict_api.py" wanted=Wanted::Anything />
                 </div>
                 <LoadStatus />
             </Show>
-            <Show when=move || {
-                origin.get() == TemplateOrigin::Edited
-            }>
+            <Show when=move || origin.get() == TemplateOrigin::Edited>
                 {editor(
                     "Template, with {profile}, {platforms}, {tools} and {format}",
                     12,
                     |it| &mut it.text,
                 )} {editor("Answer format", 4, |it| &mut it.format)}
             </Show>
-            {warning}
+            {caveat}
             {preview}
         </section>
     }

@@ -29,25 +29,23 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     on_cleanup(move || on_focus.remove());
 
     let filter = navigation.watch(|route| route.filter.clone());
-    let focus = navigation.watch(|route| route.focus.clone());
+    let outcome_filters = navigation.watch(|route| route.focus.clone());
     let scorer = navigation.watch(|route| route.scorer);
     let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
     let samples = Memo::new(move |_| {
-        let (sheet, focus) = (open.sheet.read(), focus.read());
+        let (sheet, filters) = (open.sheet.read(), outcome_filters.read());
         let mut samples = filtered.get();
-        samples.retain(|index| focus.iter().all(|it| it.admits(sheet.outcome(*index))));
+        samples.retain(|index| filters.iter().all(|it| it.admits(sheet.outcome(*index))));
         samples
     });
     let report = Memo::new(move |_| open.sheet.read().report(&data.read_value(), samples.get()));
 
-    let (slice, shown) = (
-        Slice {
-            open,
-            samples,
-            scorer,
-        },
-        navigation.watch(|route| route.figures),
-    );
+    let slice = Slice {
+        open,
+        samples,
+        scorer,
+    };
+    let shown = navigation.watch(|route| route.figures);
     let tab = move |own: Figures| {
         view! {
             <a
@@ -82,12 +80,17 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         }
         .into_any()
     });
+    let ablation = run.ablation.as_ref().map(|it| {
+        view! {
+            <a class="button quiet" href=navigation.current().to_ablation(&it.id).to_hash()>
+                "Its ablation"
+            </a>
+        }
+    });
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=all_runs_link()>
-                    "All runs"
-                </a>
+                {all_runs_link("back")}
                 <h1>
                     {move || open.run.read().title()}" "
                     <span class="source">{move || open.run.read().source_label()}</span>
@@ -100,19 +103,8 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
                 <p class="muted">{move || spending(open)}</p>
             </div>
             <div class="actions">
-                {run
-                    .ablation
-                    .as_ref()
-                    .map(|it| {
-                        view! {
-                            <a
-                                class="button quiet"
-                                href=navigation.current().to_ablation(&it.id).to_hash()
-                            >
-                                "Its ablation"
-                            </a>
-                        }
-                    })} <button on:click=move |_| open.export_file()>"Export run file"</button>
+                {ablation}
+                <button on:click=move |_| open.export_file()>"Export run file"</button>
                 <button on:click=move |_| open.export_zip()>"Export zip"</button>
             </div>
         </header>
@@ -139,8 +131,6 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
 
 fn spending(open: OpenRun) -> Option<String> {
     let run = open.run.read();
-    run.spending(
-        &open.sheet.read(),
-        studio().connection.prices_for(run.source.endpoint()?),
-    )
+    let prices = studio().connection.prices_for(run.source.endpoint()?);
+    run.spending(&open.sheet.read(), prices)
 }

@@ -11,25 +11,18 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
     let data = open.data;
     let state = Memo::new(move |_| {
         let sheet = open.sheet.read();
-        (
-            sheet.replies().get(&index).cloned(),
-            sheet.outcome(index).clone(),
-        )
+        let reply = sheet.replies().get(&index).cloned();
+        (reply, sheet.outcome(index).clone())
     });
     move || {
         let (reply, outcome) = state.get();
-        let completion = reply.as_ref().and_then(Reply::completion).cloned();
-        let reasoning = completion
-            .as_ref()
-            .map(|it| it.reasoning.clone())
-            .filter(|it| !it.is_empty());
-        let native = completion
-            .iter()
-            .flat_map(|it| &it.native_calls)
-            .map(|it| format!("{} {}\n", it.name, it.arguments));
-        let native = Some(String::from_iter(native)).filter(|it| !it.is_empty());
-        let malformed = completion.as_ref().and_then(|it| it.malformed_call.clone());
-        let text = completion.map(|it| it.text);
+        let completion = reply.as_ref().and_then(Reply::completion);
+        let reasoning = completion.and_then(|it| folded("Reasoning", it.reasoning.clone()));
+        let calls = completion.iter().flat_map(|it| &it.native_calls);
+        let calls = calls.map(|it| format!("{} {}\n", it.name, it.arguments));
+        let native = folded("Native tool calls, as received", calls.collect());
+        let malformed = completion.and_then(|it| it.malformed_call.as_ref());
+        let text = completion.map(|it| it.text.clone());
         let note = match (&reply, &outcome) {
             (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
             (Some(Reply::Failed(message)), _) => {
@@ -51,24 +44,8 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             <section class="card" aria-label="Result">
                 <h3>"Reply "<span class="source">{open.run.read().label()}</span></h3>
                 {note.map(|note| view! { <p class="callout">{note}</p> })}
-                {reasoning
-                    .map(|it| {
-                        view! {
-                            <details>
-                                <summary>"Reasoning"</summary>
-                                <pre>{it}</pre>
-                            </details>
-                        }
-                    })}
-                {native
-                    .map(|it| {
-                        view! {
-                            <details>
-                                <summary>"Native tool calls, as received"</summary>
-                                <pre>{it}</pre>
-                            </details>
-                        }
-                    })}
+                {reasoning}
+                {native}
                 {if is_answered {
                     view! { <Judgement data index reply=text.unwrap_or_default() /> }.into_any()
                 } else {
@@ -78,4 +55,16 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             {(!is_answered).then(|| view! { <ReferenceCall data index /> })}
         }
     }
+}
+
+/// Nothing if the text is empty.
+fn folded(summary: &'static str, text: String) -> Option<impl IntoView> {
+    (!text.is_empty()).then(|| {
+        view! {
+            <details>
+                <summary>{summary}</summary>
+                <pre>{text}</pre>
+            </details>
+        }
+    })
 }

@@ -7,7 +7,7 @@ use ptool_studio::figure::{Matrix, Measure};
 use ptool_studio::score::Scorer;
 use ptool_studio::wording::grouped;
 
-use crate::components::{Bar, ChartCard, ExportMenu};
+use crate::components::{ChartCard, ExportMenu, table_head};
 use crate::state::{OpenRun, studio};
 
 /// The samples of a run that the filters let through.
@@ -33,39 +33,15 @@ impl Slice {
 
 #[component]
 pub fn Groups(slice: Slice) -> impl IntoView {
-    let (
-        navigation,
-        Slice {
-            open,
-            samples,
-            scorer,
-        },
-    ) = (studio().navigation, slice);
+    let (navigation, open) = (studio().navigation, slice.open);
     let chart = move |(title, facet): (&'static str, Facet)| {
         let chosen = navigation.watch(move |route| route.filter.chosen.get(&facet).cloned());
-        let bar = move |measure: Measure| {
-            let is_chosen = chosen.read().as_ref() == Some(&measure.label);
-            let group = (!is_chosen).then(|| measure.label.clone());
-            Bar {
-                measure,
-                is_chosen,
-                href: Some(Signal::derive(move || {
-                    navigation.link(|route| route.choose(facet, group.clone()))
-                })),
-            }
-        };
+        let bar = move |measure| navigation.group_bar(measure, facet, chosen.read().as_ref());
         let bars = move || {
-            breakdown(
-                &open.data.read_value(),
-                &open.sheet.read(),
-                scorer.get(),
-                &samples.read(),
-                facet,
-            )
-            .0
-            .into_iter()
-            .map(bar)
-            .collect()
+            let (dataset, sheet) = (open.data.read_value(), open.sheet.read());
+            let (scorer, samples) = (slice.scorer.get(), slice.samples.read());
+            let chart = breakdown(&dataset, &sheet, scorer, &samples, facet);
+            chart.0.into_iter().map(bar).collect()
         };
         view! { <ChartCard title caption=slice.caption() bars /> }
     };
@@ -86,19 +62,13 @@ pub fn Groups(slice: Slice) -> impl IntoView {
 
 #[component]
 pub fn Confusion(slice: Slice) -> impl IntoView {
-    let Slice {
-        open,
-        samples,
-        scorer,
-    } = slice;
     let matrices = Memo::new(move |_| {
-        confusion(
-            &open.data.read_value(),
-            &open.sheet.read(),
-            scorer.get(),
-            &samples.read(),
-        )
+        let (dataset, sheet) = (slice.open.data.read_value(), slice.open.sheet.read());
+        confusion(&dataset, &sheet, slice.scorer.get(), &slice.samples.read())
     });
+    let card = move |(scenario, matrix)| {
+        view! { <MatrixCard scenario matrix caption=slice.caption() /> }
+    };
     let note = move || match matrices.read().is_empty() {
         true => "Not applicable: no answered sample has a choice of platforms.",
         false => {
@@ -108,15 +78,7 @@ pub fn Confusion(slice: Slice) -> impl IntoView {
     view! {
         <p class="muted">{note}</p>
         <div class="breakdown matrices">
-            {move || {
-                matrices
-                    .get()
-                    .into_iter()
-                    .map(|(scenario, matrix)| {
-                        view! { <MatrixCard scenario matrix caption=slice.caption() /> }
-                    })
-                    .collect_view()
-            }}
+            {move || matrices.get().into_iter().map(card).collect_view()}
         </div>
     }
 }
@@ -156,18 +118,11 @@ fn MatrixCard(scenario: String, matrix: Matrix, caption: Signal<String>) -> impl
             </tr>
         }
     };
-    let (heads, rows) = (
-        matrix
-            .columns
-            .iter()
-            .map(|it| view! { <th scope="col">{it.clone()}</th> })
-            .collect_view(),
-        matrix.rows.iter().map(row).collect_view(),
-    );
-    let (title, matrix) = (
-        StoredValue::new(format!("Platforms in {scenario}")),
-        StoredValue::new(matrix),
-    );
+    let columns = Vec::from_iter(matrix.columns.iter().map(String::as_str));
+    let head = table_head(None, &columns, None);
+    let rows = matrix.rows.iter().map(row).collect_view();
+    let title = StoredValue::new(format!("Platforms in {scenario}"));
+    let matrix = StoredValue::new(matrix);
     view! {
         <section class="card chart" aria-label=title.get_value()>
             <div class="spread">
@@ -180,12 +135,7 @@ fn MatrixCard(scenario: String, matrix: Matrix, caption: Signal<String>) -> impl
             </div>
             <div class="scrolls">
                 <table class="matrix">
-                    <thead>
-                        <tr>
-                            <td></td>
-                            {heads}
-                        </tr>
-                    </thead>
+                    {head}
                     <tbody>{rows}</tbody>
                 </table>
             </div>
@@ -201,13 +151,11 @@ pub fn Disagreements(slice: Slice) -> impl IntoView {
     });
     let bar = move |(cause, samples): (Cause, Vec<usize>)| {
         let measure = Measure::count(cause.label(), samples.len());
-        Bar {
-            href: Some(Signal::derive(move || {
-                navigation.link(|route| route.keep_only(cause.label(), &samples))
-            })),
-            ..Bar::plain(measure)
-        }
+        navigation.bar(measure, false, move |route| {
+            route.keep_only(cause.label(), &samples)
+        })
     };
+    let bars = move || groups.get().into_iter().map(bar).collect();
     let note = move || match groups.read().is_empty() {
         true => "The two scorers agree on every metric of every answered sample.",
         false => {
@@ -215,11 +163,7 @@ pub fn Disagreements(slice: Slice) -> impl IntoView {
         }
     };
     view! {
-        <ChartCard
-            title="Where the scorers disagree"
-            caption=slice.caption()
-            bars=move || groups.get().into_iter().map(bar).collect()
-        >
+        <ChartCard title="Where the scorers disagree" caption=slice.caption() bars>
             <p class="muted">{note}</p>
         </ChartCard>
     }

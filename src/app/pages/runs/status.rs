@@ -5,7 +5,7 @@ use ptool_studio::evaluate::{OutcomeKind, RunJob, Scope};
 use ptool_studio::job::{Activity, Ending, PauseReason};
 use ptool_studio::wording::counted;
 
-use crate::components::{BatchButtons, ModelButtons, PauseButtons, action, pause_text};
+use crate::components::{BatchButtons, ModelButtons, PauseButtons, action, muted, pause_text};
 use crate::state::OpenRun;
 
 #[component]
@@ -35,14 +35,11 @@ fn Running(open: OpenRun) -> impl IntoView {
             _ => "Running",
         };
         let count = (progress().total > 0).then(|| progress().to_string());
-        let parts = [
-            Some(state.to_owned()),
-            count,
-            job.read(RunJob::accuracy_so_far),
-        ];
+        let accuracy = job.read(RunJob::accuracy_so_far);
+        let parts = [Some(state.to_owned()), count, accuracy];
         Vec::from_iter(parts.into_iter().flatten()).join(" · ")
     };
-    let retry = move || Some(view! { <p class="muted">{job.status.get().retry?.to_string()}</p> });
+    let retry = move || job.status.get().retry.map(|it| muted(it.to_string()));
     view! {
         <section class="callout progress" aria-label="Run status">
             <span>{line}</span>
@@ -63,6 +60,7 @@ fn Stopped(open: OpenRun) -> impl IntoView {
     let pending =
         job.watch(|it| [Scope::Remaining, Scope::Errors].map(|scope| it.pending(scope).len()));
     let resume = move || open.execute(Scope::Remaining);
+    let retry = move || open.execute(Scope::Errors);
     move || {
         let (run, activity, [remaining, errors]) =
             (open.run.get(), job.activity.get(), pending.get());
@@ -87,11 +85,7 @@ fn Stopped(open: OpenRun) -> impl IntoView {
             is_unsaved.then(|| action("Export now", move || open.export_zip())),
             matches!(reason, Some(PauseReason::PromptCut { .. }))
                 .then(|| action("Continue anyway", go_on_anyway)),
-            (errors > 0).then(|| {
-                action(format!("Retry {}", counted(errors, "error")), move || {
-                    open.execute(Scope::Errors)
-                })
-            }),
+            (errors > 0).then(|| action(format!("Retry {}", counted(errors, "error")), retry)),
         ];
         Some(view! {
             <section
@@ -122,14 +116,9 @@ fn describe(open: OpenRun, activity: &Activity, remaining: usize) -> (&'static s
     match activity {
         Activity::Stopped(Ending::Halted(reason)) => pause_text(open.job, reason),
         _ if remaining == 0 => {
-            let totals = open
-                .sheet
-                .read()
-                .full_report(&open.data.read_value())
-                .overall;
-            let detail = match [OutcomeKind::EndpointError, OutcomeKind::CutOff]
-                .map(|it| totals.count(it))
-            {
+            let report = open.sheet.read().full_report(&open.data.read_value());
+            let unscored = [OutcomeKind::EndpointError, OutcomeKind::CutOff];
+            let detail = match unscored.map(|it| report.overall.count(it)) {
                 [0, 0] => "Every reply is saved.".to_owned(),
                 [errors, cut_off] => format!(
                     "The scores and the exported CSVs leave out {} and {}.",
