@@ -8,8 +8,7 @@ use ptool_studio::wording::grouped;
 use super::conversation::Conversation;
 use super::project_view::ProjectView;
 use super::queue::Queue;
-use crate::components::{EmptyState, Mark};
-use crate::state::studio;
+use crate::components::{EmptyState, Mark, scroll_into};
 
 const PAGE: usize = 50;
 
@@ -41,29 +40,17 @@ impl Shown {
 
 #[component]
 pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
-    let (open, shown, is_review) = (
-        page.open,
-        RwSignal::new(Shown::All),
-        stage == Stage::Verification,
-    );
-    let ids = open.job.watch(move |it| {
+    let (open, shown) = (page.open, RwSignal::new(Shown::All));
+    let is_review = stage == Stage::Verification;
+    let ids = open.job.watch(move |pipeline| {
         let shown = shown.get();
-        Vec::from_iter(
-            it.candidates()
-                .filter(|(_, it)| shown.includes(it))
-                .map(|(_, it)| it.id),
-        )
+        let listed = pipeline.candidates().filter(|(_, it)| shown.includes(it));
+        Vec::from_iter(listed.map(|(_, it)| it.id))
     });
-    let wanted = studio()
+    let wanted = page
         .navigation
         .watch(|route| Digest::try_from(route.node.clone()?).ok());
-    let place = Memo::new(move |_| {
-        let wanted = wanted.get();
-        ids.read()
-            .iter()
-            .position(|it| Some(*it) == wanted)
-            .unwrap_or(0)
-    });
+    let place = Memo::new(move |_| place_of(wanted.get(), &ids.read()));
     let queue = Queue {
         page,
         ids,
@@ -76,7 +63,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     let list = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         if let Some((list, id)) = list.get().zip(selected.get()) {
-            crate::components::scroll_into(&list, &format!("query-{id}"));
+            scroll_into(&list, &format!("query-{id}"));
         }
     });
     // The keys work again as soon as an edit ends.
@@ -99,13 +86,19 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     };
     let range = move || {
         let count = ids.read().len();
-        format!(
-            "{}–{} of {}",
-            grouped(count.min(first.get() + 1)),
-            grouped(count.min(first.get() + PAGE)),
-            grouped(count)
-        )
+        let [from, to] = [1, PAGE].map(|it| grouped(count.min(first.get() + it)));
+        format!("{from}–{to} of {}", grouped(count))
     };
+    let filters = move || {
+        view! {
+            <div class="segmented" role="group" aria-label="Show">
+                {Shown::ALL.map(filter)}
+            </div>
+        }
+    };
+    let listed = move || Vec::from_iter(ids.read().iter().copied().skip(first.get()).take(PAGE));
+    let previous = move |_| queue.select(first.get().saturating_sub(PAGE));
+    let next = move |_| queue.select(first.get() + PAGE);
     let has_any = open.job.watch(|it| it.candidates().next().is_some());
     let nothing = || {
         view! {
@@ -118,14 +111,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
         <Show when=move || has_any.get() fallback=nothing>
             <div class="queue">
                 <div class="card queue-list">
-                    {is_review
-                        .then(|| {
-                            view! {
-                                <div class="segmented" role="group" aria-label="Show">
-                                    {Shown::ALL.map(filter)}
-                                </div>
-                            }
-                        })}
+                    {is_review.then(filters)}
                     <div
                         role="listbox"
                         aria-label=if is_review { "Review queue" } else { "Queries" }
@@ -134,29 +120,17 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
                         node_ref=list
                         on:keydown=move |event| queue.press(&event, is_review)
                     >
-                        <For
-                            each=move || Vec::from_iter(
-                                ids.read().iter().copied().skip(first.get()).take(PAGE),
-                            )
-                            key=|id| *id
-                            let:id
-                        >
+                        <For each=listed key=|id| *id let:id>
                             <Row queue id selected stage />
                         </For>
                     </div> <div class="spread">
                         <span class="muted">{range}</span>
                         <Show when=move || { ids.read().len() > PAGE }>
                             <div class="actions">
-                                <button
-                                    class="quiet"
-                                    on:click=move |_| queue.select(first.get().saturating_sub(PAGE))
-                                >
+                                <button class="quiet" on:click=previous>
                                     "Previous"
                                 </button>
-                                <button
-                                    class="quiet"
-                                    on:click=move |_| queue.select(first.get() + PAGE)
-                                >
+                                <button class="quiet" on:click=next>
                                     "Next"
                                 </button>
                             </div>
@@ -169,6 +143,11 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     }
 }
 
+/// The first place, unless `id` is listed.
+fn place_of(id: Option<Digest>, ids: &[Digest]) -> usize {
+    ids.iter().position(|it| Some(*it) == id).unwrap_or(0)
+}
+
 #[component]
 fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -> impl IntoView {
     let row = queue.page.open.job.watch(move |pipeline| {
@@ -179,41 +158,27 @@ fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -
             (Stage::Answers, Some(_)) => ("Answered", None),
             _ => ("", None),
         };
-        Some((
-            candidate.query().to_owned(),
-            pair.role.subject.to_string(),
-            mark,
-        ))
+        let subject = pair.role.subject.to_string();
+        Some((candidate.query().to_owned(), subject, mark))
     });
-    let select = move |_| {
-        queue.select(
-            queue
-                .ids
-                .read()
-                .iter()
-                .position(|it| *it == id)
-                .unwrap_or(0),
-        )
+    let content = move || {
+        let (query, subject, mark) = row.get()?;
+        Some(view! {
+            <p>{query}</p>
+            <div class="spread">
+                <span class="muted">{subject}</span>
+                <Mark mark />
+            </div>
+        })
     };
     view! {
         <div
             id=format!("query-{id}")
             role="option"
             aria-selected=move || (selected.get() == Some(id)).to_string()
-            on:click=select
+            on:click=move |_| queue.select(place_of(Some(id), &queue.ids.read()))
         >
-            {move || {
-                row.get()
-                    .map(|(query, subject, mark)| {
-                        view! {
-                            <p>{query}</p>
-                            <div class="spread">
-                                <span class="muted">{subject}</span>
-                                <Mark mark />
-                            </div>
-                        }
-                    })
-            }}
+            {content}
         </div>
     }
 }

@@ -1,14 +1,15 @@
 //! One query: what each agent said, what the checks found, and the user's last word.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use ptool_studio::dataset::Tag;
 use ptool_studio::synthesis::{
     ArgumentSource, Candidate, CandidateStatus, Digest, Review, SampleDraft, Stage,
 };
 
-use super::project_view::Popup;
 use super::queue::Queue;
-use crate::components::{Alert, Mark, TagChip, TextField};
+use crate::components::{Alert, Mark, ProfileView, TagChip, action, muted, text_area, text_input};
 
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
@@ -17,17 +18,12 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
         it.candidate(id)
             .map(|(pair, it)| (pair.role.subject.to_string(), it.clone()))
     });
-    let turn = move |speaker: String, slot: Option<Digest>, content: AnyView| {
-        let link = slot.map(|slot| view! {
-            <button class="link muted" on:click=move |_| page.show(Popup::Exchanges(vec![slot]))>
-                "Prompt and reply"
-            </button>
-        });
+    let turn = move |speaker: &str, slot: Option<Digest>, content: AnyView| {
         view! {
             <section class="card">
                 <div class="spread">
-                    <h3>{speaker}</h3>
-                    {link}
+                    <h3>{speaker.to_owned()}</h3>
+                    {slot.map(|it| page.exchange_link(it))}
                 </div>
                 {content}
             </section>
@@ -48,7 +44,7 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
         };
         let answer = match &candidate.draft {
             Some(draft) => answer(draft).into_any(),
-            None => view! { <p class="muted">"No answer."</p> }.into_any(),
+            None => muted("No answer."),
         };
         let assistant = if candidate.is_edited {
             "Assistant agent, edited by you"
@@ -56,31 +52,20 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
             "Assistant agent"
         };
         let has_answer = stage > Stage::Queries || candidate.draft.is_some();
-        Some(
-            view! {
-                {turn(
-                    format!("User agent, as {subject}"),
-                    Some(candidate.written_in),
-                    query.into_any(),
-                )}
-                {has_answer
-                    .then(|| turn(assistant.to_owned(), asked(candidate.answer_slot()), answer))}
-                {(stage == Stage::Verification)
-                    .then(|| turn(
-                        "Checks".to_owned(),
-                        asked(candidate.check_slot()),
-                        checks(queue, &candidate).into_any(),
-                    ))}
-            }
-            .into_any(),
-        )
+        let user = format!("User agent, as {subject}");
+        let turns = (
+            turn(&user, Some(candidate.written_in), query.into_any()),
+            has_answer.then(|| turn(assistant, asked(candidate.answer_slot()), answer)),
+            (stage == Stage::Verification).then(|| {
+                let checks = checks(queue, &candidate).into_any();
+                turn("Checks", asked(candidate.check_slot()), checks)
+            }),
+        );
+        Some(turns.into_any())
     };
     let profile = move || {
-        let profile = open.job.peek(|it| {
-            it.candidate(id)
-                .and_then(|(pair, _)| pair.readable_profile())
-        })?;
-        Some(view! { <crate::components::ProfileView profile /> })
+        let profile = open.job.peek(|it| it.candidate(id)?.0.readable_profile())?;
+        Some(view! { <ProfileView profile /> })
     };
     view! {
         <section class="stack conversation" aria-label="Conversation">
@@ -138,18 +123,19 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
         }
         CandidateStatus::Unanswered => String::new(),
     };
-    let reason = candidate
-        .model_check
-        .as_ref()
-        .map(|it| view! { <p class="muted">"The checking model: "{it.reason.clone()}</p> });
-    let is_reviewed = queue
-        .page
-        .open
-        .project
-        .read_untracked()
-        .edits
-        .reviews
-        .contains_key(&candidate.id);
+    let check = candidate.model_check.as_ref();
+    let reason = check.map(|it| muted(format!("The checking model: {}", it.reason)));
+    let project = queue.page.open.project;
+    let is_reviewed = project.with_untracked(|it| it.edits.reviews.contains_key(&candidate.id));
+    let button =
+        |label: &'static str, key: &'static str, class: Option<&'static str>, act: fn(Queue)| {
+            view! {
+                <button class=class on:click=move |_| act(queue)>
+                    {label}
+                    <kbd aria-hidden="true">{key}</kbd>
+                </button>
+            }
+        };
     view! {
         <p>
             <Mark mark=(status.label(), status.is_accepted()) />
@@ -159,24 +145,10 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
         {reason}
         <Alert message=queue.error />
         <div class="actions">
-            <button on:click=move |_| {
-                queue.accept()
-            }>"Accept"<kbd aria-hidden="true">"a"</kbd></button>
-            <button on:click=move |_| {
-                queue.is_editing.set(true)
-            }>"Edit"<kbd aria-hidden="true">"e"</kbd></button>
-            <button on:click=move |_| {
-                queue.reject()
-            }>"Reject"<kbd aria-hidden="true">"r"</kbd></button>
-            {is_reviewed
-                .then(|| {
-                    view! {
-                        <button class="quiet" on:click=move |_| queue.decide(None)>
-                            "Take back"
-                            <kbd aria-hidden="true">"u"</kbd>
-                        </button>
-                    }
-                })}
+            {button("Accept", "a", None, Queue::accept)}
+            {button("Edit", "e", None, |queue| queue.is_editing.set(true))}
+            {button("Reject", "r", None, Queue::reject)}
+            {is_reviewed.then(|| button("Take back", "u", Some("quiet"), |it| it.decide(None)))}
             <span class="muted">"The keys work in the list."</span>
         </div>
     }
@@ -187,61 +159,46 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
 fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
     let (open, id, draft) = (queue.page.open, candidate.id, candidate.draft.as_ref());
     let query = RwSignal::new(candidate.query().to_owned());
-    let call = RwSignal::new(
-        draft
-            .map(|it| it.invocation().to_string())
-            .unwrap_or_default(),
-    );
-    let from_profile = RwSignal::new(Vec::from_iter(
-        draft
-            .iter()
-            .flat_map(|it| it.parameters_from(ArgumentSource::Profile))
-            .map(str::to_owned),
-    ));
+    let call = draft.map(|it| it.invocation().to_string());
+    let call = RwSignal::new(call.unwrap_or_default());
+    let from_profile = draft
+        .iter()
+        .flat_map(|it| it.parameters_from(ArgumentSource::Profile));
+    let from_profile = RwSignal::new(Vec::from_iter(from_profile.map(str::to_owned)));
     let reason = RwSignal::new(String::new());
     let typed = Memo::new(move |_| {
-        let platforms = open.job.peek(|it| {
-            Vec::from_iter(
-                it.candidate(id)
-                    .iter()
-                    .flat_map(|(pair, _)| pair.role.scenario.platform_names())
-                    .map(str::to_owned),
+        open.job.peek(|pipeline| {
+            let scenario = pipeline.candidate(id).map(|(pair, _)| &pair.role.scenario);
+            let platforms = Vec::from_iter(scenario.iter().flat_map(|it| it.platform_names()));
+            SampleDraft::typed(
+                &query.read(),
+                &call.read(),
+                &from_profile.read(),
+                &platforms,
             )
-        });
-        SampleDraft::typed(
-            &query.read(),
-            &call.read(),
-            &from_profile.read(),
-            &Vec::from_iter(platforms.iter().map(String::as_str)),
-        )
+        })
     });
     let checked = Memo::new(move |_| {
         let draft = typed.get()?;
-        let violation = open.job.peek(|it| {
-            it.candidate(id)
-                .and_then(|(pair, it)| pair.check_edit(it, &draft).err())
+        let violation = open.job.peek(|pipeline| {
+            let (pair, candidate) = pipeline.candidate(id)?;
+            pair.check_edit(candidate, &draft).err()
         });
         violation.map_or(Ok(draft), |it| {
             Err(format!("{}. {}", it.rule.fault(), it.detail))
         })
     });
     let names = move || {
-        Vec::from_iter(
-            typed
-                .read()
-                .iter()
-                .flat_map(SampleDraft::arguments)
-                .map(|it| it.name.clone())
-                .collect::<std::collections::BTreeSet<_>>(),
-        )
+        let typed = typed.read();
+        let arguments = typed.iter().flat_map(SampleDraft::arguments);
+        BTreeSet::from_iter(arguments.map(|it| it.name.clone()))
     };
     let source = move |name: String| {
         let name = StoredValue::new(name);
         let toggle = move |event| {
-            from_profile.write().retain(|it| *it != *name.read_value());
-            from_profile
-                .write()
-                .extend(event_target_checked(&event).then(|| name.get_value()));
+            let mut names = from_profile.write();
+            names.retain(|it| *it != *name.read_value());
+            names.extend(event_target_checked(&event).then(|| name.get_value()));
         };
         view! {
             <label class="check">
@@ -255,10 +212,9 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
         }
     };
     let accept = move || {
-        checked
-            .get()
-            .into_iter()
-            .for_each(|draft| queue.decide(Some(Review::Accepted(draft))))
+        if let Ok(draft) = checked.get() {
+            queue.decide(Some(Review::Accepted(draft)));
+        }
     };
     let key = move |event: leptos::ev::KeyboardEvent| match event.key().as_str() {
         "Escape" => queue.is_editing.set(false),
@@ -282,10 +238,7 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
                 <span>"Query"</span>
                 <textarea rows="3" node_ref=first bind:value=query></textarea>
             </label>
-            <label class="field">
-                <span>"Answer"</span>
-                <textarea rows="4" spellcheck="false" bind:value=call></textarea>
-            </label>
+            {text_area("Answer", 4, call)}
             <div class="choices" role="group" aria-label="From the profile">
                 <span class="muted">"From the profile:"</span>
                 <For each=names key=Clone::clone children=source />
@@ -303,14 +256,8 @@ fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
                 <button on:click=move |_| queue.is_editing.set(false)>"Cancel"</button>
             </div>
             <div class="inline-form">
-                <TextField
-                    label="Or give a reason to reject it"
-                    value=reason
-                    on_input=move |it| reason.set(it)
-                />
-                <button on:click=move |_| {
-                    queue.decide(Some(Review::Rejected(reason.get())))
-                }>"Reject"</button>
+                {text_input("Or give a reason to reject it", "", reason)}
+                {action("Reject", move || queue.decide(Some(Review::Rejected(reason.get()))))}
             </div>
         </section>
     }

@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use ptool_studio::synthesis::{
-    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, Unit, UnitState,
+    Change, Digest, Exchange, Pipeline, Request, Stage, Unit, UnitState,
 };
 use ptool_studio::wording::{counted, grouped};
 
 use super::project_view::{Popup, ProjectView};
+use crate::components::{action, muted};
 
 const MAX_LISTED: usize = 200;
 
@@ -18,22 +19,14 @@ pub fn UnitList(page: ProjectView, stage: Option<Stage>) -> impl IntoView {
             |unit: &&Unit| stage.map_or(unit.fault().is_some(), |it| it == unit.step.stage());
         let mut units = Vec::from_iter(pipeline.units().filter(is_listed));
         units.sort_by_key(|it| it.fault().is_none());
-        (
-            units.len(),
-            Vec::from_iter(
-                units
-                    .iter()
-                    .take(MAX_LISTED)
-                    .map(|it| (it.slot, it.title(), state(it))),
-            ),
-        )
+        let first = units.iter().take(MAX_LISTED);
+        let rows = Vec::from_iter(first.map(|it| (it.slot, it.title(), state(it))));
+        (units.len(), rows)
     });
     let row = move |(slot, title, state): (Digest, String, String)| {
         view! {
             <li>
-                <button class="link" on:click=move |_| page.show(Popup::Exchanges(vec![slot]))>
-                    {title}
-                </button>
+                {page.opener("link", &title, Popup::Exchanges(vec![slot]))}
                 <span class="muted">{state}</span>
             </li>
         }
@@ -68,15 +61,12 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
     let unit = open.job.watch(move |it| it.unit(slot_id).cloned());
     move || {
         let Some(unit) = unit.get() else {
-            return view! { <p class="muted">"No request belongs to this any more."</p> }
-                .into_any();
+            return muted("No request belongs to this any more.");
         };
         let attempts = open.job.peek(|pipeline| {
             let attempts = pipeline.log().attempts(unit.stale.unwrap_or(unit.key));
-            let views = attempts
-                .iter()
-                .enumerate()
-                .map(|(index, it)| attempt(pipeline, it, index + 1, attempts.len()));
+            let numbered = attempts.iter().zip(1..);
+            let views = numbered.map(|(it, number)| attempt(pipeline, it, number, attempts.len()));
             views.collect_view()
         });
         let unsent = match &unit.state {
@@ -93,10 +83,7 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
             None => ("Ask again", Change::AskAgain(vec![slot_id])),
         };
         let stage = unit.step.stage();
-        let redo = move |_| {
-            open.change_or_warn(change.clone());
-            open.execute(Goal::Through(stage));
-        };
+        let redo = move || page.redo(change.clone(), stage);
         view! {
             <section class="stack">
                 <div class="spread">
@@ -105,7 +92,7 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
                         <br />
                         {state(&unit)}
                     </p>
-                    {(!unit.is_open()).then(|| view! { <button on:click=redo>{label}</button> })}
+                    {(!unit.is_open()).then(|| action(label, redo))}
                 </div>
                 {attempts}
                 {unsent}
@@ -121,54 +108,40 @@ fn attempt(
     number: usize,
     count: usize,
 ) -> impl IntoView + use<> {
-    let facts = [
-        exchange.settings(),
-        Some(counted(exchange.usage.total() as usize, "token")),
-        exchange.settings().map(|_| {
-            if exchange.had_schema() {
-                "with a JSON schema"
-            } else {
-                "without a JSON schema"
-            }
-            .to_owned()
-        }),
-        exchange
-            .reply
-            .as_ref()
-            .is_ok_and(|it| it.lacked_temperature)
-            .then(|| "the server refused the temperature".to_owned()),
-        exchange
-            .reply
-            .as_ref()
-            .is_ok_and(|it| it.is_cut_off)
-            .then(|| "cut off".to_owned()),
-    ];
-    let reply = match &exchange.reply {
-        Ok(reply) if reply.reasoning.is_empty() => reply.text.clone(),
-        Ok(reply) => format!(
-            "[Reasoning]\n{}\n\n[Reply]\n{}",
-            reply.reasoning, reply.text
-        ),
-        Err(message) => message.clone(),
+    let schema = match exchange.had_schema() {
+        true => "with a JSON schema",
+        false => "without a JSON schema",
     };
-    let heading = if exchange.reply.is_ok() {
-        "Reply"
-    } else {
-        "Error"
+    let settings = exchange.settings();
+    let tokens = counted(exchange.usage.total() as usize, "token");
+    let reply = exchange.reply.as_ref();
+    let facts = [
+        settings.as_deref(),
+        Some(&tokens),
+        settings.is_some().then_some(schema),
+        reply
+            .is_ok_and(|it| it.lacked_temperature)
+            .then_some("the server refused the temperature"),
+        reply.is_ok_and(|it| it.is_cut_off).then_some("cut off"),
+    ];
+    let facts = Vec::from_iter(facts.into_iter().flatten()).join(" · ");
+    let heading = if reply.is_ok() { "Reply" } else { "Error" };
+    let text = match reply {
+        Ok(it) if it.reasoning.is_empty() => it.text.clone(),
+        Ok(it) => format!("[Reasoning]\n{}\n\n[Reply]\n{}", it.reasoning, it.text),
+        Err(message) => message.clone(),
     };
     view! {
         <details prop:open=number == count>
             <summary>
                 {format!("Request {number} of {count} ")}
                 <span class="source">{exchange.responder.label()}</span>" "
-                <span class="muted">
-                    {Vec::from_iter(facts.into_iter().flatten()).join(" · ")}
-                </span>
+                <span class="muted">{facts}</span>
             </summary>
             <div class="exchange">
                 {messages(&pipeline.log().request(exchange))} <div>
                     <h4>{heading}</h4>
-                    <pre tabindex="0">{reply}</pre>
+                    <pre tabindex="0">{text}</pre>
                 </div>
             </div>
         </details>

@@ -8,7 +8,7 @@ use ptool_studio::tree::{Drawing, Subject};
 
 use super::item::ItemActions;
 use super::project_view::ProjectView;
-use crate::components::{PlatformTable, ToolList, TreeState, TreeView};
+use crate::components::{PlatformTable, ToolList, TreeState, TreeView, muted};
 
 #[component]
 pub fn GrowingTree(page: ProjectView, stage: Stage) -> impl IntoView {
@@ -51,14 +51,9 @@ fn details(
 ) -> impl IntoView + use<> {
     let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
     let rivals = |scenario: usize| {
-        let platforms = page.open.job.peek(|it| {
-            Some(Vec::from_iter(
-                it.scenarios()
-                    .get(scenario)?
-                    .platforms
-                    .iter()
-                    .map(|it| it.value.clone()),
-            ))
+        let platforms = page.open.job.peek(|pipeline| {
+            let platforms = &pipeline.scenarios().get(scenario)?.platforms;
+            Some(Vec::from_iter(platforms.iter().map(|it| it.value.clone())))
         });
         platforms
             .filter(|it| !it.is_empty())
@@ -67,9 +62,13 @@ fn details(
     };
     let more = match &node.subject {
         Subject::Scenario(scenario) | Subject::Platform { scenario, .. } => rivals(*scenario),
-        Subject::Api { tool, .. } => view! { <ToolList tools=vec![(**tool).clone()] is_open=true /> }.into_any(),
-        Subject::Root if node.children.is_empty() => view! { <p class="muted">"The tree grows here as replies arrive."</p> }.into_any(),
-        Subject::Root => view! { <p class="muted">"Select a node to edit it, or to read the prompt that made it."</p> }.into_any(),
+        Subject::Api { tool, .. } => {
+            view! { <ToolList tools=vec![(**tool).clone()] is_open=true /> }.into_any()
+        }
+        Subject::Root if node.children.is_empty() => {
+            muted("The tree grows here as replies arrive.")
+        }
+        Subject::Root => muted("Select a node to edit it, or to read the prompt that made it."),
         _ => ().into_any(),
     };
     view! {

@@ -1,7 +1,7 @@
 //! Acting on one node or person.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Change, Goal, Handle, Stage};
+use ptool_studio::synthesis::{Change, Handle, Stage};
 use serde_json::Value as Json;
 
 use super::project_view::{Popup, ProjectView};
@@ -12,43 +12,28 @@ const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"]
 
 #[component]
 pub fn ItemActions(page: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
-    let open = page.open;
-    let button = |label: String, act: Box<dyn Fn()>| {
+    let button = |label: &'static str, act: Box<dyn Fn()>| {
         view! {
             <button class="quiet" on:click=move |_| act()>
                 {label}
             </button>
         }
     };
-    let popup =
-        |label: String, popup: Popup| button(label, Box::new(move || page.show(popup.clone())));
-    let slots = Some(handle.origin.slots.clone()).filter(|it| !it.is_empty());
     let regenerate = handle.regeneration().map(|change| {
-        let act = move || {
-            open.change_or_warn(change.clone());
-            open.execute(Goal::Through(stage));
-        };
-        button("Regenerate".to_owned(), Box::new(act))
+        let act = move || page.redo(change.clone(), stage);
+        button("Regenerate", Box::new(act))
     });
-    let buttons = [
-        slots.map(|it| popup("Prompt and reply".to_owned(), Popup::Exchanges(it))),
-        handle
-            .item
-            .clone()
-            .map(|it| popup("Edit".to_owned(), Popup::Edit(it))),
-        regenerate,
-        handle.item.map(|(id, ..)| {
-            button(
-                "Prune".to_owned(),
-                Box::new(move || open.change_or_warn(Change::Prune(id))),
-            )
-        }),
-    ];
-    let adders = handle
-        .lists
-        .into_iter()
-        .map(|list| popup(format!("Add {}", list.1.noun()), Popup::Add(list)));
-    view! { <div class="item-actions">{buttons}{adders.collect_view()}</div> }
+    let prune = handle.item.as_ref().map(|&(id, ..)| {
+        let act = move || page.open.change_or_warn(Change::Prune(id));
+        button("Prune", Box::new(act))
+    });
+    let opener = |label: &str, popup| page.opener("quiet", label, popup);
+    let slots = handle.origin.slots;
+    let read = (!slots.is_empty()).then(|| opener("Prompt and reply", Popup::Exchanges(slots)));
+    let edit = handle.item.map(|it| opener("Edit", Popup::Edit(it)));
+    let lists = handle.lists.into_iter();
+    let adders = lists.map(|list| opener(&format!("Add {}", list.1.noun()), Popup::Add(list)));
+    view! { <div class="item-actions">{read}{edit}{regenerate}{prune}{adders.collect_view()}</div> }
 }
 
 /// A field for each text in the item, and the whole of it as JSON.
@@ -64,12 +49,9 @@ pub fn ItemForm(
     let field = move |(pointer, label): (String, String)| {
         let pointer = StoredValue::new(pointer);
         let value = move || {
-            draft
-                .read()
-                .pointer(&pointer.read_value())
-                .and_then(Json::as_str)
-                .unwrap_or_default()
-                .to_owned()
+            let draft = draft.read();
+            let text = draft.pointer(&pointer.read_value()).and_then(Json::as_str);
+            text.unwrap_or_default().to_owned()
         };
         let set = move |event| {
             if let Some(text) = draft.write().pointer_mut(&pointer.read_value()) {
@@ -85,19 +67,13 @@ pub fn ItemForm(
     };
     let read_json = move |event| {
         let parsed = serde_json::from_str(&event_target_value(&event));
-        json_error.set(
-            parsed
-                .map(|json| draft.set(json))
-                .err()
-                .map(|it| format!("This is not JSON: {it}.")),
-        );
+        let fault = parsed.map(|json| draft.set(json)).err();
+        json_error.set(fault.map(|it| format!("This is not JSON: {it}.")));
     };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        match json_error
-            .get()
-            .map_or_else(|| page.open.change(change(draft.get())), Err)
-        {
+        let apply = || page.open.change(change(draft.get()));
+        match json_error.get().map_or_else(apply, Err) {
             Ok(()) => page.popup.set(None),
             Err(message) => error.set(Some(message)),
         }
@@ -128,20 +104,17 @@ pub fn ItemForm(
 
 /// The JSON pointer and the label of each text.
 fn texts(json: &Json, pointer: &str, parent: &str) -> Vec<(String, String)> {
-    let members = json
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !STRUCTURAL_KEYS.contains(&key.as_str()));
-    let texts = members.flat_map(|(key, value)| {
+    let mut found = Vec::new();
+    for (key, value) in json.as_object().into_iter().flatten() {
         let inner = format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
         match value {
+            _ if STRUCTURAL_KEYS.contains(&key.as_str()) => {}
             Json::String(_) if key == "description" && !parent.is_empty() => {
-                vec![(inner, format!("{parent}: description"))]
+                found.push((inner, format!("{parent}: description")));
             }
-            Json::String(_) => vec![(inner, key.clone())],
-            _ => texts(value, &inner, key),
+            Json::String(_) => found.push((inner, key.clone())),
+            _ => found.extend(texts(value, &inner, key)),
         }
-    });
-    texts.collect()
+    }
+    found
 }

@@ -17,11 +17,11 @@ mod status;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::id::ProjectId;
 use ptool_studio::route::Page;
 
 use crate::components::{EmptyState, Opening};
 use crate::state::studio;
-use ptool_studio::id::ProjectId;
 
 #[component]
 pub fn Synthesis() -> impl IntoView {

@@ -2,16 +2,17 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::host::browser::{self, picked_files};
-use ptool_studio::model::Usage;
+use ptool_studio::host::browser::{self, PickedFile};
+use ptool_studio::model::{Usage, cost_text};
 use ptool_studio::synthesis::{
     Cap, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage, Topic,
 };
 use ptool_studio::wording::{counted, grouped};
 
-use crate::components::{ConnectButton, Radio, TextField};
+use crate::components::{
+    ConnectButton, Radio, TextField, definition_list, file_button, text_area, text_input, warning,
+};
 use crate::state::studio;
-use ptool_studio::model::cost_text;
 
 const MAX_DEFINITIONS_MEGABYTES: u32 = 5;
 
@@ -22,61 +23,37 @@ enum Start {
     Definitions,
 }
 
-#[derive(Clone, Copy)]
-struct JobSettings {
-    form: RwSignal<JobForm>,
-    start: RwSignal<Start>,
-    app_name: RwSignal<String>,
-    definitions: RwSignal<String>,
-    verifier: RwSignal<String>,
-    request_cap: RwSignal<String>,
-    token_cap: RwSignal<String>,
-}
-
 #[component]
 pub fn NewJob() -> impl IntoView {
     let studio = studio();
-    let settings = JobSettings {
-        form: RwSignal::new(Preset::Tiny.plan().into()),
-        start: RwSignal::new(Start::Names),
-        app_name: RwSignal::new("MyApp".to_owned()),
-        definitions: RwSignal::default(),
-        verifier: RwSignal::default(),
-        request_cap: RwSignal::default(),
-        token_cap: RwSignal::default(),
-    };
-    let JobSettings { form, start, .. } = settings;
+    let form = RwSignal::new(JobForm::from(Preset::Tiny.plan()));
+    let start = RwSignal::new(Start::Names);
+    let app_name = RwSignal::new("MyApp".to_owned());
+    let [definitions, verifier, request_cap, token_cap] =
+        std::array::from_fn(|_| RwSignal::new(String::new()));
     let given = Memo::new(move |_| match start.get() {
         Start::Names => Ok(None),
-        Start::Dataset => studio
-            .library
-            .dataset()
-            .map(|it| Some(Topic::of_dataset(&it)))
-            .ok_or("No dataset is open.".to_owned()),
-        Start::Definitions if settings.definitions.read().trim().is_empty() => {
+        Start::Dataset => match studio.library.dataset() {
+            Some(dataset) => Ok(Some(Topic::of_dataset(&dataset))),
+            None => Err("No dataset is open.".to_owned()),
+        },
+        Start::Definitions if definitions.read().trim().is_empty() => {
             Err("Paste or choose your function definitions.".to_owned())
         }
         Start::Definitions => {
-            Topic::of_definitions(&settings.app_name.read(), &settings.definitions.read())
-                .map(|it| Some(vec![it]))
+            Topic::of_definitions(&app_name.read(), &definitions.read()).map(|it| Some(vec![it]))
         }
     });
     let job = Memo::new(move |_| {
         let plan = form.read().read(given.get()?)?;
-        let mut cap = Cap::read(&settings.request_cap.read(), &settings.token_cap.read())?;
-        cap.requests = cap
-            .requests
-            .or(Cap::usual(ProjectEstimate::of(&plan).requests()).requests);
+        let mut cap = Cap::read(&request_cap.read(), &token_cap.read())?;
+        let usual = Cap::usual(ProjectEstimate::of(&plan).requests());
+        cap.requests = cap.requests.or(usual.requests);
         Ok((plan, cap))
     });
     let field = move |label, part: fn(&mut JobForm) -> &mut String| {
-        view! {
-            <TextField
-                label
-                value=Signal::derive(move || part(&mut form.get()).clone())
-                on_input=move |text| *part(&mut form.write()) = text
-            />
-        }
+        let value = Signal::derive(move || part(&mut form.get()).clone());
+        view! { <TextField label value on_input=move |text| *part(&mut form.write()) = text /> }
     };
     let preset = move |preset: Preset| {
         let is_chosen = move || (*form.read() == preset.plan().into()).to_string();
@@ -86,11 +63,9 @@ pub fn NewJob() -> impl IntoView {
             </button>
         }
     };
-    let dataset_name = move || {
-        studio
-            .library
-            .dataset()
-            .map_or("the open dataset".to_owned(), |it| it.summary.name.clone())
+    let dataset_name = move || match studio.library.dataset() {
+        Some(dataset) => dataset.summary.name.clone(),
+        None => "the open dataset".to_owned(),
     };
     view! {
         <div class="new-run">
@@ -113,9 +88,7 @@ pub fn NewJob() -> impl IntoView {
                         "From my function definitions"
                     </Radio>
                 </div>
-                <Show when=move || {
-                    start.get() == Start::Names
-                }>
+                <Show when=move || start.get() == Start::Names>
                     {field("Scenarios, divided by commas", |it| &mut it.scenarios)}
                     <div class="field-row">
                         {field("Platforms a scenario", |it| &mut it.platforms)}
@@ -124,7 +97,7 @@ pub fn NewJob() -> impl IntoView {
                     </div>
                 </Show>
                 <Show when=move || start.get() == Start::Definitions>
-                    <Definitions settings />
+                    <Definitions app_name definitions />
                 </Show>
                 <div class="field-row">
                     {field("k for each layer", |it| &mut it.layers)}
@@ -138,68 +111,37 @@ pub fn NewJob() -> impl IntoView {
                 </div>
                 <div class="field-row">
                     {field("Language", |it| &mut it.language)}
-                    <TextField
-                        label="Model for verification"
-                        placeholder="The same"
-                        value=settings.verifier
-                        on_input=move |it| settings.verifier.set(it)
-                    />
-                    <TextField
-                        label="Request cap"
-                        placeholder="1.5 × the estimate"
-                        value=settings.request_cap
-                        on_input=move |it| settings.request_cap.set(it)
-                    />
-                    <TextField
-                        label="Token cap"
-                        placeholder="None"
-                        value=settings.token_cap
-                        on_input=move |it| settings.token_cap.set(it)
-                    />
+                    {text_input("Model for verification", "The same", verifier)}
+                    {text_input("Request cap", "1.5 × the estimate", request_cap)}
+                    {text_input("Token cap", "None", token_cap)}
                 </div>
                 <p class="muted">
                     "The number of people is the product of the k. No prompt is longer than "
                     {grouped(PROMPT_BUDGET_TOKENS)}" tokens."
                 </p>
             </section>
-            <Cost job verifier=settings.verifier />
+            <Cost job verifier />
         </div>
     }
 }
 
 #[component]
-fn Definitions(settings: JobSettings) -> impl IntoView {
+fn Definitions(app_name: RwSignal<String>, definitions: RwSignal<String>) -> impl IntoView {
     let notices = studio().notices;
-    let choose = move |event| {
-        let Some(file) = picked_files(&event_target(&event)).pop() else {
-            return;
-        };
+    let choose = move |file: PickedFile| {
         spawn_local(async move {
             match file.text(MAX_DEFINITIONS_MEGABYTES).await {
-                Ok(text) => _ = settings.definitions.try_set(text),
+                Ok(text) => _ = definitions.try_set(text),
                 Err(error) => notices.warn(format!("{error}.")),
             }
         });
     };
     view! {
         <div class="inline-form">
-            <TextField
-                label="Name of your app"
-                value=settings.app_name
-                on_input=move |it| settings.app_name.set(it)
-            />
-            <label class="button">
-                "Choose a file" <input class="visually-hidden" type="file" on:change=choose />
-            </label>
+            {text_input("Name of your app", "", app_name)}{file_button("Choose a file", choose)}
         </div>
-        <label class="field">
-            <span>"OpenAI tools JSON, or an MCP tools list"</span>
-            <textarea rows="7" spellcheck="false" bind:value=settings.definitions></textarea>
-        </label>
-        {move || {
-            let warning = Topic::partial_list_warning(&settings.definitions.read())?;
-            Some(view! { <p class="callout warning">{warning}</p> })
-        }}
+        {text_area("OpenAI tools JSON, or an MCP tools list", 7, definitions)}
+        {move || Topic::partial_list_warning(&definitions.read()).map(warning)}
     }
 }
 
@@ -220,49 +162,22 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
     let figures = move || match job.get() {
         Ok((plan, cap)) => {
             let estimate = ProjectEstimate::of(&plan);
-            let rows = [
+            let (prompt, reply) = (estimate.prompt_tokens, estimate.reply_tokens);
+            let requests = cap.requests.unwrap_or(0) as usize;
+            let mut rows = vec![
                 ("People", grouped(plan.people())),
                 ("Queries", grouped(plan.samples())),
-                (
-                    "Prompt tokens",
-                    format!("about {}", grouped(estimate.prompt_tokens)),
-                ),
-                (
-                    "Reply tokens",
-                    format!("about {}", grouped(estimate.reply_tokens)),
-                ),
-                (
-                    "Pauses after",
-                    counted(cap.requests.unwrap_or(0) as usize, "request"),
-                ),
+                ("Prompt tokens", format!("about {}", grouped(prompt))),
+                ("Reply tokens", format!("about {}", grouped(reply))),
+                ("Pauses after", counted(requests, "request")),
             ];
-            let prices = studio.connection.endpoint.get().and_then(|it| it.prices);
-            let cost = prices.map(|it| {
-                (
-                    "Cost",
-                    format!(
-                        "about {}",
-                        cost_text(
-                            it.cost(Usage::new(estimate.prompt_tokens, estimate.reply_tokens))
-                        )
-                    ),
-                )
-            });
-            let rows = rows.into_iter().chain(cost);
+            if let Some(prices) = studio.connection.endpoint.get().and_then(|it| it.prices) {
+                let cost = prices.cost(Usage::new(prompt, reply));
+                rows.push(("Cost", format!("about {}", cost_text(cost))));
+            }
             view! {
                 <p class="headline">"About "{counted(estimate.requests(), "request")}</p>
-                <dl class="figures">
-                    {rows
-                        .map(|(name, value)| {
-                            view! {
-                                <div>
-                                    <dt>{name}</dt>
-                                    <dd>{value}</dd>
-                                </div>
-                            }
-                        })
-                        .collect_view()}
-                </dl>
+                {definition_list("figures", rows)}
             }
             .into_any()
         }

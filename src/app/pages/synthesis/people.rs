@@ -1,13 +1,11 @@
 //! Stages 3 and 4: people as cards, first with their features and then with their histories.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Digest, Handle, Item, Person, Pipeline, Stage, Values, as_text};
+use ptool_studio::synthesis::{Digest, Handle, Item, Pipeline, Stage, Values, as_text};
 
 use super::item::ItemActions;
 use super::project_view::{Popup, ProjectView};
-use crate::components::EmptyState;
+use crate::components::{EmptyState, action, definition_list};
 
 const CARDS_AT_A_TIME: usize = 24;
 
@@ -16,7 +14,8 @@ struct History {
     scenario: String,
     slot: Digest,
     is_stale: bool,
-    deeds: Vec<(String, String)>,
+    /// Each with its platform first.
+    actions: Vec<(String, String)>,
 }
 
 #[component]
@@ -32,6 +31,8 @@ pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
             </EmptyState>
         }
     };
+    let show_more = move |_| *limit.write() += 4 * CARDS_AT_A_TIME;
+    let add = move || page.show(Popup::Add(open.job.peek(Pipeline::blank_person)));
     view! {
         <Show when=move || !ids.read().is_empty() fallback=nobody>
             <ul class="person-cards">
@@ -41,13 +42,11 @@ pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
             </ul>
             <div class="actions">
                 <Show when=move || { ids.read().len() > limit.get() }>
-                    <button on:click=move |_| {
-                        *limit.write() += 4 * CARDS_AT_A_TIME;
-                    }>"Show more of the "{move || ids.read().len()}</button>
+                    <button on:click=show_more>
+                        "Show more of the "{move || ids.read().len()}
+                    </button>
                 </Show>
-                <button on:click=move |_| {
-                    page.show(Popup::Add(open.job.peek(Pipeline::blank_person)))
-                }>"Add person"</button>
+                {action("Add person", add)}
             </div>
         </Show>
     }
@@ -55,28 +54,22 @@ pub fn People(page: ProjectView, stage: Stage) -> impl IntoView {
 
 #[component]
 fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
-    let person: Memo<Option<Arc<Person>>> = page.open.job.watch(move |it| {
-        it.people()
-            .iter()
-            .find(|person| person.made.id == id)
-            .cloned()
-    });
-    let histories = page.open.job.watch(move |pipeline| {
+    let job = page.open.job;
+    let person = job.watch(move |it| it.people().iter().find(|it| it.made.id == id).cloned());
+    let histories = job.watch(move |pipeline| {
         let pairs = pipeline
             .pairs()
             .iter()
             .filter(|it| stage == Stage::Behaviour && it.role.person.made.id == id);
         Vec::from_iter(pairs.filter_map(|pair| {
+            let items = pair.history.as_ref()?.iter();
+            let actions =
+                items.map(|it| (it.platform.clone().unwrap_or_default(), it.action.clone()));
             Some(History {
                 scenario: pair.role.scenario.name().to_owned(),
                 slot: pair.role.history_slot(),
                 is_stale: pair.units.first()?.stale.is_some(),
-                deeds: pair
-                    .history
-                    .as_ref()?
-                    .iter()
-                    .map(|it| (it.platform.clone().unwrap_or_default(), it.action.clone()))
-                    .collect(),
+                actions: actions.collect(),
             })
         }))
     });
@@ -134,19 +127,14 @@ fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
 }
 
 fn values(values: &Values) -> impl IntoView + use<> {
-    let rows = values.iter().map(|(name, value)| {
-        view! {
-            <div>
-                <dt>{name.clone()}</dt>
-                <dd>{as_text(value)}</dd>
-            </div>
-        }
-    });
-    view! { <dl class="fields">{rows.collect_view()}</dl> }
+    let rows = values
+        .iter()
+        .map(|(name, value)| (name.clone(), as_text(value)));
+    definition_list("fields", rows.collect())
 }
 
 fn history(page: ProjectView, history: History) -> impl IntoView {
-    let deeds = history.deeds.into_iter().map(|(platform, action)| {
+    let items = history.actions.into_iter().map(|(platform, action)| {
         view! {
             <li>
                 <span class="chip platform">{platform}</span>
@@ -158,13 +146,8 @@ fn history(page: ProjectView, history: History) -> impl IntoView {
     view! {
         <div class="spread">
             <h4>"History: "{history.scenario}{history.is_stale.then_some(" (stale)")}</h4>
-            <button
-                class="link muted"
-                on:click=move |_| page.show(Popup::Exchanges(vec![history.slot]))
-            >
-                "Prompt and reply"
-            </button>
+            {page.exchange_link(history.slot)}
         </div>
-        <ul class="history-items">{deeds.collect_view()}</ul>
+        <ul class="history-items">{items.collect_view()}</ul>
     }
 }

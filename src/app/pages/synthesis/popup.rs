@@ -7,7 +7,7 @@ use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
 use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
-use crate::components::{Alert, Modal, TextField};
+use crate::components::{Alert, Modal, text_area, text_input};
 
 impl Popup {
     fn title(&self) -> String {
@@ -40,31 +40,20 @@ pub fn Popups(page: ProjectView) -> impl IntoView {
                 .map(|step| view! { <PromptForm page step /> })
                 .collect_view()
                 .into_any(),
-            Popup::Edit((item, kind, json)) => view! {
-                <ItemForm
-                    page
-                    json
-                    change=move |json| Change::Replace {
-                        item,
-                        kind,
-                        json,
-                    }
-                />
+            Popup::Edit((item, kind, json)) => {
+                let change = move |json| Change::Replace { item, kind, json };
+                view! { <ItemForm page json change /> }.into_any()
             }
-            .into_any(),
             Popup::Add((list, kind, json)) => {
-                view! { <ItemForm page json change=move |json| Change::Add { list, kind, json } /> }
-                    .into_any()
+                let change = move |json| Change::Add { list, kind, json };
+                view! { <ItemForm page json change /> }.into_any()
             }
             Popup::Settings => view! { <SettingsForm page /> }.into_any(),
         })
     };
+    let title = Signal::derive(move || popup.read().as_ref().map(Popup::title));
     view! {
-        <Modal
-            is_wide=true
-            title=Signal::derive(move || popup.read().as_ref().map(Popup::title))
-            on_close=move || popup.set(None)
-        >
+        <Modal is_wide=true title on_close=move || popup.set(None)>
             {content}
         </Modal>
     }
@@ -81,10 +70,7 @@ fn PromptForm(page: ProjectView, step: Step) -> impl IntoView {
         save();
     };
     view! {
-        <label class="field">
-            <span>{step.title()}</span>
-            <textarea rows="14" spellcheck="false" bind:value=text></textarea>
-        </label>
+        {text_area(step.title(), 14, text)}
         <Alert message=error />
         <div class="spread">
             <p class="muted">
@@ -112,10 +98,8 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
     let project = open.project.get_untracked();
     let typed = |cap: Option<u64>| RwSignal::new(cap.map(|it| it.to_string()).unwrap_or_default());
     let (requests, tokens) = (typed(project.cap.requests), typed(project.cap.tokens));
-    let (name, verifier) = (
-        RwSignal::new(project.name),
-        RwSignal::new(project.verifier.unwrap_or_default()),
-    );
+    let name = RwSignal::new(project.name);
+    let verifier = RwSignal::new(project.verifier.unwrap_or_default());
     let save = move |_| match Cap::read(&requests.read(), &tokens.read()) {
         Ok(cap) => {
             let given = |text: RwSignal<String>| {
@@ -133,26 +117,11 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
         Err(message) => error.set(Some(message)),
     };
     view! {
-        <TextField label="Name" value=name on_input=move |it| name.set(it) />
+        {text_input("Name", "", name)}
         <div class="field-row">
-            <TextField
-                label="Request cap"
-                placeholder="None"
-                value=requests
-                on_input=move |it| requests.set(it)
-            />
-            <TextField
-                label="Token cap"
-                placeholder="None"
-                value=tokens
-                on_input=move |it| tokens.set(it)
-            />
-            <TextField
-                label="Model for verification"
-                placeholder="The same"
-                value=verifier
-                on_input=move |it| verifier.set(it)
-            />
+            {text_input("Request cap", "None", requests)}
+            {text_input("Token cap", "None", tokens)}
+            {text_input("Model for verification", "The same", verifier)}
         </div>
         <Alert message=error />
         <div class="spread">

@@ -12,7 +12,7 @@ use super::popup::Popups;
 use super::project_view::{Popup, ProjectView};
 use super::results::{DatasetButtons, Results};
 use super::status::ProjectStatus;
-use crate::components::BatchButtons;
+use crate::components::{BatchButtons, action};
 use crate::state::{OpenProject, studio};
 
 #[component]
@@ -40,24 +40,21 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
     Effect::watch(
         move || open.job.activity.get(),
         move |activity, _, _| {
-            if let (Activity::Stopped(Ending::Finished), Some(Goal::TryOne), Some(task)) = (
-                activity,
-                open.goal.get_untracked(),
-                untrack(|| open.job.latest()),
-            ) {
+            if *activity == Activity::Stopped(Ending::Finished)
+                && open.goal.get_untracked() == Some(Goal::TryOne)
+                && let Some(task) = untrack(|| open.job.latest())
+            {
                 page.show(Popup::Exchanges(vec![task.unit.slot]));
             }
         },
         false,
     );
-    let source = open
-        .job
-        .watch(|pipeline| match pipeline.log().entries().last() {
-            _ if pipeline.project().is_replay => {
-                Some("replay of a model-written recording".to_owned())
-            }
-            last => last.map(|it| it.exchange.responder.label()),
-        });
+    let source = open.job.watch(|pipeline| {
+        if pipeline.project().is_replay {
+            return Some("replay of a model-written recording".to_owned());
+        }
+        Some(pipeline.log().entries().last()?.exchange.responder.label())
+    });
     let body = move || match shown.get() {
         stage @ (Stage::Apis | Stage::Features) => view! { <GrowingTree page stage /> }.into_any(),
         stage @ (Stage::Profiles | Stage::Behaviour) => view! { <People page stage /> }.into_any(),
@@ -83,9 +80,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
                 >
                     "Undo change"
                 </button>
-                <button class="quiet" on:click=move |_| page.show(Popup::Settings)>
-                    "Settings"
-                </button>
+                {page.opener("quiet", "Settings", Popup::Settings)}
                 <DatasetButtons open />
             </div>
         </header>
@@ -101,13 +96,12 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
 
 #[component]
 fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
-    let ProjectView {
-        navigation, open, ..
-    } = page;
+    let (navigation, open) = (page.navigation, page.open);
     let expected = ProjectEstimate::of(&open.project.read_untracked().plan).requests_in(stage);
     let state = Memo::new(move |_| {
         let (counts, is_reached) = (page.counts(stage), stage <= page.due.get());
         let share = counts.done as f64 / counts.total().max(1) as f64;
+        let (done, total) = (grouped(counts.done), grouped(counts.total()));
         match counts {
             _ if stage == Stage::Splits && open.is_finished.get() => (1.0, "done".to_owned()),
             UnitCounts { failed: 1.., .. } => (share, format!("{} failed", grouped(counts.failed))),
@@ -115,13 +109,8 @@ fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
             UnitCounts { done: 0, .. } if !is_reached && expected > 0 => {
                 (0.0, format!("about {}", grouped(expected)))
             }
-            UnitCounts {
-                done: 0, open: 0, ..
-            } => (0.0, "no requests".to_owned()),
-            _ => (
-                share,
-                format!("{} of {}", grouped(counts.done), grouped(counts.total())),
-            ),
+            UnitCounts { done: 0, .. } if counts.open == 0 => (0.0, "no requests".to_owned()),
+            _ => (share, format!("{done} of {total}")),
         }
     });
     let href = move || navigation.link(|route| (route.stage, route.node) = (Some(stage), None));
@@ -142,23 +131,18 @@ fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
 
 #[component]
 fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
-    let ProjectView {
-        navigation,
-        open,
-        due,
-        ..
-    } = page;
+    let (navigation, open, due) = (page.navigation, page.open, page.due);
     let run = move |stage: Stage, goal: Goal| {
         navigation.adjust(|route| {
-            route.node = route.node.take().filter(|_| route.stage == Some(stage));
-            route.stage = Some(stage);
+            if route.stage != Some(stage) {
+                (route.stage, route.node) = (Some(stage), None);
+            }
         });
         open.execute(goal);
     };
     let can_run = Memo::new(move |_| !open.job.is_busy() && !open.is_finished.get());
     let stale = Memo::new(move |_| page.counts(stage).stale);
-    let running = move || {
-        match due.get() {
+    let running = move || match due.get() {
         _ if !can_run.get() => ().into_any(),
         due if due > stage => view! {
             <button class="primary" on:click=move |_| run(due, Goal::Through(due))>
@@ -174,25 +158,21 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
             </button>
         }
         .into_any(),
-        _ => view! { <button on:click=move |_| run(stage, Goal::Through(stage))>"Run up to here"</button> }.into_any(),
-    }
+        _ => action("Run up to here", move || run(stage, Goal::Through(stage))),
     };
+    let keep_stale = move |_| open.change_or_warn(Change::KeepStale(stage));
     view! {
         <div class="spread">
             <p>{stage.summary()}</p>
             <div class="actions">
                 <Show when=move || stage != Stage::Splits>
-                    <button class="quiet" on:click=move |_| page.show(Popup::Prompts(stage))>
-                        "Prompts"
-                    </button>
-                    <button class="quiet" on:click=move |_| page.show(Popup::Units(stage))>
-                        "Requests"
-                    </button>
+                    {page.opener("quiet", "Prompts", Popup::Prompts(stage))}
+                    {page.opener("quiet", "Requests", Popup::Units(stage))}
                 </Show>
                 <Show when=move || { stale.get() > 0 && can_run.get() }>
-                    <button on:click=move |_| {
-                        open.change_or_warn(Change::KeepStale(stage))
-                    }>"Keep "{move || counted(stale.get(), "stale reply")}</button>
+                    <button on:click=keep_stale>
+                        "Keep "{move || counted(stale.get(), "stale reply")}
+                    </button>
                 </Show>
                 <Show when=move || {
                     can_run.get() && due.get() == stage && !open.project.read().is_replay

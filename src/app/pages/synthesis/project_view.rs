@@ -1,7 +1,7 @@
 //! What every part of a project's page works with.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Digest, ItemKind, Stage, UnitCounts};
+use ptool_studio::synthesis::{Change, Digest, Goal, ItemKind, Stage, UnitCounts};
 use serde_json::Value as Json;
 
 use crate::state::{Navigation, OpenProject};
@@ -30,6 +30,27 @@ pub enum Popup {
 impl ProjectView {
     pub fn show(self, popup: Popup) {
         self.popup.set(Some(popup));
+    }
+
+    /// A button that opens `popup`.
+    pub fn opener(self, class: &'static str, label: &str, popup: Popup) -> AnyView {
+        view! {
+            <button class=class on:click=move |_| self.show(popup.clone())>
+                {label.to_owned()}
+            </button>
+        }
+        .into_any()
+    }
+
+    pub fn exchange_link(self, slot: Digest) -> AnyView {
+        let popup = Popup::Exchanges(vec![slot]);
+        self.opener("link muted", "Prompt and reply", popup)
+    }
+
+    /// Makes a change, and the requests that it calls for up to `stage`.
+    pub fn redo(self, change: Change, stage: Stage) {
+        self.open.change_or_warn(change);
+        self.open.execute(Goal::Through(stage));
     }
 
     pub fn counts(self, stage: Stage) -> UnitCounts {

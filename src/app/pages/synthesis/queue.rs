@@ -24,9 +24,8 @@ impl Queue {
         if let Some(id) = self.ids.read().get(place) {
             self.is_editing.set(false);
             self.error.set(None);
-            self.page
-                .navigation
-                .adjust(|route| route.node = Some(id.to_string()));
+            let navigation = self.page.navigation;
+            navigation.adjust(|route| route.node = Some(id.to_string()));
         }
     }
 
@@ -44,12 +43,8 @@ impl Queue {
     }
 
     pub fn accept(self) {
-        match self
-            .page
-            .open
-            .job
-            .peek(|it| it.candidate(self.selected()?)?.1.draft.clone())
-        {
+        let job = self.page.open.job;
+        match job.peek(|it| it.candidate(self.selected()?)?.1.draft.clone()) {
             Some(draft) => self.decide(Some(Review::Accepted(draft))),
             None => self
                 .error

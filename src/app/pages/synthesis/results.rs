@@ -7,13 +7,12 @@ use ptool_studio::evaluate::Template;
 use ptool_studio::export::{dataset_json, file_name, split_folders_zip, training_lines};
 use ptool_studio::figure::Measure;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::synthesis::{Card, Counts, Pipeline, Split};
+use ptool_studio::synthesis::{Card, Counts, Pipeline, ProjectFile, Split};
 use ptool_studio::wording::percentage;
 
 use super::project_view::ProjectView;
-use crate::components::{Bar, ChartCard};
+use crate::components::{Bar, ChartCard, definition_list};
 use crate::state::{OpenProject, studio};
-use ptool_studio::synthesis::ProjectFile;
 
 #[component]
 pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
@@ -53,29 +52,21 @@ fn export(
     ending: &str,
     write: impl FnOnce(&Dataset) -> Result<Vec<u8>, String>,
 ) {
-    let dataset = open
-        .job
-        .peek(Pipeline::dataset)
-        .ok_or("no sample is accepted".to_owned());
-    save(open, ending, dataset.and_then(|it| write(&it)));
+    let bytes = match open.job.peek(Pipeline::dataset) {
+        Some(dataset) => write(&dataset),
+        None => Err("no sample is accepted".to_owned()),
+    };
+    save(open, ending, bytes);
 }
 
 pub fn export_project(open: OpenProject) {
-    save(
-        open,
-        ProjectFile::ENDING,
-        open.job
-            .peek(Pipeline::to_file)
-            .map(Vec::from)
-            .map_err(|it| it.to_string()),
-    );
+    let file = open.job.peek(Pipeline::to_file).map(Vec::from);
+    save(open, ProjectFile::ENDING, file.map_err(|it| it.to_string()));
 }
 
 fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
-    open.job.studio.notices.save(
-        &(file_name(&open.project.read_untracked().name) + ending),
-        bytes,
-    );
+    let name = file_name(&open.project.read_untracked().name) + ending;
+    open.job.studio.notices.save(&name, bytes);
 }
 
 #[component]
@@ -91,37 +82,23 @@ pub fn Results(page: ProjectView) -> impl IntoView {
     let card_text = move || open.job.peek(Pipeline::card).markdown();
     let charts = move || {
         let (coverage, _, held_out) = settled.get()?;
-        let used = coverage
-            .functions
-            .iter()
-            .filter(|(_, count)| *count > 0)
-            .count();
-        let people = open.job.peek(|it| it.people().len());
+        let held_out =
+            (!held_out.is_empty()).then(|| format!("Held out: {}.", held_out.join(", ")));
+        let functions = coverage.functions;
+        let used = functions.iter().filter(|(_, count)| *count > 0).count();
+        let covered = format!("{used} of {} are covered.", functions.len());
         let pairs = coverage
             .distinct_pairs
             .map(|it| format!("{} of all word pairs are distinct.", percentage(it)));
+        let people = open.job.peek(|it| it.people().len());
+        let among = format!("For each feature, among {people} people.");
         Some([
-            chart(
-                "Splits",
-                coverage.splits,
-                (!held_out.is_empty()).then(|| format!("Held out: {}.", held_out.join(", "))),
-            ),
+            chart("Splits", coverage.splits, held_out),
             chart("Kinds of sample", coverage.kinds, None),
             chart("Platforms chosen", coverage.platforms, None),
-            chart(
-                "Functions called",
-                coverage.functions.clone(),
-                Some(format!(
-                    "{used} of {} are covered.",
-                    coverage.functions.len()
-                )),
-            ),
+            chart("Functions called", functions, Some(covered)),
             chart("Query length", coverage.lengths, pairs),
-            chart(
-                "Distinct values",
-                coverage.feature_values,
-                Some(format!("For each feature, among {people} people.")),
-            ),
+            chart("Distinct values", coverage.feature_values, Some(among)),
         ])
     };
     let losses = move || {
@@ -133,6 +110,10 @@ pub fn Results(page: ProjectView) -> impl IntoView {
         };
         chart("Why queries were lost", losses, Some(note.to_owned()))
     };
+    let splits =
+        move |it: &Dataset| split_folders_zip(it, card_text()).map_err(|it| it.to_string());
+    let export_training = move |_| export(open, "-train.jsonl", training_data);
+    let export_card = move |_| save(open, "-card.md", Ok(card_text().into()));
     view! {
         <div class="breakdown synthesis-charts">
             {move || chart("Funnel", funnel.get().steps, None)} {losses} {charts}
@@ -143,25 +124,14 @@ pub fn Results(page: ProjectView) -> impl IntoView {
                 <div class="actions">
                     <button
                         disabled=is_unready
-                        on:click=move |_| export(
-                            open,
-                            "-splits.zip",
-                            |it| split_folders_zip(it, card_text()).map_err(|it| it.to_string()),
-                        )
+                        on:click=move |_| export(open, "-splits.zip", splits)
                     >
                         "Export split folders"
                     </button>
-                    <button
-                        disabled=is_unready
-                        on:click=move |_| export(open, "-train.jsonl", training_data)
-                    >
+                    <button disabled=is_unready on:click=export_training>
                         "Export training data"
                     </button>
-                    <button on:click=move |_| save(
-                        open,
-                        "-card.md",
-                        Ok(card_text().into()),
-                    )>"Export data card"</button>
+                    <button on:click=export_card>"Export data card"</button>
                     <button on:click=move |_| export_project(open)>"Export project"</button>
                 </div>
             </div>
@@ -172,24 +142,16 @@ pub fn Results(page: ProjectView) -> impl IntoView {
 }
 
 fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
-    let lines = Some(training_lines(
-        dataset,
-        Split::Train.name(),
-        &Template::default(),
-    ))
-    .filter(|it| !it.is_empty());
-    lines
-        .map(Vec::from)
-        .ok_or("every sample is in a test split".to_owned())
+    let lines = training_lines(dataset, Split::Train.name(), &Template::default());
+    if lines.is_empty() {
+        return Err("every sample is in a test split".to_owned());
+    }
+    Ok(lines.into())
 }
 
 fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl IntoView {
-    let bars = move || {
-        counts
-            .iter()
-            .map(|(label, count)| Bar::plain(Measure::count(label, *count)))
-            .collect()
-    };
+    let bar = |(label, count): &(String, usize)| Bar::plain(Measure::count(label, *count));
+    let bars = move || counts.iter().map(bar).collect();
     view! {
         <ChartCard title caption=Card::NOTICE bars>
             <p class="muted">{note}</p>
@@ -199,18 +161,10 @@ fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl Into
 
 fn card_view(card: Card) -> impl IntoView {
     let sections = card.sections.into_iter().map(|(heading, rows)| {
-        let rows = rows.into_iter().map(|(name, value)| {
-            view! {
-                <div>
-                    <dt>{name}</dt>
-                    <dd>{value}</dd>
-                </div>
-            }
-        });
         view! {
             <div>
                 <h3>{heading}</h3>
-                <dl class="fields">{rows.collect_view()}</dl>
+                {definition_list("fields", rows)}
             </div>
         }
     });

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::host::browser::{local_time, picked_files};
+use ptool_studio::host::browser::local_time;
 use ptool_studio::synthesis::{Project, Stage};
 use ptool_studio::wording::counted;
 
 use super::new_job::NewJob;
-use crate::components::DeleteButton;
+use crate::components::{DeleteButton, file_button};
 use crate::state::studio;
 
 #[component]
@@ -18,11 +18,6 @@ pub fn Start() -> impl IntoView {
             spawn_local(studio.list_projects());
         }
     });
-    let import = move |event| {
-        if let Some(file) = picked_files(&event_target(&event)).pop() {
-            spawn_local(studio.import_project(file));
-        }
-    };
     let is_starting = RwSignal::new(false);
     let replay = move |is_stepwise| {
         is_starting.set(true);
@@ -41,9 +36,7 @@ pub fn Start() -> impl IntoView {
                     "PTool turns scenario names into a verified dataset, in eight stages."
                 </p>
             </div>
-            <label class="button">
-                "Import project" <input class="visually-hidden" type="file" on:change=import />
-            </label>
+            {file_button("Import project", move |file| spawn_local(studio.import_project(file)))}
         </header>
         <section class="card" aria-label="Recording">
             <div class="spread">
@@ -76,22 +69,19 @@ pub fn Start() -> impl IntoView {
 
 fn project_row(project: &Project) -> impl IntoView + use<> {
     let (studio, id) = (studio(), StoredValue::new(project.id.clone()));
-    let about = format!(
-        "{} planned · {}",
-        counted(project.plan.samples(), "query"),
-        local_time(project.created)
-    );
+    let queries = counted(project.plan.samples(), "query");
+    let href = move || {
+        studio
+            .navigation
+            .link(|route| route.project = Some(id.get_value()))
+    };
+    let on_delete = move || spawn_local(studio.delete_project(id.get_value()));
+    let name = project.name.clone();
     view! {
         <li>
-            <a href=move || {
-                studio.navigation.link(|route| route.project = Some(id.get_value()))
-            }>{project.name.clone()}</a>
-            <span class="muted">{about}</span>
-            <DeleteButton
-                name=project.name.clone()
-                question="Delete, with its replies?"
-                on_delete=move || spawn_local(studio.delete_project(id.get_value()))
-            />
+            <a href=href>{name.clone()}</a>
+            <span class="muted">{queries}" planned · "{local_time(project.created)}</span>
+            <DeleteButton name question="Delete, with its replies?" on_delete />
         </li>
     }
 }

@@ -14,10 +14,8 @@ use crate::state::OpenProject;
 #[component]
 pub fn ProjectStatus(page: ProjectView) -> impl IntoView {
     let open = page.open;
-    let (is_busy, spent) = (
-        Memo::new(move |_| open.job.is_busy()),
-        open.job.watch(|it| it.log().spending()),
-    );
+    let is_busy = Memo::new(move |_| open.job.is_busy());
+    let spent = open.job.watch(|it| it.log().spending());
     view! {
         <Show when=move || is_busy.get() fallback=move || view! { <Stopped page spent /> }>
             <Running open spent />
@@ -59,24 +57,15 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
     let total = move |part: fn(&UnitCounts) -> usize| {
         Memo::new(move |_| open.unit_counts.read().iter().map(part).sum::<usize>())
     };
-    let (failed, stale, done) = (
-        total(|it| it.failed),
-        total(|it| it.stale),
-        total(|it| it.done),
-    );
+    let failed = total(|it| it.failed);
+    let stale = total(|it| it.stale);
+    let done = total(|it| it.done);
     let counts = job.watch(|it| (it.accepted().count(), it.candidates().count()));
-    let go_on = move || {
-        open.execute(
-            open.goal
-                .get_untracked()
-                .filter(|it| *it != Goal::TryOne)
-                .unwrap_or(Pipeline::EVERYTHING),
-        )
-    };
     let resume_after = move |change: Change| {
         move || {
             open.change_or_warn(change.clone());
-            go_on();
+            let goal = open.goal.get_untracked().filter(|it| *it != Goal::TryOne);
+            open.execute(goal.unwrap_or(Pipeline::EVERYTHING));
         }
     };
     let resume = move || {
@@ -122,20 +111,12 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             remedy,
             (failed.get() > 0).then(|| action("See why", move || page.show(Popup::Failures))),
             (failed.get() > 0).then(|| {
-                action(
-                    format!("Retry {}", counted(failed.get(), "failed unit")),
-                    resume_after(Change::Retry(None)),
-                )
+                let label = format!("Retry {}", counted(failed.get(), "failed unit"));
+                action(label, resume_after(Change::Retry(None)))
             }),
-            (!is_finished || is_unsaved).then(|| {
-                action(
-                    if done.get() == 0 {
-                        "Run all stages"
-                    } else {
-                        "Resume"
-                    },
-                    resume,
-                )
+            (!is_finished || is_unsaved).then(|| match done.get() {
+                0 => action("Run all stages", resume),
+                _ => action("Resume", resume),
             }),
         ];
         view! {
