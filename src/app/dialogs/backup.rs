@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::host::browser::{Settings, picked_files};
+use ptool_studio::host::browser::Settings;
 use ptool_studio::store::SettingStore;
 
-use crate::components::Alert;
+use crate::components::{Alert, file_button};
 use crate::state::studio;
 
 #[component]
@@ -20,10 +20,8 @@ pub fn BackupControls() -> impl IntoView {
             damage.try_set(studio.back_up().await.map(warning));
         })
     };
-    let restore = move |event| {
-        if let Some(file) = picked_files(&event_target(&event)).pop() {
-            spawn_local(async move { _ = outcome.try_set(Some(studio.restore(file).await)) });
-        }
+    let restore = move |file| {
+        spawn_local(async move { _ = outcome.try_set(Some(studio.restore(file).await)) });
     };
     let report = move || {
         Some(match outcome.get()? {
@@ -43,22 +41,18 @@ pub fn BackupControls() -> impl IntoView {
             .into_any(),
             Err(cause) => view! {
                 <p class="callout warning" role="alert">
-                    "Nothing was restored: "
-                    {cause}
-                    "."
+                    {format!("Nothing was restored: {cause}.")}
                 </p>
             }
             .into_any(),
         })
     };
-    let unreadable = studio.notices.unreadable_settings;
+    let (notices, unreadable) = (studio.notices, studio.notices.unreadable_settings);
     let discard = move |(place, name): (Settings, String)| {
         let label = format!("The setting “{name}” cannot be read. Back up first to keep its text.");
         let discard = move |_| match place.set_text(&name, None) {
             Ok(()) => unreadable.write().retain(|(_, it)| *it != name),
-            Err(error) => studio
-                .notices
-                .warn(format!("It was not discarded, because {error}.")),
+            Err(error) => notices.warn(format!("It was not discarded, because {error}.")),
         };
         view! {
             <div class="callout warning spread">
@@ -75,9 +69,7 @@ pub fn BackupControls() -> impl IntoView {
             </p>
             <div class="actions">
                 <button on:click=back_up>"Back up"</button>
-                <label class="button">
-                    "Restore"<input class="visually-hidden" type="file" on:change=restore />
-                </label>
+                {file_button("Restore", restore)}
             </div>
         </div>
         <Alert message=damage />

@@ -8,7 +8,7 @@ use ptool_studio::import::{BENCHMARKS, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
-use crate::components::{DeleteButton, FilePicker, LoadStatus, TextField};
+use crate::components::{DeleteButton, FilePicker, LoadStatus, action, text_input};
 use crate::state::{Load, studio};
 
 #[component]
@@ -28,11 +28,13 @@ pub fn Datasets() -> impl IntoView {
         studio.load(vec![Load::urls([url.get()], Wanted::Anything)]);
     };
     let demo = move || {
-        library
-            .demo
-            .get()
-            .map(|it| view! { <Row summary=it.summary.clone() is_built_in=true /> })
+        let summary = library.demo.get()?.summary.clone();
+        Some(view! { <Row summary is_built_in=true /> })
     };
+    let benchmarks = BENCHMARKS.iter().map(|it| {
+        let load = move || studio.load(vec![Load::urls(it.urls(), Wanted::Anything)]);
+        action(format!("Load {}", it.name), load)
+    });
     view! {
         <ul class="dataset-list">
             {demo} <For each=move || library.stored.get() key=|it| it.id.clone() let:summary>
@@ -50,16 +52,8 @@ pub fn Datasets() -> impl IntoView {
             </p>
         </div>
         <div class="actions">
-            {BENCHMARKS
-                .iter()
-                .map(|it| {
-                    view! {
-                        <button on:click=move |_| {
-                            studio.load(vec![Load::urls(it.urls(), Wanted::Anything)])
-                        }>"Load "{it.name}</button>
-                    }
-                })
-                .collect_view()} <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
+            {benchmarks.collect_view()}
+            <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
         </div>
         <div class="drop-zone">
             <p>
@@ -74,12 +68,7 @@ pub fn Datasets() -> impl IntoView {
             </div>
         </div>
         <form class="inline-form" on:submit=load_url>
-            <TextField
-                label="Dataset URL"
-                placeholder="https://example.com/data.json"
-                value=url
-                on_input=move |text| url.set(text)
-            />
+            {text_input("Dataset URL", "https://example.com/data.json", url)}
             <button disabled=move || url.read().trim().is_empty()>"Load URL"</button>
         </form>
     }
@@ -90,10 +79,8 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
     let studio = studio();
     let id = StoredValue::new(summary.id);
     let is_current = move || {
-        studio
-            .library
-            .dataset()
-            .is_some_and(|it| it.summary.id == *id.read_value())
+        let current = studio.library.dataset();
+        current.is_some_and(|it| it.summary.id == *id.read_value())
     };
     let switch = move |_| {
         let id = id.get_value();
@@ -104,7 +91,9 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
         });
     };
     let name = summary.name.clone();
-    let delete = move || spawn_local(studio.delete_dataset(id.get_value()));
+    let on_delete = move || spawn_local(studio.delete_dataset(id.get_value()));
+    let delete = (!is_built_in)
+        .then(|| view! { <DeleteButton name question="Delete with its runs?" on_delete /> });
     view! {
         <li>
             <button
@@ -117,12 +106,7 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
                     {counted(summary.samples, "sample")}" · "{summary.origin.label()}
                 </span>
             </button>
-            {(!is_built_in)
-                .then(|| {
-                    view! {
-                        <DeleteButton name question="Delete with its runs?" on_delete=delete />
-                    }
-                })}
+            {delete}
         </li>
     }
 }

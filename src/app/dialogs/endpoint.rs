@@ -10,7 +10,7 @@ use ptool_studio::model::{
 };
 use ptool_studio::wording::counted;
 
-use crate::components::TextField;
+use crate::components::{TextField, muted, warning};
 use crate::state::{Connection, studio};
 
 #[derive(Clone, PartialEq)]
@@ -38,13 +38,9 @@ impl EndpointDraft {
         let base_url = endpoint.as_ref().map(|it| &it.base_url);
         let key = base_url.and_then(|url| connection.key_for(url));
         let key = base_url.and_then(|url| key.as_ref()?.reveal_to(url));
+        let form = endpoint.as_ref().map(EndpointForm::from);
         Self {
-            form: RwSignal::new(
-                endpoint
-                    .as_ref()
-                    .map(EndpointForm::from)
-                    .unwrap_or_default(),
-            ),
+            form: RwSignal::new(form.unwrap_or_default()),
             key_origin: StoredValue::new(key.and(base_url).map(BaseUrl::origin)),
             key: RwSignal::new(key.unwrap_or_default().to_owned()),
             models: RwSignal::default(),
@@ -52,16 +48,16 @@ impl EndpointDraft {
         }
     }
 
+    fn base_url(self) -> Option<BaseUrl> {
+        BaseUrl::parse(&self.form.read().base_url).ok()
+    }
+
     fn edit(self, change: impl FnOnce(&mut EndpointForm)) {
         self.form.update(change);
         self.check.set(Check::None);
-        let origin = BaseUrl::parse(&self.form.read().base_url)
-            .ok()
-            .map(|it| it.origin());
-        if self
-            .key_origin
-            .with_value(|bound| bound.is_some() && *bound != origin)
-        {
+        let origin = self.base_url().map(|it| it.origin());
+        let bound = self.key_origin.get_value();
+        if bound.is_some() && bound != origin {
             self.forget_server();
         }
     }
@@ -123,22 +119,13 @@ pub fn EndpointSettings() -> impl IntoView {
     let studio = studio();
     let connection = studio.connection;
     let draft = EndpointDraft::new(connection);
-    let remembers_key = RwSignal::new(
-        connection
-            .endpoint
-            .get_untracked()
-            .is_some_and(|it| connection.is_key_remembered(&it.base_url)),
-    );
+    let saved = connection.endpoint.get_untracked();
+    let remembers_key =
+        RwSignal::new(saved.is_some_and(|it| connection.is_key_remembered(&it.base_url)));
     let field = move |label, placeholder, part: fn(&mut EndpointForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut draft.form.get()).clone());
-        view! {
-            <TextField
-                label
-                placeholder
-                value
-                on_input=move |text| draft.edit(|form| *part(form) = text)
-            />
-        }
+        let on_input = move |text| draft.edit(|form| *part(form) = text);
+        view! { <TextField label placeholder value on_input /> }
     };
     let save = move |event: SubmitEvent| {
         event.prevent_default();
@@ -148,10 +135,9 @@ pub fn EndpointSettings() -> impl IntoView {
         }
     };
     let forget = move |_| {
-        connection
-            .endpoint
-            .get()
-            .inspect(|it| connection.forget(it));
+        if let Some(endpoint) = connection.endpoint.get() {
+            connection.forget(&endpoint);
+        }
         studio.dialog.set(None);
     };
     view! {
@@ -213,24 +199,25 @@ pub fn EndpointSettings() -> impl IntoView {
 
 #[component]
 fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
-    let current =
-        Memo::new(move |_| Provider::of(&BaseUrl::parse(&draft.form.read().base_url).ok()?));
-    let choose = move |event| match PROVIDERS
-        .iter()
-        .find(|it| it.name == event_target_value(&event))
-    {
-        Some(provider) => draft.choose_provider(provider),
-        None => draft.edit(|form| form.base_url.clear()),
+    let current = Memo::new(move |_| Provider::of(&draft.base_url()?));
+    let choose = move |event| {
+        let name = event_target_value(&event);
+        match PROVIDERS.iter().find(|it| it.name == name) {
+            Some(provider) => draft.choose_provider(provider),
+            None => draft.edit(|form| form.base_url.clear()),
+        }
     };
-    let option = move |provider: &'static Provider| {
-        view! { <option prop:selected=move || current.get() == Some(provider)>{provider.name}</option> }
+    let option = move |own: Option<&'static Provider>| {
+        let name = own.map_or("Any other server", |it| it.name);
+        view! { <option prop:selected=move || current.get() == own>{name}</option> }
     };
-    let dialect = move |own: Dialect| view! { <option prop:selected=move || draft.form.read().dialect == own>{own.label()}</option> };
+    let dialect = move |own: Dialect| {
+        let is_selected = move || draft.form.read().dialect == own;
+        view! { <option prop:selected=is_selected>{own.label()}</option> }
+    };
     let choose_dialect = move |event| {
-        let chosen = DIALECTS
-            .iter()
-            .copied()
-            .find(|it| it.label() == event_target_value(&event));
+        let label = event_target_value(&event);
+        let chosen = DIALECTS.iter().copied().find(|it| it.label() == label);
         draft.edit(|form| form.dialect = chosen.unwrap_or_default());
     };
     view! {
@@ -238,10 +225,7 @@ fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
             <label class="field">
                 <span>"Provider"</span>
                 <select on:change=choose>
-                    <option prop:selected=move || {
-                        current.get().is_none()
-                    }>"Any other server"</option>
-                    {PROVIDERS.iter().map(option).collect_view()}
+                    {option(None)}{PROVIDERS.iter().map(Some).map(option).collect_view()}
                 </select>
             </label>
             <label class="field">
@@ -251,7 +235,7 @@ fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
                 </select>
             </label>
         </div>
-        {move || current.get().map(|provider| view! { <p class="muted">{provider.hint}</p> })}
+        {move || current.get().map(|provider| muted(provider.hint))}
     }
 }
 
@@ -286,16 +270,14 @@ fn check_view(check: Check) -> AnyView {
     match check {
         Check::None => ().into_any(),
         Check::Testing => view! { <p class="callout">"Testing…"</p> }.into_any(),
-        Check::Invalid(error) => {
-            view! { <p class="callout warning">{error.to_string()}</p> }.into_any()
-        }
+        Check::Invalid(error) => warning(error.to_string()),
         Check::Tested(diagnosis) => view! {
             <div class="callout" class:warning=!diagnosis.is_working>
                 <p>
                     <strong>{diagnosis.finding}". "</strong>
                     {diagnosis.advice}
                 </p>
-                {diagnosis.detail.map(|detail| view! { <p class="muted">{detail}</p> })}
+                {diagnosis.detail.map(muted)}
             </div>
         }
         .into_any(),

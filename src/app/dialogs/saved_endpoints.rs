@@ -10,24 +10,17 @@ use crate::state::studio;
 pub fn SavedEndpoints() -> impl IntoView {
     let (studio, connection) = (studio(), studio().connection);
     let row = move |endpoint: Endpoint| {
-        let is_current = connection
-            .endpoint
-            .get()
-            .is_some_and(|it| it.is_same_model(&endpoint));
-        let (name, about) = (
-            endpoint.model.clone(),
-            format!(
-                "{} · {}",
-                endpoint.base_url.host(),
-                endpoint.dialect.label()
-            ),
-        );
+        let current = connection.endpoint.get();
+        let is_current = current.is_some_and(|it| it.is_same_model(&endpoint));
+        let (name, host) = (endpoint.model.clone(), endpoint.base_url.host());
+        let about = format!("{host} · {}", endpoint.dialect.label());
         let endpoint = StoredValue::new(endpoint);
         let choose = move |_| {
             let endpoint = endpoint.get_value();
             studio.dialog.set(None);
             connection.choose(Some(endpoint));
         };
+        let on_delete = move || connection.forget(&endpoint.get_value());
         view! {
             <li>
                 <button class="dataset" aria-current=is_current.then_some("true") on:click=choose>
@@ -35,11 +28,7 @@ pub fn SavedEndpoints() -> impl IntoView {
                     " "
                     <span class="muted">{about}</span>
                 </button>
-                <DeleteButton
-                    name
-                    question="Forget it?"
-                    on_delete=move || connection.forget(&endpoint.get_value())
-                />
+                <DeleteButton name question="Forget it?" on_delete />
             </li>
         }
     };
