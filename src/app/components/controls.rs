@@ -179,10 +179,10 @@ pub fn EmptyState(title: &'static str, children: Children) -> impl IntoView {
 /// What is wrong with a form, if anything is.
 #[component]
 pub fn Alert(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
-    move || message.get().map(warning)
+    move || message.get().map(alert)
 }
 
-pub fn warning(text: String) -> impl IntoView {
+pub fn alert(text: String) -> impl IntoView {
     view! {
         <p class="callout warning" role="alert">
             {text}

@@ -29,7 +29,7 @@ pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
 pub use controls::{
     Alert, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField,
-    Toggle, media_matches, menu_option, platform_chip, quiet_button, scroll_into, warning,
+    Toggle, alert, media_matches, menu_option, platform_chip, quiet_button, scroll_into,
 };
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;

@@ -8,7 +8,7 @@ use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall, trace};
 use super::live::LiveAnswer;
 use super::state::PlaygroundState;
 use super::ties::hue;
-use crate::components::{RawReply, platform_chip, warning};
+use crate::components::{RawReply, alert, platform_chip};
 
 const NO_FUNCTION: &str =
     "No function fits these words, so the assistant would have to ask what is meant.";
@@ -91,7 +91,7 @@ pub fn answer_view(
     });
     view! {
         <div class="answer">{calls}</div>
-        {answered.problem.clone().map(warning)}
+        {answered.problem.clone().map(alert)}
         {answered.live.as_ref().map(|live| reply_view(live, answered.answer.is_some()))}
     }
 }
