@@ -247,6 +247,10 @@ impl ValueScanner {
             match (self.in_string, byte) {
                 (true, b'\\') => at += 1,
                 (_, b'"') => self.in_string = !self.in_string,
+                // Most of a record is text.
+                (true, _) => {
+                    at += memchr::memchr2(b'"', b'\\', &bytes[at..]).unwrap_or(bytes.len() - at) - 1
+                }
                 (false, b'[' | b'{') => self.depth += 1,
                 (false, b']' | b'}' | b',') if self.depth == 0 => return Some(at),
                 (false, b']' | b'}') if self.depth == 1 => return Some(at + 1),
