@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use crate::call::Value;
 use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, SchemaFault, Tag, Tool};
 use crate::resolve::find_phrase;
-use crate::score::Scorer;
+use crate::score::{Scorer, table};
 use crate::wording::{shortened, words};
 
 /// Shorter text turns up in a query by chance.
 const LEAST_TELLING_BYTES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Problem {
-    BreaksSchema,
-    NotInProfile,
-    GivenAway,
-    Duplicate,
-    Unscorable,
+table! {
+    Problem: (&'static str, &'static str) {
+        BreaksSchema => ("schema", "Answer breaks its schema"),
+        NotInProfile => ("not-in-profile", "Profile does not hold the value"),
+        GivenAway => ("given-away", "Query gives a profile value away"),
+        Duplicate => ("duplicate", "Duplicate"),
+        Unscorable => ("unscorable", "Official scorer fails the reference"),
+    }
 }
 
 /// For each sample, its problems, each with a sentence.
@@ -25,40 +26,20 @@ pub enum Problem {
 pub struct Audit(pub Vec<Vec<(Problem, String)>>);
 
 impl Problem {
-    pub const ALL: [Self; 5] = [
-        Self::BreaksSchema,
-        Self::NotInProfile,
-        Self::GivenAway,
-        Self::Duplicate,
-        Self::Unscorable,
-    ];
-
     /// Its name in links and in `ptool check`.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::BreaksSchema => "schema",
-            Self::NotInProfile => "not-in-profile",
-            Self::GivenAway => "given-away",
-            Self::Duplicate => "duplicate",
-            Self::Unscorable => "unscorable",
-        }
+        self.row().0
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::BreaksSchema => "Answer breaks its schema",
-            Self::NotInProfile => "Profile does not hold the value",
-            Self::GivenAway => "Query gives a profile value away",
-            Self::Duplicate => "Duplicate",
-            Self::Unscorable => "Official scorer fails the reference",
-        }
+        self.row().1
     }
 }
 
 /// Audits samples in order, reading each shared part once.
 struct Auditor<'a> {
     dataset: &'a Dataset,
-    tools: HashMap<PartId, Option<Vec<Tool>>>,
+    tools: HashMap<PartId, Vec<Tool>>,
     /// The values of a profile, in lower case.
     facts: HashMap<PartId, String>,
     first_askers: HashMap<(usize, usize, Vec<String>), usize>,
@@ -72,14 +53,10 @@ impl Audit {
             facts: HashMap::new(),
             first_askers: HashMap::new(),
         };
-        Self(
-            dataset
-                .samples
-                .iter()
-                .enumerate()
-                .map(|(index, it)| auditor.findings(index, it))
-                .collect(),
-        )
+        let samples = dataset.samples.iter().enumerate();
+        Self(Vec::from_iter(
+            samples.map(|(index, it)| auditor.findings(index, it)),
+        ))
     }
 
     /// Whether a sample has this problem, or with `None` any.
@@ -102,7 +79,7 @@ impl Auditor<'_> {
         let tools = self
             .tools
             .entry(sample.tools)
-            .or_insert_with(|| dataset.tools(sample).filter(|it| !it.is_empty()));
+            .or_insert_with(|| dataset.tools(sample).unwrap_or_default());
         let facts = self.facts.entry(sample.profile).or_insert_with(|| {
             let profile = dataset.part(sample.profile).structure();
             Vec::from_iter(scalars(&profile).into_iter().map(Value::to_plain_text))
@@ -110,27 +87,19 @@ impl Auditor<'_> {
                 .to_lowercase()
         });
         let mut findings = Vec::new();
-        if dataset
-            .platforms(sample)
-            .is_some_and(|all| !all.is_empty() && all.iter().all(|it| it.name != *platform))
-        {
-            findings.push((
-                Problem::BreaksSchema,
-                format!("{platform} is not among the platforms."),
-            ));
+        let offered = dataset.platforms(sample).unwrap_or_default();
+        if !offered.is_empty() && offered.iter().all(|it| it.name != *platform) {
+            let sentence = format!("{platform} is not among the platforms.");
+            findings.push((Problem::BreaksSchema, sentence));
         }
         for call in &sample.answer.calls {
             let tool = tools
                 .iter()
-                .flatten()
                 .find(|it| it.name == call.function && it.is_offered_by(platform));
             let violations = match tool {
                 Some(tool) => schema_violations(call, tool),
-                None => Vec::from_iter(
-                    tools
-                        .is_some()
-                        .then(|| format!("{platform} has no function {}.", call.function)),
-                ),
+                None if tools.is_empty() => Vec::new(),
+                None => vec![format!("{platform} has no function {}.", call.function)],
             };
             findings.extend(violations.into_iter().map(|it| (Problem::BreaksSchema, it)));
             findings.extend(source_faults(sample, call, tool, facts));
@@ -146,36 +115,29 @@ impl Auditor<'_> {
             } else {
                 "another"
             };
-            findings.push((
-                Problem::Duplicate,
-                format!(
-                    "Sample {} has the same profile and query, and {answer} answer.",
-                    first + 1
-                ),
-            ));
+            let number = first + 1;
+            let sentence =
+                format!("Sample {number} has the same profile and query, and {answer} answer.");
+            findings.push((Problem::Duplicate, sentence));
         }
         let exact = sample.answer.invocation().to_string();
         let verdict = Scorer::Official.judge(dataset, sample, &exact);
-        findings
-            .extend((!verdict.is_right()).then(|| (Problem::Unscorable, verdict.sentence(&exact))));
+        if !verdict.is_right() {
+            findings.push((Problem::Unscorable, verdict.sentence(&exact)));
+        }
         findings
     }
 }
 
 fn schema_violations(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
-    let missing = tool
-        .parameters
-        .iter()
-        .filter(|it| it.required && !call.parameters.contains_key(&it.name));
-    let missing = missing.map(|it| {
-        format!(
-            "{} requires {}, which the answer lacks.",
-            tool.name, it.name
-        )
-    });
+    let function = &tool.name;
+    let required = tool.parameters.iter().filter(|it| it.required);
+    let missing = required
+        .filter(|it| !call.parameters.contains_key(&it.name))
+        .map(|it| format!("{function} requires {}, which the answer lacks.", it.name));
     let wrong = call.parameters.iter().filter_map(|(name, accepted)| {
         let Some(parameter) = tool.parameters.iter().find(|it| it.name == *name) else {
-            return Some(format!("{} has no parameter {name}.", tool.name));
+            return Some(format!("{function} has no parameter {name}."));
         };
         real_values(accepted).find_map(|value| {
             let fault = match tool.violation(name, value)? {
@@ -197,11 +159,10 @@ fn source_faults(
     facts: &str,
 ) -> Vec<(Problem, String)> {
     let mut faults = Vec::new();
-    for (name, accepted) in call
-        .parameters
-        .iter()
-        .filter(|(name, _)| matches!(sample.tag(name), Tag::Profile | Tag::Both))
-    {
+    for (name, accepted) in &call.parameters {
+        if !matches!(sample.tag(name), Tag::Profile | Tag::Both) {
+            continue;
+        }
         let is_choice = tool
             .iter()
             .flat_map(|it| &it.parameters)
@@ -211,14 +172,12 @@ fn source_faults(
                 .iter()
                 .all(|it| facts.contains(&it.to_lowercase()))
         };
-        if let Some(value) = real_values(accepted)
-            .next()
-            .filter(|_| !is_choice && !real_values(accepted).any(is_held))
+        if !is_choice
+            && !real_values(accepted).any(is_held)
+            && let Some(value) = real_values(accepted).next()
         {
-            faults.push((
-                Problem::NotInProfile,
-                format!("The profile does not hold {name} = {}.", quoted(value)),
-            ));
+            let sentence = format!("The profile does not hold {name} = {}.", quoted(value));
+            faults.push((Problem::NotInProfile, sentence));
         }
         let is_said = |value: &&Value| {
             let texts = spellings(value);
@@ -227,13 +186,10 @@ fn source_faults(
                     it.len() >= LEAST_TELLING_BYTES && find_phrase(&sample.query, it).is_some()
                 })
         };
-        let said = real_values(accepted).find(is_said);
-        faults.extend(said.map(|it| {
-            (
-                Problem::GivenAway,
-                format!("The query already says {name} = {}.", quoted(it)),
-            )
-        }));
+        if let Some(value) = real_values(accepted).find(is_said) {
+            let sentence = format!("The query already says {name} = {}.", quoted(value));
+            faults.push((Problem::GivenAway, sentence));
+        }
     }
     faults
 }

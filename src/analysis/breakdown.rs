@@ -1,6 +1,7 @@
 //! Accuracy by group, and which platform was taken for which.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -30,11 +31,9 @@ pub fn breakdown(
             (*hits, *total) = (*hits + usize::from(is_right), *total + 1);
         }
     }
-    let measures = groups.into_iter().map(|(label, (count, total))| Measure {
-        out_of: Some(total),
-        ..Measure::count(label, count)
-    });
-    let mut measures = Vec::from_iter(measures);
+    let groups = groups.into_iter();
+    let mut measures =
+        Vec::from_iter(groups.map(|(label, (hits, total))| share(label, hits, total)));
     measures.sort_by_key(|it| Reverse(it.out_of));
     Chart(measures)
 }
@@ -58,20 +57,20 @@ pub fn right_without_profile(
             }
         }
     }
-    let guessed = parameters
+    let mut guessed: Vec<_> = parameters
         .into_iter()
-        .filter(|(_, (right, _))| !right.is_empty());
-    let mut guessed = Vec::from_iter(guessed.map(|(name, (right, total))| {
-        (
-            Measure {
-                out_of: Some(total),
-                ..Measure::count(name, right.len())
-            },
-            right,
-        )
-    }));
+        .filter(|(_, (right, _))| !right.is_empty())
+        .map(|(name, (right, total))| (share(name, right.len(), total), right))
+        .collect();
     guessed.sort_by_key(|(it, _)| Reverse(it.count));
     guessed
+}
+
+fn share(label: &str, hits: usize, total: usize) -> Measure {
+    Measure {
+        out_of: Some(total),
+        ..Measure::count(label, hits)
+    }
 }
 
 /// A matrix for each scenario that has rivals, since platforms compete only within one.
@@ -81,21 +80,19 @@ pub fn confusion(
     scorer: Scorer,
     samples: &[usize],
 ) -> Vec<(String, Matrix)> {
-    let mut scenarios: IndexMap<usize, Vec<(usize, &Verdict)>> = IndexMap::new();
+    let mut scenarios: BTreeMap<usize, Vec<(usize, &Verdict)>> = BTreeMap::new();
     for (index, verdict) in verdicts(sheet, scorer, samples) {
+        let scenario = dataset.samples[index].scenario;
         scenarios
-            .entry(dataset.samples[index].scenario)
+            .entry(scenario)
             .or_default()
             .push((index, verdict));
     }
-    scenarios.sort_keys();
-    let matrices = scenarios.into_iter().map(|(scenario, verdicts)| {
-        (
-            dataset.scenarios[scenario].clone(),
-            matrix(dataset, &verdicts),
-        )
-    });
-    matrices.filter(|(_, it)| it.columns.len() > 2).collect()
+    scenarios
+        .into_iter()
+        .map(|(scenario, it)| (dataset.scenarios[scenario].clone(), matrix(dataset, &it)))
+        .filter(|(_, it)| it.columns.len() > 2)
+        .collect()
 }
 
 fn matrix(dataset: &Dataset, verdicts: &[(usize, &Verdict)]) -> Matrix {
@@ -107,11 +104,10 @@ fn matrix(dataset: &Dataset, verdicts: &[(usize, &Verdict)]) -> Matrix {
     let names: IndexSet<String> = offered
         .chain(verdicts.iter().map(|(index, _)| expected(*index).clone()))
         .collect();
-    let mut rows = Vec::from_iter(
-        names
-            .iter()
-            .map(|it| (it.clone(), vec![Vec::new(); names.len() + 1])),
-    );
+    let mut columns = Vec::from_iter(names.iter().cloned());
+    columns.push("Other or none".to_owned());
+    let empty_row = |name: &String| (name.clone(), vec![Vec::new(); columns.len()]);
+    let mut rows = Vec::from_iter(names.iter().map(empty_row));
     for (index, verdict) in verdicts {
         let chosen = if verdict.platform {
             expected(*index)
@@ -123,13 +119,7 @@ fn matrix(dataset: &Dataset, verdicts: &[(usize, &Verdict)]) -> Matrix {
         }
     }
     rows.retain(|(_, cells)| cells.iter().any(|it| !it.is_empty()));
-    Matrix {
-        columns: names
-            .into_iter()
-            .chain(["Other or none".to_owned()])
-            .collect(),
-        rows,
-    }
+    Matrix { columns, rows }
 }
 
 fn verdicts<'a>(

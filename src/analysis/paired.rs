@@ -7,18 +7,19 @@ use super::{Interval, Share, intervals, mcnemar, p_text};
 use crate::dataset::Dataset;
 use crate::evaluate::{Run, Scoresheet};
 use crate::figure::{Cell, Table};
-use crate::score::{Metric, Ratio, Scorer};
+use crate::score::{Metric, Ratio, Scorer, table};
 use crate::wording::{counted, grouped, points};
 
 const SIGNIFICANCE: f64 = 0.05;
 
-/// What became of a sample from run A to run B.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shift {
-    Fixed,
-    Broke,
-    BothRight,
-    BothWrong,
+table! {
+    /// What became of a sample from run A to run B.
+    Shift: (&'static str, &'static str) {
+        Fixed => ("fixed", "Wrong in A, right in B"),
+        Broke => ("broke", "Right in A, wrong in B"),
+        BothRight => ("both right", "Right in A and in B"),
+        BothWrong => ("both wrong", "Wrong in A and in B"),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,10 +43,8 @@ pub struct Effect {
 }
 
 impl Shift {
-    pub const ALL: [Self; 4] = [Self::Fixed, Self::Broke, Self::BothRight, Self::BothWrong];
-
-    fn of([a, b]: [bool; 2]) -> Self {
-        match (a, b) {
+    fn of([a, b]: [Ratio; 2]) -> Self {
+        match (a.hits > 0, b.hits > 0) {
             (false, true) => Self::Fixed,
             (true, false) => Self::Broke,
             (true, true) => Self::BothRight,
@@ -54,12 +53,7 @@ impl Shift {
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Fixed => "fixed",
-            Self::Broke => "broke",
-            Self::BothRight => "both right",
-            Self::BothWrong => "both wrong",
-        }
+        self.row().0
     }
 
     /// Its name in links.
@@ -68,12 +62,7 @@ impl Shift {
     }
 
     pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Fixed => "Wrong in A, right in B",
-            Self::Broke => "Right in A, wrong in B",
-            Self::BothRight => "Right in A and in B",
-            Self::BothWrong => "Wrong in A and in B",
-        }
+        self.row().1
     }
 }
 
@@ -109,9 +98,7 @@ impl Paired {
             let [a, b] = verdicts(sample);
             Some([a?.ratio(metric), b?.ratio(metric)])
         };
-        let shift = |sample: usize, metric| {
-            ratios(sample, metric).map(|it| Shift::of(it.map(|it| it.hits > 0)))
-        };
+        let shift = |sample: &usize| Some((*sample, Shift::of(ratios(*sample, Metric::Overall)?)));
         let users = by_user(dataset, samples, |sample, metric| {
             ratios(sample, metric).map(|[a, b]| Share {
                 amount: b.hits as f64 - a.hits as f64,
@@ -120,18 +107,9 @@ impl Paired {
         });
         let intervals = intervals(&users);
         let effect = |metric: Metric| {
-            let count = |wanted| {
-                samples
-                    .iter()
-                    .filter(|it| shift(**it, metric) == Some(wanted))
-                    .count()
-            };
-            let sums = [0, 1].map(|run| {
-                samples
-                    .iter()
-                    .filter_map(|it| Some(ratios(*it, metric)?[run]))
-                    .sum::<Ratio>()
-            });
+            let shared = || samples.iter().filter_map(|it| ratios(*it, metric));
+            let count = |shift| shared().filter(|it| Shift::of(*it) == shift).count();
+            let sums: [Ratio; 2] = [0, 1].map(|run| shared().map(|it| it[run]).sum());
             let is_testable = metric.is_by_sample() && sums[0].total > 0;
             Effect {
                 ratios: sums,
@@ -146,10 +124,7 @@ impl Paired {
                 .count()
         };
         Self {
-            shifts: samples
-                .iter()
-                .filter_map(|it| Some((*it, shift(*it, Metric::Overall)?)))
-                .collect(),
+            shifts: samples.iter().filter_map(shift).collect(),
             users: users.len(),
             unshared: [[true, false], [false, true]].map(answered_by),
             effects: Metric::ALL.map(effect),
@@ -168,41 +143,27 @@ impl Paired {
     pub fn verdict(&self) -> (&'static str, String) {
         let effect = self.effect(Metric::Overall);
         let Some((difference, p)) = effect.difference().zip(effect.p) else {
-            return (
-                "Nothing to compare",
-                "No sample has been answered in both runs.".to_owned(),
-            );
+            let grounds = "No sample has been answered in both runs.";
+            return ("Nothing to compare", grounds.to_owned());
         };
-        let (headline, reading) = match (effect.is_clear(), p < SIGNIFICANCE) {
-            (true, _) => (
-                if difference > 0.0 {
-                    "B is better"
-                } else {
-                    "A is better"
-                },
-                "Chance is an unlikely explanation.",
-            ),
-            (false, true) => (
-                "No clear difference",
-                "The samples favour one run, but other users might not.",
-            ),
-            (false, false) => (
-                "No clear difference",
-                "A gap of this size could well be chance.",
-            ),
+        let headline = match (effect.is_clear(), difference > 0.0) {
+            (true, true) => "B is better",
+            (true, false) => "A is better",
+            (false, _) => "No clear difference",
+        };
+        let reading = match (effect.is_clear(), p < SIGNIFICANCE) {
+            (true, _) => "Chance is an unlikely explanation.",
+            (false, true) => "The samples favour one run, but other users might not.",
+            (false, false) => "A gap of this size could well be chance.",
         };
         let interval = effect
             .interval_text()
             .map(|it| format!("95% interval {it}; "))
             .unwrap_or_default();
-        (
-            headline,
-            format!(
-                "B minus A is {} points overall ({interval}McNemar’s exact {}). {reading}",
-                points(difference),
-                p_text(p)
-            ),
-        )
+        let (gap, p) = (points(difference), p_text(p));
+        let grounds =
+            format!("B minus A is {gap} points overall ({interval}McNemar’s exact {p}). {reading}");
+        (headline, grounds)
     }
 
     /// What is left out of the comparison, if anything is. `samples` were asked for.
@@ -215,22 +176,18 @@ impl Paired {
     }
 
     pub fn table(&self, [a, b]: [String; 2]) -> Table {
-        let header = ["Metric".to_owned(), format!("A: {a}"), format!("B: {b}")];
+        let mut header = vec!["Metric".to_owned(), format!("A: {a}"), format!("B: {b}")];
+        header.extend(bounded_columns("B minus A"));
+        header.push("McNemar p".to_owned());
         let row = |metric: Metric| {
             let effect = self.effect(metric);
-            let [a, b] = effect.ratios.map(|it| Cell::percent(it.fraction()));
-            let cells = [Cell::text(metric.label()), a, b]
-                .into_iter()
-                .chain(with_bounds(effect.difference(), effect.interval));
-            cells.chain([Cell::Number(effect.p, 4)]).collect()
+            let mut cells = vec![Cell::text(metric.label())];
+            cells.extend(effect.ratios.map(|it| Cell::percent(it.fraction())));
+            cells.extend(with_bounds(effect.difference(), effect.interval));
+            cells.push(Cell::Number(effect.p, 4));
+            cells
         };
-        Table::new(
-            header
-                .into_iter()
-                .chain(bounded_columns("B minus A"))
-                .chain(["McNemar p".to_owned()]),
-            Metric::ALL.map(row),
-        )
+        Table::new(header, Metric::ALL.map(row))
     }
 }
 

@@ -26,25 +26,17 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
     // Keyed by the number of the call and by the parameter. Extra calls get numbers of their own.
     let mut lines: IndexMap<(usize, Option<String>), AlignedRow> = IndexMap::new();
     let mut expect = |call: usize, parameter: Option<&String>, text: String| {
-        let parameter = parameter.cloned();
-        lines.insert(
-            (call, parameter.clone()),
-            AlignedRow {
-                parameter,
-                expected: Some(text),
-                ..AlignedRow::default()
-            },
-        );
+        lines
+            .entry((call, parameter.cloned()))
+            .or_default()
+            .expected = Some(text);
     };
     expect(0, None, sample.answer.platform.clone());
     for (number, call) in (1..).zip(&sample.answer.calls) {
         expect(number, None, call.function.clone());
         for (name, accepted) in &call.parameters {
-            expect(
-                number,
-                Some(name),
-                Vec::from_iter(accepted.iter().map(Value::to_string)).join(" or "),
-            );
+            let accepted = Vec::from_iter(accepted.iter().map(Value::to_string));
+            expect(number, Some(name), accepted.join(" or "));
         }
     }
     let mut extra_calls: IndexMap<(usize, String), usize> = IndexMap::new();
@@ -52,18 +44,12 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
         let Ok(comparison) = compare(dataset, sample, reply) else {
             continue;
         };
-        let mut give =
-            |call: usize, parameter: Option<&String>, text: Option<String>, is_right: bool| {
-                let line = lines.entry((call, parameter.cloned())).or_default();
-                (line.parameter, line.given[run]) =
-                    (parameter.cloned(), Some(GivenValue { text, is_right }));
-            };
-        give(
-            0,
-            None,
-            Some(comparison.actual_platform.clone()),
-            comparison.is_platform_right(),
-        );
+        let mut give = |call: usize, parameter: Option<&String>, text, is_right| {
+            let line = lines.entry((call, parameter.cloned())).or_default();
+            line.given[run] = Some(GivenValue { text, is_right });
+        };
+        let platform = comparison.actual_platform.clone();
+        give(0, None, Some(platform), comparison.is_platform_right());
         for (place, call) in (1..).zip(&comparison.calls) {
             let unused = sample.answer.calls.len() + extra_calls.len() + 1;
             let number = if call.is_expected() {
@@ -73,22 +59,16 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
                     .entry((place, call.function.clone()))
                     .or_insert(unused)
             };
-            give(
-                number,
-                None,
-                call.is_made().then(|| call.function.clone()),
-                call.difference.is_none(),
-            );
-            for argument in &call.arguments {
-                give(
-                    number,
-                    Some(&argument.name),
-                    argument.actual.as_ref().map(Value::to_string),
-                    argument.difference.is_none(),
-                );
+            let function = call.is_made().then(|| call.function.clone());
+            give(number, None, function, call.difference.is_none());
+            for it in &call.arguments {
+                let value = it.actual.as_ref().map(Value::to_string);
+                give(number, Some(&it.name), value, it.difference.is_none());
             }
         }
     }
     lines.sort_by(|a, _, b, _| a.0.cmp(&b.0));
-    lines.into_values().collect()
+    let rows = lines.into_iter();
+    rows.map(|((_, parameter), row)| AlignedRow { parameter, ..row })
+        .collect()
 }

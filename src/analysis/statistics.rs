@@ -68,11 +68,8 @@ pub fn intervals<const N: usize>(users: &[[Share; N]]) -> [Option<Interval>; N] 
         let sorted = &mut fractions[index];
         sorted.sort_unstable_by(f64::total_cmp);
         let quantile = |share: f64| sorted.get((share * sorted.len() as f64) as usize).copied();
-        Some(Interval {
-            low: quantile(0.025)?,
-            high: quantile(0.975)?,
-        })
-        .filter(|_| has_several)
+        let (low, high) = (quantile(0.025)?, quantile(0.975)?);
+        has_several.then_some(Interval { low, high })
     })
 }
 

@@ -11,36 +11,21 @@ pub const STUDY_METRICS: [Metric; 3] =
 
 /// In each pair, A has the full profile and B the condition's.
 pub fn study_table(pairs: &[(Condition, Paired)]) -> Table {
-    let columns = STUDY_METRICS.map(|it| {
-        [
-            vec![it.label().to_owned()],
-            bounded_columns(&format!("{} change", it.label())).into(),
-        ]
-        .concat()
-    });
+    let mut header = vec!["Condition".to_owned(), "Samples".to_owned()];
+    for label in STUDY_METRICS.map(Metric::label) {
+        header.push(label.to_owned());
+        header.extend(bounded_columns(&format!("{label} change")));
+    }
     let row = |(condition, paired): &(Condition, Paired)| {
-        let effects = STUDY_METRICS.map(|it| paired.effect(it));
-        let figures = effects.map(|it| {
-            [
-                vec![Cell::percent(it.ratios[1].fraction())],
-                with_bounds(it.difference(), it.interval).into(),
-            ]
-            .concat()
-        });
-        [
-            vec![
-                Cell::text(condition.label()),
-                Cell::count(paired.shifts.len()),
-            ],
-            figures.concat(),
-        ]
-        .concat()
+        let mut cells = vec![
+            Cell::text(condition.label()),
+            Cell::count(paired.shifts.len()),
+        ];
+        for effect in STUDY_METRICS.map(|it| paired.effect(it)) {
+            cells.push(Cell::percent(effect.ratios[1].fraction()));
+            cells.extend(with_bounds(effect.difference(), effect.interval));
+        }
+        cells
     };
-    Table::new(
-        ["Condition", "Samples"]
-            .map(String::from)
-            .into_iter()
-            .chain(columns.concat()),
-        pairs.iter().map(row),
-    )
+    Table::new(header, pairs.iter().map(row))
 }

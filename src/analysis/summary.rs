@@ -73,31 +73,17 @@ pub(super) fn bounded_columns(name: &str) -> [String; 3] {
 }
 
 pub fn summary_table(runs: &[(Run, RunSummary)], scorer: Scorer) -> Table {
-    let header = ["Run", "Source", "Scorer", "Scored", "Users"].map(String::from);
+    let about = ["Run", "Source", "Scorer", "Scored", "Users"].map(String::from);
+    let figures = Metric::ALL.map(|it| bounded_columns(it.label()));
     let row = |(run, summary): &(Run, RunSummary)| {
-        let about = [
-            run.title(),
-            run.source_label().to_owned(),
-            scorer.key().to_owned(),
-        ]
-        .map(Cell::Text);
+        let about = [&run.title(), run.source_label(), scorer.key()].map(Cell::text);
         let counts = [summary.totals.count(OutcomeKind::Answered), summary.users].map(Cell::count);
-        let figures = Metric::ALL.map(|it| {
-            with_bounds(
-                summary.totals.tally(scorer).accuracy(it),
-                summary.interval(it),
-            )
-        });
-        about
-            .into_iter()
-            .chain(counts)
-            .chain(figures.concat())
-            .collect()
+        let tally = summary.totals.tally(scorer);
+        let figures = Metric::ALL.map(|it| with_bounds(tally.accuracy(it), summary.interval(it)));
+        [&about[..], &counts, figures.as_flattened()].concat()
     };
     Table::new(
-        header
-            .into_iter()
-            .chain(Metric::ALL.map(|it| bounded_columns(it.label())).concat()),
+        [&about, figures.as_flattened()].concat(),
         runs.iter().map(row),
     )
 }

@@ -47,12 +47,10 @@ pub fn binary(operator: &str, left: &Value, right: &Value) -> Computed {
             {
                 return on_integers(operator, &a, &b).map(Int);
             }
+            let takes_complex = matches!(operator, "+" | "-" | "*" | "/" | "**");
             match (left.as_double(), right.as_double()) {
                 (Some(a), Some(b)) => on_doubles(operator, a, b),
-                _ if is_number(left) && is_number(right) => match operator {
-                    "+" | "-" | "*" | "/" | "**" => Ok(complex()),
-                    _ => Err(WRONG_TYPES),
-                },
+                _ if is_number(left) && is_number(right) && takes_complex => Ok(complex()),
                 _ => Err(WRONG_TYPES),
             }
         }

@@ -17,9 +17,7 @@ type Evaluated<T = Value> = Result<T, SyntaxError>;
 /// Reads Python-literal text, such as a profile printed by `str()`. A full stop may follow it.
 pub fn read_literal(text: &str) -> Evaluated {
     let text = text.trim_end().trim_end_matches('.');
-    let mut parser = Parser::new(text, 0, Grammar::Tolerant);
-    let literal = parser.atom()?;
-    parser.expect_end()?;
+    let literal = Parser::new(text, 0, Grammar::Tolerant).lone_atom()?;
     Evaluator::new(text, Grammar::Tolerant).value(&literal)
 }
 
@@ -102,10 +100,7 @@ impl<'a> Evaluator<'a> {
                 let call = self.call(expression)?;
                 let arguments = call.arguments.into_iter();
                 let arguments = arguments.map(|(name, value)| (Value::Text(name), value));
-                Value::Dict(vec![(
-                    Value::Text(call.function),
-                    Value::Dict(arguments.collect()),
-                )])
+                Value::object([(call.function.as_str(), Value::Dict(arguments.collect()))])
             }
             ExpressionKind::Call(..) | ExpressionKind::Subscript(..) => {
                 Value::Text(syntax::reprint(expression, self.source))

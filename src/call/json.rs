@@ -25,11 +25,8 @@ impl Value {
     }
 
     pub fn from_raw_json(json: &RawValue) -> Result<Self, JsonError> {
-        Walk {
-            json: json.get(),
-            at: 0,
-        }
-        .value(0)
+        let json = json.get();
+        Walk { json, at: 0 }.value(0)
     }
 
     /// What JSON cannot hold becomes text.
@@ -96,20 +93,13 @@ impl Walk<'_> {
     }
 
     fn text(&mut self) -> Result<String, JsonError> {
-        let (bytes, start, mut has_escape) = (self.json.as_bytes(), self.at, false);
-        let mut end = start + 1;
-        while bytes[end] != b'"' {
-            if bytes[end] == b'\\' {
-                (has_escape, end) = (true, end + 1);
-            }
-            end += 1;
+        let (bytes, start) = (self.json.as_bytes(), self.at);
+        self.at += 1;
+        while bytes[self.at] != b'"' {
+            self.at += if bytes[self.at] == b'\\' { 2 } else { 1 };
         }
-        self.at = end + 1;
-        Ok(if has_escape {
-            serde_json::from_str(&self.json[start..=end])?
-        } else {
-            self.json[start + 1..end].to_owned()
-        })
+        self.at += 1;
+        Ok(serde_json::from_str(&self.json[start..self.at])?)
     }
 
     fn scalar(&mut self) -> Result<Value, JsonError> {
@@ -130,13 +120,7 @@ impl Walk<'_> {
 }
 
 /// As in Python, a repeated key keeps its first place and its last value.
-fn dict(mut entries: Vec<(String, Value)>) -> Value {
-    /// Up to here, comparing every pair of keys is quicker than hashing them.
-    const FEW: usize = 16;
-    let is_repeat = |at: usize| entries[..at].iter().any(|it| it.0 == entries[at].0);
-    if entries.len() > FEW || (1..entries.len()).any(is_repeat) {
-        entries = IndexMap::<_, _>::from_iter(entries).into_iter().collect();
-    }
-    let entries = entries.into_iter();
+fn dict(entries: Vec<(String, Value)>) -> Value {
+    let entries = IndexMap::<_, _>::from_iter(entries).into_iter();
     Value::Dict(entries.map(|(key, it)| (Value::Text(key), it)).collect())
 }

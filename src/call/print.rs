@@ -91,11 +91,7 @@ fn write_text(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
         '\''
     };
     out.write_char(quote)?;
-    // Most texts of a prompt need no escape, and go out in one piece.
-    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'\\' | b'\'' | b'"');
-    let (plain, rest) = text.split_at(text.bytes().take_while(is_plain).count());
-    out.write_str(plain)?;
-    for character in rest.chars() {
+    for character in text.chars() {
         match character {
             '\\' => out.write_str("\\\\")?,
             '\n' => out.write_str("\\n")?,

@@ -22,9 +22,7 @@ pub fn read_strictly(reply: &str) -> Result<Invocation, SyntaxError> {
 }
 
 fn read_display(source: &str) -> Result<Invocation, SyntaxError> {
-    let mut parser = Parser::new(source, 0, Grammar::Python);
-    let display = parser.atom()?;
-    parser.expect_end()?;
+    let display = Parser::new(source, 0, Grammar::Python).lone_atom()?;
     let first_entry = match &display.kind {
         ExpressionKind::Dict(entries) => entries.first(),
         _ => None,

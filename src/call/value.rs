@@ -23,12 +23,8 @@ pub enum Value {
 
 impl Value {
     pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Dict(
-            fields
-                .into_iter()
-                .map(|(key, value)| (key.into(), value))
-                .collect(),
-        )
+        let entries = fields.into_iter().map(|(key, value)| (key.into(), value));
+        Self::Dict(entries.collect())
     }
 
     pub fn as_text(&self) -> Option<&str> {

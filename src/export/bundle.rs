@@ -16,15 +16,11 @@ const MAX_NAME_CHARACTERS: usize = 60;
 
 pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Vec<u8>> {
     let report = sheet.full_report(dataset);
-    let mut files: Vec<OutputFile> = vec![(
-        "README.txt".to_owned(),
-        readme(dataset, run, sheet, &report),
-    )];
+    let readme = readme(dataset, run, sheet, &report);
+    let mut files = vec![("README.txt".to_owned(), readme)];
     if let Some(template) = run.source.template() {
-        files.push((
-            "prompt.txt".to_owned(),
-            template.text.replace("{format}", &template.format),
-        ));
+        let prompt = template.text.replace("{format}", &template.format);
+        files.push(("prompt.txt".to_owned(), prompt));
     }
     for (split, folder) in split_folders(dataset).into_iter().enumerate() {
         if report.splits[split].was_run() {
@@ -57,14 +53,8 @@ pub fn run_file_name(run: &Run) -> String {
 
 /// Text from outside as one harmless part of a path.
 pub fn file_name(text: &str) -> String {
-    let safe = |it: char| {
-        if it.is_alphanumeric() || "-_.".contains(it) {
-            it
-        } else {
-            '_'
-        }
-    };
-    let name: String = text.chars().take(MAX_NAME_CHARACTERS).map(safe).collect();
+    let is_unsafe = |it: char| !it.is_alphanumeric() && !"-_.".contains(it);
+    let name = String::from_iter(text.chars().take(MAX_NAME_CHARACTERS)).replace(is_unsafe, "_");
     match name.trim_matches('.') {
         "" => "unnamed".to_owned(),
         name => name.to_owned(),
@@ -89,12 +79,9 @@ pub(super) fn split_folders(dataset: &Dataset) -> Vec<String> {
 }
 
 fn readme(dataset: &Dataset, run: &Run, sheet: &Scoresheet, report: &Report) -> String {
-    let splits = dataset
-        .splits
-        .iter()
-        .map(String::as_str)
-        .zip(&report.splits);
-    let coverage: String = splits
+    let names = dataset.splits.iter().map(String::as_str);
+    let coverage: String = names
+        .zip(&report.splits)
         .chain([("overall", &report.overall)])
         .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
         .collect();

@@ -30,12 +30,8 @@ pub fn dataset_json(dataset: &Dataset, split: Option<usize>) -> String {
 /// A folder with a `data.json` for each split, and a README.
 pub fn split_folders_zip(dataset: &Dataset, readme: String) -> ZipResult<Vec<u8>> {
     let folders = split_folders(dataset).into_iter().enumerate();
-    let files = folders.map(|(split, folder)| {
-        (
-            format!("{folder}/data.json"),
-            dataset_json(dataset, Some(split)),
-        )
-    });
+    let files =
+        folders.map(|(split, folder)| (folder + "/data.json", dataset_json(dataset, Some(split))));
     zipped(files.chain([("README.md".to_owned(), readme)]))
 }
 
@@ -48,10 +44,8 @@ pub fn training_lines(dataset: &Dataset, split: &str, template: &Template) -> St
             ("user", prompt.user()),
             ("assistant", &sample.answer.invocation().to_string()),
         ];
-        format!(
-            "{}\n",
-            json!({ "messages": turns.map(|(role, content)| json!({ "role": role, "content": content })) })
-        )
+        let messages = turns.map(|(role, content)| json!({ "role": role, "content": content }));
+        json!({ "messages": messages }).to_string() + "\n"
     };
     dataset
         .samples

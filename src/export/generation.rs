@@ -24,14 +24,12 @@ fn line(dataset: &Dataset, sheet: &Scoresheet, record: Option<usize>) -> String 
         Some(Reply::Failed(message)) => ("null".to_owned(), Some(quoted(message))),
         None => ("null".to_owned(), None),
     };
+    let is_unanswered = outcome != OutcomeKind::Answered;
     let members = [
         ("query", sample.map(|it| quoted(&it.query))),
         ("label", sample.map(|it| it.answer.json().to_owned())),
         ("predict", Some(predict)),
-        (
-            "outcome",
-            (outcome != OutcomeKind::Answered).then(|| quoted(outcome.key())),
-        ),
+        ("outcome", is_unanswered.then(|| quoted(outcome.key()))),
         ("error", error),
     ];
     let members = members

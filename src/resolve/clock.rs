@@ -48,10 +48,7 @@ pub fn is_at_work(profile: &Profile) -> Option<(bool, String)> {
     let text_of = |first: &[&str], second: &[&str]| {
         features.iter().find_map(|feature| {
             let name = meanings(&feature.name);
-            feature
-                .value
-                .as_text()
-                .filter(|_| has_any(&name, first) && has_any(&name, second))
+            (has_any(&name, first) && has_any(&name, second)).then_some(feature.value.as_text()?)
         })
     };
     let written = text_of(&["current", "local", "now"], &["time", "datetim", "now"])?;

@@ -163,11 +163,8 @@ fn single(words: &[Word<'_>]) -> Option<(Shape, usize)> {
         Shape::Phone
     } else if let Some(number) = position_in(NUMBER_WORDS, text) {
         Shape::Number(number as f64)
-    } else if let Some(number) = text
-        .replace(',', "")
-        .parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite())
+    } else if let Ok(number) = text.replace(',', "").parse::<f64>()
+        && number.is_finite()
     {
         Shape::Number(number)
     } else if digits > 0 {
@@ -196,13 +193,9 @@ fn name(words: &[Word<'_>]) -> Option<(Shape, usize)> {
     let fits = |rest: &[Word<'_>]| {
         is_capitalised(rest) || (CONNECTORS.contains(&rest[0].text) && is_capitalised(&rest[1..]))
     };
-    let length = if is_capitalised(words) {
-        run_length(words, &[" "], fits)
-    } else {
-        0
-    };
     // Any word has a capital at the start of a sentence.
-    (length > 0 && !words[0].starts_sentence).then_some((Shape::Name, length))
+    (is_capitalised(words) && !words[0].starts_sentence)
+        .then(|| (Shape::Name, run_length(words, &[" "], fits)))
 }
 
 fn address(words: &[Word<'_>]) -> Option<(Shape, usize)> {
@@ -221,5 +214,6 @@ fn address(words: &[Word<'_>]) -> Option<(Shape, usize)> {
 
 fn phrase(words: &[Word<'_>]) -> Option<(Shape, usize)> {
     let fits = |rest: &[Word<'_>]| !is_filler(rest[0].text) && single(rest).is_none();
-    Some((Shape::Phrase, run_length(words, &[" "], fits))).filter(|(_, length)| *length > 0)
+    let length = run_length(words, &[" "], fits);
+    (length > 0).then_some((Shape::Phrase, length))
 }

@@ -57,12 +57,10 @@ impl Resolver {
     pub fn resolve(&self, query: &str, profile: &Profile) -> Resolution {
         let mut mentions = mention::find_all(query);
         // A platform's name says where, not what.
-        for named in self
-            .platforms
-            .iter()
-            .filter_map(|it| platforms::named_in(query, it))
-        {
-            mentions.retain(|it| it.shape == mention::Shape::Quoted || it.span != named);
+        for platform in &self.platforms {
+            if let Some(named) = platforms::named_in(query, platform) {
+                mentions.retain(|it| it.shape == mention::Shape::Quoted || it.span != named);
+            }
         }
         let picks = self.index.pick(query, |function, clause| {
             let tools = self.tools.iter().filter(|tool| tool.name == function);

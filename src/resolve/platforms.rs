@@ -6,6 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::ValueSource;
+use super::provenance::profile_texts;
 use super::text::{Term, find_phrase, has_any, meanings, terms};
 use crate::dataset::{Platform, Profile, Tool};
 use crate::wording::shortened;
@@ -57,12 +58,8 @@ pub fn rank(
     functions: &[&str],
 ) -> Vec<PlatformScore> {
     let wanted_tools = |platform: &Platform| -> Vec<&Tool> {
-        let offered = tools
-            .iter()
-            .filter(|tool| tool.is_offered_by(&platform.name));
-        offered
-            .filter(|tool| functions.contains(&tool.name.as_str()))
-            .collect()
+        let offered = tools.iter().filter(|it| it.is_offered_by(&platform.name));
+        Vec::from_iter(offered.filter(|it| functions.contains(&it.name.as_str())))
     };
     let descriptions = Pitches::new(platforms, |it| {
         it.characteristics.values().cloned().collect()
@@ -166,21 +163,11 @@ fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Ev
 }
 
 /// What the profile says in words. An item with a platform has already counted as a habit.
-fn statements(profile: &Profile) -> Vec<(ValueSource, String, Vec<Term>)> {
-    let features = profile.features().into_iter();
-    let features = features.filter_map(|it| {
-        Some((
-            ValueSource::Feature(it.path),
-            it.value.as_text()?.to_owned(),
-        ))
-    });
-    let history = profile
-        .active_history()
-        .filter(|(_, item)| item.platform.is_none());
-    let history = history.map(|(index, item)| (ValueSource::History(index), item.action.clone()));
-    features
-        .chain(history)
-        .map(|(source, text)| (source, text.clone(), terms(&text)))
+fn statements(profile: &Profile) -> Vec<(ValueSource, &str, Vec<Term>)> {
+    let is_habit = |source: &ValueSource| matches!(source, ValueSource::History(index) if profile.history[*index].platform.is_some());
+    profile_texts(profile)
+        .filter(|(source, _)| !is_habit(source))
+        .map(|(source, text)| (source, text, terms(text)))
         .collect()
 }
 
@@ -237,24 +224,18 @@ impl Pitches {
             .filter(|it| !it.is_negated && seen.insert(key(it)));
         let echo = |term: &Term| {
             let pitch = self.0[platform].get(key(term))?;
-            let without = self
-                .0
-                .iter()
-                .filter(|it| !it.contains_key(key(term)))
-                .count();
+            let pitches = self.0.iter();
+            let without = pitches.filter(|it| !it.contains_key(key(term))).count();
             let points = if term.is_quality {
                 quality_points
             } else {
                 word_points
             };
+            let word = &text[term.span.clone()];
             (without > 0).then(|| Evidence {
                 source: source(term),
                 points: points * without as f64 / (self.0.len() - 1) as f64,
-                sentence: format!(
-                    "“{}” fits “{}”",
-                    &text[term.span.clone()],
-                    shortened(pitch, 60)
-                ),
+                sentence: format!("“{word}” fits “{}”", shortened(pitch, 60)),
             })
         };
         terms.filter_map(echo).collect()

@@ -34,6 +34,15 @@ pub fn trace(invocation: &Invocation, query: &str, profile: &Profile) -> TracedA
     }
 }
 
+/// The features that are text, then the history.
+pub fn profile_texts(profile: &Profile) -> impl Iterator<Item = (ValueSource, &str)> {
+    let features = profile.features().into_iter();
+    let history = profile.active_history();
+    features
+        .filter_map(|it| Some((ValueSource::Feature(it.path), it.value.as_text()?)))
+        .chain(history.map(|(index, it)| (ValueSource::History(index), it.action.as_str())))
+}
+
 fn find(
     name: &str,
     value: &Value,
@@ -50,16 +59,12 @@ fn find(
     };
     let in_query = || {
         let span = find_phrase(query, &text).or_else(|| spelled_otherwise(value, query))?;
-        Some((
-            ValueSource::Query(span.clone()),
-            format!("its text matches “{}” in the query", &query[span]),
-        ))
+        let reason = format!("its text matches “{}” in the query", &query[span.clone()]);
+        Some((ValueSource::Query(span), reason))
     };
     let in_feature = |feature: &Feature<'_>| {
-        (
-            ValueSource::Feature(feature.path.clone()),
-            format!("its text matches {} in the profile", feature.name),
-        )
+        let reason = format!("its text matches {} in the profile", feature.name);
+        (ValueSource::Feature(feature.path.clone()), reason)
     };
     let equal = features
         .iter()
@@ -68,29 +73,25 @@ fn find(
     let equal =
         equal.filter(|it| !matches!(value, Value::Bool(_) | Value::None) || shared_words(it) > 0);
     let inside = || {
-        let has_it = |other: &str| {
-            value.as_text().is_some_and(|it| {
-                it.chars().count() >= LEAST_CHARACTERS_TO_SEARCH && find_phrase(other, it).is_some()
-            })
-        };
-        let feature = features
+        let text = value
+            .as_text()
+            .filter(|it| it.chars().count() >= LEAST_CHARACTERS_TO_SEARCH)?;
+        let has_it = |other: &str| find_phrase(other, text).is_some();
+        if let Some(feature) = features
             .iter()
-            .find(|it| it.value.as_text().is_some_and(has_it));
-        let item = profile
+            .find(|it| it.value.as_text().is_some_and(has_it))
+        {
+            return Some(in_feature(feature));
+        }
+        let (index, _) = profile
             .active_history()
-            .find(|(_, item)| has_it(&item.action));
-        feature.map(in_feature).or(item.map(|(index, _)| {
-            (
-                ValueSource::History(index),
-                "its text is in the history".to_owned(),
-            )
-        }))
+            .find(|(_, it)| has_it(&it.action))?;
+        let reason = "its text is in the history".to_owned();
+        Some((ValueSource::History(index), reason))
     };
     let of_an_item = || {
-        value
-            .as_items()?
-            .iter()
-            .find_map(|item| find(name, item, query, features, profile))
+        let mut items = value.as_items()?.iter();
+        items.find_map(|item| find(name, item, query, features, profile))
     };
     let whole_feature = equal.rev().max_by_key(shared_words).map(in_feature);
     in_query()

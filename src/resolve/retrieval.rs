@@ -61,12 +61,8 @@ impl Document {
         let (name, description) = (terms(&tool.name), terms(&tool.description));
         let parameters = tool.parameters.iter().flat_map(|it| {
             let choices: Vec<String> = it.choices.iter().map(ToString::to_string).collect();
-            terms(&format!(
-                "{} {} {}",
-                it.name,
-                it.description,
-                choices.join(" ")
-            ))
+            let choices = choices.join(" ");
+            terms(&format!("{} {} {choices}", it.name, it.description))
         });
         let mut document = Self {
             verbs: verbs(tool),
@@ -102,10 +98,8 @@ impl FunctionIndex {
     pub fn new<'a>(tools: impl IntoIterator<Item = &'a Tool>) -> Self {
         let mut documents: IndexMap<String, Document> = IndexMap::new();
         for tool in tools {
-            documents
-                .entry(tool.name.clone())
-                .or_default()
-                .merge(Document::new(tool));
+            let document = documents.entry(tool.name.clone()).or_default();
+            document.merge(Document::new(tool));
         }
         let mut frequencies = HashMap::new();
         for key in documents.values().flat_map(|it| it.weights.keys()) {
@@ -125,10 +119,8 @@ impl FunctionIndex {
         let keys: IndexSet<String> = terms.iter().flat_map(keys).collect();
         let scored = self.documents.iter().map(|(name, document)| {
             let score: f64 = keys.iter().map(|key| self.weight(key, document)).sum();
-            let bonus = match terms
-                .iter()
-                .position(|it| document.verbs.contains(&it.meaning))
-            {
+            let is_verb = |term: &Term| document.verbs.contains(&term.meaning);
+            let bonus = match terms.iter().position(is_verb) {
                 Some(0) => VERB_BONUS,
                 Some(_) => VERB_BONUS.sqrt(),
                 None => 1.0,
@@ -183,12 +175,9 @@ impl FunctionIndex {
     }
 
     fn reason(&self, function: &str, text: &str) -> String {
-        let weight = |term: &Term| {
-            keys(term)
-                .iter()
-                .map(|key| self.weight(key, &self.documents[function]))
-                .sum::<f64>()
-        };
+        let document = &self.documents[function];
+        let weight =
+            |term: &Term| -> f64 { keys(term).iter().map(|it| self.weight(it, document)).sum() };
         let mut terms = terms(text);
         terms.retain(|term| weight(term) > 0.0);
         terms.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
@@ -196,10 +185,8 @@ impl FunctionIndex {
             .iter()
             .map(|it| format!("“{}”", &text[it.span.clone()]))
             .collect();
-        format!(
-            "matches {}",
-            Vec::from_iter(words.into_iter().take(3)).join(", ")
-        )
+        let best = Vec::from_iter(words.into_iter().take(3));
+        format!("matches {}", best.join(", "))
     }
 }
 

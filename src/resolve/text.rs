@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::wording::words;
@@ -37,10 +38,8 @@ struct Vocabulary {
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut groups = HashMap::new();
-    for line in include_str!("lexicon.txt")
-        .lines()
-        .filter(|it| !it.starts_with('#'))
-    {
+    let lexicon = include_str!("lexicon.txt");
+    for line in lexicon.lines().filter(|it| !it.starts_with('#')) {
         let mut members = line.trim_start_matches('+').split_whitespace().peekable();
         if let Some(&name) = members.peek() {
             groups.extend(members.map(|word| (stem(word), (name, line.starts_with('+')))));
@@ -95,12 +94,8 @@ pub fn terms(text: &str) -> Vec<Term> {
 
 /// The distinct meanings of a text, in order.
 pub fn meanings(text: &str) -> Vec<String> {
-    let mut seen = HashSet::new();
-    terms(text)
-        .into_iter()
-        .map(|it| it.meaning)
-        .filter(|it| seen.insert(it.clone()))
-        .collect()
+    let distinct: IndexSet<_> = terms(text).into_iter().map(|it| it.meaning).collect();
+    Vec::from_iter(distinct)
 }
 
 pub fn has_any(meanings: &[String], wanted: &[&str]) -> bool {
@@ -142,10 +137,10 @@ pub fn find_phrase(text: &str, phrase: &str) -> Option<Range<usize>> {
         .map(|it| folded(phrase, it))
         .collect();
     let spans = word_spans(text);
-    let found = spans.windows(wanted.len().max(1)).find(|window| {
-        window
-            .iter()
-            .map(|span| folded(text, span))
+    let mut windows = spans.windows(wanted.len().max(1));
+    let found = windows.find(|it| {
+        it.iter()
+            .map(|it| folded(text, it))
             .eq(wanted.iter().cloned())
     })?;
     Some(found.first()?.start..found.last()?.end)

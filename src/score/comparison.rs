@@ -1,5 +1,7 @@
 //! A reply laid beside its reference answer, call by call and argument by argument.
 
+use std::iter::zip;
+
 use indexmap::IndexSet;
 use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
@@ -47,13 +49,9 @@ impl Comparison {
     pub fn new(answer: &Answer, reading: Reading) -> Self {
         let actual = &reading.invocation.calls;
         let partners = best_pairing(&answer.calls, actual);
-        let paired = answer
-            .calls
-            .iter()
-            .zip(&partners)
-            .map(|(expected, partner)| {
-                CallComparison::new(Some(expected), partner.map(|index| &actual[index]))
-            });
+        let paired = zip(&answer.calls, &partners).map(|(expected, partner)| {
+            CallComparison::new(Some(expected), partner.map(|index| &actual[index]))
+        });
         let unpaired = (0..actual.len()).filter(|index| !partners.contains(&Some(*index)));
         let extra = unpaired
             .map(|index| &actual[index])
@@ -78,8 +76,7 @@ impl Comparison {
 
     pub fn is_platform_right(&self) -> bool {
         let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
-        self.expected_platform == self.actual_platform
-            || folded(&self.expected_platform) == folded(&self.actual_platform)
+        folded(&self.expected_platform) == folded(&self.actual_platform)
     }
 }
 
@@ -103,12 +100,11 @@ impl CallComparison {
                 },
             }
         };
-        let function = expected.map(|it| &it.function);
+        let function = expected
+            .map(|it| &it.function)
+            .or(actual.map(|it| &it.function));
         Self {
-            function: function
-                .or(actual.map(|it| &it.function))
-                .cloned()
-                .unwrap_or_default(),
+            function: function.cloned().unwrap_or_default(),
             difference: match (expected, actual) {
                 (None, _) => Some(Difference::Extra),
                 (_, None) => Some(Difference::Missing),
@@ -147,9 +143,6 @@ fn best_pairing(expected: &[ExpectedCall], actual: &[Call]) -> Vec<Option<usize>
     if expected.is_empty() {
         return Vec::new();
     }
-    if let ([_], [_]) = (expected, actual) {
-        return vec![partner(0, 0).map(|_| 0)];
-    }
     // The algorithm needs a column for every row, so missing calls get empty ones.
     let columns = actual.len().max(expected.len());
     let merits = Matrix::from_fn(expected.len(), columns, |(row, column)| {
@@ -182,9 +175,6 @@ fn is_same(left: &Value, right: &Value) -> bool {
     use Value::{Dict, Float, Int, List, Text, Tuple};
     let folded = |text: &str| text.to_lowercase().nfc().collect::<String>();
     match (left, right) {
-        (Text(left), Text(right)) if left.is_ascii() && right.is_ascii() => {
-            left.eq_ignore_ascii_case(right)
-        }
         (Text(left), Text(right)) => folded(left) == folded(right),
         (Float(_), Float(_) | Int(_)) | (Int(_), Float(_)) => left
             .as_double()

@@ -6,12 +6,8 @@ use crate::dataset::{Sample, Tag};
 
 pub fn judge(sample: &Sample, comparison: &Result<Comparison, SyntaxError>) -> Verdict {
     let mut verdict = Verdict::default();
-    for name in sample
-        .answer
-        .calls
-        .iter()
-        .flat_map(|it| it.parameters.keys())
-    {
+    let calls = sample.answer.calls.iter();
+    for name in calls.flat_map(|it| it.parameters.keys()) {
         count(&mut verdict, sample.tag(name), Ratio::new(0, 1));
     }
     match comparison {
@@ -45,23 +41,18 @@ fn judge_calls(sample: &Sample, comparison: &Comparison, verdict: &mut Verdict) 
 
     verdict.recovered = comparison.recovered;
     verdict.platform = comparison.is_platform_right();
-    verdict
-        .chosen_platform
-        .clone_from(&comparison.actual_platform);
+    verdict.chosen_platform = comparison.actual_platform.clone();
     verdict.function_names = function_error.is_none();
     verdict.parameter_names = verdict.function_names && !has_missing && !has_extra;
     verdict.parameter_values = verdict.parameter_names && verdict.wrong_values.is_empty();
-    verdict.errors.extend(
-        [
-            function_error,
-            has_missing.then_some(ErrorKind::MissingParameter),
-            has_extra.then_some(ErrorKind::ExtraParameter),
-            (!verdict.wrong_values.is_empty()).then_some(ErrorKind::WrongValue),
-            (!verdict.platform).then_some(ErrorKind::WrongPlatform),
-        ]
-        .into_iter()
-        .flatten(),
-    );
+    let errors = [
+        function_error,
+        has_missing.then_some(ErrorKind::MissingParameter),
+        has_extra.then_some(ErrorKind::ExtraParameter),
+        (!verdict.wrong_values.is_empty()).then_some(ErrorKind::WrongValue),
+        (!verdict.platform).then_some(ErrorKind::WrongPlatform),
+    ];
+    verdict.errors.extend(errors.into_iter().flatten());
 }
 
 fn count(verdict: &mut Verdict, tag: Tag, amount: Ratio) {

@@ -7,10 +7,12 @@ mod comparison;
 mod corrected;
 mod explanation;
 mod official;
+mod table;
 mod tally;
 mod verdict;
 
 pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
+pub(crate) use table::table;
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 
@@ -20,28 +22,22 @@ use crate::dataset::{Dataset, Sample};
 /// Raise it when either scorer changes its verdict on any reply.
 pub const SCORER_VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Scorer {
-    #[default]
-    Official,
-    Corrected,
+table! {
+    #[derive(Default)]
+    Scorer: (&'static str, &'static str) {
+        #[default]
+        Official => ("official", "Official"),
+        Corrected => ("corrected", "Corrected"),
+    }
 }
 
 impl Scorer {
-    pub const ALL: [Self; 2] = [Self::Official, Self::Corrected];
-
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Official => "official",
-            Self::Corrected => "corrected",
-        }
+        self.row().0
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Official => "Official",
-            Self::Corrected => "Corrected",
-        }
+        self.row().1
     }
 
     pub fn judge(self, dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
@@ -59,11 +55,7 @@ impl Scorer {
 
 /// Aligns a reply with the reference answer, under the corrected scorer's rules.
 pub fn compare(dataset: &Dataset, sample: &Sample, reply: &str) -> Result<Comparison, SyntaxError> {
-    let names = dataset
-        .part(sample.platforms)
-        .platform_names()
-        .iter()
-        .map(String::as_str);
-    let names: Vec<&str> = names.chain([sample.answer.platform.as_str()]).collect();
+    let offered = dataset.part(sample.platforms).platform_names().iter();
+    let names = Vec::from_iter(offered.chain([&sample.answer.platform]).map(String::as_str));
     read_tolerantly(reply, &names).map(|reading| Comparison::new(&sample.answer, reading))
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::iter::chain;
 
 use super::verdict::Malformed;
 use super::{ErrorKind, Ratio, Verdict};
@@ -35,10 +36,10 @@ fn judge_calls(
     // Each predicted call against the first reference call of its name.
     let mut predicted_pass = Pass::default();
     for call in &reply.calls {
-        let Some(expected) = expected_calls
+        let partner = expected_calls
             .iter()
-            .find(|it| it.function == call.function)
-        else {
+            .find(|it| it.function == call.function);
+        let Some(expected) = partner else {
             predicted_pass.has_lone_call = true;
             continue;
         };
@@ -57,11 +58,11 @@ fn judge_calls(
     // Each reference call against the first predicted call of its name.
     let mut expected_pass = Pass::default();
     for expected in expected_calls {
-        let Some(call) = reply
+        let partner = reply
             .calls
             .iter()
-            .find(|it| it.function == expected.function)
-        else {
+            .find(|it| it.function == expected.function);
+        let Some(call) = partner else {
             expected_pass.has_lone_call = true;
             continue;
         };
@@ -79,17 +80,17 @@ fn judge_calls(
         verdict.function_names && !missing.has_lone_parameter && !extra.has_lone_parameter;
     verdict.errors = match function_error {
         Some(error) => vec![error],
-        None => [
-            (extra.has_lone_parameter, ErrorKind::ExtraParameter),
-            (missing.has_lone_parameter, ErrorKind::MissingParameter),
-            (
-                verdict.parameter_names && !missing.wrong_values.is_empty(),
-                ErrorKind::WrongValue,
-            ),
-        ]
-        .into_iter()
-        .filter_map(|(applies, error)| applies.then_some(error))
-        .collect(),
+        None if verdict.parameter_names && !missing.wrong_values.is_empty() => {
+            vec![ErrorKind::WrongValue]
+        }
+        None => Vec::from_iter(chain(
+            extra
+                .has_lone_parameter
+                .then_some(ErrorKind::ExtraParameter),
+            missing
+                .has_lone_parameter
+                .then_some(ErrorKind::MissingParameter),
+        )),
     };
     verdict.wrong_values = [extra.wrong_values, missing.wrong_values].concat();
     verdict.wrong_values.sort_unstable();

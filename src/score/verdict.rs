@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ratio, Scorer};
+use super::{Ratio, Scorer, table};
 use crate::call::SyntaxError;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,31 +91,21 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Metric {
-    Format,
-    Platform,
-    FunctionNames,
-    ParameterNames,
-    ParameterValues,
-    QueryParameters,
-    ProfileParameters,
-    Overall,
+table! {
+    /// In the order of the official CSV.
+    Metric: (&'static str, &'static str, &'static str) {
+        Format => ("format", "Format", "The reply can be read and scored"),
+        Platform => ("platforms", "Platform", "It picks the platform that suits the user"),
+        FunctionNames => ("tool_names", "Function names", "It calls the right functions, on any platform"),
+        ParameterNames => ("tool_param_names", "Parameter names", "…with no parameter missing or extra"),
+        ParameterValues => ("tool_param_values", "Parameter values", "…and every value is right"),
+        QueryParameters => ("query_params", "Query parameters", "Right values among those that the query gives"),
+        ProfileParameters => ("profile_params", "Profile parameters", "Right values among those that the profile holds"),
+        Overall => ("overall", "Overall", "Platform, functions and values are all right"),
+    }
 }
 
 impl Metric {
-    /// In the order of the official CSV.
-    pub const ALL: [Self; 8] = [
-        Self::Format,
-        Self::Platform,
-        Self::FunctionNames,
-        Self::ParameterNames,
-        Self::ParameterValues,
-        Self::QueryParameters,
-        Self::ProfileParameters,
-        Self::Overall,
-    ];
-
     /// Whether each sample passes or fails it whole. The others are counted by argument.
     pub fn is_by_sample(self) -> bool {
         !matches!(self, Self::QueryParameters | Self::ProfileParameters)
@@ -123,71 +113,34 @@ impl Metric {
 
     /// Its column in the official CSV, and its name in links.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Format => "format",
-            Self::Platform => "platforms",
-            Self::FunctionNames => "tool_names",
-            Self::ParameterNames => "tool_param_names",
-            Self::ParameterValues => "tool_param_values",
-            Self::QueryParameters => "query_params",
-            Self::ProfileParameters => "profile_params",
-            Self::Overall => "overall",
-        }
+        self.row().0
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Format => "Format",
-            Self::Platform => "Platform",
-            Self::FunctionNames => "Function names",
-            Self::ParameterNames => "Parameter names",
-            Self::ParameterValues => "Parameter values",
-            Self::QueryParameters => "Query parameters",
-            Self::ProfileParameters => "Profile parameters",
-            Self::Overall => "Overall",
-        }
+        self.row().1
     }
 
     pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Format => "The reply can be read and scored",
-            Self::Platform => "It picks the platform that suits the user",
-            Self::FunctionNames => "It calls the right functions, on any platform",
-            Self::ParameterNames => "…with no parameter missing or extra",
-            Self::ParameterValues => "…and every value is right",
-            Self::QueryParameters => "Right values among those that the query gives",
-            Self::ProfileParameters => "Right values among those that the profile holds",
-            Self::Overall => "Platform, functions and values are all right",
-        }
+        self.row().2
     }
 }
 
-/// A kind of mistake, under its true name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ErrorKind {
-    /// One function is missing and another is extra.
-    WrongFunction,
-    MissingFunction,
-    ExtraFunction,
-    MissingParameter,
-    ExtraParameter,
-    WrongValue,
-    Malformed,
-    WrongPlatform,
+table! {
+    /// A kind of mistake, under its true name.
+    ErrorKind: (&'static str, &'static str) {
+        /// One function is missing and another is extra.
+        WrongFunction => ("func_wrong_error", "Wrong function"),
+        MissingFunction => ("func_missing_error", "Missing call"),
+        ExtraFunction => ("func_excessive_error", "Extra call"),
+        MissingParameter => ("param_missing_error", "Missing parameter"),
+        ExtraParameter => ("param_excessive_error", "Extra parameter"),
+        WrongValue => ("value_error", "Wrong value"),
+        Malformed => ("format_error", "Malformed"),
+        WrongPlatform => ("platform_error", "Wrong platform"),
+    }
 }
 
 impl ErrorKind {
-    pub const ALL: [Self; 8] = [
-        Self::WrongFunction,
-        Self::MissingFunction,
-        Self::ExtraFunction,
-        Self::MissingParameter,
-        Self::ExtraParameter,
-        Self::WrongValue,
-        Self::Malformed,
-        Self::WrongPlatform,
-    ];
-
     pub(super) fn of_functions(has_missing: bool, has_extra: bool) -> Option<Self> {
         match (has_missing, has_extra) {
             (true, true) => Some(Self::WrongFunction),
@@ -199,29 +152,11 @@ impl ErrorKind {
 
     /// Its name in links and in the corrected scorer's CSV.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::WrongFunction => "func_wrong_error",
-            Self::MissingFunction => "func_missing_error",
-            Self::ExtraFunction => "func_excessive_error",
-            Self::MissingParameter => "param_missing_error",
-            Self::ExtraParameter => "param_excessive_error",
-            Self::WrongValue => "value_error",
-            Self::Malformed => "format_error",
-            Self::WrongPlatform => "platform_error",
-        }
+        self.row().0
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::WrongFunction => "Wrong function",
-            Self::MissingFunction => "Missing call",
-            Self::ExtraFunction => "Extra call",
-            Self::MissingParameter => "Missing parameter",
-            Self::ExtraParameter => "Extra parameter",
-            Self::WrongValue => "Wrong value",
-            Self::Malformed => "Malformed",
-            Self::WrongPlatform => "Wrong platform",
-        }
+        self.row().1
     }
 
     /// A scorer's error columns in file order, each with the kind that it counts. The official

@@ -11,29 +11,20 @@ mod project;
 mod report;
 mod stages;
 
-pub use domain::feature::{FeatureNode, Leaf};
-pub use domain::item::{Item, ItemOrigin, Made};
-pub use domain::person::{Person, Values, as_text};
-pub use domain::sample::{ArgumentSource, SampleDraft};
-pub use domain::text::{Digest, Text};
-pub use domain::topic::{GivenTools, Topic};
-pub use engine::log::{Entry, Exchange, ExchangeLog, Responder};
-pub use engine::template::{PROMPT_BUDGET_TOKENS, Request};
-pub use engine::unit::{Fault, MAX_ATTEMPTS, Unit, UnitState};
-pub use pipeline::change::{Change, ItemKind};
-pub use pipeline::job::Goal;
-pub use pipeline::recording::{RECORDING_ID, prompt_digest};
-pub use pipeline::splits::Split;
-pub use pipeline::store::{ProjectFile, ProjectStore};
-pub use pipeline::{Pipeline, Task};
-pub use project::form::JobForm;
-pub use project::plan::{Plan, Preset};
-pub use project::stage::{Stage, Step};
-pub use project::{Cap, Project, Review};
-pub use report::card::Card;
-pub use report::editable_tree::{EditableTree, Handle};
-pub use report::estimate::ProjectEstimate;
-pub use report::stats::{Counts, Coverage, Funnel, UnitCounts};
-pub use stages::candidate::{Candidate, CandidateStatus};
-pub use stages::person_scenario::PersonScenario;
-pub use stages::rules::Rule;
+pub use domain::{
+    ArgumentSource, Digest, FeatureNode, GivenTools, Item, ItemOrigin, Leaf, Made, Person,
+    SampleDraft, Text, Topic, Values, as_text,
+};
+pub use engine::{
+    Entry, Exchange, ExchangeLog, Fault, MAX_ATTEMPTS, PROMPT_BUDGET_TOKENS, Request, Responder,
+    Unit, UnitState,
+};
+pub use pipeline::{
+    Change, Goal, ItemKind, Pipeline, ProjectFile, ProjectStore, RECORDING_ID, Split, Task,
+    prompt_digest,
+};
+pub use project::{Cap, JobForm, Plan, Preset, Project, Review, Stage, Step};
+pub use report::{
+    Card, Counts, Coverage, EditableTree, Funnel, Handle, ProjectEstimate, UnitCounts,
+};
+pub use stages::{Candidate, CandidateStatus, PersonScenario, Rule};

@@ -17,11 +17,8 @@ pub fn read(text: &str) -> Option<Result<(Value, usize), SyntaxError>> {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => decimal(text),
         _ => return None,
     };
-    Some(
-        value
-            .map(|value| (value, length))
-            .map_err(|cause| SyntaxError::new(cause, 0..length)),
-    )
+    let value = value.map_err(|cause| SyntaxError::new(cause, 0..length));
+    Some(value.map(|value| (value, length)))
 }
 
 /// The length of an unquoted date or phone number at the start of `text`: digits joined by

@@ -82,9 +82,11 @@ impl<'a> Parser<'a> {
         self.consumed
     }
 
-    pub fn expect_end(&self) -> Parsed<()> {
+    /// An atom that is all of the text.
+    pub fn lone_atom(&mut self) -> Parsed {
+        let atom = self.atom()?;
         match self.token {
-            Token::End => Ok(()),
+            Token::End => Ok(atom),
             _ => Err(self.unexpected("the end")),
         }
     }
@@ -285,8 +287,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn is_at(&self, symbol: &'static str) -> bool {
-        // It is asked a dozen times for each token, and the first byte nearly always settles it.
-        matches!(self.token, Token::Symbol(own) if own.as_bytes()[0] == symbol.as_bytes()[0] && own == symbol)
+        self.token == Token::Symbol(symbol)
     }
 
     pub(super) fn eat(&mut self, symbol: &'static str) -> bool {

@@ -44,11 +44,8 @@ fn read_after_prefix(text: &str, prefix: &str) -> Result<(StringLiteral, usize),
     if is_bytes && !body.is_ascii() {
         return Err(fail("bytes can hold only ASCII"));
     }
-    let mut content = body.to_owned();
-    if content.contains('\r') {
-        content = content.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    if content.contains('\\') && !prefix.contains('r') {
+    let mut content = body.replace("\r\n", "\n").replace('\r', "\n");
+    if !prefix.contains('r') {
         content = unescape(&content, is_bytes)
             .ok_or_else(|| fail("this text has a malformed backslash escape"))?;
     }
@@ -118,15 +115,13 @@ fn octal(first: char, characters: &mut Peekable<Chars<'_>>) -> Option<char> {
 }
 
 fn hexadecimal(digits: usize, characters: &mut Peekable<Chars<'_>>) -> Option<char> {
-    let code = (0..digits).try_fold(0, |code, _| {
+    let mut code = (0..digits).try_fold(0, |code, _| {
         Some(code << 4 | characters.next()?.to_digit(16)?)
     })?;
-    let shift = if SURROGATES.contains(&code) {
-        SURROGATE_SHIFT
-    } else {
-        0
-    };
-    char::from_u32(code + shift)
+    if SURROGATES.contains(&code) {
+        code += SURROGATE_SHIFT;
+    }
+    char::from_u32(code)
 }
 
 fn starts_character_name(mut characters: Peekable<Chars<'_>>) -> bool {
@@ -138,9 +133,6 @@ fn starts_character_name(mut characters: Peekable<Chars<'_>>) -> bool {
 
 /// Turns escaped surrogate pairs into the characters that JSON means by them.
 pub fn join_surrogates(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_owned();
-    }
     let mut units = Vec::with_capacity(text.len());
     for character in text.chars() {
         match u32::from(character).checked_sub(SURROGATE_SHIFT) {

@@ -33,10 +33,7 @@ impl Label {
 }
 
 fn quoted(text: &str) -> Option<(usize, &str)> {
-    let quote = text
-        .chars()
-        .next_back()
-        .filter(|it| matches!(it, '"' | '\''))?;
+    let quote = ['"', '\''].into_iter().find(|it| text.ends_with(*it))?;
     let (before, name) = text.strip_suffix(quote)?.rsplit_once(quote)?;
     Some((before.len(), name))
 }
@@ -62,13 +59,7 @@ fn is_known(name: &str, platforms: &[&str]) -> bool {
     fn folded(text: &str) -> impl Iterator<Item = char> {
         text.nfkc().flat_map(char::to_lowercase)
     }
-    platforms.iter().any(|it| {
-        if it.is_ascii() && name.is_ascii() {
-            it.eq_ignore_ascii_case(name)
-        } else {
-            folded(it).eq(folded(name))
-        }
-    })
+    platforms.iter().any(|it| folded(it).eq(folded(name)))
 }
 
 fn is_word_character(character: char) -> bool {

@@ -51,16 +51,13 @@ fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
         .iter()
         .filter_map(|(_, close)| Some(reply.rfind(close)? + close.len()));
     let start = closed.max().unwrap_or(0);
-    let unclosed = REASONING_TAGS
-        .iter()
-        .find_map(|(open, _)| Some((start + reply[start..].find(open)?, open.len())));
-    match unclosed {
-        Some((at, length)) => Err(SyntaxError::new(
-            "the reasoning never ends",
-            at..at + length,
-        )),
-        None => Ok(start),
+    for (open, _) in REASONING_TAGS {
+        if let Some(at) = reply[start..].find(open) {
+            let span = start + at..start + at + open.len();
+            return Err(SyntaxError::new("the reasoning never ends", span));
+        }
     }
+    Ok(start)
 }
 
 fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, SyntaxError> {

@@ -3,6 +3,7 @@
 use super::slot::{Slot, SlotKind, name_meanings};
 use super::{Bid, strength};
 use crate::dataset::{Feature, Profile, Tool};
+use crate::resolve::provenance::profile_texts;
 use crate::resolve::text::{find_phrase, has_any, meanings};
 use crate::resolve::{ValueSource, clock};
 
@@ -34,10 +35,8 @@ impl<'a> Facts<'a> {
             .collect();
         let lower_query = query.to_lowercase();
         // Food goes to where the person is. A parcel can wait at home.
-        let is_for_now = has_any(
-            &meanings(&format!("{} {}", tool.name, tool.description)),
-            &["food", "taxi", "now"],
-        );
+        let purpose = meanings(&format!("{} {}", tool.name, tool.description));
+        let is_for_now = has_any(&purpose, &["food", "taxi", "now"]);
         let whereabouts = match clock::is_at_work(profile) {
             Some((true, now)) if is_for_now => {
                 ("work", Some(format!("{now} is within working hours")))
@@ -56,13 +55,10 @@ impl<'a> Facts<'a> {
             .any(|it| has_any(&meanings(&it.name), &["destination"]));
         let starts = [" from ", " at "]
             .iter()
-            .flat_map(|it| lower_query.split(it).skip(1));
+            .flat_map(|it| lower_query.split(it).skip(1))
+            .filter_map(|it| meanings(it).into_iter().next());
         Self {
-            journey_start: is_journey.then(|| {
-                starts
-                    .filter_map(|it| meanings(it).into_iter().next())
-                    .collect()
-            }),
+            journey_start: is_journey.then(|| starts.collect()),
             profile,
             features,
             query: meanings(query),
@@ -87,10 +83,8 @@ impl<'a> Facts<'a> {
         let mut own_words = name.iter().filter(|it| !slot.name.contains(it));
         if let Some(cue) = own_words.clone().find(|it| self.query.contains(it)) {
             let is_start = has_any(&slot.name, &["origin"]);
-            if self
-                .journey_start
-                .as_ref()
-                .is_some_and(|it| it.contains(cue) != is_start)
+            if let Some(start) = &self.journey_start
+                && start.contains(cue) != is_start
             {
                 return None;
             }
@@ -101,13 +95,9 @@ impl<'a> Facts<'a> {
             return None;
         } else if own_words.any(|it| it == self.whereabouts.0) {
             strength += WHEREABOUTS_BONUS;
-            reason.extend(
-                self.whereabouts
-                    .1
-                    .iter()
-                    .filter(|_| slot.kind == SlotKind::Address)
-                    .map(|why| format!(", as {why}")),
-            );
+            if let (SlotKind::Address, Some(why)) = (slot.kind, &self.whereabouts.1) {
+                reason += &format!(", as {why}");
+            }
         }
         Some(Bid {
             strength,
@@ -122,20 +112,13 @@ impl<'a> Facts<'a> {
         if slot.choices.is_empty() || slot.kind != SlotKind::Text {
             return Vec::new();
         }
-        let features = self.profile.features().into_iter();
-        let features =
-            features.filter_map(|it| Some((it.value.as_text()?, ValueSource::Feature(it.path))));
-        let history = self
-            .profile
-            .active_history()
-            .map(|(index, it)| (it.action.as_str(), ValueSource::History(index)));
         let mut bids = Vec::new();
-        for (text, source) in features.chain(history) {
-            for choice in slot
-                .choices
-                .iter()
-                .filter(|it| find_phrase(text, &it.to_plain_text()).is_some())
-            {
+        for (source, text) in profile_texts(self.profile) {
+            for choice in &slot.choices {
+                let written = choice.to_plain_text();
+                if find_phrase(text, &written).is_none() {
+                    continue;
+                }
                 let words = meanings(text);
                 let on_topic = slot.name.iter().filter(|it| words.contains(it)).count() as f64
                     / slot.name.len().max(1) as f64;
@@ -148,11 +131,7 @@ impl<'a> Facts<'a> {
                 bids.push(Bid {
                     strength: base + on_topic / 2.0,
                     value: slot.wrap(vec![choice.clone()]),
-                    reason: format!(
-                        "the {} mentions “{}”",
-                        source.label(),
-                        choice.to_plain_text()
-                    ),
+                    reason: format!("the {} mentions “{written}”", source.label()),
                     source: source.clone(),
                 });
             }

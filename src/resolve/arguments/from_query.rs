@@ -58,10 +58,8 @@ impl<'a> QueryWords<'a> {
         let only_repeats_name = rest
             .iter()
             .all(|term| name.iter().any(|it| it.stem == term.stem));
-        Some(Mention {
-            shape: Shape::Phrase,
-            span: rest.first().filter(|_| !only_repeats_name)?.span.start..mention.span.end,
-        })
+        let span = rest.first()?.span.start..mention.span.end;
+        (!only_repeats_name).then_some(Mention { span, ..*mention })
     }
 
     pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
@@ -85,11 +83,10 @@ impl<'a> QueryWords<'a> {
             let found = find_phrase(&self.query[self.clause.clone()], &text);
             let exact = found.map(|it| it.start + self.clause.start..it.end + self.clause.start);
             exact.or_else(|| match terms(&text).as_slice() {
-                [only] if slot.is_closed => self
-                    .terms
-                    .iter()
-                    .find(|it| it.stem == only.stem)
-                    .map(|it| it.span.clone()),
+                [only] if slot.is_closed => {
+                    let term = self.terms.iter().find(|it| it.stem == only.stem)?;
+                    Some(term.span.clone())
+                }
                 _ => None,
             })
         };
@@ -103,28 +100,18 @@ impl<'a> QueryWords<'a> {
         found.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
         let span = found.first()?.0.clone();
         let values = found.into_iter().map(|(_, value)| value).collect();
-        Some(self.bid(
-            strength::LISTED_VALUE + self.context(slot, &span),
-            slot.wrap(values),
-            span,
-        ))
+        let strength = strength::LISTED_VALUE + self.context(slot, &span);
+        Some(self.bid(strength, slot.wrap(values), span))
     }
 
     /// A boolean is set when the query has the telling words of its name.
     fn switch(&self, slot: &Slot<'_>) -> Option<Bid> {
-        let found = slot
-            .name
-            .iter()
-            .filter_map(|word| self.terms.iter().find(|it| it.meaning == *word));
-        let found: Vec<&Term> = found.collect();
-        let first = found
-            .first()
-            .filter(|_| slot.kind == SlotKind::Boolean && 2 * found.len() >= slot.name.len())?;
-        Some(self.bid(
-            strength::RIGHT_SHAPE,
-            Value::Bool(!first.is_negated),
-            first.span.clone(),
-        ))
+        let term = |word: &String| self.terms.iter().find(|it| it.meaning == *word);
+        let found = Vec::from_iter(slot.name.iter().filter_map(term));
+        let first = found.first()?;
+        let value = Value::Bool(!first.is_negated);
+        (slot.kind == SlotKind::Boolean && 2 * found.len() >= slot.name.len())
+            .then(|| self.bid(strength::RIGHT_SHAPE, value, first.span.clone()))
     }
 
     fn bid_for(&self, slot: &Slot<'_>, mention: &Mention) -> Bid {
@@ -143,15 +130,9 @@ impl<'a> QueryWords<'a> {
             (SlotKind::Number | SlotKind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
             _ => strength::RIGHT_SHAPE,
         };
-        let values = self
-            .listed_from(slot, mention)
-            .into_iter()
-            .map(|it| self.value(slot, it));
-        self.bid(
-            base + context,
-            slot.wrap(values.collect()),
-            mention.span.clone(),
-        )
+        let listed = self.listed_from(slot, mention).into_iter();
+        let value = slot.wrap(listed.map(|it| self.value(slot, it)).collect());
+        self.bid(base + context, value, mention.span.clone())
     }
 
     fn value(&self, slot: &Slot<'_>, mention: &Mention) -> Value {
@@ -175,17 +156,9 @@ impl<'a> QueryWords<'a> {
 
     /// How strongly the words around a span tie it to this parameter.
     fn context(&self, slot: &Slot<'_>, span: &Range<usize>) -> f64 {
-        let before = self
-            .terms
-            .iter()
-            .rev()
-            .filter(|it| it.span.end <= span.start)
-            .take(CONTEXT_TERMS);
-        let after = self
-            .terms
-            .iter()
-            .filter(|it| it.span.start >= span.end)
-            .take(1);
+        let earlier = self.terms.iter().filter(|it| it.span.end <= span.start);
+        let before = earlier.rev().take(CONTEXT_TERMS);
+        let after = self.terms.iter().find(|it| it.span.start >= span.end);
         let tie = |term: &Term| match () {
             () if slot.name.contains(&term.meaning) => 2.0,
             () if slot.description.contains(&term.meaning) => 1.0,
@@ -204,8 +177,7 @@ impl<'a> QueryWords<'a> {
             "under" | "below" => is_about(&["max", "limit"]),
             _ => false,
         };
-        before.chain(after).map(tie).fold(0.0, f64::max)
-            + f64::from(u8::from(fits_preposition)) * 2.0
+        before.chain(after).map(tie).fold(0.0, f64::max) + f64::from(fits_preposition) * 2.0
     }
 
     /// What is asked for usually follows the verb and an article, and is no "pair of".
@@ -219,27 +191,20 @@ impl<'a> QueryWords<'a> {
             .find(|it| self.verbs.contains(&it.meaning));
         let follows_verb = verb.is_some_and(|it| it.span.end <= mention.span.start);
         let is_measure = self.query[mention.span.end..].starts_with(" of ");
-        [(has_article, 0.4), (follows_verb, 0.6), (is_measure, -0.8)]
-            .iter()
-            .filter(|it| it.0)
-            .map(|it| it.1)
-            .sum()
+        0.4 * f64::from(has_article) + 0.6 * f64::from(follows_verb) - 0.8 * f64::from(is_measure)
     }
 
     /// The mention and those that follow it in a list, as in "tea, milk and a bun".
     fn listed_from<'m>(&'m self, slot: &Slot<'_>, first: &'m Mention) -> Vec<&'m Mention> {
         let mut listed = vec![first];
         let mut end = first.span.end;
-        for next in self
-            .mentions
-            .iter()
-            .filter(|it| it.shape == first.shape && slot.takes(it.shape))
-        {
-            let between = self.query.get(end..next.span.start).map(words);
-            if between.is_some_and(|it| {
-                it.iter()
-                    .all(|word| ["and", "or", "a", "an"].contains(&word.as_str()))
-            }) {
+        let is_link = |word: &String| ["and", "or", "a", "an"].contains(&word.as_str());
+        for next in &self.mentions {
+            if next.shape == first.shape
+                && slot.takes(next.shape)
+                && let Some(between) = self.query.get(end..next.span.start)
+                && words(between).iter().all(is_link)
+            {
                 end = next.span.end;
                 listed.push(next);
             }

@@ -46,23 +46,20 @@ pub fn fit(tool: &Tool, query: &str, clause: &Range<usize>, mentions: &[Mention]
         .iter()
         .filter(|it| clause.contains(&it.span.start))
         .collect();
-    let needs = slots
+    let mut needs = slots
         .iter()
         .filter(|slot| slot.parameter.required && slot.is_specific());
-    let lacking = needs.filter(|slot| !mentions.iter().any(|it| slot.takes(it.shape)));
-    let homeless = mentions.iter().filter(|mention| match mention.shape {
+    let lacks_one = needs.any(|slot| !mentions.iter().any(|it| slot.takes(it.shape)));
+    let mut spelled_out = mentions.iter().filter(|mention| match mention.shape {
         Shape::Email | Shape::Time(_) | Shape::Code => true,
         Shape::Phrase => [" a ", " an ", " some "]
             .iter()
             .any(|it| query[..mention.span.start].ends_with(it)),
         _ => false,
     });
-    let homeless = homeless.filter(|it| {
-        !slots
-            .iter()
-            .any(|slot| slot.takes(it.shape) && !slot.is_list())
-    });
-    MISFIT.powi(i32::from(lacking.count() > 0) + i32::from(homeless.count() > 0))
+    let has_place = |shape| slots.iter().any(|it| it.takes(shape) && !it.is_list());
+    let has_surplus = spelled_out.any(|it| !has_place(it.shape));
+    MISFIT.powi(i32::from(lacks_one) + i32::from(has_surplus))
 }
 
 pub fn fill(
@@ -85,12 +82,8 @@ pub fn fill(
 
     let mut winners: Vec<Option<Bid>> = tool.parameters.iter().map(|_| None).collect();
     for (index, bid) in bids {
-        if winners[index].is_none()
-            && !winners
-                .iter()
-                .flatten()
-                .any(|won| compete(&won.source, &bid.source))
-        {
+        let is_rival = |won: &Bid| compete(&won.source, &bid.source);
+        if winners[index].is_none() && !winners.iter().flatten().any(is_rival) {
             winners[index] = Some(bid);
         }
     }

@@ -54,42 +54,29 @@ pub struct Slot<'a> {
 
 /// The meanings in the name of a parameter or a feature, without words such as "user".
 pub fn name_meanings(name: &str) -> Vec<String> {
-    let mut meanings = meanings(
-        &name
-            .replace("username", "user name")
-            .replace("Username", "User name"),
-    );
-    if meanings
-        .iter()
-        .any(|it| !OWNER_WORDS.contains(&it.as_str()))
-    {
-        meanings.retain(|it| !OWNER_WORDS.contains(&it.as_str()));
+    let name = name.replace("username", "user name");
+    let mut meanings = meanings(&name.replace("Username", "User name"));
+    let is_telling = |word: &String| !OWNER_WORDS.contains(&word.as_str());
+    if meanings.iter().any(is_telling) {
+        meanings.retain(is_telling);
     }
     meanings
 }
 
 impl<'a> Slot<'a> {
     pub fn new(parameter: &'a Parameter) -> Self {
-        let (name, description) = (
-            name_meanings(&parameter.name),
-            meanings(&parameter.description),
-        );
+        let name = name_meanings(&parameter.name);
+        let description = meanings(&parameter.description);
         let (choices, is_closed) = match parameter.choices.as_slice() {
-            [] => listed_values(&parameter.description),
+            [] => listed_values(&parameter.description).unwrap_or_default(),
             choices => (choices.to_vec(), true),
         };
+        let is_words = |it: &Value| it.as_text().is_some_and(|it| it.parse::<f64>().is_err());
         let kind = match (parameter.kind.as_str(), parameter.item_kind.as_str()) {
             ("boolean" | "bool", _) => SlotKind::Boolean,
             ("object" | "dict", _) | (_, "object") => SlotKind::Object,
             // Listed values such as "under 5" overrule a numeric type.
-            _ if is_closed
-                && choices
-                    .iter()
-                    .filter_map(Value::as_text)
-                    .any(|it| it.parse::<f64>().is_err()) =>
-            {
-                SlotKind::Text
-            }
+            _ if is_closed && choices.iter().any(is_words) => SlotKind::Text,
             ("integer" | "number" | "int" | "float", _) | (_, "integer" | "number") => {
                 SlotKind::Number
             }
@@ -142,18 +129,11 @@ impl<'a> Slot<'a> {
     /// A profile's value in the parameter's type, if it can have it.
     pub fn convert(&self, value: &Value) -> Option<Value> {
         if let Some(items) = value.as_items() {
-            let joined = || {
-                items
-                    .iter()
-                    .map(Value::to_plain_text)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            return if self.is_list() {
-                Some(Value::List(items.to_vec()))
-            } else {
-                self.convert(&Value::Text(joined()))
-            };
+            if self.is_list() {
+                return Some(Value::List(items.to_vec()));
+            }
+            let joined = Vec::from_iter(items.iter().map(Value::to_plain_text)).join(", ");
+            return self.convert(&Value::Text(joined));
         }
         let text = value.to_plain_text();
         let converted = match (self.kind, value) {
@@ -178,10 +158,9 @@ impl<'a> Slot<'a> {
                     .iter()
                     .find(|it| it.to_plain_text().eq_ignore_ascii_case(&text));
                 // A list that was only read out of a description may be incomplete.
-                listed.cloned().or(
-                    (self.parameter.choices.is_empty() && value.as_text().is_some())
-                        .then_some(Value::Text(text)),
-                )
+                let may_be_unlisted =
+                    self.parameter.choices.is_empty() && value.as_text().is_some();
+                listed.cloned().or(may_be_unlisted.then(|| value.clone()))
             }
             _ => Some(Value::Text(text)),
         };
@@ -199,9 +178,9 @@ impl<'a> Slot<'a> {
 }
 
 pub fn number(number: f64) -> Value {
-    match BigInt::from_f64(number).filter(|_| number.fract() == 0.0) {
-        Some(whole) => Value::Int(whole),
-        None => Value::Float(number),
+    match BigInt::from_f64(number) {
+        Some(whole) if number.fract() == 0.0 => Value::Int(whole),
+        _ => Value::Float(number),
     }
 }
 
@@ -226,25 +205,17 @@ fn kind_named(words: &[String]) -> Option<SlotKind> {
 }
 
 /// The values that a description lists, and whether it presents them as the only ones.
-fn listed_values(description: &str) -> (Vec<Value>, bool) {
+fn listed_values(description: &str) -> Option<(Vec<Value>, bool)> {
     let lower = description.to_ascii_lowercase();
-    let found = LIST_OPENINGS
+    let (start, is_complete) = LIST_OPENINGS
         .iter()
-        .find_map(|(it, is_complete)| Some((lower.rfind(it)? + it.len(), *is_complete)));
-    let Some((start, is_complete)) = found else {
-        return (Vec::new(), false);
-    };
-    let list = description[start..]
-        .split([')', ']'])
-        .next()
-        .unwrap_or_default();
+        .find_map(|(it, is_complete)| Some((lower.rfind(it)? + it.len(), *is_complete)))?;
+    let list = description[start..].split([')', ']']).next()?;
     let list = list.replace(" or ", ",");
     let items = list
         .split(',')
         .map(|it| it.trim_matches(|c: char| " .:['\"".contains(c)));
     let items: Vec<&str> = items.filter(|it| !it.is_empty() && *it != "etc").collect();
-    if items.len() < 2 || items.iter().any(|it| it.split(' ').count() > 4) {
-        return (Vec::new(), false);
-    }
-    (items.into_iter().map(Value::from).collect(), is_complete)
+    let is_list = items.len() > 1 && items.iter().all(|it| it.split(' ').count() <= 4);
+    is_list.then(|| (items.into_iter().map(Value::from).collect(), is_complete))
 }

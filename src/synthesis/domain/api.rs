@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::item::{Item, check_text, plain};
+use super::{Item, check_text, plain};
 use crate::call::Value;
 use crate::dataset::{Platform, Tool};
 
@@ -31,16 +31,9 @@ pub struct Function {
 impl Function {
     /// In the layout that samples have.
     pub fn to_json(&self) -> Json {
-        let Self {
-            name,
-            description,
-            parameters,
-            platform,
-        } = self;
-        let function =
-            json!({ "name": name, "description": description, "parameters": parameters });
+        let function = json!({ "name": self.name, "description": self.description, "parameters": self.parameters });
         let mut json = json!({ "type": "function", "function": function });
-        if let Some(platform) = platform {
+        if let Some(platform) = &self.platform {
             json["platform"] = platform.as_str().into();
         }
         json
@@ -68,11 +61,8 @@ impl Item for Heading {
 
     fn check(&self) -> Result<(), String> {
         check_text("a group’s name", &self.name, MAX_NAME)?;
-        check_text(
-            &format!("the description of “{}”", self.name),
-            &self.description,
-            MAX_SENTENCE,
-        )
+        let what = format!("the description of “{}”", self.name);
+        check_text(&what, &self.description, MAX_SENTENCE)
     }
 }
 
@@ -88,9 +78,9 @@ impl Item for Function {
         if plain(&self.name).is_empty() || self.name.contains(char::is_whitespace) {
             return Err("a function’s name must be one word".to_owned());
         }
-        self.parameters
-            .is_object()
-            .then_some(())
-            .ok_or("the parameters are no JSON schema".to_owned())
+        if !self.parameters.is_object() {
+            return Err("the parameters are no JSON schema".to_owned());
+        }
+        Ok(())
     }
 }

@@ -4,8 +4,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::item::{Item, ItemOrigin, Made, check_text, plain};
-use super::text::Digest;
+use super::{Digest, Item, Made, check_text, plain};
 use crate::tree::Side;
 
 /// Every person has a name, whether or not an API asks for it.
@@ -43,13 +42,9 @@ pub fn is_name(feature: &str) -> bool {
 }
 
 impl FeatureNode {
-    pub(crate) fn new(value: FeatureDefinition, origin: ItemOrigin) -> Self {
-        Made {
-            id: Digest::default(),
-            value,
-            origin,
-        }
-        .into()
+    pub(crate) fn new(value: FeatureDefinition) -> Self {
+        let (id, origin) = Default::default();
+        Made { id, value, origin }.into()
     }
 
     /// With its id in the list that it was made for.
@@ -81,27 +76,11 @@ impl FeatureNode {
 
     /// As a dataset carries it.
     pub fn to_json(&self) -> Json {
-        let leaves = self.leaves.iter().flat_map(
-            |Leaf {
-                 scenario,
-                 name,
-                 functions,
-                 ..
-             }| {
-                let parameters = functions.iter().map(
-                    move |it| json!({ "scenario": scenario, "function": it, "parameter": name }),
-                );
-                let characteristic = functions
-                    .is_empty()
-                    .then(|| json!({ "scenario": scenario, "characteristic": name }));
-                parameters.chain(characteristic)
-            },
-        );
         json!({
             "name": self.made.name,
             "kind": self.made.kind,
             "children": Json::from_iter(self.children.iter().map(Self::to_json)),
-            "leaves": Json::from_iter(leaves),
+            "leaves": Json::from_iter(self.leaves.iter().flat_map(Leaf::to_json)),
         })
     }
 }
@@ -121,6 +100,16 @@ impl Leaf {
         !self.functions.is_empty()
     }
 
+    /// One entry for each function that has the parameter, or one for the characteristic.
+    fn to_json(&self) -> Vec<Json> {
+        let Self { scenario, name, .. } = self;
+        if !self.is_parameter() {
+            return vec![json!({ "scenario": scenario, "characteristic": name })];
+        }
+        let entry = |it| json!({ "scenario": scenario, "function": it, "parameter": name });
+        self.functions.iter().map(entry).collect()
+    }
+
     /// What a prompt calls it. A characteristic may share its name with a parameter.
     pub fn key(&self) -> String {
         if self.is_parameter() {
@@ -138,10 +127,7 @@ impl Item for FeatureDefinition {
 
     fn check(&self) -> Result<(), String> {
         check_text("a feature’s name", &self.name, 60)?;
-        check_text(
-            &format!("the description of “{}”", self.name),
-            &self.description,
-            320,
-        )
+        let what = format!("the description of “{}”", self.name);
+        check_text(&what, &self.description, 320)
     }
 }

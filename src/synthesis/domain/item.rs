@@ -1,12 +1,13 @@
 //! What the model makes and the user can edit.
 
-use super::text::Digest;
-use crate::wording::words;
 use std::ops::Deref;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
+
+use super::Digest;
+use crate::wording::words;
 
 /// Something that the user can rename, edit, prune or add.
 pub trait Item: Clone + Serialize + DeserializeOwned {

@@ -1,11 +1,22 @@
 //! What synthesis makes: platforms and APIs, features, people and samples.
 
-pub mod api;
-pub mod feature;
-pub mod item;
-pub mod person;
-pub mod sample;
-pub mod scenario;
+mod api;
+mod feature;
+mod item;
+mod person;
+mod sample;
+mod scenario;
 pub mod schema;
-pub mod text;
-pub mod topic;
+mod text;
+mod topic;
+
+pub use api::{Function, Heading, MAX_NAME, MAX_SENTENCE};
+pub use feature::{FeatureDefinition, FeatureNode, Leaf, NAME_FEATURE, is_name};
+pub use item::{Item, ItemOrigin, Made, check_text, made, names, plain};
+pub use person::{Person, Persona, Values, all_values, as_text, identity};
+pub use sample::{
+    ArgumentSource, DraftArgument, DraftCall, QueryDraft, SampleDraft, answer_schema,
+};
+pub use scenario::{ApiGroup, Scenario, Toolkit, in_batches, json_list};
+pub use text::{Digest, Text};
+pub use topic::{GivenTools, Topic};

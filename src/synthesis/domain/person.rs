@@ -4,9 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::feature::{FeatureNode, is_name};
-use super::item::{Item, Made, check_text, plain};
-use super::text::Digest;
+use super::{Digest, FeatureNode, Item, Made, check_text, is_name, plain};
 use crate::tree::Side;
 
 pub type Values = IndexMap<String, Json>;
@@ -73,13 +71,11 @@ impl Item for Persona {
 
     fn check(&self) -> Result<(), String> {
         check_text("the person’s name", &self.name(), 10_000)?;
-        let twice = self
-            .implicit_features
-            .keys()
-            .find(|it| self.basic_features.contains_key(*it));
-        twice.map_or(Ok(()), |name| {
-            Err(format!("“{name}” is both basic and implicit"))
-        })
+        let mut implicit = self.implicit_features.keys();
+        match implicit.find(|it| self.basic_features.contains_key(*it)) {
+            Some(name) => Err(format!("“{name}” is both basic and implicit")),
+            None => Ok(()),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::schema;
 use crate::call::{Call, Invocation, Value, read_tolerantly};
@@ -74,19 +74,18 @@ impl SampleDraft {
     ) -> Result<Self, String> {
         let reading = read_tolerantly(answer, platforms)
             .map_err(|it| format!("The answer does not parse: {it}."))?;
+        let argument = |(name, value): (String, Value)| DraftArgument {
+            source: if from_profile.contains(&name) {
+                ArgumentSource::Profile
+            } else {
+                ArgumentSource::Query
+            },
+            value: value.to_json(),
+            name,
+        };
         let call = |call: Call| DraftCall {
             function: call.function,
-            arguments: Vec::from_iter(call.arguments.into_iter().map(|(name, value)| {
-                DraftArgument {
-                    source: if from_profile.contains(&name) {
-                        ArgumentSource::Profile
-                    } else {
-                        ArgumentSource::Query
-                    },
-                    value: value.to_json(),
-                    name,
-                }
-            })),
+            arguments: call.arguments.into_iter().map(argument).collect(),
         };
         Ok(Self {
             query: query.trim().to_owned(),
@@ -112,13 +111,10 @@ impl SampleDraft {
     }
 
     pub fn invocation(&self) -> Invocation {
+        let argument = |it: &DraftArgument| (it.name.clone(), it.python_value());
         let call = |call: &DraftCall| Call {
             function: call.function.clone(),
-            arguments: call
-                .arguments
-                .iter()
-                .map(|it| (it.name.clone(), it.python_value()))
-                .collect(),
+            arguments: call.arguments.iter().map(argument).collect(),
         };
         Invocation {
             platform: self.platform.as_str().into(),
@@ -129,12 +125,11 @@ impl SampleDraft {
     /// In PTBench's layout, where each parameter has a list of accepted values.
     pub fn answer_json(&self) -> Json {
         let call = |call: &DraftCall| {
-            let parameters: Map<_, _> = call
+            let parameters = call
                 .arguments
                 .iter()
-                .map(|it| (it.name.clone(), json!([it.value])))
-                .collect();
-            json!({ &call.function: parameters })
+                .map(|it| (&it.name, json!([it.value])));
+            json!({ &call.function: Json::from_iter(parameters) })
         };
         json!([self.platform, Json::from_iter(self.calls.iter().map(call))])
     }

@@ -3,11 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
-use super::api::{Function, Heading};
-use super::item::Made;
-use super::sample::answer_schema;
-use super::text::{Digest, Text};
-use super::topic::Topic;
+use super::{Digest, Function, Heading, Made, Text, Topic, answer_schema};
 use crate::dataset::{Platform, Tool};
 
 /// Half of the prompt budget. A scenario with more tools shows each query only some of them.
@@ -65,7 +61,7 @@ impl Scenario {
             json.chars().count() + 1
         });
         Self {
-            platforms_json: json!(Vec::from_iter(platforms.iter().map(|it| &it.value))).into(),
+            platforms_json: Self::platforms_text(&platforms),
             toolkits: batches
                 .into_iter()
                 .map(|tools| Toolkit::new(tools, &platforms))
@@ -75,6 +71,10 @@ impl Scenario {
             platforms,
             groups,
         }
+    }
+
+    pub fn platforms_text(platforms: &[Made<Platform>]) -> Text {
+        Json::from_iter(platforms.iter().map(|it| json!(it.value))).into()
     }
 
     pub fn platform_list(scenario: Digest) -> Digest {
@@ -95,9 +95,11 @@ impl Scenario {
             [group.heading.id, ApiGroup::function_list(group.heading.id)].contains(&id)
                 || group.functions.iter().any(|it| it.id == id)
         };
-        [Self::platform_list, Self::group_list]
-            .iter()
-            .any(|list| list(self.topic.id) == id)
+        [
+            Self::platform_list(self.topic.id),
+            Self::group_list(self.topic.id),
+        ]
+        .contains(&id)
             || self.platforms.iter().any(|it| it.id == id)
             || self.groups.iter().any(in_group)
     }
@@ -111,9 +113,10 @@ impl Scenario {
     }
 
     /// The platform's own spelling of a name that a model wrote.
-    pub fn platform(&self, written: &str) -> Option<&str> {
+    pub fn platform(&self, written: &str) -> Result<&str, String> {
         self.platform_names()
             .find(|it| it.to_lowercase() == written.trim().to_lowercase())
+            .ok_or_else(|| format!("there is no platform “{written}”"))
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
@@ -135,15 +138,9 @@ impl Scenario {
 
     /// Changes whenever anything that later stages see of it does.
     pub fn digest(&self) -> Digest {
-        let texts = self
-            .toolkits
-            .iter()
-            .map(|it| &it.json)
-            .chain([&self.platforms_json]);
-        self.topic
-            .id
-            .child(self.name())
-            .with(texts.map(Text::digest))
+        let texts = self.toolkits.iter().map(|it| &it.json);
+        let digests = texts.chain([&self.platforms_json]).map(Text::digest);
+        self.topic.id.child(self.name()).with(digests)
     }
 }
 
@@ -173,10 +170,8 @@ impl Toolkit {
 }
 
 pub fn json_list<'a>(tools: impl Iterator<Item = &'a (Tool, String)>) -> String {
-    format!(
-        "[{}]",
-        Vec::from_iter(tools.map(|(_, json)| json.as_str())).join(",")
-    )
+    let definitions = Vec::from_iter(tools.map(|(_, json)| json.as_str()));
+    format!("[{}]", definitions.join(","))
 }
 
 /// Runs of items whose sizes add up to no more than `limit`, unless one alone is larger.

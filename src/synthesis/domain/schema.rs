@@ -30,8 +30,6 @@ pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
 
 /// The usual reply: `count` items under one key.
 pub fn batch(key: &str, count: usize, item: Json) -> Json {
-    object([(
-        key,
-        json!({ "type": "array", "items": item, "minItems": count, "maxItems": count }),
-    )])
+    let items = json!({ "type": "array", "items": item, "minItems": count, "maxItems": count });
+    object([(key, items)])
 }

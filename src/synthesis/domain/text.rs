@@ -33,12 +33,8 @@ impl Digest {
     }
 
     pub fn with(self, others: impl IntoIterator<Item = Self>) -> Self {
-        self.child(
-            others
-                .into_iter()
-                .flat_map(|it| it.0.to_be_bytes())
-                .collect::<Vec<_>>(),
-        )
+        let bytes = others.into_iter().flat_map(|it| it.0.to_be_bytes());
+        self.child(Vec::from_iter(bytes))
     }
 
     /// A number below `limit`, or 0.

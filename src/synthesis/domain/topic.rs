@@ -1,11 +1,12 @@
 //! A scenario as the user names it, perhaps with tools that exist already:
 //! a dataset's, or the user's own definitions.
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use std::collections::HashSet;
 
-use super::api::Function;
-use super::item::{Item, check_text};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::{Function, Item, check_text};
 use crate::call::Value;
 use crate::dataset::{Dataset, Platform, Tool};
 use crate::tree::Catalogue;
@@ -71,23 +72,14 @@ impl Topic {
         let tools = tools.ok_or(
             "No function definitions were found. Give OpenAI’s “tools” list, or an MCP server’s.",
         )?;
-        let functions: Vec<Function> = tools
-            .iter()
-            .map(|it| Function {
-                platform: None,
-                ..it.into()
-            })
-            .collect();
-        if let Some(twin) = (0..functions.len()).find(|it| {
-            functions[..*it]
-                .iter()
-                .any(|other| other.name == functions[*it].name)
-        }) {
-            return Err(format!(
-                "The function {} is defined twice.",
-                functions[twin].name
-            ));
+        let mut names = HashSet::new();
+        if let Some(twin) = tools.iter().find(|it| !names.insert(&it.name)) {
+            return Err(format!("The function {} is defined twice.", twin.name));
         }
+        let shared = |tool: &Tool| Function {
+            platform: None,
+            ..tool.into()
+        };
         let platforms = vec![Platform {
             name: name.trim().to_owned(),
             characteristics: indexmap::IndexMap::new(),
@@ -95,7 +87,7 @@ impl Topic {
         Ok(Self {
             given: Some(GivenTools {
                 platforms,
-                functions,
+                functions: tools.iter().map(shared).collect(),
             }),
             ..Self::named(name)
         })
@@ -104,16 +96,12 @@ impl Topic {
 
 impl From<&Tool> for Function {
     fn from(tool: &Tool) -> Self {
+        let schema = tool.schema.as_deref().map(Value::to_json);
         let none = || json!({ "type": "object", "properties": {} });
         Self {
             name: tool.name.clone(),
             description: tool.description.clone(),
-            parameters: tool
-                .schema
-                .as_deref()
-                .map(Value::to_json)
-                .filter(|it| it.is_object())
-                .unwrap_or_else(none),
+            parameters: schema.filter(Json::is_object).unwrap_or_else(none),
             platform: tool.platform.clone(),
         }
     }

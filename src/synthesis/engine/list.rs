@@ -1,8 +1,7 @@
 //! Lists of things that the model made, with the user's edits laid over them.
 
-use super::planner::Planner;
-use crate::synthesis::domain::item::{Item, ItemOrigin, Made, made, names};
-use crate::synthesis::domain::text::{Digest, Text};
+use super::Planner;
+use crate::synthesis::domain::{Digest, Item, ItemOrigin, Made, Text, made, names};
 
 /// Of the names that a prompt lists as taken, so that it does not grow with the job.
 const MAX_TAKEN_CHARACTERS: usize = 3_000;
@@ -13,6 +12,12 @@ pub struct Order<'a> {
     pub count: usize,
     /// The names that are not to be used.
     pub taken: &'a [String],
+}
+
+impl<'a> Order<'a> {
+    pub fn new(slot: Digest, count: usize, taken: &'a [String]) -> Self {
+        Self { slot, count, taken }
+    }
 }
 
 impl Planner<'_> {
@@ -28,23 +33,14 @@ impl Planner<'_> {
         let mut taken = [order.taken, &names(&items)].concat();
         let edits = &self.project.edits;
         for item in &mut items {
-            let Some(round) = edits
-                .regenerated
-                .get(&item.id)
-                .filter(|_| !edits.pruned.contains(&item.id))
-            else {
+            if edits.pruned.contains(&item.id) {
+                continue;
+            }
+            let Some(round) = edits.regenerated.get(&item.id) else {
                 continue;
             };
-            let mark = self.units.len();
-            let fresh = make(
-                self,
-                &Order {
-                    slot: item.id.child("anew").numbered(*round),
-                    count: 1,
-                    taken: &taken,
-                },
-            );
-            match fresh.and_then(|mut it| it.pop()) {
+            let (slot, mark) = (item.id.child("anew").numbered(*round), self.units.len());
+            match make(self, &Order::new(slot, 1, &taken)).and_then(|mut it| it.pop()) {
                 Some(value) => {
                     taken.push(value.name());
                     (item.value, item.origin) = (value, self.origin_since(mark));
@@ -53,6 +49,11 @@ impl Planner<'_> {
             }
         }
         self.edited(order.slot, items)
+    }
+
+    /// A list that the user gave, with their edits.
+    pub fn given<T: Item>(&self, list: Digest, values: Vec<T>) -> Vec<Made<T>> {
+        self.edited(list, made(list, values, &ItemOrigin::default()))
     }
 
     /// The list as the user has added to it, pruned it and edited it.

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::template::Request;
-use super::unit::Unit;
+use super::{Request, Unit};
 use crate::model::{Completion, Endpoint, ModelSpec, Usage, cost_text, estimate_tokens};
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{Digest, Text};
+use crate::synthesis::project::Step;
 use crate::wording::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,10 +73,8 @@ impl Exchange {
         let had_schema = !reply.as_ref().is_ok_and(|it| it.lacked_schema);
         let usage = reply.as_ref().map(|reply| {
             let written = estimate_tokens(reply.text.len() + reply.reasoning.len());
-            reply.usage.unwrap_or(Usage::new(
-                request.estimated_tokens() as u64,
-                written as u64,
-            ))
+            let estimate = Usage::new(request.estimated_tokens() as u64, written as u64);
+            reply.usage.unwrap_or(estimate)
         });
         Self {
             step: unit.step,
@@ -95,11 +92,9 @@ impl Exchange {
 
     /// What was sent, and who answered, if a server did.
     pub fn settings(&self) -> Option<String> {
-        let (mut endpoint, reply) = (self.responder.endpoint()?.clone(), self.reply.as_ref().ok());
+        let reply = self.reply.as_ref().ok();
         // Format 1 kept a temperature that was refused.
-        endpoint
-            .temperature
-            .take_if(|_| reply.is_some_and(|it| it.lacked_temperature));
+        let endpoint = as_sent(self.responder.endpoint()?, reply);
         let [temperature, limit, others @ ..] = endpoint.sampling();
         let always = [temperature, limit]
             .map(|(name, it)| (name, it.or(Some("the server’s default".to_owned()))));
@@ -123,17 +118,14 @@ impl Exchange {
 impl Responder {
     /// With the settings that were really sent.
     pub fn of(model: &ModelSpec, reply: Option<&Completion>, is_from_batch: bool) -> Self {
-        let Some(mut endpoint) = model.endpoint().cloned() else {
+        let Some(endpoint) = model.endpoint() else {
             let author = reply.and_then(|it| it.served_model.as_deref());
             return Self::Recorded(author.unwrap_or(model.name()).to_owned());
         };
-        endpoint
-            .temperature
-            .take_if(|_| reply.is_some_and(|it| it.lacked_temperature));
         if is_from_batch {
-            Self::Batch(endpoint)
+            Self::Batch(as_sent(endpoint, reply))
         } else {
-            Self::Live(endpoint)
+            Self::Live(as_sent(endpoint, reply))
         }
     }
 
@@ -154,15 +146,22 @@ impl Responder {
     }
 }
 
+/// Without a temperature that the server refused.
+fn as_sent(endpoint: &Endpoint, reply: Option<&Completion>) -> Endpoint {
+    let mut endpoint = endpoint.clone();
+    if reply.is_some_and(|it| it.lacked_temperature) {
+        endpoint.temperature = None;
+    }
+    endpoint
+}
+
 impl ExchangeLog {
     /// Returns what must be saved.
     pub fn record(&mut self, request: &Request, exchange: Exchange) -> Entry {
         let is_new = |text: &&Text| !self.texts.contains_key(&text.digest());
+        let last = self.entries.last();
         let entry = Entry {
-            number: self
-                .entries
-                .last()
-                .map_or(0, |it| it.number.saturating_add(1)),
+            number: last.map_or(0, |it| it.number.saturating_add(1)),
             texts: request.texts().filter(is_new).cloned().collect(),
             exchange: Arc::new(exchange),
         };
@@ -192,11 +191,8 @@ impl ExchangeLog {
                 counted(unpriced, "request")
             ),
         };
-        format!(
-            "{}, {} tokens{cost}",
-            counted(self.entries.len(), "request"),
-            grouped(self.tokens())
-        )
+        let requests = counted(self.entries.len(), "request");
+        format!("{requests}, {} tokens{cost}", grouped(self.tokens()))
     }
 
     /// The requests made for one unit, oldest first.
@@ -206,21 +202,15 @@ impl ExchangeLog {
 
     /// The keys that a slot has had, newest first.
     pub fn keys_of(&self, slot: Digest) -> impl Iterator<Item = Digest> {
-        self.keys_of_slot
-            .get(&slot)
-            .into_iter()
-            .flatten()
-            .rev()
-            .copied()
+        let keys = self.keys_of_slot.get(&slot);
+        keys.into_iter().flatten().rev().copied()
     }
 
     /// The request exactly as it was sent.
     pub fn request(&self, exchange: &Exchange) -> Request {
         let text = |digest: &Digest| {
-            self.texts
-                .get(digest)
-                .cloned()
-                .unwrap_or_else(|| "[not saved]".into())
+            let saved = self.texts.get(digest).cloned();
+            saved.unwrap_or_else(|| "[not saved]".into())
         };
         Request {
             system: exchange.system.iter().map(text).collect(),

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::log::{Exchange, ExchangeLog};
-use super::reply::{Flaws, parse};
-use super::template::{PROMPT_BUDGET_TOKENS, PromptFields, StepTemplate};
-use super::unit::{Fault, MAX_ATTEMPTS, Unit, UnitState};
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::project::Project;
-use crate::synthesis::project::stage::Step;
+use super::{
+    Exchange, ExchangeLog, Fault, Flaws, MAX_ATTEMPTS, PROMPT_BUDGET_TOKENS, PromptFields,
+    StepTemplate, Unit, UnitState, parse,
+};
+use crate::synthesis::domain::{Digest, Text};
+use crate::synthesis::project::{Project, Step};
 
 pub struct UnitSpec {
     pub step: Step,
@@ -60,16 +59,10 @@ impl Planner<'_> {
                 self.opening(&question, last)
             }
         };
-        let UnitSpec {
-            step,
-            subject,
-            slot,
-            ..
-        } = question;
         self.units.push(Unit {
-            step,
-            subject,
-            slot,
+            step: question.step,
+            subject: question.subject,
+            slot: question.slot,
             key,
             state,
             stale,
@@ -89,13 +82,10 @@ impl Planner<'_> {
     fn key(&self, question: &UnitSpec) -> Digest {
         let edits = &self.project.edits;
         let template = &self.templates[question.step as usize].source;
-        let inputs = question
-            .inputs
-            .iter()
-            .map(|(_, text)| text)
-            .chain([template]);
+        let inputs = question.inputs.iter().map(|(_, text)| text);
+        let digests = inputs.chain([template]).map(Text::digest);
         let round = edits.rounds.get(&question.slot).copied().unwrap_or(0);
-        let key = question.slot.with(inputs.map(Text::digest)).numbered(round);
+        let key = question.slot.with(digests).numbered(round);
         edits.kept.get(&key).copied().unwrap_or(key)
     }
 
@@ -105,11 +95,8 @@ impl Planner<'_> {
         read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
     ) -> ReplyState<T> {
         let written_off = self.project.edits.retried.get(&key).copied().unwrap_or(0);
-        let attempts = self
-            .log
-            .attempts(key)
-            .get(written_off..)
-            .unwrap_or_default();
+        let attempts = self.log.attempts(key);
+        let attempts = attempts.get(written_off..).unwrap_or_default();
         let (mut mended, mut last) = (None, None);
         for exchange in attempts {
             let text = match self.whole_reply(exchange) {
@@ -153,21 +140,13 @@ impl Planner<'_> {
         current: Digest,
         read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
     ) -> Option<(Digest, T)> {
-        self.log
-            .keys_of(slot)
-            .filter(|key| *key != current)
-            .find_map(|key| {
-                let mut replies = self
-                    .log
-                    .attempts(key)
-                    .iter()
-                    .rev()
-                    .filter_map(|it| self.whole_reply(it).ok());
-                Some((
-                    key,
-                    replies.find_map(|text| read(text, &mut Flaws::default()).ok())?,
-                ))
-            })
+        let mut earlier = self.log.keys_of(slot).filter(|key| *key != current);
+        earlier.find_map(|key| {
+            let attempts = self.log.attempts(key).iter().rev();
+            let mut replies = attempts.filter_map(|it| self.whole_reply(it).ok());
+            let value = replies.find_map(|text| read(text, &mut Flaws::default()).ok())?;
+            Some((key, value))
+        })
     }
 
     fn opening(&self, question: &UnitSpec, last: Option<(String, String)>) -> UnitState {

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value as Json};
 
 use crate::call::split_reasoning;
-use crate::synthesis::domain::item::plain;
+use crate::synthesis::domain::plain;
 use crate::wording::shortened;
 
 /// Bounds the search for JSON in prose, and the list of problems that goes back to the model.
@@ -46,10 +46,8 @@ impl Flaws {
             }
         }
         if kept.len() < count {
-            self.note(format!(
-                "it gives {} usable item(s) and not {count}",
-                kept.len()
-            ));
+            let usable = kept.len();
+            self.note(format!("it gives {usable} usable item(s) and not {count}"));
         }
         match self.summary() {
             Some(problem) if kept.is_empty() => Err(problem),

@@ -1,8 +1,8 @@
 //! The prompts: text files with `{{fields}}`, and a line between the two messages.
 
 use crate::model::{Prompt, estimate_tokens};
-use crate::synthesis::domain::text::Text;
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::Text;
+use crate::synthesis::project::Step;
 use crate::wording::shortened;
 
 /// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
@@ -48,13 +48,11 @@ impl Step {
             return Err(StepPromptError::NoDivider);
         }
         let known = StepTemplate::new(self.default_prompt()).field_names();
-        let unknown = StepTemplate::new(source)
-            .field_names()
-            .into_iter()
-            .find(|it| !known.contains(it));
-        unknown.map_or(Ok(()), |name| {
-            Err(StepPromptError::UnknownField(name, known.join(", ")))
-        })
+        let used = StepTemplate::new(source).field_names();
+        match used.into_iter().find(|it| !known.contains(it)) {
+            Some(name) => Err(StepPromptError::UnknownField(name, known.join(", "))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -77,14 +75,11 @@ impl StepTemplate {
     }
 
     fn field_names(&self) -> Vec<String> {
-        let names = self
-            .system
-            .iter()
-            .chain(&self.user)
-            .filter_map(|piece| match piece {
-                Piece::Field(name) => Some(name.clone()),
-                Piece::Fixed(_) => None,
-            });
+        let pieces = self.system.iter().chain(&self.user);
+        let names = pieces.filter_map(|piece| match piece {
+            Piece::Field(name) => Some(name.clone()),
+            Piece::Fixed(_) => None,
+        });
         names.collect()
     }
 }
@@ -92,13 +87,8 @@ impl StepTemplate {
 impl Request {
     /// The same request, with what was wrong with the last reply to it.
     pub fn again(mut self, reply: &str, problem: &str) -> Self {
-        let fields = vec![
-            (
-                "reply",
-                shortened(reply, MAX_QUOTED_REPLY_CHARACTERS).into(),
-            ),
-            ("problem", problem.into()),
-        ];
+        let reply = shortened(reply, MAX_QUOTED_REPLY_CHARACTERS);
+        let fields = vec![("reply", reply.into()), ("problem", problem.into())];
         self.user.extend(filled(&pieces(AGAIN.trim_end()), &fields));
         self
     }
@@ -108,27 +98,17 @@ impl Request {
     }
 
     pub fn estimated_tokens(&self) -> usize {
-        estimate_tokens(
-            self.system
-                .iter()
-                .chain(&self.user)
-                .map(Text::characters)
-                .sum(),
-        )
+        let pieces = self.system.iter().chain(&self.user);
+        estimate_tokens(pieces.map(Text::characters).sum())
     }
 
     pub fn prompt(&self) -> Prompt {
         let joined = |pieces: &[Text]| pieces.iter().map(Text::as_str).collect::<String>();
+        // Where the last field of the system message is a profile, the tools stand before it.
+        let shared = self.system.iter().rev().skip(2);
         Prompt {
             reply_schema: serde_json::from_str(self.schema.as_str()).ok(),
-            // Where the last field of the system message is a profile, the tools stand before it.
-            shared_length: self
-                .system
-                .iter()
-                .rev()
-                .skip(2)
-                .map(|it| it.as_str().len())
-                .sum(),
+            shared_length: shared.map(|it| it.as_str().len()).sum(),
             ..Prompt::new(joined(&self.system), joined(&self.user))
         }
     }
@@ -149,10 +129,7 @@ fn pieces(mut rest: &str) -> Vec<Piece> {
 fn filled(pieces: &[Piece], fields: &PromptFields) -> Vec<Text> {
     let texts = pieces.iter().filter_map(|piece| match piece {
         Piece::Fixed(text) => Some(text),
-        Piece::Field(name) => fields
-            .iter()
-            .find(|(it, _)| it == name)
-            .map(|(_, text)| text),
+        Piece::Field(name) => Some(&fields.iter().find(|(it, _)| it == name)?.1),
     });
     texts.cloned().collect()
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::template::{PROMPT_BUDGET_TOKENS, Request};
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::project::stage::Step;
+use super::{PROMPT_BUDGET_TOKENS, Request};
+use crate::synthesis::domain::Digest;
+use crate::synthesis::project::Step;
 use crate::wording::grouped;
 
 /// A reply that cannot be used is asked for again, with the problem, until there are this many.
@@ -53,6 +53,10 @@ impl Unit {
     /// Whether a request is still to be made for it.
     pub fn is_open(&self) -> bool {
         matches!(self.state, UnitState::Ready(_) | UnitState::Waiting)
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(self.state, UnitState::Done(_))
     }
 
     pub fn fault(&self) -> Option<&Fault> {

@@ -4,14 +4,10 @@ use serde_json::Value as Json;
 
 use super::Pipeline;
 use crate::dataset::Platform;
-use crate::synthesis::domain::api::{Function, Heading};
-use crate::synthesis::domain::feature::{FeatureDefinition, FeatureNode};
-use crate::synthesis::domain::item::{Item, Made};
-use crate::synthesis::domain::person::Persona;
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::domain::topic::Topic;
-use crate::synthesis::project::stage::{Stage, Step};
-use crate::synthesis::project::{Project, Review};
+use crate::synthesis::domain::{
+    Digest, FeatureDefinition, FeatureNode, Function, Heading, Item, Made, Persona, Topic,
+};
+use crate::synthesis::project::{Project, Review, Stage, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
@@ -96,9 +92,11 @@ impl Pipeline {
                 edits.replaced.remove(&item);
                 *edits.regenerated.entry(item).or_default() += 1;
             }
-            Change::AskAgain(slots) => slots
-                .into_iter()
-                .for_each(|it| *edits.rounds.entry(it).or_default() += 1),
+            Change::AskAgain(slots) => {
+                for slot in slots {
+                    *edits.rounds.entry(slot).or_default() += 1;
+                }
+            }
             Change::Retry(slot) => {
                 let failed = self
                     .units()
@@ -142,11 +140,8 @@ impl Pipeline {
         let name = kind
             .read(json)
             .map_err(|problem| format!("It cannot be saved, because {problem}."))?;
-        let is_taken = self
-            .neighbours(kind, place)
-            .into_iter()
-            .any(|(id, other)| id != place && other == name);
-        if is_taken {
+        let others = self.neighbours(kind, place);
+        if others.iter().any(|(id, it)| *id != place && *it == name) {
             return Err(format!("There is another {} called “{name}”.", kind.noun()));
         }
         Ok(())
@@ -161,16 +156,13 @@ impl Pipeline {
         }
         let scenario = self.scenarios().iter().find(|it| it.holds(place));
         let groups = || scenario.into_iter().flat_map(|it| &it.groups);
+        let features = FeatureNode::features(self.features());
         match kind {
             ItemKind::Scenario => named(self.scenarios().iter().map(|it| &it.topic)),
             ItemKind::Platform => named(scenario.into_iter().flat_map(|it| &it.platforms)),
             ItemKind::Group => named(groups().map(|it| &it.heading)),
             ItemKind::Api => named(groups().flat_map(|it| &it.functions)),
-            ItemKind::Feature => named(
-                FeatureNode::features(self.features())
-                    .into_iter()
-                    .map(|it| &it.made),
-            ),
+            ItemKind::Feature => named(features.iter().map(|it| &it.made)),
             ItemKind::Person => named(self.people().iter().map(|it| &it.made)),
         }
     }

@@ -1,28 +1,26 @@
 //! A project and its log, with everything that follows from them kept up to date.
 
-pub mod change;
-pub mod job;
-pub mod recording;
-pub mod splits;
-pub mod store;
+mod change;
+mod job;
+mod recording;
+mod splits;
+mod store;
+
+pub use change::{Change, ItemKind};
+pub use job::Goal;
+pub use recording::{RECORDING_ID, prompt_digest};
+pub use splits::Split;
+pub use store::{ProjectFile, ProjectStore};
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use crate::synthesis::domain::feature::FeatureNode;
-use crate::synthesis::domain::person::Person;
-use crate::synthesis::domain::sample::SampleDraft;
-use crate::synthesis::domain::scenario::Scenario;
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::engine::log::{Entry, Exchange, ExchangeLog};
-use crate::synthesis::engine::planner::Planner;
-use crate::synthesis::engine::template::{Request, StepTemplate};
-use crate::synthesis::engine::unit::{Unit, UnitState};
-use crate::synthesis::project::Project;
-use crate::synthesis::project::stage::{Stage, Step};
-use crate::synthesis::stages::candidate::Candidate;
-use crate::synthesis::stages::person_scenario::PersonScenario;
-use crate::synthesis::stages::role::RoleContext;
+use crate::synthesis::domain::{Digest, FeatureNode, Person, SampleDraft, Scenario};
+use crate::synthesis::engine::{
+    Entry, Exchange, ExchangeLog, Planner, Request, StepTemplate, Unit, UnitState,
+};
+use crate::synthesis::project::{Project, Stage, Step};
+use crate::synthesis::stages::{Candidate, PersonScenario, RoleContext};
 
 pub struct Pipeline {
     project: Project,
@@ -97,10 +95,8 @@ impl Pipeline {
     }
 
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        self.shared
-            .units
-            .iter()
-            .chain(self.pairs.iter().flat_map(|it| &it.units))
+        let of_pairs = self.pairs.iter().flat_map(|it| &it.units);
+        self.shared.units.iter().chain(of_pairs)
     }
 
     pub fn unit(&self, slot: Digest) -> Option<&Unit> {
@@ -157,23 +153,19 @@ impl Pipeline {
         if !self.shared.units.iter().any(Unit::is_open) {
             self.refresh();
         }
-        let stage = self
-            .units()
-            .filter(|it| it.is_open())
+        let open = self.units().filter(|it| it.is_open());
+        let stage = open
             .map(|it| it.step.stage())
-            .min();
+            .min()
+            .filter(|it| *it <= goal);
+        let shared = self.shared.units.iter().map(|it| (it, None));
         let of_pairs = self
             .pairs
             .iter()
             .flat_map(|pair| pair.units.iter().map(|it| (it, Some(pair.role.id))));
-        let units = self
-            .shared
-            .units
-            .iter()
-            .map(|it| (it, None))
-            .chain(of_pairs);
-        let due =
-            units.filter(|(unit, _)| Some(unit.step.stage()) == stage.filter(|it| *it <= goal));
+        let due = shared
+            .chain(of_pairs)
+            .filter(|(unit, _)| Some(unit.step.stage()) == stage);
         let tasks = due.filter_map(|(unit, pair)| match &unit.state {
             UnitState::Ready(request) => Some(Task {
                 unit: unit.clone(),
@@ -199,10 +191,8 @@ impl Pipeline {
     /// Takes an edited version of the project.
     pub fn set_project(&mut self, project: Project) {
         let mut old = std::mem::replace(&mut self.project, project);
-        let (before, after) = (
-            std::mem::replace(&mut old.edits.reviews, self.project.edits.reviews.clone()),
-            &self.project.edits.reviews,
-        );
+        let after = &self.project.edits.reviews;
+        let before = std::mem::replace(&mut old.edits.reviews, after.clone());
         if old.edits == self.project.edits && old.plan == self.project.plan {
             // A review touches one person-scenario pair, and a review queue must keep up with the keyboard.
             let is_touched = |pair: &PersonScenario| {
@@ -249,24 +239,21 @@ impl Pipeline {
             .collect();
         let features = FeatureNode::features(&self.shared.features);
         for person in &self.shared.people {
-            for role in self
-                .shared
-                .scenarios
-                .iter()
-                .filter_map(|it| RoleContext::new(&self.project.plan, &features, person, it))
-            {
-                let (pair, is_outdated) = match earlier.remove(&role.id) {
-                    Some((pair, was_outdated)) if pair.role.digest() == role.digest() => (
-                        PersonScenario {
-                            role: Arc::new(role),
-                            ..pair
-                        },
-                        was_outdated,
-                    ),
-                    _ => (PersonScenario::empty(Arc::new(role)), true),
+            for scenario in &self.shared.scenarios {
+                let Some(role) = RoleContext::new(&self.project.plan, &features, person, scenario)
+                else {
+                    continue;
                 };
-                self.outdated_pairs
-                    .extend(is_outdated.then_some(self.pairs.len()));
+                let role = Arc::new(role);
+                let (pair, is_outdated) = match earlier.remove(&role.id) {
+                    Some((pair, was_outdated)) if pair.role.digest() == role.digest() => {
+                        (PersonScenario { role, ..pair }, was_outdated)
+                    }
+                    _ => (PersonScenario::empty(role), true),
+                };
+                if is_outdated {
+                    self.outdated_pairs.insert(self.pairs.len());
+                }
                 self.pairs.push(pair);
             }
         }

@@ -6,8 +6,8 @@ use super::Pipeline;
 use super::store::ProjectFile;
 use crate::id::ProjectId;
 use crate::model::{Completion, Prompt, Recording};
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::engine::log::{Entry, Responder};
+use crate::synthesis::domain::Digest;
+use crate::synthesis::engine::{Entry, Responder};
 use crate::synthesis::project::Project;
 
 /// The project id by which a link asks for the finished recording, in any browser.
@@ -30,10 +30,8 @@ impl ProjectFile {
                 served_model: Some(author.clone()),
                 ..exchange.reply.clone().ok()?
             };
-            Some((
-                pipeline.log().request(exchange).prompt().messages,
-                completion,
-            ))
+            let prompt = pipeline.log().request(exchange).prompt();
+            Some((prompt.messages, completion))
         };
         Recording {
             replies: self.entries.iter().filter_map(reply).collect(),

@@ -1,11 +1,13 @@
 //! Where projects and their logs live in a store, and a whole project as a file.
 
+use std::iter::zip;
+
 use serde::{Deserialize, Serialize};
 
 use super::Pipeline;
 use crate::id::ProjectId;
 use crate::store::{Store, StoreChange, StoreError, StoreResult, decode, encode};
-use crate::synthesis::engine::log::{Entry, ExchangeLog};
+use crate::synthesis::engine::{Entry, ExchangeLog};
 use crate::synthesis::project::{Edits, Project};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,9 +67,9 @@ impl ProjectFile {
             .check()
             .map_err(|it| format!("its plan is unsound. {}", it.trim_end_matches('.')))?;
         // The numbers become keys in the store.
-        (0..)
-            .zip(&mut file.entries)
-            .for_each(|(number, entry)| entry.number = number);
+        for (number, entry) in file.entries.iter_mut().enumerate() {
+            entry.number = number;
+        }
         Ok(file)
     }
 }
@@ -92,11 +94,7 @@ impl Pipeline {
         own.plan == file.project.plan
             && own.edits == edits
             && file.entries.len() <= entries.len()
-            && file
-                .entries
-                .iter()
-                .zip(entries)
-                .all(|(a, b)| a.exchange.key == b.exchange.key)
+            && zip(&file.entries, entries).all(|(a, b)| a.exchange.key == b.exchange.key)
     }
 
     pub fn to_file(&self) -> StoreResult<String> {

@@ -1,8 +1,7 @@
 //! A job's settings as typed.
 
-use super::Cap;
-use super::plan::Plan;
-use crate::synthesis::domain::topic::Topic;
+use super::{Cap, Plan};
+use crate::synthesis::domain::Topic;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobForm {
@@ -92,8 +91,6 @@ impl Cap {
 }
 
 fn whole(setting: &str, typed: &str) -> Result<usize, String> {
-    let number: Option<u32> = typed.trim().parse().ok();
-    number
-        .map(|it| it as usize)
-        .ok_or(format!("{setting} must be a whole number."))
+    let number = typed.trim().parse::<u32>().map(|it| it as usize);
+    number.map_err(|_| format!("{setting} must be a whole number."))
 }

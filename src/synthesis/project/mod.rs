@@ -1,21 +1,22 @@
 //! A synthesis project: a plan, and what the user has changed since. Its log is kept beside it.
 
-pub mod form;
-pub mod plan;
+mod form;
+mod plan;
 pub mod stage;
+
+pub use form::JobForm;
+pub use plan::{Plan, Preset};
+pub use stage::{Stage, Step};
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use plan::Plan;
-
 use crate::id::ProjectId;
 use crate::model::ModelSpec;
-use crate::synthesis::domain::sample::SampleDraft;
-use crate::synthesis::domain::text::Digest;
-use stage::Step;
+use crate::synthesis::domain::{Digest, SampleDraft};
+use crate::wording::{capitalised, shortened};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Project {
@@ -81,7 +82,7 @@ impl Project {
         let names: Vec<&str> = plan.scenarios.iter().map(|it| it.name.as_str()).collect();
         Self {
             id,
-            name: crate::wording::capitalised(&crate::wording::shortened(&names.join(", "), 50)),
+            name: capitalised(&shortened(&names.join(", "), 50)),
             created,
             plan,
             model: None,

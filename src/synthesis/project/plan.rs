@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::synthesis::domain::item::{check_text, plain};
-use crate::synthesis::domain::topic::Topic;
+use crate::score::table;
+use crate::synthesis::domain::{Topic, check_text, plain};
 
 const MAX_SAMPLES: usize = 50_000;
 const MAX_PEOPLE: usize = 1_000;
@@ -31,22 +31,17 @@ pub struct Plan {
     pub seed: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Preset {
-    Tiny,
-    Classroom,
-    Paper,
+table! {
+    Preset: &'static str {
+        Tiny => "Tiny",
+        Classroom => "Classroom",
+        Paper => "Paper",
+    }
 }
 
 impl Preset {
-    pub const ALL: [Self; 3] = [Self::Tiny, Self::Classroom, Self::Paper];
-
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Tiny => "Tiny",
-            Self::Classroom => "Classroom",
-            Self::Paper => "Paper",
-        }
+        self.row()
     }
 
     pub fn plan(self) -> Plan {
@@ -120,9 +115,9 @@ impl Plan {
         within("Groups", self.groups, 1..=12)?;
         within("APIs a group", self.apis, 1..=8)?;
         within("The number of layers", self.layers.len(), 1..=5)?;
-        self.layers
-            .iter()
-            .try_for_each(|k| within("Each k", *k, 1..=8))?;
+        for k in &self.layers {
+            within("Each k", *k, 1..=8)?;
+        }
         within("The number of people", self.people(), 1..=MAX_PEOPLE)?;
         within("History items", self.history_items, 1..=15)?;
         within("Queries a person", self.queries, 1..=500)?;

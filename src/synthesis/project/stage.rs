@@ -2,25 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-/// An enum with `ALL`, from a table that has one row for each variant.
-macro_rules! table {
-    ($(#[$meta:meta])* $name:ident: $row:ty { $($variant:ident => $value:expr,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub enum $name { $($variant),* }
-
-        impl $name {
-            pub const ALL: [Self; [$(Self::$variant),*].len()] = [$(Self::$variant),*];
-
-            fn row(self) -> $row {
-                match self { $(Self::$variant => $value),* }
-            }
-        }
-    };
-}
+use crate::score::table;
 
 table! {
+    #[derive(PartialOrd, Ord, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
     Stage: (&'static str, &'static str) {
         Apis => ("API tree", "Each scenario expands, depth first, into rival platforms, functional groups and APIs."),
         Features => ("Feature tree", "Parameters and platform characteristics are merged, bottom up, into the features of a user."),
@@ -35,6 +21,8 @@ table! {
 
 table! {
     /// A kind of request. Each has a prompt of its own.
+    #[derive(PartialOrd, Ord, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
     Step: (Stage, &'static str, &'static str) {
         Platforms => (Stage::Apis, "Platforms", include_str!("prompts/platforms.txt")),
         Groups => (Stage::Apis, "Functional groups", include_str!("prompts/groups.txt")),

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::synthesis::domain::feature::FeatureNode;
+use crate::synthesis::domain::FeatureNode;
 use crate::synthesis::pipeline::Pipeline;
-use crate::synthesis::project::stage::Step;
-use crate::synthesis::stages::candidate::CandidateStatus;
+use crate::synthesis::project::Step;
+use crate::synthesis::stages::CandidateStatus;
 use crate::wording::{counted, grouped, markdown_text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,31 +45,22 @@ impl Pipeline {
     }
 
     fn models(&self) -> Vec<(String, String)> {
-        let mut requests: IndexMap<(bool, String), usize> = IndexMap::new();
+        let mut requests: IndexMap<(&str, String), usize> = IndexMap::new();
         for exchange in self.log().entries().iter().map(|it| &it.exchange) {
-            let settings = exchange
-                .settings()
-                .map(|it| format!(" ({it})"))
-                .unwrap_or_default();
-            *requests
-                .entry((
-                    exchange.step == Step::Verdict,
-                    exchange.responder.label() + &settings,
-                ))
-                .or_default() += 1;
+            let mut model = exchange.responder.label();
+            model.extend(exchange.settings().map(|it| format!(" ({it})")));
+            let part = match exchange.step {
+                Step::Verdict => "Checked by",
+                _ => "Written by",
+            };
+            *requests.entry((part, model)).or_default() += 1;
         }
-        let rows = requests.into_iter().map(|((is_check, model), count)| {
-            let part = if is_check { "Checked by" } else { "Written by" };
-            (
-                part.to_owned(),
-                format!("{model}, {}", counted(count, "request")),
-            )
-        });
-        rows.chain([(
-            "Tokens".to_owned(),
-            format!("about {}", grouped(self.log().tokens())),
-        )])
-        .collect()
+        let mut models = Vec::new();
+        for ((part, model), count) in requests {
+            models.push((part, format!("{model}, {}", counted(count, "request"))));
+        }
+        models.push(("Tokens", format!("about {}", grouped(self.log().tokens()))));
+        rows(models)
     }
 
     fn settings(&self) -> Vec<(String, String)> {
@@ -84,120 +75,83 @@ impl Pipeline {
                 counted(plan.apis, "API")
             )
         };
-        let prompts = Vec::from_iter(edits.prompts.keys().map(|it| it.title())).join(", ");
+        let scenarios = Vec::from_iter(self.scenarios().iter().map(|it| it.name()));
+        let layers = Vec::from_iter(plan.layers.iter().map(usize::to_string));
+        let test_share = format!("{}%", plan.test_percent);
+        let mut prompts = Vec::from_iter(edits.prompts.keys().map(|it| it.title()));
+        if prompts.is_empty() {
+            prompts.push("none");
+        }
         rows([
-            (
-                "Scenarios",
-                Vec::from_iter(self.scenarios().iter().map(|it| it.name())).join(", "),
-            ),
+            ("Scenarios", scenarios.join(", ")),
             ("Language", plan.language.clone()),
             ("Tools", tools),
-            (
-                "k per layer",
-                Vec::from_iter(plan.layers.iter().map(usize::to_string)).join(" × "),
-            ),
+            ("k per layer", layers.join(" × ")),
             ("History items a scenario", grouped(plan.history_items)),
             ("Queries a person", grouped(plan.queries)),
-            (
-                "Test share of trained users",
-                format!("{}%", plan.test_percent),
-            ),
+            ("Test share of trained users", test_share),
             ("Seed", plan.seed.to_string()),
-            (
-                "Edited prompts",
-                if prompts.is_empty() {
-                    "none".to_owned()
-                } else {
-                    prompts
-                },
-            ),
+            ("Edited prompts", prompts.join(", ")),
         ])
     }
 
     fn counts(&self) -> Vec<(String, String)> {
         let scenarios = || self.scenarios().iter();
+        let platforms: usize = scenarios().map(|it| it.platforms.len()).sum();
+        let functions = scenarios().flat_map(|it| it.tools()).count();
+        let features = FeatureNode::features(self.features()).len();
+        let (people, held_out) = (grouped(self.people().len()), self.held_out().len());
         let mut counts = rows([
-            (
-                "Platforms",
-                grouped(scenarios().map(|it| it.platforms.len()).sum::<usize>()),
-            ),
-            (
-                "Functions",
-                grouped(scenarios().flat_map(|it| it.tools()).count()),
-            ),
-            (
-                "Features",
-                grouped(FeatureNode::features(self.features()).len()),
-            ),
-            (
-                "People",
-                format!(
-                    "{}, with {} held out",
-                    grouped(self.people().len()),
-                    self.held_out().len()
-                ),
-            ),
+            ("Platforms", grouped(platforms)),
+            ("Functions", grouped(functions)),
+            ("Features", grouped(features)),
+            ("People", format!("{people}, with {held_out} held out")),
             ("Samples", grouped(self.accepted().count())),
         ]);
         let coverage = self.coverage();
-        counts.extend(
-            coverage
-                .splits
-                .into_iter()
-                .chain(coverage.kinds)
-                .map(|(name, it)| (name, grouped(it))),
-        );
+        for (name, count) in [coverage.splits, coverage.kinds].concat() {
+            counts.push((name, grouped(count)));
+        }
         counts
     }
 
     fn checks(&self) -> Vec<(String, String)> {
-        let count = |is_counted: &dyn Fn(&CandidateStatus) -> bool| {
-            self.candidates()
-                .filter(|(_, it)| is_counted(&it.status))
-                .count()
+        let count = |is_counted: fn(&CandidateStatus) -> bool| {
+            let candidates = self.candidates();
+            candidates.filter(|(_, it)| is_counted(&it.status)).count()
         };
         let edits = &self.project().edits;
         let changes = edits.replaced.len()
             + edits.pruned.len()
             + edits.added.values().map(Vec::len).sum::<usize>();
+        let by_rule = format!(
+            "every sample passed; {} rejected",
+            count(|it| matches!(it, CandidateStatus::BreaksRule(_)))
+        );
+        let by_model = format!(
+            "{} accepted on its word alone; {} rejected",
+            count(|it| *it == CandidateStatus::AcceptedByModel),
+            count(|it| matches!(it, CandidateStatus::RejectedByModel(_)))
+        );
+        let by_user = format!(
+            "{} accepted, {} of them edited; {} rejected",
+            count(|it| *it == CandidateStatus::AcceptedByUser),
+            self.accepted().filter(|(_, it, _)| it.is_edited).count(),
+            count(|it| matches!(it, CandidateStatus::RejectedByUser(_)))
+        );
+        let kept = edits.kept.len();
+        let failed = self.units().filter(|it| it.fault().is_some()).count();
         rows([
-            (
-                "By rule",
-                format!(
-                    "every sample passed; {} rejected",
-                    count(&|it| matches!(it, CandidateStatus::BreaksRule(_)))
-                ),
-            ),
-            (
-                "By a model",
-                format!(
-                    "{} accepted on its word alone; {} rejected",
-                    count(&|it| *it == CandidateStatus::AcceptedByModel),
-                    count(&|it| matches!(it, CandidateStatus::RejectedByModel(_))),
-                ),
-            ),
-            (
-                "By the user",
-                format!(
-                    "{} accepted, {} of them edited; {} rejected",
-                    count(&|it| *it == CandidateStatus::AcceptedByUser),
-                    self.accepted().filter(|(_, it, _)| it.is_edited).count(),
-                    count(&|it| matches!(it, CandidateStatus::RejectedByUser(_))),
-                ),
-            ),
+            ("By rule", by_rule),
+            ("By a model", by_model),
+            ("By the user", by_user),
             ("Nodes and people that the user changed", grouped(changes)),
-            (
-                "Stale replies that the user kept",
-                grouped(edits.kept.len()),
-            ),
-            (
-                "Failed units, left out",
-                grouped(self.units().filter(|it| it.fault().is_some()).count()),
-            ),
+            ("Stale replies that the user kept", grouped(kept)),
+            ("Failed units, left out", grouped(failed)),
         ])
     }
 }
 
-fn rows<const N: usize>(rows: [(&str, String); N]) -> Vec<(String, String)> {
-    rows.map(|(name, value)| (name.to_owned(), value)).into()
+fn rows(rows: impl IntoIterator<Item = (&'static str, String)>) -> Vec<(String, String)> {
+    Vec::from_iter(rows.into_iter().map(|(name, it)| (name.to_owned(), it)))
 }

@@ -2,13 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::synthesis::domain::feature::{FeatureNode, Leaf};
-use crate::synthesis::domain::item::{Item, ItemOrigin, Made};
-use crate::synthesis::domain::person::Person;
-use crate::synthesis::domain::scenario::{ApiGroup, Scenario};
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::pipeline::Pipeline;
-use crate::synthesis::pipeline::change::{Change, ItemKind};
+use crate::synthesis::domain::{
+    ApiGroup, Digest, FeatureNode, Item, ItemOrigin, Leaf, Made, Person, Scenario,
+};
+use crate::synthesis::pipeline::{Change, ItemKind, Pipeline};
 use crate::tree::{Branch, Emphasis, Note, Overlay, ParameterKey, Side, Subject, Tree};
 
 /// A tree, with a handle for each of its nodes.
@@ -35,13 +32,35 @@ struct EditableNode {
     children: Vec<EditableNode>,
 }
 
+impl EditableNode {
+    fn new(label: &str, subject: Subject, handle: Handle) -> Self {
+        Self {
+            label: label.to_owned(),
+            subject,
+            handle,
+            children: Vec::new(),
+        }
+    }
+
+    fn with(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
+        self
+    }
+}
+
 impl Handle {
+    fn about(about: &str) -> Self {
+        Self {
+            about: about.to_owned(),
+            ..Self::default()
+        }
+    }
+
     fn of<T: Item>(made: &Made<T>, kind: ItemKind, about: &str) -> Self {
         Self {
             item: Some((made.id, kind, json!(made.value))),
-            about: about.to_owned(),
             origin: made.origin.clone(),
-            lists: Vec::new(),
+            ..Self::about(about)
         }
     }
 
@@ -56,15 +75,11 @@ impl Handle {
 
     /// `None` if no model made it. A feature comes from clustering all of its batch.
     pub fn regeneration(&self) -> Option<Change> {
-        let (id, kind, _) = self
-            .item
-            .as_ref()
-            .filter(|_| !self.origin.slots.is_empty())?;
-        Some(if *kind == ItemKind::Feature {
-            Change::AskAgain(self.origin.slots.clone())
-        } else {
-            Change::Regenerate(*id)
-        })
+        match self.item.as_ref()? {
+            _ if self.origin.slots.is_empty() => None,
+            (_, ItemKind::Feature, _) => Some(Change::AskAgain(self.origin.slots.clone())),
+            (id, ..) => Some(Change::Regenerate(*id)),
+        }
     }
 }
 
@@ -72,14 +87,8 @@ impl EditableTree {
     fn new(root: EditableNode) -> Self {
         fn split(node: EditableNode, handles: &mut Vec<Handle>) -> Branch {
             handles.push(node.handle);
-            Branch::new(
-                node.label,
-                node.subject,
-                node.children
-                    .into_iter()
-                    .map(|it| split(it, handles))
-                    .collect(),
-            )
+            let children = node.children.into_iter().map(|it| split(it, handles));
+            Branch::new(node.label, node.subject, children.collect())
         }
         let mut handles = Vec::new();
         Self {
@@ -89,19 +98,17 @@ impl EditableTree {
     }
 
     pub fn overlay(&self) -> Overlay {
-        let note = |handle: &Handle| match handle.origin {
-            ItemOrigin { is_stale: true, .. } => Note {
-                text: "stale".to_owned(),
-                emphasis: Emphasis::Faint,
+        let note = |Handle { origin, .. }: &Handle| {
+            let (text, emphasis) = match (origin.is_stale, origin.is_edited) {
+                (true, _) => ("stale", Emphasis::Faint),
+                (false, true) => ("edited", Emphasis::default()),
+                (false, false) => return Note::default(),
+            };
+            Note {
+                text: text.to_owned(),
+                emphasis,
                 share: 0.0,
-            },
-            ItemOrigin {
-                is_edited: true, ..
-            } => Note {
-                text: "edited".to_owned(),
-                ..Note::default()
-            },
-            _ => Note::default(),
+            }
         };
         Overlay(self.handles.iter().map(note).collect())
     }
@@ -110,60 +117,28 @@ impl EditableTree {
 impl Pipeline {
     pub fn api_outline(&self) -> EditableTree {
         let about = "The rivals of a scenario share their functions, so an edit to a group or an API holds for all of them.";
-        let handle = Handle {
-            about: about.to_owned(),
-            ..Handle::default()
-        }
-        .with_list(
-            self.project().root(),
-            ItemKind::Scenario,
-            json!({ "name": "" }),
-        );
-        let children = self
-            .scenarios()
-            .iter()
-            .enumerate()
-            .map(|(index, it)| scenario_node(index, it))
-            .collect();
-        EditableTree::new(EditableNode {
-            label: "APIs".to_owned(),
-            subject: Subject::Root,
-            handle,
-            children,
-        })
+        let (list, blank) = (self.project().root(), json!({ "name": "" }));
+        let handle = Handle::about(about).with_list(list, ItemKind::Scenario, blank);
+        let scenarios = self.scenarios().iter().enumerate();
+        let children = scenarios.map(|(index, it)| scenario_node(index, it));
+        EditableTree::new(EditableNode::new("APIs", Subject::Root, handle).with(children))
     }
 
     pub fn feature_outline(&self) -> EditableTree {
         let about = "Basic features are stated in a profile. Implicit ones only shape the history and the queries.";
         let list = FeatureNode::root_list(self.project().root());
-        let handle = Handle {
-            about: about.to_owned(),
-            ..Handle::default()
-        }
-        .with_list(list, ItemKind::Feature, blank_feature(Side::Basic));
-        let children = self
-            .features()
-            .iter()
-            .map(|it| self.feature_node(it))
-            .collect();
-        EditableTree::new(EditableNode {
-            label: "User".to_owned(),
-            subject: Subject::Root,
-            handle,
-            children,
-        })
+        let handle =
+            Handle::about(about).with_list(list, ItemKind::Feature, blank_feature(Side::Basic));
+        let children = self.features().iter().map(|it| self.feature_node(it));
+        EditableTree::new(EditableNode::new("User", Subject::Root, handle).with(children))
     }
 
     /// The list of people, and a person with every feature blank.
     pub fn blank_person(&self) -> (Digest, ItemKind, Json) {
         let features = FeatureNode::features(self.features());
         let blank = |side| {
-            Json::from_iter(
-                features
-                    .iter()
-                    .filter(|it| it.made.kind == side)
-                    .map(|it| (&it.made.name, "")),
-            )
+            let of_side = features.iter().filter(|it| it.made.kind == side);
+            Json::from_iter(of_side.map(|it| (&it.made.name, "")))
         };
         let json = json!({ "basic_features": blank(Side::Basic), "implicit_features": blank(Side::Implicit) });
         (Person::list(self.project().root()), ItemKind::Person, json)
@@ -171,26 +146,16 @@ impl Pipeline {
 
     fn feature_node(&self, node: &FeatureNode) -> EditableNode {
         let (made, side) = (&node.made, node.made.kind);
-        let handle = Handle::of(made, ItemKind::Feature, &made.description);
-        let (subject, handle) = if node.is_group() {
-            (
-                Subject::FeatureGroup(side),
-                handle.with_list(made.id, ItemKind::Feature, blank_feature(side)),
-            )
+        let mut handle = Handle::of(made, ItemKind::Feature, &made.description);
+        let subject = if node.is_group() {
+            handle = handle.with_list(made.id, ItemKind::Feature, blank_feature(side));
+            Subject::FeatureGroup(side)
         } else {
-            (Subject::Feature(side, made.name.clone()), handle)
+            Subject::Feature(side, made.name.clone())
         };
-        let children = node
-            .children
-            .iter()
-            .map(|it| self.feature_node(it))
-            .chain(node.leaves.iter().map(|it| self.leaf_node(it)));
-        EditableNode {
-            label: made.name.clone(),
-            subject,
-            handle,
-            children: children.collect(),
-        }
+        EditableNode::new(&made.name, subject, handle)
+            .with(node.children.iter().map(|it| self.feature_node(it)))
+            .with(node.leaves.iter().map(|it| self.leaf_node(it)))
     }
 
     fn leaf_node(&self, leaf: &Leaf) -> EditableNode {
@@ -210,16 +175,8 @@ impl Pipeline {
                 name: leaf.name.clone(),
             },
         };
-        let handle = Handle {
-            about: leaf.about.clone(),
-            ..Handle::default()
-        };
-        EditableNode {
-            label: format!("{} · {}", leaf.scenario, leaf.name),
-            subject,
-            handle,
-            children: Vec::new(),
-        }
+        let label = format!("{} · {}", leaf.scenario, leaf.name);
+        EditableNode::new(&label, subject, Handle::about(&leaf.about))
     }
 }
 
@@ -230,71 +187,42 @@ fn blank_feature(side: Side) -> Json {
 fn scenario_node(index: usize, scenario: &Scenario) -> EditableNode {
     let id = scenario.topic.id;
     let with_groups = |handle: Handle| {
-        handle.with_list(
-            Scenario::group_list(id),
-            ItemKind::Group,
-            json!({ "name": "", "description": "" }),
-        )
+        let blank = json!({ "name": "", "description": "" });
+        handle.with_list(Scenario::group_list(id), ItemKind::Group, blank)
     };
-    let platforms = scenario.platforms.iter().map(|rival| EditableNode {
-        label: rival.name.clone(),
-        subject: Subject::Platform {
+    let platforms = scenario.platforms.iter().map(|rival| {
+        let subject = Subject::Platform {
             scenario: index,
             name: rival.name.clone(),
-        },
-        handle: with_groups(Handle::of(rival, ItemKind::Platform, "")),
-        children: scenario
-            .groups
-            .iter()
-            .map(|it| group_node(index, &rival.name, it))
-            .collect(),
+        };
+        let handle = with_groups(Handle::of(rival, ItemKind::Platform, ""));
+        let groups = scenario.groups.iter();
+        EditableNode::new(&rival.name, subject, handle)
+            .with(groups.map(|it| group_node(index, &rival.name, it)))
     });
-    let characteristics = Json::from_iter(
-        scenario
-            .platforms
-            .iter()
-            .flat_map(|it| it.characteristics.keys())
-            .map(|name| (name, "")),
-    );
-    let blank = json!({ "name": "", "profile": characteristics });
-    EditableNode {
-        label: scenario.name().to_owned(),
-        subject: Subject::Scenario(index),
-        handle: with_groups(
-            Handle::of(&scenario.topic, ItemKind::Scenario, "").with_list(
-                Scenario::platform_list(id),
-                ItemKind::Platform,
-                blank,
-            ),
-        ),
-        children: platforms.collect(),
-    }
+    let characteristics = scenario.platforms.iter().flat_map(|it| &it.characteristics);
+    let profile = Json::from_iter(characteristics.map(|(name, _)| (name, "")));
+    let blank = json!({ "name": "", "profile": profile });
+    let handle = Handle::of(&scenario.topic, ItemKind::Scenario, "");
+    let handle =
+        with_groups(handle.with_list(Scenario::platform_list(id), ItemKind::Platform, blank));
+    EditableNode::new(scenario.name(), Subject::Scenario(index), handle).with(platforms)
 }
 
 fn group_node(scenario: usize, platform: &str, group: &ApiGroup) -> EditableNode {
     let apis = group.functions.iter().filter_map(|function| {
         let tool = function.tool().filter(|it| it.is_offered_by(platform))?;
-        Some(EditableNode {
-            label: function.name.clone(),
-            subject: Subject::Api {
-                scenario,
-                platform: platform.to_owned(),
-                tool: tool.into(),
-            },
-            handle: Handle::of(function, ItemKind::Api, ""),
-            children: Vec::new(),
-        })
+        let subject = Subject::Api {
+            scenario,
+            platform: platform.to_owned(),
+            tool: tool.into(),
+        };
+        let handle = Handle::of(function, ItemKind::Api, "");
+        Some(EditableNode::new(&function.name, subject, handle))
     });
     let blank = json!({ "name": "", "description": "", "parameters": { "type": "object", "properties": {}, "required": [] } });
     let heading = &group.heading;
-    EditableNode {
-        label: heading.name.clone(),
-        subject: Subject::ApiGroup,
-        handle: Handle::of(heading, ItemKind::Group, &heading.description).with_list(
-            ApiGroup::function_list(heading.id),
-            ItemKind::Api,
-            blank,
-        ),
-        children: apis.collect(),
-    }
+    let handle = Handle::of(heading, ItemKind::Group, &heading.description);
+    let handle = handle.with_list(ApiGroup::function_list(heading.id), ItemKind::Api, blank);
+    EditableNode::new(&heading.name, Subject::ApiGroup, handle).with(apis)
 }

@@ -1,7 +1,12 @@
 //! What a pipeline shows and exports.
 
-pub mod card;
-pub mod editable_tree;
-pub mod estimate;
-pub mod output;
-pub mod stats;
+mod card;
+mod editable_tree;
+mod estimate;
+mod output;
+mod stats;
+
+pub use card::Card;
+pub use editable_tree::{EditableTree, Handle};
+pub use estimate::ProjectEstimate;
+pub use stats::{Counts, Coverage, Funnel, UnitCounts};

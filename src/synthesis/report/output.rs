@@ -4,10 +4,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::dataset::{Background, Builder, Dataset, Fields, Origin, PersonBackground, Record};
-use crate::synthesis::domain::feature::FeatureNode;
-use crate::synthesis::domain::item::Item;
-use crate::synthesis::domain::sample::ArgumentSource;
-use crate::synthesis::domain::text::Digest;
+use crate::synthesis::domain::{ArgumentSource, Digest, FeatureNode, Item};
 use crate::synthesis::pipeline::Pipeline;
 
 impl Pipeline {
@@ -36,10 +33,8 @@ impl Pipeline {
             ];
             let mut fields: Fields<'_> = serde_json::from_str(&small).ok()?;
             for (key, text) in shared {
-                fields.insert(
-                    key.to_owned(),
-                    serde_json::from_str::<&RawValue>(text.as_str()).ok()?,
-                );
+                let json: &RawValue = serde_json::from_str(text.as_str()).ok()?;
+                fields.insert(key.to_owned(), json);
             }
             // An answer nested too deeply to load is the only kind that can fail here.
             if let Ok(record) = Record::read(&fields) {
@@ -49,16 +44,12 @@ impl Pipeline {
                 .child(&small)
                 .with(shared.map(|(_, text)| text.digest()));
         }
-        builder.keep_file(
-            "synthesis",
-            "train",
-            &content.child(background.feature_tree.get()).to_string(),
-        );
-        let name = if self.project().is_replay {
-            self.project().name.clone()
-        } else {
-            format!("{} (synthesized)", self.project().name)
-        };
+        let content = content.child(background.feature_tree.get());
+        builder.keep_file("synthesis", "train", &content.to_string());
+        let mut name = self.project().name.clone();
+        if !self.project().is_replay {
+            name += " (synthesized)";
+        }
         builder.finish_with(name, Origin::Synthesized, &background)
     }
 

@@ -2,17 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::iter::{chain, zip};
 
 use indexmap::IndexMap;
 
-use crate::synthesis::domain::item::Item;
-use crate::synthesis::domain::person::as_text;
-use crate::synthesis::engine::unit::UnitState;
-use crate::synthesis::pipeline::Pipeline;
-use crate::synthesis::pipeline::splits::Split;
-use crate::synthesis::project::stage::Stage;
-use crate::synthesis::stages::candidate::CandidateStatus;
-use crate::synthesis::stages::rules::Rule;
+use crate::synthesis::domain::{Item, as_text};
+use crate::synthesis::engine::UnitState;
+use crate::synthesis::pipeline::{Pipeline, Split};
+use crate::synthesis::project::Stage;
+use crate::synthesis::stages::{CandidateStatus, Rule};
 use crate::wording::words;
 
 pub type Counts = Vec<(String, usize)>;
@@ -81,31 +79,22 @@ impl Pipeline {
         ];
         let (mut passed, mut losses) = ([0; POINTS.len()], IndexMap::new());
         for (_, candidate) in self.candidates() {
+            let passed_check = matches!(&candidate.model_check, Some(it) if it.fault().is_none());
             let reached = match &candidate.status {
                 CandidateStatus::BreaksRule(violation) if violation.rule < Rule::Parses => 1,
                 CandidateStatus::AcceptedByModel | CandidateStatus::AcceptedByUser => 6,
                 _ if candidate.draft.is_none() => 2,
                 CandidateStatus::BreaksRule(_) => 3,
-                _ if candidate
-                    .model_check
-                    .as_ref()
-                    .is_some_and(|it| it.fault().is_none()) =>
-                {
-                    5
-                }
+                _ if passed_check => 5,
                 _ => 4,
             };
             passed[..reached].iter_mut().for_each(|it| *it += 1);
-            candidate
-                .status
-                .loss()
-                .into_iter()
-                .for_each(|it| count(&mut losses, it));
+            if let Some(loss) = candidate.status.loss() {
+                count(&mut losses, loss);
+            }
         }
         let planned = self.pairs().iter().map(|it| it.role.queries).sum();
-        let steps = [("Planned", planned)]
-            .into_iter()
-            .chain(POINTS.into_iter().zip(passed));
+        let steps = chain([("Planned", planned)], zip(POINTS, passed));
         Funnel {
             steps: steps.map(|(name, it)| (name.to_owned(), it)).collect(),
             losses: commonest_first(losses),
@@ -126,47 +115,30 @@ impl Pipeline {
             "One call",
             "Several calls",
         ];
-        let zeros = |names: &mut dyn Iterator<Item = &str>| {
-            IndexMap::from_iter(names.map(|it| (it.to_owned(), 0)))
-        };
         let scenarios = || self.scenarios().iter();
-        let mut platforms = zeros(&mut scenarios().flat_map(|it| it.platform_names()));
-        let mut functions = zeros(
-            &mut scenarios()
-                .flat_map(|it| it.tools())
-                .map(|it| it.name.as_str()),
-        );
-        let (mut kinds, mut lengths) = (
-            zeros(&mut KINDS.into_iter()),
-            zeros(&mut LENGTHS.into_iter()),
-        );
+        let mut platforms = zeros(scenarios().flat_map(|it| it.platform_names()));
+        let mut functions = zeros(scenarios().flat_map(|it| it.tools()).map(|it| &it.name));
+        let (mut kinds, mut lengths) = (zeros(KINDS), zeros(LENGTHS));
         let (mut pairs, mut pair_count) = (HashSet::new(), 0);
         for (_, _, draft) in self.accepted() {
             count(&mut platforms, &draft.platform);
-            draft
-                .calls
-                .iter()
-                .for_each(|it| count(&mut functions, &it.function));
+            for call in &draft.calls {
+                count(&mut functions, &call.function);
+            }
             count(&mut kinds, KINDS[usize::from(!draft.needs_profile())]);
             count(&mut kinds, KINDS[2 + usize::from(draft.calls.len() > 1)]);
             let words = words(&draft.query);
-            count(
-                &mut lengths,
-                LENGTHS[(words.len() / 10).min(LENGTHS.len() - 1)],
-            );
+            let length = LENGTHS[(words.len() / 10).min(LENGTHS.len() - 1)];
+            count(&mut lengths, length);
             pair_count += words.len().saturating_sub(1);
             pairs.extend(words.windows(2).map(|it| it.join(" ")));
         }
-        let splits = self.splits();
+        let mut splits = zeros(Split::ALL.map(Split::name));
+        for split in self.splits().into_values() {
+            count(&mut splits, split.name());
+        }
         Coverage {
-            splits: Split::ALL
-                .map(|split| {
-                    (
-                        split.name().to_owned(),
-                        splits.values().filter(|it| **it == split).count(),
-                    )
-                })
-                .into(),
+            splits: splits.into_iter().collect(),
             kinds: kinds.into_iter().collect(),
             platforms: platforms.into_iter().collect(),
             functions: commonest_first(functions),
@@ -187,19 +159,20 @@ impl Pipeline {
 
     fn feature_values(&self) -> Counts {
         let mut values: IndexMap<&String, HashSet<String>> = IndexMap::new();
-        for (name, value) in self.people().iter().flat_map(|it| {
-            it.made
-                .basic_features
-                .iter()
-                .chain(&it.made.implicit_features)
-        }) {
-            values.entry(name).or_default().insert(as_text(value));
+        for persona in self.people().iter().map(|it| &it.made) {
+            for (name, value) in chain(&persona.basic_features, &persona.implicit_features) {
+                values.entry(name).or_default().insert(as_text(value));
+            }
         }
         values
             .into_iter()
             .map(|(name, it)| (name.clone(), it.len()))
             .collect()
     }
+}
+
+fn zeros(names: impl IntoIterator<Item = impl Into<String>>) -> IndexMap<String, usize> {
+    names.into_iter().map(|it| (it.into(), 0)).collect()
 }
 
 fn count(counts: &mut IndexMap<String, usize>, name: &str) {

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::synthesis::domain::sample::SampleDraft;
-use crate::synthesis::domain::scenario::{Scenario, Toolkit};
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{Digest, SampleDraft, Scenario, Text, Toolkit};
+use crate::synthesis::engine::{Planner, UnitSpec};
+use crate::synthesis::project::Step;
 
 /// All that a tested model sees beside the query. No implicit feature is within its reach.
 #[derive(Clone, Copy)]

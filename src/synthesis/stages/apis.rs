@@ -6,19 +6,18 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::call::is_plain_name;
 use crate::dataset::Platform;
-use crate::synthesis::domain::api::{Function, Heading, MAX_NAME, MAX_SENTENCE};
-use crate::synthesis::domain::item::{Item, ItemOrigin, Made, check_text, made, names};
-use crate::synthesis::domain::scenario::{ApiGroup, Scenario};
-use crate::synthesis::domain::schema;
-use crate::synthesis::domain::text::Text;
-use crate::synthesis::domain::topic::{GivenTools, Topic};
-use crate::synthesis::engine::list::{Order, listed};
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{
+    ApiGroup, Function, GivenTools, Heading, Item, MAX_NAME, MAX_SENTENCE, Made, Scenario, Topic,
+    as_text, check_text, names, schema,
+};
+use crate::synthesis::engine::{Order, Planner, UnitSpec, listed};
+use crate::synthesis::project::Step;
 
 const TYPES: [&str; 5] = ["string", "integer", "number", "boolean", "array"];
 const MAX_CHARACTERISTICS: usize = 8;
 const MAX_PARAMETERS: usize = 12;
+
+type Apis = (Vec<Made<Platform>>, Vec<ApiGroup>);
 
 #[derive(Deserialize)]
 struct PlatformsReply {
@@ -67,14 +66,13 @@ struct WrittenParameter {
 impl Planner<'_> {
     pub fn scenarios(&mut self) -> Vec<Scenario> {
         let (list, plan) = (self.project.root(), &self.project.plan);
-        let planned = made(list, plan.scenarios.clone(), &ItemOrigin::default());
-        let ids: Vec<_> = planned.iter().map(|it| it.id).collect();
-        let topics = self.edited(list, planned);
+        let ids = Vec::from_iter(plan.scenarios.iter().map(|it| list.child(&it.name)));
+        let topics = self.given(list, plan.scenarios.clone());
         let all = names(&topics);
         let expand = |topic: Made<Topic>| {
             let place = ids.iter().position(|id| *id == topic.id);
             let (platforms, groups) = match &topic.given {
-                Some(given) => self.given(&topic, given),
+                Some(given) => self.given_apis(&topic, given),
                 None => self.expand(&topic, &all),
             };
             Scenario::new(topic, place, platforms, groups)
@@ -82,48 +80,28 @@ impl Planner<'_> {
         topics.into_iter().map(expand).collect()
     }
 
-    fn given(
-        &self,
-        topic: &Made<Topic>,
-        given: &GivenTools,
-    ) -> (Vec<Made<Platform>>, Vec<ApiGroup>) {
-        let by_user = ItemOrigin::default();
-        let list = Scenario::platform_list(topic.id);
-        let platforms = self.edited(list, made(list, given.platforms.clone(), &by_user));
+    fn given_apis(&self, topic: &Made<Topic>, given: &GivenTools) -> Apis {
+        let platforms = self.given(Scenario::platform_list(topic.id), given.platforms.clone());
         let heading = Heading {
             name: "Functions".to_owned(),
             description: "As given.".to_owned(),
         };
         let list = Scenario::group_list(topic.id);
-        let groups = self
-            .edited(list, made(list, vec![heading], &by_user))
-            .into_iter()
-            .map(|heading| {
-                let functions = if heading.id == list.child("Functions") {
-                    given.functions.clone()
-                } else {
-                    Vec::new()
-                };
-                let list = ApiGroup::function_list(heading.id);
-                ApiGroup {
-                    functions: self.edited(list, made(list, functions, &by_user)),
-                    heading,
-                }
-            });
+        let groups = self.given(list, vec![heading]).into_iter().map(|heading| {
+            let functions = if heading.id == list.child("Functions") {
+                given.functions.clone()
+            } else {
+                Vec::new()
+            };
+            let functions = self.given(ApiGroup::function_list(heading.id), functions);
+            ApiGroup { heading, functions }
+        });
         (platforms, groups.collect())
     }
 
-    fn expand(
-        &mut self,
-        topic: &Made<Topic>,
-        all: &[String],
-    ) -> (Vec<Made<Platform>>, Vec<ApiGroup>) {
+    fn expand(&mut self, topic: &Made<Topic>, all: &[String]) -> Apis {
         let (plan, mark) = (&self.project.plan, self.units.len());
-        let order = Order {
-            slot: Scenario::platform_list(topic.id),
-            count: plan.platforms,
-            taken: &[],
-        };
+        let order = Order::new(Scenario::platform_list(topic.id), plan.platforms, &[]);
         let platforms = self.list(&order, |planner, order| {
             planner.ask_platforms(topic, all, order)
         });
@@ -131,76 +109,40 @@ impl Planner<'_> {
             return (platforms, Vec::new());
         }
         // The rivals share their functions, so those outlast an edit to any one of them.
-        let rivals = (
-            "platforms",
-            Text::from(json!(Vec::from_iter(platforms.iter().map(|it| &it.value)))),
-        );
-        let order = Order {
-            slot: Scenario::group_list(topic.id),
-            count: plan.groups,
-            taken: &[],
-        };
+        let rivals = ("platforms", Scenario::platforms_text(&platforms));
+        let order = Order::new(Scenario::group_list(topic.id), plan.groups, &[]);
         let must_wait = self.is_open_since(mark);
         let headings = self.list(&order, |planner, order| {
-            let mut question = planner.question(
-                Step::Groups,
-                topic,
-                order,
-                must_wait,
-                groups_schema(order.count),
-            );
+            let mut question = planner.question(Step::Groups, topic, order, groups_schema);
+            question.must_wait = must_wait;
             question.context.push(rivals.clone());
             planner.ask(question, |reply: GroupsReply, flaws| {
-                flaws.sift(
-                    reply.groups.into_iter().map(Item::checked),
-                    Item::name,
-                    order.taken,
-                    order.count,
-                )
+                let groups = reply.groups.into_iter().map(Item::checked);
+                flaws.sift(groups, Item::name, order.taken, order.count)
             })
         });
         let siblings = ("groups", listed(&names(&headings)));
         let (mut groups, mut taken, mut parameters) = (Vec::new(), Vec::new(), IndexSet::new());
         for heading in headings {
-            let order = Order {
-                slot: ApiGroup::function_list(heading.id),
-                count: plan.apis,
-                taken: &taken,
-            };
+            let order = Order::new(ApiGroup::function_list(heading.id), plan.apis, &taken);
             let must_wait = self.is_open_since(mark);
-            let in_use = (
-                "parameters",
-                listed(&Vec::from_iter(parameters.iter().cloned())),
-            );
+            let group = format!("{}: {}", heading.name, heading.description);
+            let in_use = listed(&Vec::from_iter(parameters.iter().cloned()));
+            let context = [rivals.clone(), siblings.clone(), ("parameters", in_use)];
             let functions = self.list(&order, |planner, order| {
-                let mut question = planner.question(
-                    Step::Apis,
-                    topic,
-                    order,
-                    must_wait,
-                    functions_schema(order.count),
-                );
+                let mut question = planner.question(Step::Apis, topic, order, functions_schema);
+                question.must_wait = must_wait;
                 question.subject = format!("{}, {}", topic.name, heading.name).into();
-                question.inputs.push((
-                    "group",
-                    format!("{}: {}", heading.name, heading.description).into(),
-                ));
-                question
-                    .context
-                    .extend([rivals.clone(), siblings.clone(), in_use.clone()]);
+                question.inputs.push(("group", (&group).into()));
+                question.context.extend(context.clone());
                 planner.ask(question, |reply: FunctionsReply, flaws| {
                     let functions = reply.functions.into_iter().map(WrittenFunction::read);
                     flaws.sift(functions, Item::name, order.taken, order.count)
                 })
             });
             taken.extend(names(&functions));
-            parameters.extend(
-                functions
-                    .iter()
-                    .filter_map(|it| it.tool())
-                    .flat_map(|it| it.parameters)
-                    .map(|it| it.name),
-            );
+            let tools = functions.iter().filter_map(|it| it.tool());
+            parameters.extend(tools.flat_map(|it| it.parameters).map(|it| it.name));
             groups.push(ApiGroup { heading, functions });
         }
         (platforms, groups)
@@ -212,31 +154,15 @@ impl Planner<'_> {
         all: &[String],
         order: &Order<'_>,
     ) -> Option<Vec<Platform>> {
-        let others: Vec<String> = all
-            .iter()
-            .filter(|it| **it != topic.name)
-            .cloned()
-            .collect();
-        let mut question = self.question(
-            Step::Platforms,
-            topic,
-            order,
-            false,
-            platforms_schema(order.count),
-        );
+        let others = Vec::from_iter(all.iter().filter(|it| **it != topic.name).cloned());
+        let mut question = self.question(Step::Platforms, topic, order, platforms_schema);
         question.context.push(("other_scenarios", listed(&others)));
         self.ask(question, |reply: PlatformsReply, flaws| {
-            let rivals = flaws.sift(
-                reply.platforms.into_iter().map(WrittenPlatform::read),
-                Item::name,
-                order.taken,
-                order.count,
-            )?;
+            let platforms = reply.platforms.into_iter().map(WrittenPlatform::read);
+            let rivals = flaws.sift(platforms, Item::name, order.taken, order.count)?;
             for (index, rival) in rivals.iter().enumerate() {
-                if rivals[..index]
-                    .iter()
-                    .any(|it| it.characteristics == rival.characteristics)
-                {
+                let is_alike = |other: &Platform| other.characteristics == rival.characteristics;
+                if rivals[..index].iter().any(is_alike) {
                     return Err(format!("{} does not differ from a rival", rival.name));
                 }
             }
@@ -249,8 +175,7 @@ impl Planner<'_> {
         step: Step,
         topic: &Topic,
         order: &Order<'_>,
-        must_wait: bool,
-        schema: Json,
+        schema: fn(usize) -> Json,
     ) -> UnitSpec {
         UnitSpec {
             step,
@@ -262,8 +187,8 @@ impl Planner<'_> {
                 self.language(),
             ],
             context: vec![("taken", listed(order.taken))],
-            schema: schema.into(),
-            must_wait,
+            schema: schema(order.count).into(),
+            must_wait: false,
         }
     }
 }
@@ -278,11 +203,8 @@ fn platforms_schema(count: usize) -> Json {
 }
 
 fn groups_schema(count: usize) -> Json {
-    schema::batch(
-        "groups",
-        count,
-        schema::object([("name", schema::text()), ("description", schema::text())]),
-    )
+    let group = schema::object([("name", schema::text()), ("description", schema::text())]);
+    schema::batch("groups", count, group)
 }
 
 fn functions_schema(count: usize) -> Json {
@@ -311,20 +233,13 @@ impl WrittenPlatform {
         }
         for it in &self.characteristics {
             check_text("a characteristic’s name", &it.name, MAX_NAME)?;
-            check_text(
-                &format!("the value of “{}”", it.name),
-                &it.value,
-                MAX_SENTENCE,
-            )?;
+            let what = format!("the value of “{}”", it.name);
+            check_text(&what, &it.value, MAX_SENTENCE)?;
         }
-        let profile = self
-            .characteristics
-            .into_iter()
-            .map(|it| (it.name, it.value))
-            .collect();
+        let written = self.characteristics.into_iter();
         Platform {
             name: self.name,
-            characteristics: profile,
+            characteristics: written.map(|it| (it.name, it.value)).collect(),
         }
         .checked()
     }
@@ -332,16 +247,8 @@ impl WrittenPlatform {
 
 impl WrittenFunction {
     fn read(self) -> Result<Function, String> {
-        let Self {
-            name,
-            description,
-            parameters,
-        } = self;
-        check_text(
-            &format!("the description of {name}"),
-            &description,
-            MAX_SENTENCE,
-        )?;
+        let (name, parameters) = (self.name, self.parameters);
+        check_description(&name, &self.description)?;
         if !(1..=MAX_PARAMETERS).contains(&parameters.len()) {
             return Err(format!(
                 "{name} does not have 1 to {MAX_PARAMETERS} parameters"
@@ -349,26 +256,18 @@ impl WrittenFunction {
         }
         let mut properties = Map::new();
         for parameter in &parameters {
-            if properties
-                .insert(parameter.name.clone(), parameter.schema()?)
-                .is_some()
-            {
+            let schema = parameter.schema()?;
+            if properties.insert(parameter.name.clone(), schema).is_some() {
                 return Err(format!("{name} has the parameter {} twice", parameter.name));
             }
         }
         check_identifier(&name)?;
-        let required = Vec::from_iter(
-            parameters
-                .iter()
-                .filter(|it| it.required)
-                .map(|it| &it.name),
-        );
-        let parameters =
-            json!({ "type": "object", "properties": properties, "required": required });
+        let required = parameters.iter().filter(|it| it.required);
+        let required = Vec::from_iter(required.map(|it| &it.name));
         Function {
             name,
-            description,
-            parameters,
+            description: self.description,
+            parameters: json!({ "type": "object", "properties": properties, "required": required }),
             platform: None,
         }
         .checked()
@@ -377,27 +276,15 @@ impl WrittenFunction {
 
 impl WrittenParameter {
     fn schema(&self) -> Result<Json, String> {
-        let Self {
-            name,
-            r#type,
-            description,
-            choices,
-            ..
-        } = self;
+        let (name, kind) = (&self.name, self.r#type.as_str());
         check_identifier(name)?;
-        check_text(
-            &format!("the description of {name}"),
-            description,
-            MAX_SENTENCE,
-        )?;
-        if !TYPES.contains(&r#type.as_str()) {
-            return Err(format!(
-                "the type of {name} is none of {}",
-                TYPES.join(", ")
-            ));
+        check_description(name, &self.description)?;
+        if !TYPES.contains(&kind) {
+            let types = TYPES.join(", ");
+            return Err(format!("the type of {name} is none of {types}"));
         }
-        let mut schema = json!({ "type": r#type, "description": description });
-        let text = match r#type.as_str() {
+        let mut schema = json!({ "type": kind, "description": self.description });
+        let text = match kind {
             "string" => &mut schema,
             "array" => {
                 schema["items"] = schema::text();
@@ -405,12 +292,15 @@ impl WrittenParameter {
             }
             _ => return Ok(schema),
         };
-        if !choices.is_empty() {
-            let as_text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
-            text["enum"] = choices.iter().map(as_text).collect();
+        if !self.choices.is_empty() {
+            text["enum"] = self.choices.iter().map(as_text).collect();
         }
         Ok(schema)
     }
+}
+
+fn check_description(name: &str, text: &str) -> Result<(), String> {
+    check_text(&format!("the description of {name}"), text, MAX_SENTENCE)
 }
 
 /// The official scorer reads calls as Python.

@@ -4,10 +4,9 @@ use serde::Deserialize;
 
 use super::role::RoleContext;
 use crate::dataset::HistoryItem;
-use crate::synthesis::domain::item::check_text;
-use crate::synthesis::domain::schema;
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{check_text, schema};
+use crate::synthesis::engine::{Planner, UnitSpec};
+use crate::synthesis::project::Step;
 
 const MAX_ACTION_CHARACTERS: usize = 300;
 
@@ -39,12 +38,8 @@ impl Planner<'_> {
             must_wait: false,
         };
         self.ask(question, |reply: HistoryReply, flaws| {
-            flaws.sift(
-                reply.history.into_iter().map(|it| checked(it, role)),
-                |it| it.action.clone(),
-                &[],
-                count,
-            )
+            let items = reply.history.into_iter().map(|it| checked(it, role));
+            flaws.sift(items, |it| it.action.clone(), &[], count)
         })
     }
 }
@@ -52,8 +47,7 @@ impl Planner<'_> {
 fn checked(item: HistoryItem, role: &RoleContext) -> Result<HistoryItem, String> {
     check_text("an action", &item.action, MAX_ACTION_CHARACTERS)?;
     let written = item.platform.as_deref().unwrap_or_default();
-    let platform = role.scenario.platform(written);
-    let platform = platform.ok_or(format!("there is no platform “{written}”"))?;
+    let platform = role.scenario.platform(written)?;
     // The history is part of every sample's profile.
     match role.person.made.leak_in(&item.action) {
         Some(feature) => Err(format!("an action quotes the taste “{feature}”")),

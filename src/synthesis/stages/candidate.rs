@@ -2,9 +2,8 @@
 
 use super::rules::Violation;
 use super::verdicts::ModelCheck;
-use crate::synthesis::domain::sample::{QueryDraft, SampleDraft};
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::engine::unit::Fault;
+use crate::synthesis::domain::{Digest, QueryDraft, SampleDraft};
+use crate::synthesis::engine::Fault;
 
 /// A query, and how far it has come.
 #[derive(Clone, Debug, PartialEq)]

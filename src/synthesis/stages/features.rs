@@ -1,5 +1,6 @@
 //! Stage 2: parameters and characteristics merge, bottom up, into the features of a user.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,16 +8,12 @@ use serde_json::Value as Json;
 
 use super::merges::{MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
-use crate::synthesis::domain::feature::{
-    FeatureDefinition, FeatureNode, Leaf, NAME_FEATURE, is_name,
+use crate::synthesis::domain::{
+    Digest, FeatureDefinition, FeatureNode, ItemOrigin, Leaf, NAME_FEATURE, Scenario, is_name,
+    schema,
 };
-use crate::synthesis::domain::item::{ItemOrigin, Made};
-use crate::synthesis::domain::scenario::Scenario;
-use crate::synthesis::domain::schema;
-use crate::synthesis::domain::text::Digest;
-use crate::synthesis::engine::list::listed;
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::engine::{Planner, Unit, UnitSpec, listed};
+use crate::synthesis::project::Step;
 use crate::tree::Side;
 use crate::wording::shortened;
 
@@ -28,41 +25,29 @@ const FEW: usize = 3;
 impl Planner<'_> {
     /// The children of the feature tree's root.
     pub fn features(&mut self, scenarios: &[Arc<Scenario>]) -> Vec<FeatureNode> {
-        let (list, mark) = (
-            FeatureNode::root_list(self.project.root()),
-            self.units.len(),
-        );
+        let list = FeatureNode::root_list(self.project.root());
+        let mark = self.units.len();
         let mut features = Vec::new();
         for scenario in scenarios.iter().filter(|it| it.is_usable()) {
             for (index, leaves) in leaves(scenario).chunks(BATCH).enumerate() {
                 let slot = scenario.topic.id.child("leaves").numbered(index);
-                let batch =
-                    self.merge_leaves(slot, scenario, leaves, &features, self.is_open_since(mark));
-                batch
-                    .into_iter()
-                    .for_each(|node| absorb(&mut features, node.under(list)));
+                let must_wait = self.is_open_since(mark);
+                for node in self.merge_leaves(slot, scenario, leaves, &features, must_wait) {
+                    absorb(&mut features, node.under(list));
+                }
             }
         }
-        if features.is_empty()
-            && self.units[mark..]
-                .iter()
-                .all(|it| it.is_open() || it.fault().is_some())
-        {
+        if features.is_empty() && !self.units[mark..].iter().any(Unit::is_done) {
             return features;
         }
-        if !features
-            .iter()
-            .any(|it| it.made.kind == Side::Basic && is_name(&it.made.name))
-        {
+        let is_own_name = |it: &FeatureNode| it.made.kind == Side::Basic && is_name(&it.made.name);
+        if !features.iter().any(is_own_name) {
             let name = FeatureDefinition {
                 name: NAME_FEATURE.to_owned(),
                 kind: Side::Basic,
                 description: "The person’s full name.".to_owned(),
             };
-            absorb(
-                &mut features,
-                FeatureNode::new(name, ItemOrigin::default()).under(list),
-            );
+            absorb(&mut features, FeatureNode::new(name).under(list));
         }
         let must_wait = self.is_open_since(mark);
         let (basic, implicit) = features
@@ -135,10 +120,9 @@ impl Planner<'_> {
             let mut parents = Vec::new();
             for (index, batch) in nodes.chunks(BATCH).enumerate() {
                 let merged = self.merge_nodes(level, index, side, batch, must_wait);
-                merged
-                    .unwrap_or_else(|| batch.to_vec())
-                    .into_iter()
-                    .for_each(|it| absorb(&mut parents, it));
+                for node in merged.unwrap_or_else(|| batch.to_vec()) {
+                    absorb(&mut parents, node);
+                }
             }
             if parents.len() == nodes.len() {
                 break;
@@ -205,34 +189,27 @@ impl Planner<'_> {
 
 /// One leaf for each parameter name, and one for each characteristic.
 fn leaves(scenario: &Scenario) -> Vec<Leaf> {
-    let mut leaves: IndexMap<String, Leaf> = IndexMap::new();
-    for (tool, parameter) in scenario
-        .tools()
-        .flat_map(|tool| tool.parameters.iter().map(move |it| (tool, it)))
-    {
-        let leaf = leaves
-            .entry(parameter.name.clone())
-            .or_insert_with(|| Leaf {
+    let mut leaves: BTreeMap<&str, Leaf> = BTreeMap::new();
+    for tool in scenario.tools() {
+        for parameter in &tool.parameters {
+            let leaf = leaves.entry(&parameter.name).or_insert_with(|| Leaf {
                 scenario: scenario.name().to_owned(),
                 name: parameter.name.clone(),
                 about: format!("parameter. {}", parameter.description),
                 functions: IndexSet::new(),
                 choices: parameter.choices.iter().map(Value::to_plain_text).collect(),
             });
-        leaf.functions.insert(tool.name.clone());
+            leaf.functions.insert(tool.name.clone());
+        }
     }
-    leaves.sort_keys();
-    let rivals = || scenario.platforms.iter();
-    let characteristics: IndexSet<&String> =
-        rivals().flat_map(|it| it.characteristics.keys()).collect();
-    let characteristics = characteristics.into_iter().map(|name| Leaf {
+    let mut values: IndexMap<&String, Vec<&str>> = IndexMap::new();
+    for (name, value) in scenario.platforms.iter().flat_map(|it| &it.characteristics) {
+        values.entry(name).or_default().push(value);
+    }
+    let characteristics = values.into_iter().map(|(name, values)| Leaf {
         scenario: scenario.name().to_owned(),
         name: name.clone(),
-        about: format!(
-            "characteristic. {}",
-            Vec::from_iter(rivals().filter_map(|it| it.characteristics.get(name).cloned()))
-                .join(" / ")
-        ),
+        about: format!("characteristic. {}", values.join(" / ")),
         functions: IndexSet::new(),
         choices: Vec::new(),
     });
@@ -240,20 +217,13 @@ fn leaves(scenario: &Scenario) -> Vec<Leaf> {
 }
 
 fn line(name: &str, about: &str) -> String {
-    format!(
-        "- {}: {}",
-        Json::from(name),
-        shortened(about, MAX_ABOUT_CHARACTERS)
-    )
+    let about = shortened(about, MAX_ABOUT_CHARACTERS);
+    format!("- {}: {about}", Json::from(name))
 }
 
-fn with_origin(nodes: Vec<FeatureNode>, origin: &ItemOrigin) -> Vec<FeatureNode> {
-    let stamped = |node: FeatureNode| FeatureNode {
-        made: Made {
-            origin: origin.clone(),
-            ..node.made
-        },
-        ..node
-    };
-    nodes.into_iter().map(stamped).collect()
+fn with_origin(mut nodes: Vec<FeatureNode>, origin: &ItemOrigin) -> Vec<FeatureNode> {
+    for node in &mut nodes {
+        node.made.origin = origin.clone();
+    }
+    nodes
 }

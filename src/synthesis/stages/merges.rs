@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::synthesis::domain::feature::{FeatureDefinition, FeatureNode, Leaf};
-use crate::synthesis::domain::item::{Item, ItemOrigin, plain};
-use crate::synthesis::engine::reply::Flaws;
+use crate::synthesis::domain::{FeatureDefinition, FeatureNode, Item, Leaf, plain};
+use crate::synthesis::engine::Flaws;
 use crate::tree::Side;
-use crate::wording::shortened;
+use crate::wording::{shortened, unique};
 
 pub const MAX_ABOUT_CHARACTERS: usize = 300;
 
@@ -45,16 +44,10 @@ pub fn read_features(
     let mut pool = Pool::new(leaves.iter().map(|it| (it.key(), it.clone())));
     let mut features = Vec::new();
     for merge in reply.features {
-        let (feature, members) = merge.split(None)?;
-        let leaves = pool.take(&members, flaws);
-        if !leaves.is_empty() {
-            absorb(
-                &mut features,
-                FeatureNode {
-                    leaves,
-                    ..FeatureNode::new(feature, ItemOrigin::default())
-                },
-            );
+        let (mut feature, members) = merge.split(None)?;
+        feature.leaves = pool.take(&members, flaws);
+        if !feature.leaves.is_empty() {
+            absorb(&mut features, feature);
         }
     }
     let (parameters, characteristics): (Vec<_>, Vec<_>) = pool
@@ -64,12 +57,9 @@ pub fn read_features(
     if features.is_empty() && parameters.is_empty() {
         return Err("it places none of the leaves".to_owned());
     }
-    characteristics.iter().for_each(|it| {
-        flaws.note(format!(
-            "the characteristic “{}” is under no feature",
-            it.key()
-        ))
-    });
+    for key in characteristics.iter().map(Leaf::key) {
+        flaws.note(format!("the characteristic “{key}” is under no feature"));
+    }
     // A dropped leaf becomes a feature of its own.
     for leaf in pool.rest(flaws).into_iter().chain(characteristics) {
         let kind = if leaf.is_parameter() {
@@ -77,18 +67,13 @@ pub fn read_features(
         } else {
             Side::Implicit
         };
-        let feature = FeatureDefinition {
+        let mut feature = FeatureNode::new(FeatureDefinition {
             name: leaf.name.clone(),
             kind,
             description: shortened(&leaf.about, MAX_ABOUT_CHARACTERS),
-        };
-        absorb(
-            &mut features,
-            FeatureNode {
-                leaves: vec![leaf],
-                ..FeatureNode::new(feature, ItemOrigin::default())
-            },
-        );
+        });
+        feature.leaves.push(leaf);
+        absorb(&mut features, feature);
     }
     Ok(features)
 }
@@ -106,13 +91,7 @@ pub fn read_groups(
         let (group, members) = merge.split(Some(side))?;
         match pool.take(&members, flaws) {
             children if children.len() < 2 => alone.extend(children),
-            children => absorb(
-                &mut groups,
-                FeatureNode {
-                    children,
-                    ..FeatureNode::new(group, ItemOrigin::default())
-                },
-            ),
+            children => absorb(&mut groups, FeatureNode { children, ..group }),
         }
     }
     if groups.is_empty() {
@@ -140,7 +119,7 @@ pub fn absorb(nodes: &mut Vec<FeatureNode>, node: FeatureNode) {
 }
 
 impl Merge {
-    fn split(self, side: Option<Side>) -> Result<(FeatureDefinition, Vec<String>), String> {
+    fn split(self, side: Option<Side>) -> Result<(FeatureNode, Vec<String>), String> {
         let kind = side
             .or(self.kind)
             .ok_or(format!("“{}” has no kind", self.name))?;
@@ -149,7 +128,7 @@ impl Merge {
             kind,
             description: self.description,
         };
-        Ok((feature.checked()?, self.members))
+        Ok((FeatureNode::new(feature.checked()?), self.members))
     }
 }
 
@@ -157,7 +136,7 @@ impl<T> Pool<T> {
     fn new(children: impl Iterator<Item = (String, T)>) -> Self {
         let mut pool = IndexMap::new();
         for (name, child) in children {
-            let name = crate::wording::unique(&name, |it| pool.contains_key(it));
+            let name = unique(&name, |it| pool.contains_key(it));
             pool.insert(name, Some(child));
         }
         Self { children: pool }

@@ -1,14 +1,19 @@
 //! What each stage asks, and how it reads the reply.
 
-pub mod answers;
-pub mod apis;
-pub mod behaviour;
-pub mod candidate;
+mod answers;
+mod apis;
+mod behaviour;
+mod candidate;
 pub mod features;
-pub mod merges;
+mod merges;
 pub mod people;
-pub mod person_scenario;
+mod person_scenario;
 pub mod queries;
-pub mod role;
-pub mod rules;
-pub mod verdicts;
+mod role;
+mod rules;
+mod verdicts;
+
+pub use candidate::{Candidate, CandidateStatus};
+pub use person_scenario::PersonScenario;
+pub use role::RoleContext;
+pub use rules::Rule;

@@ -5,15 +5,12 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::synthesis::domain::feature::{FeatureNode, is_name};
-use crate::synthesis::domain::item::{check_text, names, plain};
-use crate::synthesis::domain::person::{Person, Persona, Values, all_values, as_text, identity};
-use crate::synthesis::domain::schema;
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::engine::list::{Order, listed};
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::engine::reply::Flaws;
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{
+    Digest, FeatureNode, Item, Person, Persona, Text, Values, all_values, as_text, check_text,
+    identity, is_name, plain, schema,
+};
+use crate::synthesis::engine::{Flaws, Order, Planner, UnitSpec, listed};
+use crate::synthesis::project::Step;
 use crate::tree::Side;
 use crate::wording::shortened;
 
@@ -68,22 +65,10 @@ impl Planner<'_> {
                 lineage,
                 must_wait,
             };
-            let sketches = self.ask_values(
-                &layer,
-                &Order {
-                    slot,
-                    count,
-                    taken: &[],
-                },
-            );
+            let sketches = self.ask_values(&layer, &Order::new(slot, count, &[]));
             for (index, sketch) in sketches.into_iter().flatten().enumerate() {
-                self.assign(
-                    slot.numbered(index),
-                    tree,
-                    &[lineage, &[(index + 1, sketch)]].concat(),
-                    start,
-                    people,
-                );
+                let lineage = [lineage, &[(index + 1, sketch)]].concat();
+                self.assign(slot.numbered(index), tree, &lineage, start, people);
             }
             return;
         }
@@ -95,24 +80,11 @@ impl Planner<'_> {
             lineage,
             must_wait,
         };
-        let taken: Vec<String> = people
-            .iter()
-            .flat_map(|it| names(std::slice::from_ref(&it.made)))
-            .collect();
-        let made = self.list(
-            &Order {
-                slot,
-                count,
-                taken: &taken,
-            },
-            |planner, order| {
-                let personas = planner
-                    .ask_values(&layer, order)?
-                    .into_iter()
-                    .map(|it| Persona::new(it, &layer.nodes));
-                Some(personas.collect())
-            },
-        );
+        let taken = Vec::from_iter(people.iter().map(|it| it.made.name()));
+        let made = self.list(&Order::new(slot, count, &taken), |planner, order| {
+            let sets = planner.ask_values(&layer, order)?.into_iter();
+            Some(sets.map(|it| Persona::new(it, &layer.nodes)).collect())
+        });
         people.extend(made.into_iter().map(|made| Person {
             made,
             lineage: lineage.to_vec(),
@@ -122,11 +94,7 @@ impl Planner<'_> {
     /// A set of values for each of `order.count` people, a batch of features at a time.
     fn ask_values(&mut self, layer: &Layer<'_>, order: &Order<'_>) -> Option<Vec<Values>> {
         let (mark, mut sets) = (self.units.len(), Vec::<Values>::new());
-        let numbers: Vec<String> = layer
-            .lineage
-            .iter()
-            .map(|(number, _)| number.to_string())
-            .collect();
+        let numbers = Vec::from_iter(layer.lineage.iter().map(|(number, _)| number.to_string()));
         let subject = if numbers.is_empty() {
             "top layer".to_owned()
         } else {
@@ -137,6 +105,7 @@ impl Planner<'_> {
             let members = nodes
                 .iter()
                 .map(|it| (it.made.name.as_str(), schema::text()));
+            let lines = Vec::from_iter(nodes.iter().map(|it| line(it, layer.step)));
             let question = UnitSpec {
                 step: layer.step,
                 subject: subject.as_str().into(),
@@ -144,12 +113,7 @@ impl Planner<'_> {
                 inputs: vec![
                     ("above", above(layer.lineage)),
                     ("count", count.into()),
-                    (
-                        "features",
-                        Vec::from_iter(nodes.iter().map(|it| line(it, layer.step)))
-                            .join("\n")
-                            .into(),
-                    ),
+                    ("features", lines.join("\n").into()),
                     ("begun", begun(&sets)),
                     self.language(),
                 ],
@@ -158,11 +122,8 @@ impl Planner<'_> {
                 must_wait: layer.must_wait || self.is_open_since(mark),
             };
             let batch = self.ask(question, |reply: PeopleReply, flaws| {
-                let read: Vec<_> = reply
-                    .people
-                    .into_iter()
-                    .map(|it| read_values(it, nodes, flaws))
-                    .collect();
+                let people = reply.people.into_iter();
+                let read = Vec::from_iter(people.map(|it| read_values(it, nodes, flaws)));
                 match index {
                     0 if layer.step == Step::People => {
                         flaws.sift(read, identity, order.taken, count)
@@ -190,20 +151,15 @@ fn above(lineage: &[(usize, Values)]) -> Text {
 }
 
 fn begun(sets: &[Values]) -> Text {
-    let lines = sets.iter().map(|it| {
-        format!(
-            "\n- {}",
-            shortened(&json!(it).to_string(), MAX_BEGUN_CHARACTERS)
-        )
-    });
-    match sets {
-        [] => "".into(),
-        _ => format!(
-            "You have begun these. Continue them, in this order:{}",
-            String::from_iter(lines)
-        )
-        .into(),
+    if sets.is_empty() {
+        return "".into();
     }
+    let mut text = "You have begun these. Continue them, in this order:".to_owned();
+    for set in sets {
+        text += "\n- ";
+        text += &shortened(&json!(set).to_string(), MAX_BEGUN_CHARACTERS);
+    }
+    text.into()
 }
 
 fn line(node: &FeatureNode, step: Step) -> String {
@@ -211,23 +167,15 @@ fn line(node: &FeatureNode, step: Step) -> String {
     if step == Step::Sketches {
         return format!("- {name}: {description}");
     }
-    let choices: IndexSet<&str> = node
-        .leaves
-        .iter()
-        .flat_map(|it| &it.choices)
-        .map(String::as_str)
-        .collect();
-    let choices = match node.made.kind {
-        Side::Basic if !choices.is_empty() => format!(
-            " Choices: {}",
-            shortened(&Vec::from_iter(choices).join(", "), MAX_VALUE_CHARACTERS)
-        ),
-        _ => String::new(),
-    };
-    format!(
-        "- {name} ({}): {description}{choices}",
-        node.made.kind.word()
-    )
+    let kind = node.made.kind;
+    let mut line = format!("- {name} ({}): {description}", kind.word());
+    let choices = node.leaves.iter().flat_map(|it| &it.choices);
+    let choices: IndexSet<&str> = choices.map(String::as_str).collect();
+    if kind == Side::Basic && !choices.is_empty() {
+        line += " Choices: ";
+        line += &shortened(&Vec::from_iter(choices).join(", "), MAX_VALUE_CHARACTERS);
+    }
+    line
 }
 
 /// Keeps the features that were asked for, under their own spelling.
@@ -244,17 +192,11 @@ fn read_values(
     for name in nodes.iter().map(|it| &it.made.name) {
         let value = written.swap_remove(&plain(name)).filter(|it| !it.is_null());
         let text = value.as_ref().map(as_text).unwrap_or_default();
-        match (
-            check_text(
-                &format!("the value of “{name}”"),
-                &text,
-                MAX_VALUE_CHARACTERS,
-            ),
-            value,
-        ) {
-            (Ok(()), Some(value)) => _ = values.insert(name.clone(), value),
-            (Err(problem), _) if is_name(name) => return Err(problem),
-            (outcome, _) => outcome.unwrap_or_else(|flaw| flaws.note(flaw)),
+        let what = format!("the value of “{name}”");
+        match check_text(&what, &text, MAX_VALUE_CHARACTERS) {
+            Ok(()) => values.extend(value.map(|it| (name.clone(), it))),
+            Err(problem) if is_name(name) => return Err(problem),
+            Err(flaw) => flaws.note(flaw),
         }
     }
     if values.len() * 2 < nodes.len() {

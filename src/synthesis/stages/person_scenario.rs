@@ -7,17 +7,13 @@ use serde_json::json;
 
 use super::answers::View;
 use super::candidate::{Candidate, CandidateStatus};
-use super::queries;
-use super::queries::Batch;
+use super::queries::{self, Batch};
 use super::role::RoleContext;
 use super::rules::{Rule, Shingles, Violation, check_answer, check_query, scalars};
 use crate::call::Value;
 use crate::dataset::{HistoryItem, Profile};
-use crate::synthesis::domain::person::as_text;
-use crate::synthesis::domain::sample::SampleDraft;
-use crate::synthesis::domain::text::Text;
-use crate::synthesis::engine::planner::Planner;
-use crate::synthesis::engine::unit::{Fault, Unit};
+use crate::synthesis::domain::{SampleDraft, Text, as_text};
+use crate::synthesis::engine::{Fault, Planner, Unit};
 use crate::synthesis::project::Review;
 
 pub struct PersonScenario {
@@ -45,15 +41,11 @@ impl PersonScenario {
         pair.history = planner.history(&pair.role);
         if let Some(history) = &pair.history {
             pair.profile = pair.role.profile(history);
-            pair.candidates = pair.write_queries(&mut planner, &json!(history).into());
+            let mut candidates = pair.write_queries(&mut planner, &json!(history).into());
             let (facts, mut earlier) = (pair.facts(), Vec::new());
-            let mut candidates = std::mem::take(&mut pair.candidates);
             for candidate in &mut candidates {
                 pair.follow(&mut planner, candidate, &earlier, &facts);
-                earlier.push((
-                    candidate.query().to_owned(),
-                    Shingles::of(candidate.query()),
-                ));
+                earlier.push(Shingles::of(candidate.query()));
             }
             pair.candidates = candidates;
         }
@@ -82,8 +74,7 @@ impl PersonScenario {
             .candidates
             .iter()
             .take_while(|it| it.id != candidate.id);
-        let earlier =
-            Vec::from_iter(others.map(|it| (it.query().to_owned(), Shingles::of(it.query()))));
+        let earlier = Vec::from_iter(others.map(|it| Shingles::of(it.query())));
         self.check(candidate, draft, &earlier, &self.facts())
     }
 
@@ -91,15 +82,10 @@ impl PersonScenario {
         &self,
         candidate: &Candidate,
         draft: &SampleDraft,
-        earlier: &[(String, Shingles)],
+        earlier: &[Shingles],
         facts: &[String],
     ) -> Result<(), Violation> {
-        check_query(
-            &draft.query,
-            earlier,
-            &self.role.person.made,
-            &self.role.scenario,
-        )?;
+        check_query(&draft.query, earlier, &self.role)?;
         check_answer(draft, self.view(candidate), facts)
     }
 
@@ -145,7 +131,7 @@ impl PersonScenario {
         &self,
         planner: &mut Planner<'_>,
         candidate: &mut Candidate,
-        earlier: &[(String, Shingles)],
+        earlier: &[Shingles],
         facts: &[String],
     ) {
         let mark = planner.units.len();
@@ -154,21 +140,17 @@ impl PersonScenario {
             .unwrap_or_else(CandidateStatus::BreaksRule);
         if let Some(review) = planner.project.edits.reviews.get(&candidate.id) {
             // The user's word settles it, so nothing more is asked.
-            let units = planner.units.split_off(mark);
-            planner.units.extend(
-                units
-                    .into_iter()
-                    .filter(|it| !it.is_open() && it.fault().is_none()),
-            );
+            let units = planner.units.split_off(mark).into_iter();
+            planner.units.extend(units.filter(Unit::is_done));
             candidate.status = match review {
                 Review::Rejected(reason) => CandidateStatus::RejectedByUser(reason.clone()),
                 Review::Accepted(draft) => {
                     candidate.is_edited =
                         candidate.draft.replace(draft.clone()).as_ref() != Some(draft);
-                    self.check(candidate, draft, earlier, facts)
-                        .map_or_else(CandidateStatus::BreaksRule, |()| {
-                            CandidateStatus::AcceptedByUser
-                        })
+                    match self.check(candidate, draft, earlier, facts) {
+                        Ok(()) => CandidateStatus::AcceptedByUser,
+                        Err(violation) => CandidateStatus::BreaksRule(violation),
+                    }
                 }
             };
         }
@@ -179,23 +161,14 @@ impl PersonScenario {
         &self,
         planner: &mut Planner<'_>,
         candidate: &mut Candidate,
-        earlier: &[(String, Shingles)],
+        earlier: &[Shingles],
         facts: &[String],
     ) -> Result<CandidateStatus, Violation> {
         let (role, view, query_draft) = (&self.role, self.view(candidate), &candidate.query_draft);
         let fault = |planner: &Planner<'_>| planner.units.last().and_then(Unit::fault).cloned();
-        check_query(
-            &query_draft.query,
-            earlier,
-            &role.person.made,
-            &role.scenario,
-        )?;
-        let Some(draft) = planner.answer(
-            candidate.answer_slot(),
-            role.subject.clone(),
-            view,
-            &query_draft.query,
-        ) else {
+        check_query(&query_draft.query, earlier, role)?;
+        let (slot, subject) = (candidate.answer_slot(), role.subject.clone());
+        let Some(draft) = planner.answer(slot, subject, view, &query_draft.query) else {
             return match fault(planner) {
                 Some(fault @ Fault::Unusable(_)) => Err(Rule::Parses.broken(fault.to_string())),
                 fault => Ok(fault.map_or(CandidateStatus::Unanswered, CandidateStatus::Failed)),

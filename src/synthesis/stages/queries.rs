@@ -3,14 +3,9 @@
 use serde::Deserialize;
 
 use super::role::RoleContext;
-use crate::synthesis::domain::item::check_text;
-use crate::synthesis::domain::sample::QueryDraft;
-use crate::synthesis::domain::scenario::Toolkit;
-use crate::synthesis::domain::schema;
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::engine::list::listed;
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{Digest, QueryDraft, Text, Toolkit, check_text, schema};
+use crate::synthesis::engine::{Planner, UnitSpec, listed};
+use crate::synthesis::project::Step;
 
 /// Queries in one request.
 pub const BATCH: usize = 10;
@@ -58,12 +53,8 @@ impl Planner<'_> {
             must_wait: batch.must_wait,
         };
         self.ask(question, |reply: QueriesReply, flaws| {
-            flaws.sift(
-                reply.requests.into_iter().map(|it| it.read(role)),
-                |it| it.query.clone(),
-                &[],
-                count,
-            )
+            let queries = reply.requests.into_iter().map(|it| it.read(role));
+            flaws.sift(queries, |it| it.query.clone(), &[], count)
         })
     }
 }
@@ -78,25 +69,22 @@ fn brief(role: &RoleContext, toolkit: &Toolkit, number: usize) -> String {
     } else {
         "Your usual platform suits it, so mention no special need. Where the call can use a fact that your assistant knows, refer to it without stating it."
     };
-    match role.id.numbered(number).below(4) {
-        0 if function(0) != function(1) => {
-            format!(
-                "It needs two calls on one platform: {} and one other function that goes with it. {kind}",
-                function(0)
-            )
-        }
-        _ => format!("It needs one call of {}. {kind}", function(0)),
+    let first = function(0);
+    if role.id.numbered(number).below(4) == 0 && first != function(1) {
+        format!(
+            "It needs two calls on one platform: {first} and one other function that goes with it. {kind}"
+        )
+    } else {
+        format!("It needs one call of {first}. {kind}")
     }
 }
 
 impl QueryDraft {
     fn read(self, role: &RoleContext) -> Result<Self, String> {
         check_text("a query", &self.query, MAX_QUERY_CHARACTERS)?;
-        let platform = role.scenario.platform(&self.platform);
-        let platform = platform.ok_or(format!("there is no platform “{}”", self.platform))?;
         Ok(Self {
             query: self.query.trim().to_owned(),
-            platform: platform.to_owned(),
+            platform: role.scenario.platform(&self.platform)?.to_owned(),
         })
     }
 }

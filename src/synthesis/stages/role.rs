@@ -1,16 +1,15 @@
 //! One person in one scenario, before any history or query.
 
-use crate::dataset::HistoryItem;
-use crate::synthesis::domain::feature::FeatureNode;
-use crate::synthesis::domain::item::Item;
-use crate::synthesis::domain::person::{Person, Values, as_text};
-use crate::synthesis::domain::scenario::{Scenario, in_batches};
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::engine::template::PromptFields;
-use crate::synthesis::project::plan::Plan;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
+
+use crate::dataset::HistoryItem;
+use crate::synthesis::domain::{
+    Digest, FeatureNode, Item, Person, Scenario, Text, Values, as_text, in_batches,
+};
+use crate::synthesis::engine::PromptFields;
+use crate::synthesis::project::Plan;
 
 /// Of each kind of feature in a prompt. Those of the scenario at hand are kept first.
 const MAX_FEATURE_CHARACTERS: usize = 6_000;
@@ -47,16 +46,14 @@ impl RoleContext {
             return None;
         }
         let basic_features = fitting(&person.made.basic_features, features, scenario);
+        let implicit_features = fitting(&person.made.implicit_features, features, scenario);
         Some(Self {
             id: person.made.id.with([scenario.topic.id]),
             subject: format!("{}, {}", person.made.name(), scenario.name()).into(),
             prompt_fields: vec![
                 ("platforms", scenario.platforms_json.clone()),
                 ("basic_features", (&basic_features).into()),
-                (
-                    "implicit_features",
-                    fitting(&person.made.implicit_features, features, scenario).into(),
-                ),
+                ("implicit_features", implicit_features.into()),
             ],
             person: Arc::clone(person),
             scenario: Arc::clone(scenario),
@@ -96,18 +93,11 @@ fn fitting(values: &Values, features: &[&FeatureNode], scenario: &Scenario) -> J
             !node.leaves.is_empty() && node.leaves.iter().all(|it| it.scenario != scenario.name())
         };
         entries.sort_by_cached_key(|(name, _)| {
-            features
-                .iter()
-                .find(|it| it.made.name == **name)
-                .is_some_and(is_foreign)
+            let node = features.iter().find(|it| it.made.name == **name);
+            node.is_some_and(is_foreign)
         });
     }
-    let first = in_batches(entries, MAX_FEATURE_CHARACTERS, size)
-        .into_iter()
-        .next();
-    first
-        .into_iter()
-        .flatten()
-        .map(|(name, it)| (name, it.clone()))
-        .collect()
+    let batches = in_batches(entries, MAX_FEATURE_CHARACTERS, size);
+    let first = batches.into_iter().take(1).flatten();
+    first.map(|(name, it)| (name, it.clone())).collect()
 }

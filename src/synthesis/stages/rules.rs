@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::answers::View;
-use crate::dataset::SchemaFault;
-use crate::dataset::{Parameter, Tool};
+use super::role::RoleContext;
+use crate::dataset::{Parameter, SchemaFault, Tool};
 use crate::resolve::find_phrase;
-use crate::synthesis::domain::person::{Persona, as_text};
-use crate::synthesis::domain::sample::{ArgumentSource, DraftArgument, DraftCall, SampleDraft};
-use crate::synthesis::domain::scenario::Scenario;
+use crate::synthesis::domain::{ArgumentSource, DraftArgument, DraftCall, SampleDraft, as_text};
 use crate::wording::{shortened, words};
 
 /// Queries that share this much of their character triples are near-duplicates.
@@ -43,7 +41,10 @@ pub struct Violation {
 }
 
 /// A query's character triples, which need no notion of a word and so suit any language.
-pub struct Shingles(Vec<u64>);
+pub struct Shingles {
+    query: String,
+    triples: Vec<u64>,
+}
 
 type Checked = Result<(), Violation>;
 
@@ -85,11 +86,8 @@ impl Rule {
 
 impl Shingles {
     pub fn of(query: &str) -> Self {
-        let letters: Vec<char> = query
-            .to_lowercase()
-            .chars()
-            .filter(|it| it.is_alphanumeric())
-            .collect();
+        let lower = query.to_lowercase();
+        let letters = Vec::from_iter(lower.chars().filter(|it| it.is_alphanumeric()));
         let packed = |triple: &[char]| triple.iter().fold(0, |sum, it| sum << 21 | u64::from(*it));
         let mut triples: Vec<u64> = letters
             .windows(letters.len().clamp(1, 3))
@@ -97,73 +95,60 @@ impl Shingles {
             .collect();
         triples.sort_unstable();
         triples.dedup();
-        Self(triples)
+        let query = query.to_owned();
+        Self { query, triples }
     }
 
     pub fn is_near(&self, other: &Self) -> bool {
-        let shared = self
-            .0
+        let (own, other) = (&self.triples, &other.triples);
+        let shared = own
             .iter()
-            .filter(|it| other.0.binary_search(it).is_ok())
+            .filter(|it| other.binary_search(it).is_ok())
             .count();
-        shared * 100 >= (self.0.len() + other.0.len() - shared) * NEAR_DUPLICATE_PERCENT
+        shared * 100 >= (own.len() + other.len() - shared) * NEAR_DUPLICATE_PERCENT
     }
 }
 
 /// Runs before the assistant is asked, so a doomed query costs nothing more and leaks nothing.
-pub fn check_query(
-    query: &str,
-    earlier: &[(String, Shingles)],
-    persona: &Persona,
-    scenario: &Scenario,
-) -> Checked {
+pub fn check_query(query: &str, earlier: &[Shingles], role: &RoleContext) -> Checked {
+    let scenario = &role.scenario;
     Rule::Parses.unless(query.contains(char::is_alphanumeric), || {
         "The query is empty.".to_owned()
     })?;
     let shingles = Shingles::of(query);
-    if let Some((twin, _)) = earlier.iter().find(|(_, it)| it.is_near(&shingles)) {
-        return Err(Rule::Distinct.broken(format!("It is too like “{}”.", shortened(twin, 120))));
+    if let Some(twin) = earlier.iter().find(|it| it.is_near(&shingles)) {
+        let twin = shortened(&twin.query, 120);
+        return Err(Rule::Distinct.broken(format!("It is too like “{twin}”.")));
     }
-    if let Some(feature) = persona.leak_in(query) {
+    if let Some(feature) = role.person.made.leak_in(query) {
         return Err(Rule::NoLeak.broken(format!("It quotes {feature}.")));
     }
     // A name of one word, such as "search", is also plain language.
-    if let Some(tool) = scenario
-        .tools()
-        .find(|it| query.contains(&it.name) && words(&it.name).len() > 1)
+    let mut functions = scenario.tools().map(|it| &it.name);
+    if let Some(name) = functions.find(|it| query.contains(*it) && words(it).len() > 1) {
+        return Err(Rule::NoFunctionNamed.broken(format!("It names {name}, as no person would.")));
+    }
+    let is_named = |name: &&str| query.contains(name) && find_phrase(query, name).is_some();
+    if scenario.platforms.len() > 1
+        && let Some(name) = scenario.platform_names().find(is_named)
     {
-        return Err(
-            Rule::NoFunctionNamed.broken(format!("It names {}, as no person would.", tool.name))
-        );
+        let detail = format!("It names {name}, so it tests no preference.");
+        return Err(Rule::NoPlatformNamed.broken(detail));
     }
-    let named = scenario
-        .platform_names()
-        .find(|it| query.contains(it) && find_phrase(query, it).is_some());
-    match named.filter(|_| scenario.platforms.len() > 1) {
-        Some(name) => {
-            Err(Rule::NoPlatformNamed
-                .broken(format!("It names {name}, so it tests no preference.")))
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 /// `facts` are the texts of the profile's values.
 pub fn check_answer(draft: &SampleDraft, view: View<'_>, facts: &[String]) -> Checked {
     let platform = &draft.platform;
-    Rule::PlatformExists.unless(
-        view.scenario.platform_names().any(|it| it == platform),
-        || format!("There is no {platform}."),
-    )?;
+    let exists = view.scenario.platform_names().any(|it| it == platform);
+    Rule::PlatformExists.unless(exists, || format!("There is no {platform}."))?;
     Rule::FunctionExists.unless(!draft.calls.is_empty(), || {
         "The answer makes no call.".to_owned()
     })?;
     let from_query = draft.parameters_from(ArgumentSource::Query);
-    if let Some(name) = draft
-        .parameters_from(ArgumentSource::Profile)
-        .intersection(&from_query)
-        .next()
-    {
+    let from_profile = draft.parameters_from(ArgumentSource::Profile);
+    if let Some(name) = from_profile.intersection(&from_query).next() {
         return Err(Rule::OneSource.broken(format!(
             "{name} comes from the query in one call and from the profile in another."
         )));
@@ -197,31 +182,26 @@ fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
         })?;
         check_value(argument, tool, parameter)?;
     }
-    match tool
-        .parameters
-        .iter()
-        .find(|it| it.required && !given.contains(&it.name))
-    {
-        Some(missing) => {
-            Err(Rule::RequiredPresent.broken(format!("{} needs {}.", tool.name, missing.name)))
-        }
-        None => Ok(()),
+    for Parameter { name, .. } in tool.parameters.iter().filter(|it| it.required) {
+        Rule::RequiredPresent.unless(given.contains(name), || {
+            format!("{} needs {name}.", tool.name)
+        })?;
     }
+    Ok(())
 }
 
 fn check_value(argument: &DraftArgument, tool: &Tool, parameter: &Parameter) -> Checked {
     let (name, value) = (&argument.name, argument.python_value());
-    let violation = tool.violation(name, &value);
-    Rule::TypeHolds.unless(violation != Some(SchemaFault::Type), || {
-        format!(
-            "{name} is {}, not {}.",
-            value.kind(),
-            parameter.type_label()
-        )
-    })?;
-    Rule::EnumHolds.unless(violation != Some(SchemaFault::Choice), || {
-        format!("{name} cannot be {value}.")
-    })
+    match tool.violation(name, &value) {
+        Some(SchemaFault::Type) => {
+            let (kind, wanted) = (value.kind(), parameter.type_label());
+            Err(Rule::TypeHolds.broken(format!("{name} is {kind}, not {wanted}.")))
+        }
+        Some(SchemaFault::Choice) => {
+            Err(Rule::EnumHolds.broken(format!("{name} cannot be {value}.")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Flags, choices and numbers from a query can be worded in any way, and are left to the model.
@@ -275,10 +255,7 @@ pub fn scalars(value: &Json) -> Vec<&Json> {
 
 /// The assistant rewrites these in the parameter's format.
 fn is_date_or_time(text: &str) -> bool {
-    let shape: String = text
-        .chars()
-        .map(|it| if it.is_ascii_digit() { '0' } else { it })
-        .collect();
+    let shape = text.replace(|it: char| it.is_ascii_digit(), "0");
     ["0000-00-00", "00/00/0000", "00:00", "0:00"]
         .iter()
         .any(|it| shape.starts_with(it))

@@ -5,12 +5,9 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 
 use super::answers::View;
-use crate::synthesis::domain::sample::SampleDraft;
-use crate::synthesis::domain::scenario::json_list;
-use crate::synthesis::domain::schema;
-use crate::synthesis::domain::text::{Digest, Text};
-use crate::synthesis::engine::planner::{Planner, UnitSpec};
-use crate::synthesis::project::stage::Step;
+use crate::synthesis::domain::{Digest, SampleDraft, Text, json_list, schema};
+use crate::synthesis::engine::{Planner, UnitSpec};
+use crate::synthesis::project::Step;
 
 static SCHEMA: LazyLock<Text> = LazyLock::new(|| {
     let checks = [
