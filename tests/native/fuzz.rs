@@ -22,6 +22,37 @@ fn soup(grammar: &'static str) -> impl Strategy<Value = String> {
     prop::collection::vec(select(pieces), 0..30).prop_map(|it| it.concat())
 }
 
+/// A call that is whole but for one short value, since soup alone is hardly ever a call.
+fn nearly_a_call() -> impl Strategy<Value = String> {
+    let value = prop::collection::vec(select(Vec::from_iter(PYTHON.split(' '))), 1..3);
+    value.prop_map(|it| format!("P:[f(a={})]", it.concat()))
+}
+
+/// Whole events with any line ending, since soup alone is hardly ever a stream.
+fn events() -> impl Strategy<Value = (String, String)> {
+    let deltas = prop::collection::vec("[é🍵a:\n]{1,4}", 1..4);
+    (deltas, select(&["\n", "\r\n"][..])).prop_map(|(deltas, newline)| {
+        (
+            crate::streams::events(&deltas, "stop", newline),
+            deltas.concat(),
+        )
+    })
+}
+
+/// A page with real keys, since soup alone hardly ever sets one.
+fn nearly_a_link() -> impl Strategy<Value = String> {
+    let (keys, values): (Vec<_>, Vec<_>) = LINKS
+        .split(' ')
+        .partition(|it| it.len() > 1 && it.ends_with('='));
+    let value = prop::collection::vec(select(values), 0..3);
+    let pair = (select(keys), value).prop_map(|(key, value)| key.to_owned() + &value.concat());
+    (
+        "runs|samples|lesson|open",
+        prop::collection::vec(pair, 1..5),
+    )
+        .prop_map(|(page, pairs)| format!("#/{page}?{}", pairs.join("&")))
+}
+
 /// With texts that look like JSON's own punctuation.
 fn any_json() -> impl Strategy<Value = Json> {
     let text = r#"["\\\[\]{},: \n\x01é🍵a]{0,6}"#;
@@ -74,7 +105,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn a_call_is_judged_and_its_fault_lies_inside_it(reply in soup(PYTHON)) {
+    fn a_call_is_judged_and_its_fault_lies_inside_it(reply in prop_oneof![soup(PYTHON), nearly_a_call()]) {
         let dataset = dataset([record(1)]);
         for verdict in Scorer::ALL.map(|it| it.judge(&dataset, &dataset.samples[0], &reply)) {
             prop_assert!(!verdict.sentence(&reply).is_empty());
@@ -134,7 +165,12 @@ proptest! {
     }
 
     #[test]
-    fn a_link_settles_after_one_reading(hash in soup(LINKS)) {
+    fn a_sound_stream_gives_its_text_however_it_is_divided((stream, text) in events(), size in 1..9_usize) {
+        prop_assert_eq!(crate::streams::decode(stream.as_bytes().chunks(size)).unwrap().text, text);
+    }
+
+    #[test]
+    fn a_link_settles_after_one_reading(hash in prop_oneof![soup(LINKS), nearly_a_link()]) {
         let route = Route::parse(&hash);
         prop_assert_eq!(Route::parse(&route.to_hash()), route);
     }

@@ -202,10 +202,13 @@ proptest! {
 
     #[test]
     fn any_query_gives_a_readable_answer_with_sources_inside_it(
-        query in "((send|cancel|book|and|to|a|May|3|7pm|İß|抹茶|'|“|”|\\$|e9|99:9|A-1|.)[ ,.]{0,2}){0,12}",
+        verb in "|send |cancel |book ",
+        rest in "((send|cancel|book|and|to|a|May|3|7pm|İß|抹茶|'|“|”|\\$|e9|99:9|A-1|.)[ ,.]{0,2}){0,12}",
         now in ".{0,8}|[0-9]{1,12}(:[0-9]{1,12})?(pm)?",
     ) {
+        let query = format!("{verb}{rest}");
         let resolution = florists().resolve(&query, &customer(&now));
+        prop_assert!(verb.is_empty() || !resolution.answer.calls.is_empty());
         prop_assert!(read_strictly(&resolution.answer.invocation().to_string()).is_ok());
         for source in resolution.answer.sources() {
             if let ValueSource::Query(span) = source {

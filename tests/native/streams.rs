@@ -16,7 +16,7 @@ fn whole(body: &str) -> Result<Completion, Failure> {
     decode([body.as_bytes()])
 }
 
-fn events(deltas: &[String], finish_reason: &str, newline: &str) -> String {
+pub fn events(deltas: &[String], finish_reason: &str, newline: &str) -> String {
     let chunks = deltas
         .iter()
         .map(|it| json!({ "choices": [{ "delta": { "content": it } }] }));

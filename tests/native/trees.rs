@@ -95,6 +95,7 @@ fn the_demo_carries_its_trees_with_every_field_and_leaf_once() {
         .iter()
         .filter(|it| it.depth == 3)
         .map(|it| &it.label);
+    assert!(leaves.clone().count() >= 24);
     assert_eq!(leaves.clone().count(), BTreeSet::from_iter(leaves).len());
 }
 

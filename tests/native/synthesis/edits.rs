@@ -54,7 +54,10 @@ fn undoing_an_edit_costs_nothing() {
 fn stale_replies_can_be_kept() {
     let mut pipeline = finished(small_plan());
     move_house(&mut pipeline);
+    let stale = |pipeline: &Pipeline| pipeline.unit_counts()[Stage::Behaviour as usize].stale;
+    assert_eq!(stale(&pipeline), 2);
     apply(&mut pipeline, Change::KeepStale(Stage::Behaviour));
+    assert_eq!(stale(&pipeline), 0);
     assert!(!redo(&mut pipeline).contains(&Step::Behaviour));
 }
 

@@ -193,7 +193,7 @@ fn a_datasets_tools_can_be_clustered() {
     assert!(
         steps.contains(&Step::Clusters) && steps.iter().all(|it| it.stage() == Stage::Features)
     );
-    assert!(pipeline.features().len() <= 6);
+    assert!((2..=6).contains(&pipeline.features().len()));
 }
 
 #[test]

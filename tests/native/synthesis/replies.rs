@@ -25,6 +25,7 @@ fn spoiled(plan: Plan, step: Step, spoil: impl Fn(&mut Json)) -> (Pipeline, Stri
 fn leaves(pipeline: &Pipeline) -> Vec<String> {
     let features = FeatureNode::features(pipeline.features());
     let mut leaves = Vec::from_iter(features.iter().flat_map(|it| &it.leaves).map(|it| it.key()));
+    assert!(!leaves.is_empty());
     leaves.sort();
     leaves
 }
