@@ -5,6 +5,9 @@
 
 #![doc(hidden)]
 
+#[macro_use]
+mod table;
+
 pub mod analysis;
 pub mod call;
 pub mod dataset;

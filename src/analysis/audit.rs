@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::call::Value;
 use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, SchemaFault, Tag, Tool};
 use crate::resolve::find_phrase;
-use crate::score::{Scorer, table};
+use crate::score::Scorer;
 use crate::wording::{shortened, words};
 
 /// Shorter text turns up in a query by chance.

@@ -7,7 +7,7 @@ use super::{Interval, Share, intervals, mcnemar, p_text};
 use crate::dataset::Dataset;
 use crate::evaluate::{Run, Scoresheet};
 use crate::figure::{Cell, Table};
-use crate::score::{Metric, Ratio, Scorer, table};
+use crate::score::{Metric, Ratio, Scorer};
 use crate::wording::{counted, grouped, points};
 
 const SIGNIFICANCE: f64 = 0.05;

@@ -7,16 +7,18 @@ use indexmap::IndexMap;
 
 use super::{Dataset, Sample, Subset};
 
-/// A property that divides samples into named groups.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Facet {
-    Split,
-    Scenario,
-    Platform,
-    Function,
-    User,
-    NeedsProfile,
-    Parameter,
+table! {
+    /// A property that divides samples into named groups.
+    #[derive(PartialOrd, Ord)]
+    Facet: (&'static str, &'static str) {
+        Split => ("split", "Split"),
+        Scenario => ("scenario", "Scenario"),
+        Platform => ("platform", "Platform"),
+        Function => ("function", "Function"),
+        User => ("user", "User"),
+        NeedsProfile => ("needs-profile", "Needs the profile"),
+        Parameter => ("parameter", "Parameter"),
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,39 +30,13 @@ pub struct Filter {
 }
 
 impl Facet {
-    pub const ALL: [Self; 7] = [
-        Self::Split,
-        Self::Scenario,
-        Self::Platform,
-        Self::Function,
-        Self::User,
-        Self::NeedsProfile,
-        Self::Parameter,
-    ];
-
     /// Its name in links.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Split => "split",
-            Self::Scenario => "scenario",
-            Self::Platform => "platform",
-            Self::Function => "function",
-            Self::User => "user",
-            Self::NeedsProfile => "needs-profile",
-            Self::Parameter => "parameter",
-        }
+        self.row().0
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Split => "Split",
-            Self::Scenario => "Scenario",
-            Self::Platform => "Platform",
-            Self::Function => "Function",
-            Self::User => "User",
-            Self::NeedsProfile => "Needs the profile",
-            Self::Parameter => "Parameter",
-        }
+        self.row().1
     }
 
     /// The groups that a sample is in: one, except for its functions and its parameters.

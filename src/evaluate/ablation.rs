@@ -16,38 +16,24 @@ pub struct Ablation {
     pub condition: Condition,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Condition {
-    #[default]
-    Full,
-    /// The full profile again, as the measure of noise.
-    Repeat,
-    NoHistory,
-    NoBasicFeatures,
-    NoProfile,
-    OtherUser,
+table! {
+    #[derive(Default, PartialOrd, Ord, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    Condition: &'static str {
+        #[default]
+        Full => "Full profile",
+        /// The full profile again, as the measure of noise.
+        Repeat => "Unchanged repeat",
+        NoHistory => "No history",
+        NoBasicFeatures => "No basic features",
+        NoProfile => "No profile",
+        OtherUser => "Another user’s profile",
+    }
 }
 
 impl Condition {
-    pub const ALL: [Self; 6] = [
-        Self::Full,
-        Self::Repeat,
-        Self::NoHistory,
-        Self::NoBasicFeatures,
-        Self::NoProfile,
-        Self::OtherUser,
-    ];
-
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Full => "Full profile",
-            Self::Repeat => "Unchanged repeat",
-            Self::NoHistory => "No history",
-            Self::NoBasicFeatures => "No basic features",
-            Self::NoProfile => "No profile",
-            Self::OtherUser => "Another user’s profile",
-        }
+        self.row()
     }
 
     /// Those that make a difference on these samples.

@@ -16,12 +16,13 @@ pub enum Outcome {
     NotRun,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutcomeKind {
-    Answered,
-    CutOff,
-    EndpointError,
-    NotRun,
+table! {
+    OutcomeKind: (&'static str, &'static str) {
+        Answered => ("answered", "Answered"),
+        CutOff => ("cut_off", "Cut off"),
+        EndpointError => ("endpoint_error", "Endpoint error"),
+        NotRun => ("not_run", "Not run"),
+    }
 }
 
 /// A run's replies, and the outcome of every sample of its dataset.
@@ -70,21 +71,9 @@ impl Outcome {
 }
 
 impl OutcomeKind {
-    pub const ALL: [Self; 4] = [
-        Self::Answered,
-        Self::CutOff,
-        Self::EndpointError,
-        Self::NotRun,
-    ];
-
     /// Its name in links and exports.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Answered => "answered",
-            Self::CutOff => "cut_off",
-            Self::EndpointError => "endpoint_error",
-            Self::NotRun => "not_run",
-        }
+        self.row().0
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
@@ -92,12 +81,7 @@ impl OutcomeKind {
     }
 
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Answered => "Answered",
-            Self::CutOff => "Cut off",
-            Self::EndpointError => "Endpoint error",
-            Self::NotRun => "Not run",
-        }
+        self.row().1
     }
 }
 

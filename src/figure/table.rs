@@ -18,30 +18,21 @@ pub enum Cell {
     Number(Option<f64>, usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableFormat {
-    Csv,
-    Markdown,
-    Latex,
+table! {
+    TableFormat: (&'static str, &'static str) {
+        Csv => ("CSV", "csv"),
+        Markdown => ("Markdown", "md"),
+        Latex => ("LaTeX", "tex"),
+    }
 }
 
 impl TableFormat {
-    pub const ALL: [Self; 3] = [Self::Csv, Self::Markdown, Self::Latex];
-
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Csv => "CSV",
-            Self::Markdown => "Markdown",
-            Self::Latex => "LaTeX",
-        }
+        self.row().0
     }
 
     pub fn extension(self) -> &'static str {
-        match self {
-            Self::Csv => "csv",
-            Self::Markdown => "md",
-            Self::Latex => "tex",
-        }
+        self.row().1
     }
 
     fn escape(self, text: &str) -> String {

@@ -60,10 +60,6 @@ impl<J: Job> Session<J> {
         self.latest.borrow().clone()
     }
 
-    pub fn unsaved_count(&self) -> usize {
-        self.unsaved.borrow().len()
-    }
-
     /// Changes the job's settings. They are stored with the next save.
     pub fn edit(&self, change: impl FnOnce(&mut J)) -> StoreResult {
         change(&mut self.job_mut());

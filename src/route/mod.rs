@@ -11,32 +11,36 @@ use crate::id::{DatasetId, ProjectId, RunId};
 use crate::score::Scorer;
 use crate::synthesis::Stage;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Page {
-    #[default]
-    Playground,
-    Samples,
-    ApiTree,
-    FeatureTree,
-    Runs,
-    NewRun,
-    NewAblation,
-    Audit,
-    Synthesis,
-    /// Moves on to the screen of a step of the lesson.
-    Lesson,
-    /// Loads the files that the link names, then moves on.
-    Open,
+table! {
+    #[derive(Default)]
+    Page: &'static str {
+        #[default]
+        Playground => "playground",
+        Samples => "samples",
+        ApiTree => "api-tree",
+        FeatureTree => "feature-tree",
+        Runs => "runs",
+        NewRun => "runs/new",
+        NewAblation => "runs/new-ablation",
+        Audit => "samples/audit",
+        Synthesis => "synthesis",
+        /// Moves on to the screen of a step of the lesson.
+        Lesson => "lesson",
+        /// Loads the files that the link names, then moves on.
+        Open => "open",
+    }
 }
 
-/// The figures that a run's report shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Figures {
-    #[default]
-    Accuracies,
-    Groups,
-    Platforms,
-    Scorers,
+table! {
+    /// The figures that a run's report shows.
+    #[derive(Default)]
+    Figures: (&'static str, &'static str) {
+        #[default]
+        Accuracies => ("accuracies", "Accuracies"),
+        Groups => ("groups", "By group"),
+        Platforms => ("platforms", "Platform confusion"),
+        Scorers => ("scorers", "Scorer disagreements"),
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,20 +80,6 @@ pub struct Route {
 }
 
 impl Page {
-    const ALL: [Self; 11] = [
-        Self::Playground,
-        Self::Samples,
-        Self::ApiTree,
-        Self::FeatureTree,
-        Self::Runs,
-        Self::NewRun,
-        Self::NewAblation,
-        Self::Audit,
-        Self::Synthesis,
-        Self::Lesson,
-        Self::Open,
-    ];
-
     /// The page of the navigation that this one belongs to.
     pub fn section(self) -> Self {
         match self {
@@ -100,38 +90,14 @@ impl Page {
     }
 
     fn path(self) -> &'static str {
-        match self {
-            Self::Playground => "playground",
-            Self::Samples => "samples",
-            Self::ApiTree => "api-tree",
-            Self::FeatureTree => "feature-tree",
-            Self::Runs => "runs",
-            Self::NewRun => "runs/new",
-            Self::NewAblation => "runs/new-ablation",
-            Self::Audit => "samples/audit",
-            Self::Synthesis => "synthesis",
-            Self::Lesson => "lesson",
-            Self::Open => "open",
-        }
+        self.row()
     }
 }
 
 impl Figures {
-    pub const ALL: [Self; 4] = [
-        Self::Accuracies,
-        Self::Groups,
-        Self::Platforms,
-        Self::Scorers,
-    ];
-
     /// Its name in links, and its label.
     pub fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Accuracies => ("accuracies", "Accuracies"),
-            Self::Groups => ("groups", "By group"),
-            Self::Platforms => ("platforms", "Platform confusion"),
-            Self::Scorers => ("scorers", "Scorer disagreements"),
-        }
+        self.row()
     }
 }
 

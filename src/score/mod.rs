@@ -7,12 +7,10 @@ mod comparison;
 mod corrected;
 mod explanation;
 mod official;
-mod table;
 mod tally;
 mod verdict;
 
 pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
-pub(crate) use table::table;
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 

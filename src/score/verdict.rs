@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ratio, Scorer, table};
+use super::{Ratio, Scorer};
 use crate::call::SyntaxError;
 
 #[derive(Clone, Debug, Default, PartialEq)]

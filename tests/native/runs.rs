@@ -235,8 +235,8 @@ fn a_failed_write_pauses_and_its_reply_is_saved_on_resuming() {
     bench.store.full_at_commit = Some(6); // After the dataset, the run and three replies.
     assert_contains(bench.halt(&server), "storage is full");
     assert_eq!(
-        (bench.saved(), bench.session.unsaved_count()),
-        ([3, 0, 0, 3], 1)
+        (bench.saved(), bench.session.job().sheet.replies().len()),
+        ([3, 0, 0, 3], 4)
     );
     bench.execute(&server, Scope::Remaining);
     assert_eq!((server.count(), bench.saved()), (6, [6, 0, 0, 0]));

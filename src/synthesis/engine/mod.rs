@@ -1,7 +1,7 @@
 //! Units of work, their prompts, and the log of every request. It knows no particular stage.
 
 mod list;
-pub mod log;
+mod log;
 mod planner;
 mod reply;
 mod template;

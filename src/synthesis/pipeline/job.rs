@@ -9,8 +9,8 @@ use super::{Pipeline, Task};
 use crate::job::{Job, PauseReason, Recorded, TaskResult};
 use crate::model::{ModelSpec, Prompt};
 use crate::store::{Store, StoreResult, encode};
-use crate::synthesis::engine::log::{Exchange, Responder};
-use crate::synthesis::project::stage::{Stage, Step};
+use crate::synthesis::engine::{Exchange, Responder};
+use crate::synthesis::project::{Stage, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

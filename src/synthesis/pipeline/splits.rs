@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::Pipeline;
 use crate::dataset::official;
-use crate::score::table;
 use crate::synthesis::domain::Digest;
 
 table! {

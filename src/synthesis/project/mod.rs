@@ -2,7 +2,7 @@
 
 mod form;
 mod plan;
-pub mod stage;
+mod stage;
 
 pub use form::JobForm;
 pub use plan::{Plan, Preset};

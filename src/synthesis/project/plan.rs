@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::score::table;
 use crate::synthesis::domain::{Topic, check_text, plain};
 
 const MAX_SAMPLES: usize = 50_000;

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::score::table;
-
 table! {
     #[derive(PartialOrd, Ord, Serialize, Deserialize)]
     #[serde(rename_all = "snake_case")]

@@ -19,5 +19,3 @@ macro_rules! table {
         }
     };
 }
-
-pub(crate) use table;
