@@ -17,7 +17,7 @@ use crate::wording::{capitalised, subject_words, unique, unique_from};
 
 #[derive(Default)]
 pub struct Builder {
-    parts: IndexSet<SharedPart, foldhash::fast::RandomState>,
+    parts: IndexSet<SharedPart>,
     /// Keyed by what identifies each, and holding its name.
     users: IndexMap<String, Option<String>>,
     scenarios: IndexMap<String, ScenarioName>,

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::published::FileRole;
 use super::records::{Records, SplitError, TextPosition};
+use super::repeats::Repeats;
 use super::{ImportError, Wanted, decode};
 use crate::dataset::{Builder, Fields, Record};
 use crate::evaluate::{ReplyFile, ReplyLine, RunFile, Template};
@@ -115,17 +116,25 @@ struct FileReader<'a> {
 
 impl FileReader<'_> {
     fn read_records(&mut self, text: impl BufRead) -> Result<(), ImportError> {
-        let mut records = Records::new(text);
+        let (mut records, mut repeats) = (Records::new(text), Repeats::default());
         for number in 1.. {
-            let start = match records.take_next() {
-                Ok(Some(start)) => start,
+            let holds_samples = self.holds_replies == Some(false);
+            let (start, shortcut) = match records.take_next(holds_samples.then_some(&mut repeats)) {
+                Ok(Some(found)) => found,
                 Ok(None) => break,
                 Err(error) => return Err(self.error(records.place().to_string(), error)),
             };
-            let fields = if records.is_too_large() {
-                Err((start, SplitError::RecordTooLarge.to_string()))
-            } else {
-                parse(records.record(), start)
+            let fields = match &shortcut {
+                Some(it) => Ok(Some(
+                    it.members
+                        .iter()
+                        .map(|(name, value)| (name.clone(), &**value))
+                        .collect(),
+                )),
+                None if records.is_too_large() => {
+                    Err((start, SplitError::RecordTooLarge.to_string()))
+                }
+                None => parse(records.record(), start),
             };
             let (place, reason) = match fields.map(|it| self.add(it, records.record())) {
                 Ok(Ok(())) => {

@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek};
 use flate2::bufread::MultiGzDecoder;
 
 pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const BUFFER_BYTES: usize = 1 << 16;
+/// Many records long, since one that straddles two reads cannot take the shortcut.
+const BUFFER_BYTES: usize = 1 << 20;
 
 pub fn text<'a>(bytes: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     let mut bytes = BufReader::with_capacity(BUFFER_BYTES, bytes);

@@ -9,6 +9,7 @@ mod hashing;
 mod naming;
 mod published;
 mod records;
+mod repeats;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 

@@ -70,7 +70,7 @@ fn any_json() -> impl Strategy<Value = Json> {
     })
 }
 
-/// Records with long parts that repeat, or nearly.
+/// Records with long parts that repeat, or nearly, so that most take the reader's shortcut.
 fn repeating_records() -> Vec<Json> {
     let long = |ending: usize| json!([{ "name": format!("{}{ending}", "é\"]}".repeat(50)) }]);
     (0..5)

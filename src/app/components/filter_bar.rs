@@ -6,6 +6,10 @@ use ptool_studio::route::Route;
 
 use super::after_paint::has_painted;
 use crate::state::{Data, studio};
+use ptool_studio::wording::grouped;
+
+/// Nobody reads a longer menu, and drawing one would block the page.
+const MAX_OPTIONS: usize = 1_000;
 
 #[component]
 pub fn FilterBar(data: Data) -> impl IntoView {
@@ -87,7 +91,15 @@ fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
         } else {
             Vec::from_iter(chosen.as_deref())
         };
-        groups.into_iter().map(option).collect_view()
+        let unlisted = groups.len().checked_sub(MAX_OPTIONS).filter(|it| *it > 0);
+        let more = unlisted.map(|it| format!("{} more, which a search finds", grouped(it)));
+        let listed = (0..)
+            .zip(groups)
+            .filter(|(rank, it)| *rank < MAX_OPTIONS || chosen.as_deref() == Some(it));
+        (
+            listed.map(|(_, it)| option(it)).collect_view(),
+            more.map(|it| view! { <option disabled>{it}</option> }),
+        )
     };
     let choose = move |event| {
         let group = Some(event_target_value(&event)).filter(|it| !it.is_empty());

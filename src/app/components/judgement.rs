@@ -5,7 +5,9 @@ use std::ops::Range;
 use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::Sample;
-use ptool_studio::score::{ArgumentComparison, CallComparison, Comparison, Scorer, compare};
+use ptool_studio::score::{
+    ArgumentComparison, CallComparison, Comparison, Scorer, Verdict, compare,
+};
 use ptool_studio::wording::{byte_size, grouped};
 
 use super::reference_call::{ReferenceArguments, TagChip};
@@ -15,16 +17,24 @@ use crate::state::Data;
 const MAX_UNFOLDED_BYTES: usize = 20_000;
 const FOLDED_BYTES: usize = 2_000;
 
+/// A run has its `verdicts` already, which spares reading a long reply again.
 #[component]
-pub fn Judgement(data: Data, index: usize, reply: String) -> impl IntoView {
+pub fn Judgement(
+    data: Data,
+    index: usize,
+    reply: String,
+    #[prop(optional)] verdicts: Option<[Verdict; 2]>,
+) -> impl IntoView {
     let dataset = data.read_value();
     let sample = &dataset.samples[index];
-    let verdicts = Scorer::ALL.map(|scorer| (scorer, scorer.judge(&dataset, sample, &reply)));
+    let verdicts =
+        verdicts.unwrap_or_else(|| Scorer::ALL.map(|it| it.judge(&dataset, sample, &reply)));
     let fault = verdicts
         .iter()
         .rev()
-        .find_map(|(_, it)| it.malformed.as_ref()?.span.clone());
-    let lines = verdicts.map(|(scorer, verdict)| {
+        .find_map(|it| it.malformed.as_ref()?.span.clone());
+    let lines = Scorer::ALL.map(|scorer| {
+        let verdict = &verdicts[scorer as usize];
         view! {
             <div>
                 <dt>{scorer.label()}</dt>

@@ -16,9 +16,9 @@ const KEYWORDS: [&str; 35] = [
 ];
 
 /// Each before any that it begins with, so that the first match is the right one.
-const PUNCTUATION: [&str; 33] = [
-    "(", ")", "[", "]", "{", "}", ",", "==", "=", ":=", ":", "...", "**", "//", "<<", ">>", "<=",
-    ">=", "!=", ".", "+", "-", "*", "/", "%", "@", "&", "|", "^", "~", "<", ">", ";",
+const PUNCTUATION: [&str; 26] = [
+    "==", "=", ":=", ":", "...", "**", "//", "<<", ">>", "<=", ">=", "!=", ".", "+", "-", "*", "/",
+    "%", "@", "&", "|", "^", "~", "<", ">", ";",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +64,7 @@ impl<'a> Lexer<'a> {
     pub fn is_before(&self, symbol: &str) -> bool {
         let mut ahead = self.clone();
         ahead.skip_blanks();
-        punctuation(ahead.rest()) == Some(symbol)
+        ahead.rest().starts_with(symbol) && punctuation(ahead.rest()) == Some(symbol)
     }
 
     fn rest(&self) -> &'a str {
@@ -90,6 +90,9 @@ impl<'a> Lexer<'a> {
         let Some(first) = rest.chars().next() else {
             return Ok((Token::End, 0));
         };
+        if let Some(symbol) = lone_punctuation(first) {
+            return Ok((Token::Symbol(symbol), 1));
+        }
         if let Some(result) = string::read(rest) {
             return result.map(|(literal, length)| (Token::String(literal), length));
         }
@@ -128,6 +131,7 @@ impl<'a> Lexer<'a> {
         };
         let token = match KEYWORDS.iter().find(|keyword| **keyword == word) {
             Some(keyword) if !is_used_as_name() => Token::Symbol(keyword),
+            _ if word.is_ascii() => Token::Name(word.to_owned()),
             _ => Token::Name(word.nfkc().collect()),
         };
         (token, length)
@@ -136,6 +140,20 @@ impl<'a> Lexer<'a> {
 
 fn punctuation(text: &str) -> Option<&'static str> {
     PUNCTUATION.iter().copied().find(|it| text.starts_with(it))
+}
+
+/// Punctuation that begins no other token, which is most of it.
+fn lone_punctuation(character: char) -> Option<&'static str> {
+    Some(match character {
+        '(' => "(",
+        ')' => ")",
+        '[' => "[",
+        ']' => "]",
+        '{' => "{",
+        '}' => "}",
+        ',' => ",",
+        _ => return None,
+    })
 }
 
 fn starts_name(character: char) -> bool {

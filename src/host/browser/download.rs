@@ -1,13 +1,15 @@
 //! Fetching a file that the user chose by URL.
 
 use futures::StreamExt;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsCast;
 use web_sys::{Blob, Url};
 
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
 use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
 use crate::model::{NetworkError, Transport};
+use wasm_bindgen_futures::JsFuture;
 
 const STEP_BYTES: u64 = 4 << 20;
 const BROKEN_OFF: &str = "the connection broke during the download";
@@ -80,7 +82,16 @@ async fn receive(fetched: Fetched, report: impl Fn(u64)) -> Result<Blob, Network
         length += u64::from(chunk.length());
         step.push(&chunk);
         if length - moved >= STEP_BYTES {
-            blobs.push(&Blob::new_with_u8_array_sequence(&step)?.into());
+            let blob = Blob::new_with_u8_array_sequence(&step)?;
+            // The page keeps a copy until the blob can be read.
+            JsFuture::from(blob.slice_with_i32(-1)?.array_buffer()).await?;
+            blobs.push(&blob);
+            // Chunks would gather faster than they are collected, so they are freed here.
+            for chunk in step.iter().map(Uint8Array::unchecked_from_js) {
+                if chunk.buffer().byte_length() == chunk.length() {
+                    _ = chunk.buffer().transfer_with_length(0);
+                }
+            }
             step.set_length(0);
             moved = length;
         }

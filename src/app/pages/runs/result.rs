@@ -46,8 +46,9 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 {note.map(|note| view! { <p class="callout">{note}</p> })}
                 {reasoning}
                 {native}
-                {if is_answered {
-                    view! { <Judgement data index reply=text.unwrap_or_default() /> }.into_any()
+                {if let Outcome::Answered(verdicts) = outcome {
+                    let (reply, verdicts) = (text.unwrap_or_default(), *verdicts);
+                    view! { <Judgement data index reply verdicts /> }.into_any()
                 } else {
                     text.map(|text| view! { <RawReply text fault=None /> }).into_any()
                 }}
