@@ -121,7 +121,16 @@ impl Run {
         let servers = Vec::from_iter(self.earlier_servers.iter().map(ToString::to_string));
         let warnings = [
             self.accepts_cut_prompts.then(|| {
-                "The server seemed to cut prompts, and this run was continued anyway.".to_owned()
+                match sheet
+                    .replies()
+                    .values()
+                    .any(|it| matches!(it, Reply::ToCutPrompt(_)))
+                {
+                    true => "The server seemed to cut prompts, and this run was continued anyway."
+                        .to_owned(),
+                    false => "This run was told to accept replies to prompts that the server cuts."
+                        .to_owned(),
+                }
             }),
             (self.served_models.len() > 1).then(|| {
                 format!(

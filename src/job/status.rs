@@ -73,11 +73,12 @@ impl Progress {
         self.latest = now;
     }
 
-    /// At the pace so far. Unknown until a task is done.
+    /// At the pace so far. Unknown until a task is done, and none when all are.
     pub fn time_left(&self) -> Option<Duration> {
         let elapsed = self.latest.saturating_sub(self.started);
         (elapsed * (self.total - self.done) as u64)
             .checked_div((self.done - self.done_before) as u64)
+            .filter(|_| self.done < self.total)
             .map(Duration::from_millis)
     }
 }

@@ -9,6 +9,7 @@ use ptool_studio::model::batch::BatchResults;
 
 use super::quiet_button;
 use crate::state::{Dialog, JobHandle, PageJob};
+use ptool_studio::wording::shortened;
 
 const MAX_RESULTS_MEGABYTES: u32 = 400;
 
@@ -66,10 +67,13 @@ pub fn ModelButtons<J: PageJob>(
     };
     let switch = move || {
         let model = job.other_model()?;
-        Some(action(format!("Go on with {}", model.name()), move || {
-            job.edit(|it| it.set_model(model.clone()));
-            resume.run(());
-        }))
+        Some(action(
+            format!("Go on with {}", shortened(model.name(), 30)),
+            move || {
+                job.edit(|it| it.set_model(model.clone()));
+                resume.run(());
+            },
+        ))
     };
     (settings, switch)
 }

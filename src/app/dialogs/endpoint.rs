@@ -179,8 +179,8 @@ pub fn EndpointSettings() -> impl IntoView {
             <div class="field-row">
                 {field("Reasoning effort", "Not set", |form| &mut form.reasoning_effort)}
                 {field("Sampling seed", "Not set", |form| &mut form.seed)}
-                {field("Extra fields (JSON)", "None", |form| &mut form.extra_body)}
             </div>
+            {field("Extra fields (JSON)", r#"Such as {"top_p": 0.9}"#, |form| &mut form.extra_body)}
             <div role="status">{move || check_view(draft.check.get())}</div>
             <div class="actions">
                 <button class="primary">"Save"</button>
