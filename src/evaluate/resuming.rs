@@ -28,10 +28,12 @@ impl RunJob {
         let mut settings = own.sampling().into_iter().zip(other.sampling());
         if own.dialect != other.dialect {
             Some(format!("a run in the {} dialect", own.dialect.label()))
+        } else if own.prices.is_some() && own.prices != other.prices {
+            Some("a run at other prices".to_owned())
         } else if let Some(((name, value), _)) = settings.find(|(a, b)| a != b) {
             let name = name.to_lowercase();
             Some(value.map_or(format!("a run with no {name}"), |it| {
-                format!("a run with {name} {it}")
+                format!("a run that asked for {name} {it}")
             }))
         } else {
             let own = self.run.source.template().filter(|it| {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Replies, Run};
+use super::{Replies, Run, RunStore};
 use crate::dataset::{Dataset, short_id};
 use crate::score::SCORER_VERSION;
-use crate::store::{StoreError, decode, encode};
+use crate::store::{Store, StoreError, StoreResult, decode, encode};
 
 /// The dataset's fingerprint is `run.dataset_id`.
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,17 +35,26 @@ impl RunFile {
         encode(&RunFile::new(dataset, run.clone(), replies.clone()))
     }
 
-    /// Whether a file that begins like this is one. Datasets and replies begin otherwise.
-    pub fn begins(head: &str) -> bool {
-        let head = String::from_iter(head.split_whitespace());
-        head.starts_with(r#"{"version":"#) && head.contains(r#","data":{"run":"#)
-    }
-
     pub fn read(text: &str) -> Result<Self, StoreError> {
         let file: Self = decode(text)?;
         file.dataset.check().map_err(StoreError::Damaged)?;
         file.run.check(&file.dataset).map_err(StoreError::Damaged)?;
         Ok(file)
+    }
+
+    pub async fn all_in(store: &impl Store) -> StoreResult<Vec<Self>> {
+        let mut files = Vec::new();
+        for summary in store.datasets().await? {
+            let id = summary?.id;
+            for run in store.runs(&id).await? {
+                let lost = || StoreError::Damaged("a run lacks its dataset".to_owned());
+                let (run, dataset) = (run?, store.dataset(&id).await?.ok_or_else(lost)?);
+                run.check(&dataset).map_err(StoreError::Damaged)?;
+                let replies = store.replies(&run).await?;
+                files.push(Self::new(dataset, run, replies));
+            }
+        }
+        Ok(files)
     }
 
     /// Makes it a run of its own, beside one of the same id that has other replies.

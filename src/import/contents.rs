@@ -1,6 +1,6 @@
 //! The records of one file into samples or replies.
 
-use std::io::{self, BufRead, Read};
+use std::io::{BufRead, Read};
 
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
@@ -8,13 +8,12 @@ use serde_json::Value as Json;
 use super::published::FileRole;
 use super::records::{Records, SplitError, TextPosition};
 use super::repeats::Repeats;
-use super::{ImportError, Wanted, decode};
+use super::{ImportError, Wanted, decode, own_files};
 use crate::dataset::{Builder, Fields, Record};
 use crate::evaluate::{ReplyFile, ReplyLine, RunFile, Template};
 use crate::text::{NOT_UTF8, UNMARKED_UTF16};
 
 const HEAD_BYTES: u64 = 100;
-const MAX_RUN_FILE_BYTES: u64 = 400_000_000;
 /// Python writes these by default. They spoil one record, and leave the file's structure whole.
 const NOT_A_NUMBER: &str = "it holds NaN or Infinity, which JSON does not allow";
 
@@ -23,6 +22,8 @@ pub enum Contents {
     Records,
     Replies(ReplyFile),
     Run(Box<RunFile>),
+    /// Those of `ptool`'s journal.
+    Journal(Vec<RunFile>),
     Prompt(Template),
     /// The records of one of another benchmark's files.
     Published(FileRole, Vec<Result<Json, String>>),
@@ -52,12 +53,9 @@ pub fn read(
         Ok(opened) => opened,
         Err(error) => return Ok(Contents::Unusable(ImportError::new(path, error))),
     };
-    let text = head.as_slice().chain(rest);
-    if RunFile::begins(&String::from_utf8_lossy(&head)) {
-        return Ok(read_run(text).map_or_else(
-            |cause| Contents::Unusable(ImportError::new(path, cause)),
-            Contents::Run,
-        ));
+    let mut text = head.as_slice().chain(rest);
+    if let Some(own) = own_files::read(&String::from_utf8_lossy(&head), &mut text) {
+        return Ok(own.unwrap_or_else(|cause| Contents::Unusable(ImportError::new(path, cause))));
     }
     let mut file = FileReader {
         path,
@@ -87,20 +85,6 @@ pub fn read(
         path: path.to_owned(),
         lines: file.lines,
     }))
-}
-
-fn read_run(text: impl Read) -> Result<Box<RunFile>, String> {
-    let text =
-        io::read_to_string(text.take(MAX_RUN_FILE_BYTES + 1)).map_err(|it| it.to_string())?;
-    if text.len() as u64 > MAX_RUN_FILE_BYTES {
-        return Err(format!(
-            "it is larger than {} MB",
-            MAX_RUN_FILE_BYTES / 1_000_000
-        ));
-    }
-    RunFile::read(&text)
-        .map(Box::new)
-        .map_err(|it| it.to_string())
 }
 
 struct FileReader<'a> {

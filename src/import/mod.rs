@@ -7,6 +7,7 @@ mod contents;
 mod decode;
 mod hashing;
 mod naming;
+mod own_files;
 mod published;
 mod records;
 mod repeats;
@@ -23,7 +24,7 @@ use decode::{GZIP_MAGIC, unpacks_past};
 use hashing::Hashing;
 use published::PublishedFile;
 
-pub use naming::{JOURNAL_NAME, group_into_runs};
+pub use naming::group_into_runs;
 pub use published::{BENCHMARKS, Benchmark};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -86,6 +87,7 @@ pub struct Importer<'a> {
     /// The path of each data file, and its split if it is an official one.
     data_files: Vec<(String, Option<&'a str>)>,
     published: Vec<PublishedFile>,
+    journal_runs: Vec<RunFile>,
     found: Import,
 }
 
@@ -97,6 +99,7 @@ impl<'a> Importer<'a> {
             builder: Builder::default(),
             data_files: Vec::new(),
             published: Vec::new(),
+            journal_runs: Vec::new(),
             found: Import::default(),
         }
     }
@@ -149,6 +152,7 @@ impl<'a> Importer<'a> {
                 "none of its records matches the file that came with it",
             ));
         }
+        self.found.runs = own_files::join(self.journal_runs, self.found.runs);
         match self.found {
             Import {
                 dataset: None,
@@ -217,6 +221,7 @@ impl<'a> Importer<'a> {
                 self.data_files.push((path.to_owned(), official));
             }
             Contents::Replies(file) => self.found.replies.push(file),
+            Contents::Journal(runs) => self.journal_runs.extend(runs),
             Contents::Run(file) => self.found.runs.push(*file),
             Contents::Published(role, records) => self.published.push(PublishedFile {
                 role,

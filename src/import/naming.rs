@@ -5,8 +5,6 @@ use indexmap::IndexMap;
 use crate::dataset::official;
 use crate::evaluate::ReplyFile;
 
-/// What `ptool` keeps in its folders as it works. The files beside it hold the same for others.
-pub const JOURNAL_NAME: &str = "ptool-journal.jsonl";
 const EXTENSIONS: [&str; 5] = [".json", ".jsonl", ".ndjson", ".gz", ".zip"];
 /// File names that say nothing, so that the folder's name serves instead.
 const GENERIC_STEMS: [&str; 4] = [
@@ -25,7 +23,7 @@ pub fn may_be_wanted(path: &str) -> bool {
         .any(|it| *it != ".zip" && name.ends_with(it));
     let is_prompt = parts(official::PROMPT_PATH).next_back() == Some(name);
     // macOS puts a hidden twin of every file into its zips.
-    (is_data || is_prompt) && !name.starts_with('.') && name != JOURNAL_NAME
+    (is_data || is_prompt) && !name.starts_with('.')
 }
 
 pub fn is_python(path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A job's pending requests as batch files, and their results back.
 
-use super::{Job, PauseReason, Session, TaskResult};
+use super::{Activity, Ending, Job, PauseReason, Session, TaskResult};
 use crate::model::batch::{BatchFiles, BatchResults};
 use crate::model::{ConnectError, ModelAccess};
 use crate::store::Store;
@@ -76,13 +76,16 @@ impl<J: Job> Session<J> {
                 && let Some(outcome) = model.endpoint().and_then(|it| results.take(id, it, prompt))
             {
                 let reply = outcome.map_err(|it| it.message);
-                self.record(TaskResult {
+                let pause = self.record(TaskResult {
                     task,
                     prompt,
                     model,
                     is_from_batch: true,
                     reply,
                 })?;
+                if let Some(reason) = pause {
+                    self.set_activity(Activity::Stopped(Ending::Halted(reason)));
+                }
             } else {
                 results.note_missing();
             }

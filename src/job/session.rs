@@ -240,7 +240,7 @@ impl<J: Job> Session<J> {
         outcome
     }
 
-    fn set_activity(&self, activity: Activity) {
+    pub(super) fn set_activity(&self, activity: Activity) {
         self.status.borrow_mut().activity = activity;
     }
 }

@@ -1,13 +1,13 @@
 //! Requests as a provider's batch files, and their results read back.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value as Json;
 
 use super::quirks::Quirks;
 use super::stream::read_whole;
 use super::wire::{BatchFormat, ChatRequest};
-use super::{Completion, DIALECTS, Endpoint, Failure, FailureKind, Prompt};
+use super::{Completion, DIALECTS, Dialect, Endpoint, Failure, FailureKind, Prompt};
 use crate::wording::{counted, grouped};
 
 /// Requests, in as many files as the provider's limits call for.
@@ -69,6 +69,18 @@ impl BatchFiles {
         }
     }
 
+    /// The names that an earlier export of any dialect has left.
+    pub fn earlier_names(stem: &str, exists: impl Fn(&String) -> bool) -> BTreeSet<String> {
+        let names = |dialect: &Dialect| {
+            Vec::from_iter(
+                (1..)
+                    .map(|it| file_name(stem, it, dialect.batch_format()))
+                    .take_while(&exists),
+            )
+        };
+        DIALECTS.iter().flat_map(names).collect()
+    }
+
     pub fn requests(&self) -> usize {
         self.files.iter().map(|it| it.requests).sum()
     }
@@ -78,15 +90,7 @@ impl BatchFiles {
         (1..)
             .zip(self.files)
             .map(move |(number, BatchFile { format, text, .. })| {
-                let number = if number > 1 {
-                    format!("-{number}")
-                } else {
-                    String::new()
-                };
-                (
-                    format!("{stem}-batch{number}.{}", format.extension),
-                    text + format.frame[2],
-                )
+                (file_name(stem, number, format), text + format.frame[2])
             })
     }
 }
@@ -143,6 +147,13 @@ impl BatchResults {
             unused: self.receipt.unused + self.outcomes.len(),
             ..self.receipt
         }
+    }
+}
+
+fn file_name(stem: &str, number: usize, format: &BatchFormat) -> String {
+    match number {
+        1 => format!("{stem}-batch.{}", format.extension),
+        _ => format!("{stem}-batch-{number}.{}", format.extension),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeping things between visits: text under ordered keys, with a format version on each record.
 
 mod backup;
+mod journal;
 mod memory;
 mod settings;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use backup::{Backup, merged_setting};
+pub use journal::Journal;
 pub use memory::MemoryStore;
 pub use settings::SettingStore;
 
@@ -99,6 +101,15 @@ impl StoreChange {
     pub fn put(key: String, data: &impl Serialize) -> StoreResult<Self> {
         encode(data).map(|text| Self::Put { key, text })
     }
+}
+
+/// The first member of a record that begins like this, which tells one kind of file from another.
+pub fn first_member(head: &str) -> Option<String> {
+    let head = String::from_iter(head.split_whitespace());
+    let (_, data) = head
+        .strip_prefix(r#"{"version":"#)?
+        .split_once(r#","data":{""#)?;
+    Some(data.split('"').next()?.to_owned())
 }
 
 pub fn encode(data: &impl Serialize) -> StoreResult<String> {

@@ -349,3 +349,15 @@ fn namesakes_are_numbered_past_names_that_are_taken() {
         ["Sam", "Sam (2)", "Sam (3)", "Sam (4)"]
     );
 }
+
+#[test]
+fn a_project_or_a_backup_is_told_where_it_opens() {
+    assert_contains(
+        refusal(include_bytes!("../fixtures/81853fa/project.ptool-project.json").into()),
+        "Import project",
+    );
+    assert_contains(
+        refusal(include_bytes!("../fixtures/81853fa/backup.json").into()),
+        "Restore",
+    );
+}

@@ -12,6 +12,7 @@ use ptool_studio::store::{
 
 use crate::support::{assert_contains, dataset, record, run_on};
 use ptool_studio::dataset::Origin;
+use ptool_studio::store::first_member;
 
 fn store_of(entries: impl IntoIterator<Item = (String, String)>) -> MemoryStore {
     let store = MemoryStore::default();
@@ -122,7 +123,10 @@ fn a_run_file_is_recognised_and_checked() {
         &[(1, Reply::from_text("x"))].into(),
     )
     .unwrap();
-    assert!(RunFile::begins(&text[..100]) && !RunFile::begins(r#"{"version": 1, "query": "Hi"}"#));
+    assert_eq!(
+        [&text[..100], r#"{"version": 1, "query": "Hi"}"#].map(first_member),
+        [Some("run".to_owned()), None]
+    );
     assert_eq!(
         RunFile::read(&text).unwrap().replies[&1],
         Reply::from_text("x")

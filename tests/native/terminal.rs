@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use ptool_studio::evaluate::RunFile;
 use serde_json::{Value as Json, json};
@@ -15,6 +16,7 @@ use crate::loopback::Loopback;
 use crate::scripted::{KEY, Scripted, fails, prompt_of, says};
 use crate::support::*;
 use crate::synthesis::author;
+use ptool_studio::import::{Importer, Picked, Wanted};
 
 const JOURNAL: &str = "out/ptool-journal.jsonl";
 
@@ -41,6 +43,22 @@ fn run(server: &Loopback) -> String {
         "run|data.json|--out|out|--model|small|--concurrency|1|--base-url|{}",
         server.url
     )
+}
+
+fn start(folder: &TempDir, arguments: &str) -> Child {
+    command(folder.path(), arguments)
+        .stderr(Stdio::null())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+#[cfg(unix)]
+fn interrupt(id: u32) {
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {id}")])
+        .status()
+        .unwrap();
 }
 
 fn contents(folder: &Path) -> BTreeMap<PathBuf, String> {
@@ -117,10 +135,7 @@ fn a_kill_loses_only_the_request_under_way_and_a_torn_line_is_no_fault() {
             says(&answer(body))
         }
     });
-    let mut child = command(folder.path(), &run(&server))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut child = start(&folder, &run(&server));
     server.wait_for(4);
     assert_contains(
         ptool(folder.path(), &run(&server)).errors,
@@ -150,16 +165,9 @@ fn ctrl_c_saves_and_exits() {
             says(&answer(body))
         }
     });
-    let mut child = command(folder.path(), &run(&server))
-        .stderr(Stdio::null())
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut child = start(&folder, &run(&server));
     server.wait_for(3);
-    Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
+    interrupt(child.id());
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(overall(folder.path(), "out/small.ptool-run.json"), "2/2");
 }
@@ -214,8 +222,9 @@ fn a_damaged_line_within_the_journal_is_named() {
     .unwrap();
     assert_contains(
         ptool(folder.path(), &run(&server)).errors,
-        "ptool-journal.jsonl, line 2",
+        "line 2 of the journal. Delete that line",
     );
+    assert_eq!(overall(folder.path(), "out"), "6/6");
 }
 
 #[test]
@@ -404,4 +413,125 @@ fn a_project_file_with_work_that_the_folder_lacks_is_never_written_over() {
         "lacks some of what",
     );
     assert!(contents(folder.path()) == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_during_a_conditions_last_request_starts_no_other_condition() {
+    let (folder, (tell_id, id)) = (workplace(), std::sync::mpsc::channel::<u32>());
+    let server = Loopback::new(move |_, body| {
+        if let Ok(id) = id.recv() {
+            interrupt(id);
+            std::thread::sleep(std::time::Duration::from_millis(500));
+        }
+        says(&answer(body))
+    });
+    let mut child = start(&folder, &(run(&server) + "|--ablation|--first|1"));
+    tell_id.send(child.id()).unwrap();
+    drop(tell_id);
+    assert_eq!(
+        (child.wait().unwrap().code(), server.count()),
+        (Some(130), 1)
+    );
+}
+
+#[test]
+fn after_a_kill_the_journal_outranks_a_stale_or_missing_run_file() {
+    let folder = workplace();
+    let server = Loopback::new(|number, body| {
+        if number == 5 {
+            Scripted::Stalls
+        } else {
+            says(&answer(body))
+        }
+    });
+    ptool(folder.path(), &(run(&server) + "|--ablation|--first|1"));
+    let mut child = start(&folder, &(run(&server) + "|--all"));
+    server.wait_for(6);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let files = contents(folder.path());
+    let mut importer = Importer::new(Wanted::Anything, &[]);
+    for (path, text) in &files {
+        importer
+            .add(
+                path.to_str().unwrap(),
+                Cursor::new(text),
+                Picked::WithOthers,
+            )
+            .unwrap();
+    }
+    assert_eq!(
+        Vec::from_iter(
+            importer
+                .finish("out")
+                .unwrap()
+                .runs
+                .iter()
+                .map(|it| it.replies.len())
+        ),
+        [3, 1, 1]
+    );
+    let full = "out/small___full_profile.ptool-run.json";
+    fs::remove_file(folder.path().join(full)).unwrap();
+    assert_eq!(overall(folder.path(), full), "3/3");
+}
+
+#[test]
+fn a_mended_model_names_the_run_file_and_keeps_its_prices() {
+    let folder = workplace();
+    let server = Loopback::new(|_, body| {
+        if body["model"] == "small" {
+            says(&answer(body))
+        } else {
+            fails(404, json!("No such model"))
+        }
+    });
+    assert_eq!(
+        ptool(folder.path(), &run(&server).replace("small", "typo")).code,
+        1
+    );
+    assert_eq!(
+        ptool(
+            folder.path(),
+            &(run(&server) + "|--prompt-price|1|--reply-price|1")
+        )
+        .code,
+        0
+    );
+    assert_eq!(
+        Vec::from_iter(contents(folder.path()).into_keys()),
+        [JOURNAL, "out/small.ptool-run.json"].map(|it| folder.path().join(it))
+    );
+    assert_contains(
+        ptool(folder.path(), &(run(&server) + "|--prompt-price|9")).errors,
+        "other prices",
+    );
+}
+
+#[test]
+fn batch_results_to_cut_prompts_are_explained_and_no_stale_requests_stay() {
+    let folder = folder_with(&[(
+        "data.json",
+        array([record_with(json!({ "tools": "x".repeat(30_000) }))]),
+    )]);
+    ptool(folder.path(), &(run(&rightly()) + "|--export-batch"));
+    let requests = folder.path().join("out/requests-batch.jsonl");
+    let mut result = result_line(
+        &parsed_lines(&fs::read_to_string(&requests).unwrap())[0],
+        "P:[]",
+        "stop",
+    );
+    result["response"]["body"]["usage"] = json!({ "prompt_tokens": 512 });
+    fs::write(folder.path().join("results.jsonl"), lines([result])).unwrap();
+    let imported = ptool(
+        folder.path(),
+        "run|data.json|--out|out|--import-batch|results.jsonl",
+    );
+    assert_contains(imported.errors, "--accept-cut-prompts");
+    ptool(
+        folder.path(),
+        "run|data.json|--out|out|--accept-cut-prompts|--export-batch",
+    );
+    assert!(!requests.exists());
 }

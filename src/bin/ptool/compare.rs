@@ -24,14 +24,14 @@ pub struct CompareFlags {
     scorer: ScorerName,
 }
 
-pub async fn compare(flags: &CompareFlags) -> Fallible<ExitCode> {
+pub fn compare(flags: &CompareFlags) -> Fallible<ExitCode> {
     let (dataset, scorer) = (
         files::read_dataset(&flags.data)?,
         Scorer::from(flags.scorer),
     );
     dataset.bad_records.iter().for_each(warn);
-    let (run_a, a) = read_predictions(&flags.a, &dataset).await?;
-    let (run_b, b) = read_predictions(&flags.b, &dataset).await?;
+    let (run_a, a) = read_predictions(&flags.a, &dataset)?;
+    let (run_b, b) = read_predictions(&flags.b, &dataset)?;
     let paired = Paired::new(&dataset, [&a, &b], scorer, &dataset.all_samples());
     let names = [(&run_a, &flags.a), (&run_b, &flags.b)]
         .map(|(run, path)| run.as_ref().map_or(path.display().to_string(), Run::label));

@@ -51,8 +51,8 @@ async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check { data } => check(&data),
         Command::Run(flags) => run::run(&flags).await,
-        Command::Score(flags) => score::score(&flags).await,
-        Command::Compare(flags) => compare::compare(&flags).await,
+        Command::Score(flags) => score::score(&flags),
+        Command::Compare(flags) => compare::compare(&flags),
         Command::Synth(flags) => synth::synth(&flags).await,
     };
     outcome.unwrap_or_else(|error| {

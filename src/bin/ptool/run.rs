@@ -315,7 +315,7 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
         job.run
             .spending(&job.sheet, None)
             .filter(|it| !it.is_empty())
-            .inspect(|it| eprintln!("{it}"));
+            .inspect(|it| eprintln!("{}: {it}", job.run.title()));
     }
     let text = match jobs.as_slice() {
         [first, ..] if first.sheet.replies().is_empty() => String::new(),

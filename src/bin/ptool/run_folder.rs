@@ -1,14 +1,15 @@
 //! The runs that a folder holds: those of its journal, and run files from the page.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Replies, Run, RunFile, RunJob, RunStore};
+use ptool_studio::evaluate::{Replies, Run, RunFile, RunJob};
 use ptool_studio::export::run_file_name;
 use ptool_studio::host::native::FolderStore;
-use ptool_studio::store::{Store, StoreError};
+use ptool_studio::store::StoreError;
 use ptool_studio::synthesis::{ProjectFile, ProjectStore};
 use ptool_studio::wording::counted;
 
@@ -20,8 +21,8 @@ use ptool_studio::id::RunId;
 pub struct RunFolder<'a> {
     path: &'a Path,
     pub jobs: Vec<RunJob>,
-    /// By run, so that a run goes back into the file that it came from.
-    file_names: HashMap<RunId, PathBuf>,
+    /// Each run's file, and whether the user chose its name. Other names follow the model's.
+    files: HashMap<RunId, (PathBuf, bool)>,
 }
 
 impl<'a> RunFolder<'a> {
@@ -30,22 +31,22 @@ impl<'a> RunFolder<'a> {
         let mut folder = Self {
             path,
             jobs: Vec::new(),
-            file_names: HashMap::new(),
+            files: HashMap::new(),
         };
         if !store.projects().await?.is_empty()
             || !files::ending_in(path, ProjectFile::ENDING).is_empty()
         {
             Err(refusal(path, "a synthesis project"))?;
         }
-        let mut found = stored_runs(store).await?;
+        let mut found = RunFile::all_in(store).await?;
         let has_journal = !found.is_empty();
         for file_path in files::ending_in(path, RunFile::ENDING) {
             match RunFile::read(&files::read_text(&file_path).unwrap_or_default()) {
                 Ok(file) => {
-                    folder.file_names.insert(
-                        file.run.id.clone(),
-                        file_path.strip_prefix(path)?.to_owned(),
-                    );
+                    let is_users = !file_path.ends_with(run_file_name(&file.run));
+                    folder
+                        .files
+                        .insert(file.run.id.clone(), (file_path, is_users));
                     found.push(file);
                 }
                 Err(StoreError::Damaged(_)) if has_journal => warn(files::error(
@@ -87,12 +88,18 @@ impl<'a> RunFolder<'a> {
 
     /// Returns the path of the file.
     pub fn write(&self, job: &RunJob) -> Fallible<PathBuf> {
-        let known = self
-            .file_names
-            .get(&job.run.id)
-            .map(|it| it.to_string_lossy().into_owned());
-        let name = known.unwrap_or_else(|| run_file_name(&job.run));
+        let earlier = self.files.get(&job.run.id);
+        let chosen = earlier
+            .filter(|(_, is_users)| *is_users)
+            .and_then(|(it, _)| it.file_name());
+        let name = chosen.map_or_else(
+            || run_file_name(&job.run),
+            |it| it.to_string_lossy().into_owned(),
+        );
         let path = self.path.join(&name);
+        if let Some((earlier, _)) = earlier {
+            fs::rename(earlier, &path)?;
+        }
         files::write(
             self.path,
             [(
@@ -102,34 +109,6 @@ impl<'a> RunFolder<'a> {
         )?;
         Ok(path)
     }
-}
-
-/// Empty unless the path is a folder with a journal. It is newer than the folder's run files.
-pub async fn read_journal(path: &Path) -> Fallible<Vec<RunFile>> {
-    match FolderStore::snapshot(path)? {
-        Some(store) => stored_runs(&store).await,
-        None => Ok(Vec::new()),
-    }
-}
-
-async fn stored_runs(store: &impl Store) -> Fallible<Vec<RunFile>> {
-    let mut files = Vec::new();
-    for summary in store.datasets().await? {
-        let id = summary?.id;
-        for run in store.runs(&id).await? {
-            let (run, dataset) = (
-                run?,
-                store
-                    .dataset(&id)
-                    .await?
-                    .ok_or("the journal lacks its dataset")?,
-            );
-            run.check(&dataset)?;
-            let replies = store.replies(&run).await?;
-            files.push(RunFile::new(dataset, run, replies));
-        }
-    }
-    Ok(files)
 }
 
 pub fn describe(dataset: &Dataset) -> String {

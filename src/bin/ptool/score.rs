@@ -7,11 +7,12 @@ use clap::{Args, ValueEnum};
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{Run, Scoresheet, pair};
 use ptool_studio::export::{per_sample_lines, report_csvs, run_file_name, totals_csvs};
-use ptool_studio::import::{Wanted, group_into_runs};
+use ptool_studio::import::{Import, Wanted, group_into_runs};
 use ptool_studio::score::Scorer;
 
 use crate::terminal::{print, warn};
 use crate::{Fallible, files, run_folder, table};
+use ptool_studio::host::native::JOURNAL_NAME;
 
 #[derive(Args)]
 pub struct ScoreFlags {
@@ -46,10 +47,10 @@ impl From<ScorerName> for Scorer {
     }
 }
 
-pub async fn score(flags: &ScoreFlags) -> Fallible<ExitCode> {
+pub fn score(flags: &ScoreFlags) -> Fallible<ExitCode> {
     let (dataset, scorer) = (files::read_dataset(&flags.data)?, flags.scorer.into());
     dataset.bad_records.iter().for_each(warn);
-    let (_, sheet) = read_predictions(&flags.predictions, &dataset).await?;
+    let (_, sheet) = read_predictions(&flags.predictions, &dataset)?;
     let report = sheet.full_report(&dataset);
     if let Some(folder) = &flags.out {
         files::write(folder, totals_csvs(&report.overall, scorer))?;
@@ -69,14 +70,25 @@ pub async fn score(flags: &ScoreFlags) -> Fallible<ExitCode> {
 }
 
 /// The replies, scored, and their run if they came as one. It prints their warnings.
-pub async fn read_predictions(
-    path: &Path,
-    dataset: &Dataset,
-) -> Fallible<(Option<Run>, Scoresheet)> {
-    let (mut runs, mut replies) = (run_folder::read_journal(path).await?, Vec::new());
-    if runs.is_empty() {
-        let import = files::read(path, Wanted::Replies)?;
-        (runs, replies) = (import.runs, import.replies);
+pub fn read_predictions(path: &Path, dataset: &Dataset) -> Fallible<(Option<Run>, Scoresheet)> {
+    let Import {
+        mut runs,
+        replies,
+        skipped,
+        ..
+    } = match path.with_file_name(JOURNAL_NAME) {
+        // A kill leaves a run without its file, but the journal has it all.
+        journal if journal.exists() && !path.exists() => {
+            let mut import = files::read(&journal, Wanted::Replies)?;
+            import
+                .runs
+                .retain(|it| path.ends_with(run_file_name(&it.run)));
+            import
+        }
+        _ => files::read(path, Wanted::Replies)?,
+    };
+    if !runs.is_empty() {
+        skipped.iter().for_each(warn);
     }
     let imported = group_into_runs(&replies, &dataset.splits);
     let names = runs

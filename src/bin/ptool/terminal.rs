@@ -71,7 +71,7 @@ impl Terminal {
         })
     }
 
-    /// `detail` follows the count in the progress bar. Returns whether the goal was reached.
+    /// `detail` follows the count in the progress bar. Returns whether to go on to other work.
     pub async fn drive<J: Job>(
         &mut self,
         session: &Session<J>,
@@ -126,18 +126,10 @@ impl Terminal {
         if last.get().is_some() {
             eprintln!("{}", line());
         }
-        match &ending {
-            Ending::Finished => {}
-            Ending::Paused | Ending::Cancelled => {
-                eprintln!("Paused. Every reply so far is saved, and the same command goes on.")
-            }
-            Ending::Halted(reason) => eprintln!(
-                "Paused. {} {}",
-                printable(reason),
-                advice(reason, &*session.job())
-            ),
+        if let Ending::Halted(reason) = &ending {
+            eprintln!("Paused. {}", explained(reason, &*session.job()));
         }
-        Ok(ending == Ending::Finished)
+        Ok(ending == Ending::Finished && !self.was_interrupted)
     }
 
     /// Takes in `results`, then writes what is still pending if the flags ask for that.
@@ -153,6 +145,9 @@ impl Terminal {
                 session
                     .import_batch(&self.store, &self.access, &mut results)
                     .await?;
+                if let Some(reason) = session.status().activity.pause_reason() {
+                    warn(explained(reason, &*session.job()));
+                }
             }
             eprintln!("{}", results.receipt());
         }
@@ -167,6 +162,10 @@ impl Terminal {
                 "Wrote {} as batch files.",
                 counted(batch.requests(), "request")
             );
+            // Whoever sent the last round's files again would pay for them again.
+            for name in BatchFiles::earlier_names("requests", |it| folder.join(it).exists()) {
+                std::fs::remove_file(folder.join(name))?;
+            }
             for file in batch.named("requests") {
                 eprintln!("  {}", folder.join(&file.0).display());
                 files::write(folder, [file])?;
@@ -179,13 +178,16 @@ impl Terminal {
         ExitCode::from(match (is_complete, self.was_interrupted) {
             (true, _) => 0,
             (false, false) => 1,
-            (false, true) => 130,
+            (false, true) => {
+                eprintln!("Paused. Every reply so far is saved, and the same command goes on.");
+                130
+            }
         })
     }
 }
 
-fn advice(reason: &PauseReason, job: &impl Job) -> String {
-    match reason {
+fn explained(reason: &PauseReason, job: &impl Job) -> String {
+    let advice = match reason {
         PauseReason::NotConnected(ConnectError::NeedsKey(url)) => {
             format!("Set {KEY_VARIABLE}, and give --base-url {url} to send it there.")
         }
@@ -195,7 +197,8 @@ fn advice(reason: &PauseReason, job: &impl Job) -> String {
         ),
         PauseReason::CapReached(..) => "Raise it with --request-cap or --token-cap.".to_owned(),
         _ => String::new(),
-    }
+    };
+    printable(format!("{reason} {advice}"))
 }
 
 /// Ctrl-C, and the signal with which a scheduler asks a job to end.

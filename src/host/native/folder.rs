@@ -1,12 +1,13 @@
-//! A store in a folder: a journal with one line of JSON for each commit, only ever appended to.
+//! A store in a folder: a journal that is only ever appended to.
 
 use std::cell::{Cell, RefCell};
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::import::JOURNAL_NAME;
-use crate::store::{MemoryStore, Store, StoreChange, StoreError, StoreResult};
+use crate::store::{Journal, MemoryStore, Store, StoreChange, StoreError, StoreResult};
+
+pub const JOURNAL_NAME: &str = "ptool-journal.jsonl";
 
 /// Nothing in the folder changes before the first commit.
 pub struct FolderStore {
@@ -21,25 +22,21 @@ pub struct FolderStore {
 }
 
 impl FolderStore {
-    /// For the one process that works in the folder.
     pub fn open(folder: &Path) -> StoreResult<Self> {
-        let store = Self::empty(folder);
+        let mut store = Self {
+            path: folder.join(JOURNAL_NAME),
+            records: MemoryStore::default(),
+            journal: RefCell::default(),
+            end: Cell::new(0),
+            may_be_torn: Cell::new(true),
+        };
         if store.path.exists() {
-            let journal = store.locked(File::options().read(true).write(true))?;
-            store.replay(&journal)?;
-            store.journal.replace(Some(journal));
+            let file = store.locked(File::options().read(true).write(true))?;
+            let Journal { records, end } =
+                Journal::read(BufReader::new(&file)).map_err(|it| store.failed(it))?;
+            (store.records, store.end, store.journal) = (records, end.into(), Some(file).into());
         }
         Ok(store)
-    }
-
-    /// What it holds now, even while a process works in it. `None` if it has no journal.
-    pub fn snapshot(folder: &Path) -> StoreResult<Option<MemoryStore>> {
-        let store = Self::empty(folder);
-        if !store.path.exists() {
-            return Ok(None);
-        }
-        store.replay(&File::open(&store.path).map_err(|it| store.failed(it))?)?;
-        Ok(Some(store.records))
     }
 
     /// Waits until the disk has it all.
@@ -51,16 +48,6 @@ impl FolderStore {
             .map_err(|it| self.failed(it))
     }
 
-    fn empty(folder: &Path) -> Self {
-        Self {
-            path: folder.join(JOURNAL_NAME),
-            records: MemoryStore::default(),
-            journal: RefCell::default(),
-            end: Cell::new(0),
-            may_be_torn: Cell::new(true),
-        }
-    }
-
     fn locked(&self, options: &fs::OpenOptions) -> StoreResult<File> {
         let journal = options.open(&self.path).map_err(|it| self.failed(it))?;
         match journal.try_lock() {
@@ -70,30 +57,6 @@ impl FolderStore {
             // Some clusters' file systems have no locks.
             Ok(()) | Err(TryLockError::Error(_)) => Ok(journal),
         }
-    }
-
-    fn replay(&self, journal: &File) -> StoreResult {
-        let (mut start, mut torn) = (0, None);
-        for (number, line) in (1..).zip(BufReader::new(journal).split(b'\n')) {
-            let line = line.map_err(|it| self.failed(it))?;
-            if !line.trim_ascii().is_empty() {
-                if let Some(number) = torn {
-                    return Err(StoreError::Damaged(format!(
-                        "{}, line {number}",
-                        self.path.display()
-                    )));
-                }
-                match serde_json::from_slice::<Vec<StoreChange>>(&line) {
-                    Ok(changes) => {
-                        self.records.apply(changes);
-                        self.end.set(start + line.len() as u64);
-                    }
-                    Err(_) => torn = Some(number),
-                }
-            }
-            start += line.len() as u64 + 1;
-        }
-        Ok(())
     }
 
     fn append(&self, mut journal: &File, changes: &[StoreChange]) -> io::Result<()> {
