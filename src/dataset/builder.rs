@@ -17,7 +17,8 @@ use crate::wording::{capitalised, subject_words, unique, unique_from};
 
 #[derive(Default)]
 pub struct Builder {
-    parts: IndexSet<SharedPart>,
+    /// Most bytes of a dataset are hashed here.
+    parts: IndexSet<SharedPart, foldhash::fast::RandomState>,
     /// Keyed by what identifies each, and holding its name.
     users: IndexMap<String, Option<String>>,
     scenarios: IndexMap<String, ScenarioName>,

@@ -175,7 +175,7 @@ fn is_same(left: &Value, right: &Value) -> bool {
     use Value::{Dict, Float, Int, List, Text, Tuple};
     let folded = |text: &str| text.to_lowercase().nfc().collect::<String>();
     match (left, right) {
-        (Text(left), Text(right)) => folded(left) == folded(right),
+        (Text(left), Text(right)) => left == right || folded(left) == folded(right),
         (Float(_), Float(_) | Int(_)) | (Int(_), Float(_)) => left
             .as_double()
             .zip(right.as_double())

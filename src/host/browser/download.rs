@@ -1,8 +1,7 @@
 //! Fetching a file that the user chose by URL.
 
 use futures::StreamExt;
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsCast;
+use js_sys::Array;
 use web_sys::{Blob, Url};
 
 use super::http::Fetched;
@@ -86,12 +85,6 @@ async fn receive(fetched: Fetched, report: impl Fn(u64)) -> Result<Blob, Network
             // The page keeps a copy until the blob can be read.
             JsFuture::from(blob.slice_with_i32(-1)?.array_buffer()).await?;
             blobs.push(&blob);
-            // Chunks would gather faster than they are collected, so they are freed here.
-            for chunk in step.iter().map(Uint8Array::unchecked_from_js) {
-                if chunk.buffer().byte_length() == chunk.length() {
-                    _ = chunk.buffer().transfer_with_length(0);
-                }
-            }
             step.set_length(0);
             moved = length;
         }
