@@ -138,6 +138,8 @@ pub fn csv_rows<T: AsRef<[u8]>>(rows: impl IntoIterator<Item = Vec<T>>) -> Strin
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .flexible(true)
+        // This quotes a cell with a semicolon, at which many spreadsheets would divide it.
+        .comment(Some(b';'))
         .from_writer(&mut bytes);
     // Writing to memory cannot fail.
     _ = rows
@@ -162,4 +164,12 @@ fn latex_text(text: &str) -> String {
         _ => character.to_string(),
     });
     escaped.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_semicolon_cannot_start_another_cell() {
+        assert_eq!(super::csv_rows([vec!["a;=1", "b"]]), "\"a;=1\",b\r\n");
+    }
 }

@@ -165,3 +165,19 @@ fn check_lists_the_audits_findings_and_still_exits_with_0() {
     assert_contains(&finished.out, "sample 2: duplicate: Sample 1 has the same");
     assert_eq!(finished.code, 0);
 }
+
+#[test]
+fn a_run_file_beside_a_folders_replies_does_not_get_in_their_way() {
+    let folder = folder_with(&[
+        ("data.json", array([record(0)])),
+        (
+            "model/generation.jsonl",
+            lines([json!({ "predict": "P:[f(a=0)]" })]),
+        ),
+        (
+            "model/run.ptool-run.json",
+            include_str!("../fixtures/81853fa/run.ptool-run.json").to_owned(),
+        ),
+    ]);
+    assert_contains(ptool(folder.path(), "score|data.json|model").out, "1/1");
+}

@@ -98,36 +98,26 @@ impl OpenRun {
     }
 
     pub fn export_zip(self) {
-        self.job.peek(
-            |RunJob {
-                 dataset,
-                 run,
-                 sheet,
-                 ..
-             }| {
-                let zip = run_zip(dataset, run, sheet).map_err(|it| it.to_string());
-                self.job
-                    .studio
-                    .notices
-                    .save(&(file_name(&run.title()) + ".zip"), zip);
-            },
-        );
+        let (name, zip) = self.job.peek(|it| {
+            (
+                file_name(&it.title()),
+                run_zip(&it.dataset, &it.run, &it.sheet),
+            )
+        });
+        self.job
+            .studio
+            .notices
+            .save(&(name + ".zip"), zip.map_err(|it| it.to_string()));
     }
 
     pub fn export_file(self) {
-        self.job.peek(
-            |RunJob {
-                 dataset,
-                 run,
-                 sheet,
-                 ..
-             }| {
-                let file = RunFile::write(dataset, run, sheet.replies()).map(Vec::from);
-                self.job
-                    .studio
-                    .notices
-                    .save(&run_file_name(run), file.map_err(|it| it.to_string()));
-            },
-        );
+        let file = self
+            .job
+            .peek(|it| RunFile::write(&it.dataset, &it.run, it.sheet.replies()));
+        let bytes = file.map(Vec::from).map_err(|it| it.to_string());
+        self.job
+            .studio
+            .notices
+            .save(&run_file_name(&self.run.read_untracked()), bytes);
     }
 }

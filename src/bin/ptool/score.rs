@@ -87,8 +87,13 @@ pub fn read_predictions(path: &Path, dataset: &Dataset) -> Fallible<(Option<Run>
         }
         _ => files::read(path, Wanted::Replies)?,
     };
-    if !runs.is_empty() {
-        skipped.iter().for_each(warn);
+    skipped
+        .iter()
+        .filter(|it| it.file.ends_with(JOURNAL_NAME))
+        .for_each(warn);
+    // A run file may be kept beside the replies that were exported with it.
+    if !replies.is_empty() && !path.join(JOURNAL_NAME).exists() {
+        runs.clear();
     }
     let imported = group_into_runs(&replies, &dataset.splits);
     let names = runs
