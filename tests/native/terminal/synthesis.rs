@@ -1,0 +1,70 @@
+//! `ptool synth`.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::{contents, workplace};
+use crate::command_line::ptool;
+use crate::loopback::Loopback;
+use crate::scripted::{prompt_of, says};
+use crate::support::*;
+use crate::synthesis::author;
+
+#[test]
+fn synth_pauses_at_its_cap_and_resumes_to_the_same_dataset() {
+    let authored = || Loopback::new(|_, body| says(&author::reply(&prompt_of(body)).to_string()));
+    let synth = |folder: &TempDir, server: &Loopback, flags: &str| {
+        ptool(
+            folder.path(),
+            &format!(
+                "synth|--out|out|--model|writer|--scenarios|books|--base-url|{}{flags}",
+                server.url
+            ),
+        )
+    };
+    let ([whole, parted], [first, second]) = ([workplace(), workplace()], [authored(), authored()]);
+    assert_eq!(synth(&whole, &first, "").code, 0);
+    assert_eq!(
+        (
+            synth(&parted, &second, "|--request-cap|7").code,
+            second.count()
+        ),
+        (1, 7)
+    );
+    assert_contains(
+        synth(&parted, &second, "|--queries|5").errors,
+        "another plan",
+    );
+    assert_contains(
+        ptool(parted.path(), "synth|--out|out|--model|other").errors,
+        "written by writer",
+    );
+    assert_eq!(
+        (
+            synth(&parted, &second, "|--request-cap|999").code,
+            second.count()
+        ),
+        (0, first.count())
+    );
+    let [a, b] = [&whole, &parted].map(|it| fs::read(it.path().join("out/dataset.json")).unwrap());
+    assert!(a == b);
+    assert_eq!(ptool(whole.path(), "check|out/dataset.json").code, 0);
+}
+
+#[test]
+fn a_project_file_with_work_that_the_folder_lacks_is_never_written_over() {
+    let folder = workplace();
+    assert_eq!(
+        ptool(folder.path(), "synth|--out|out|--recording|--through|1").code,
+        0
+    );
+    let own = folder.path().join("out/project.ptool-project.json");
+    fs::copy(repository("public/recording.json"), &own).unwrap();
+    let before = contents(folder.path());
+    assert_contains(
+        ptool(folder.path(), "synth|--out|out").errors,
+        "lacks some of what",
+    );
+    assert!(contents(folder.path()) == before);
+}
