@@ -87,8 +87,8 @@ impl Auditor<'_> {
                 .to_lowercase()
         });
         let mut findings = Vec::new();
-        let offered = dataset.platforms(sample).unwrap_or_default();
-        if !offered.is_empty() && offered.iter().all(|it| it.name != *platform) {
+        let offered = dataset.part(sample.platforms).platform_names();
+        if !offered.is_empty() && !offered.contains(platform) {
             let sentence = format!("{platform} is not among the platforms.");
             findings.push((Problem::BreaksSchema, sentence));
         }

@@ -33,7 +33,7 @@ pub fn breakdown(
     }
     let groups = groups.into_iter();
     let mut measures =
-        Vec::from_iter(groups.map(|(label, (hits, total))| share(label, hits, total)));
+        Vec::from_iter(groups.map(|(label, (hits, total))| Measure::share(label, hits, total)));
     measures.sort_by_key(|it| Reverse(it.out_of));
     Chart(measures)
 }
@@ -60,17 +60,10 @@ pub fn right_without_profile(
     let mut guessed: Vec<_> = parameters
         .into_iter()
         .filter(|(_, (right, _))| !right.is_empty())
-        .map(|(name, (right, total))| (share(name, right.len(), total), right))
+        .map(|(name, (right, total))| (Measure::share(name, right.len(), total), right))
         .collect();
     guessed.sort_by_key(|(it, _)| Reverse(it.count));
     guessed
-}
-
-fn share(label: &str, hits: usize, total: usize) -> Measure {
-    Measure {
-        out_of: Some(total),
-        ..Measure::count(label, hits)
-    }
 }
 
 /// A matrix for each scenario that has rivals, since platforms compete only within one.

@@ -45,17 +45,13 @@ pub fn repository_url() -> String {
     format!("https://github.com/{REPOSITORY}/tree/{COMMIT}")
 }
 
-/// What Git hashes ahead of a file's bytes.
-pub fn blob_header(length: u64) -> String {
-    format!("blob {length}\0")
-}
-
 /// Computes the id that Git gives a file's bytes.
 pub struct BlobHasher(Sha1);
 
 impl BlobHasher {
     pub fn new(length: u64) -> Self {
-        Self(Sha1::new_with_prefix(blob_header(length)))
+        // Git hashes this ahead of a file's bytes.
+        Self(Sha1::new_with_prefix(format!("blob {length}\0")))
     }
 
     pub fn update(&mut self, bytes: &[u8]) {

@@ -42,7 +42,11 @@ impl Part {
 
     /// The value, with any structure that it holds as text brought out.
     pub fn structure(&self) -> Value {
-        unwrap_text(&self.value()).into_owned()
+        let value = self.value();
+        match unwrap_text(&value) {
+            Cow::Owned(inner) => inner,
+            Cow::Borrowed(_) => value,
+        }
     }
 
     /// For a list of platforms. Every reply that is scored needs them.

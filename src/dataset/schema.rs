@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use boon::{Compiler, ErrorKind, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::{Value as Json, json};
 
-use super::Tool;
+use super::{Parameter, Tool};
 use crate::call::Value;
 
 const DEFINITIONS: [&str; 2] = ["$defs", "definitions"];
@@ -28,18 +28,20 @@ pub enum SchemaFault {
 impl Tool {
     /// A type that JSON Schema lacks becomes `unknown_type`, or with `None` takes any value.
     pub fn json_schema(&self, unknown_type: Option<&str>) -> Json {
+        self.schema_of(&self.parameters, unknown_type)
+    }
+
+    fn schema_of(&self, parameters: &[Parameter], unknown_type: Option<&str>) -> Json {
         let written = self
             .schema
             .as_deref()
             .map(Value::to_json)
             .unwrap_or_default();
         let properties = written.get("properties").unwrap_or(&written);
-        let properties = self
-            .parameters
+        let properties = parameters
             .iter()
             .map(|it| (&it.name, properties[&it.name].clone()));
-        let required = self
-            .parameters
+        let required = parameters
             .iter()
             .filter(|it| it.required)
             .map(|it| it.name.as_str());
@@ -56,7 +58,8 @@ impl Tool {
 
     /// A schema that is itself unsound takes any value.
     pub fn violation(&self, parameter: &str, value: &Value) -> Option<SchemaFault> {
-        let mut whole = self.json_schema(None);
+        let own = self.parameters.iter().find(|it| it.name == parameter)?;
+        let mut whole = self.schema_of(std::slice::from_ref(own), None);
         let mut schema = json!({ "allOf": [whole["properties"].get_mut(parameter)?.take()] });
         schema["allOf"][0]
             .as_object_mut()?

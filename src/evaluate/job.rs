@@ -52,9 +52,7 @@ impl RunJob {
 
     /// Scores the replies, and lets a page paint now and then.
     pub async fn with_replies(mut self, replies: Replies, clock: &impl Clock) -> Self {
-        for reply in replies.values().filter_map(Reply::completion) {
-            self.run.observe(reply, &replies);
-        }
+        self.run.observe_all(&replies);
         for (sample, reply) in replies {
             self.put(sample, reply);
             clock.yield_if_due().await;
@@ -114,9 +112,7 @@ impl RunJob {
 
     /// Takes the replies of another copy of the run where they are worth more than its own.
     pub fn merge(&mut self, replies: Replies) {
-        for reply in replies.values().filter_map(Reply::completion) {
-            self.run.observe(reply, &replies);
-        }
+        self.run.observe_all(&replies);
         for (sample, reply) in replies {
             if reply.outranks(self.sheet.replies().get(&sample)) {
                 self.put(sample, reply);

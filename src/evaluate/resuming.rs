@@ -57,10 +57,7 @@ impl RunJob {
     pub fn go_on_with(&mut self, mut spec: ModelSpec, template: &Template) {
         if !self.is_settled() {
             spec.name().clone_into(&mut self.run.name);
-            self.run.source = RunSource::Model {
-                template: spec.reads_text().then(|| template.clone()),
-                spec,
-            };
+            self.run.source = RunSource::of_model(spec, template.clone());
         } else if let (Some(own), ModelSpec::Endpoint { endpoint, .. }) =
             (self.run.source.endpoint(), &mut spec)
         {

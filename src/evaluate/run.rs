@@ -81,7 +81,7 @@ impl Run {
             dataset_id: dataset.summary.id.clone(),
             name,
             created,
-            samples: (0..dataset.samples.len()).collect(),
+            samples: dataset.all_samples(),
             source,
             accepts_cut_prompts: false,
             ablation: None,
@@ -102,10 +102,7 @@ impl Run {
         template: Template,
         samples: Vec<usize>,
     ) -> Self {
-        let (name, template) = (
-            spec.name().to_owned(),
-            spec.reads_text().then_some(template),
-        );
+        let name = spec.name().to_owned();
         Self {
             samples,
             ..Self::new(
@@ -113,7 +110,7 @@ impl Run {
                 dataset,
                 name,
                 created,
-                RunSource::Model { spec, template },
+                RunSource::of_model(spec, template),
             )
         }
     }
@@ -190,6 +187,12 @@ impl Run {
                 tools,
             }),
             ..prompt
+        }
+    }
+
+    pub(super) fn observe_all(&mut self, replies: &Replies) {
+        for reply in replies.values().filter_map(Reply::completion) {
+            self.observe(reply, replies);
         }
     }
 

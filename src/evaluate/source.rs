@@ -45,6 +45,12 @@ impl RunSource {
         template: None,
     };
 
+    /// Keeps the template only for a model that reads it.
+    pub(super) fn of_model(spec: ModelSpec, template: Template) -> Self {
+        let template = spec.reads_text().then_some(template);
+        Self::Model { spec, template }
+    }
+
     pub fn spec(&self) -> Option<&ModelSpec> {
         match self {
             Self::Model { spec, .. } => Some(spec),

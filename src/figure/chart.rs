@@ -39,6 +39,13 @@ impl Measure {
         }
     }
 
+    pub fn share(label: &str, hits: usize, total: usize) -> Self {
+        Self {
+            out_of: Some(total),
+            ..Self::count(label, hits)
+        }
+    }
+
     pub fn text(&self) -> String {
         match self.out_of {
             Some(total) => format!("{} of {}", percentage(self.length(0)), grouped(total)),

@@ -115,10 +115,8 @@ impl Question {
     }
 
     pub fn read_reply(&self, dataset: &Dataset, reply: &str) -> Result<Invocation, SyntaxError> {
-        let platforms = dataset
-            .platforms(&dataset.samples[self.stage])
-            .unwrap_or_default();
-        let names: Vec<&str> = platforms.iter().map(|it| it.name.as_str()).collect();
+        let platforms = dataset.part(dataset.samples[self.stage].platforms);
+        let names = Vec::from_iter(platforms.platform_names().iter().map(String::as_str));
         let mut reading = read_tolerantly(reply, &names)?;
         reading.invocation.calls.append(&mut reading.stray_calls);
         Ok(reading.invocation)

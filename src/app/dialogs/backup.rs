@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use ptool_studio::host::browser::Settings;
 use ptool_studio::store::SettingStore;
 
-use crate::components::{Alert, file_button};
+use crate::components::{Alert, alert, file_button};
 use crate::state::studio;
 
 #[component]
@@ -39,12 +39,7 @@ pub fn BackupControls() -> impl IntoView {
                 </div>
             }
             .into_any(),
-            Err(cause) => view! {
-                <p class="callout warning" role="alert">
-                    {format!("Nothing was restored: {cause}.")}
-                </p>
-            }
-            .into_any(),
+            Err(cause) => alert(format!("Nothing was restored: {cause}.")).into_any(),
         })
     };
     let (notices, unreadable) = (studio.notices, studio.notices.unreadable_settings);

@@ -6,6 +6,8 @@ use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
 use ptool_studio::figure::Table;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
 
+use crate::terminal::printable;
+
 pub fn counts(dataset: &Dataset) -> String {
     let groups = |facet| Filter::default().counts(dataset, facet);
     let row = |name: &str, count: usize| vec![name.to_owned(), count.to_string()];
@@ -47,7 +49,7 @@ pub fn audit(audit: &Audit) -> String {
             format!(
                 "sample {number}: {}: {}\n",
                 problem.key(),
-                detail.replace(char::is_control, " ")
+                printable(detail)
             )
         })
     });

@@ -43,7 +43,7 @@ pub struct Terminal {
     pub store: FolderStore,
     access: ModelAccess<Native>,
     interrupts: LocalBoxStream<'static, ()>,
-    pub was_interrupted: bool,
+    was_interrupted: bool,
 }
 
 impl BatchFlags {

@@ -69,7 +69,7 @@ impl FolderStore {
         let mut line = serde_json::to_vec(changes)?;
         line.push(b'\n');
         journal.write_all(&line)?;
-        self.end.set(end + line.len() as u64 - u64::from(end == 0));
+        self.end.set(journal.stream_position()? - 1);
         self.may_be_torn.set(false);
         Ok(())
     }

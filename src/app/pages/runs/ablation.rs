@@ -66,10 +66,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
     let chart = move |metric: Metric| {
         let bar = move |(condition, paired): &(Condition, Paired)| {
             let ratio = paired.effect(metric).ratios[1];
-            let measure = Measure {
-                out_of: Some(ratio.total),
-                ..Measure::count(condition.label(), ratio.hits)
-            };
+            let measure = Measure::share(condition.label(), ratio.hits, ratio.total);
             (ratio.total > 0).then(|| Bar::plain(measure))
         };
         let bars = move || pairs.read().iter().filter_map(bar).collect();

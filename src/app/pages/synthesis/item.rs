@@ -5,27 +5,20 @@ use ptool_studio::synthesis::{Change, Handle, Stage};
 use serde_json::Value as Json;
 
 use super::project_view::{Popup, ProjectView};
-use crate::components::Alert;
+use crate::components::{Alert, quiet_button};
 
 /// These hold structure, which only the JSON view can change soundly.
 const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
 
 #[component]
 pub fn ItemActions(page: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
-    let button = |label: &'static str, act: Box<dyn Fn()>| {
-        view! {
-            <button class="quiet" on:click=move |_| act()>
-                {label}
-            </button>
-        }
-    };
     let regenerate = handle.regeneration().map(|change| {
         let act = move || page.redo(change.clone(), stage);
-        button("Regenerate", Box::new(act))
+        quiet_button("Regenerate", act)
     });
     let prune = handle.item.as_ref().map(|&(id, ..)| {
         let act = move || page.open.change_or_warn(Change::Prune(id));
-        button("Prune", Box::new(act))
+        quiet_button("Prune", act)
     });
     let opener = |label: &str, popup| page.opener("quiet", label, popup);
     let slots = handle.origin.slots;

@@ -10,7 +10,8 @@ use ptool_studio::synthesis::{
 use ptool_studio::wording::{counted, grouped};
 
 use crate::components::{
-    ConnectButton, Radio, TextField, definition_list, file_button, text_area, text_input, warning,
+    ConnectButton, Radio, TextField, alert, definition_list, file_button, text_area, text_input,
+    warning,
 };
 use crate::state::studio;
 
@@ -181,12 +182,7 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
             }
             .into_any()
         }
-        Err(message) => view! {
-            <p class="callout warning" role="alert">
-                {message}
-            </p>
-        }
-        .into_any(),
+        Err(message) => alert(message).into_any(),
     };
     let is_unsound = move || job.read().is_err();
     let start_button = move || match studio.connection.endpoint.get() {

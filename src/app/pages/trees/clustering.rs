@@ -6,7 +6,7 @@ use ptool_studio::host::browser;
 use ptool_studio::synthesis::{Cap, Plan, Preset, Project, ProjectEstimate, Stage, Topic};
 use ptool_studio::wording::counted;
 
-use crate::components::{ConnectButton, Modal};
+use crate::components::{ConnectButton, Modal, warning};
 use crate::parts;
 use crate::state::{Data, studio};
 
@@ -36,7 +36,7 @@ fn Offer(data: Data) -> impl IntoView {
         ..Preset::Tiny.plan()
     };
     if let Err(message) = plan.check() {
-        return view! { <p class="callout warning">{message}</p> }.into_any();
+        return warning(message);
     }
     let (estimate, plan) = (ProjectEstimate::of(&plan), StoredValue::new(plan));
     let start = move |_| {
