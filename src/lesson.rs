@@ -17,10 +17,11 @@ pub struct LessonStep {
     screens: [&'static str; 2],
 }
 
+/// Links number the steps, so a new one goes at the end.
 pub static STEPS: [LessonStep; STEP_COUNT] = [
     LessonStep {
         title: "The problem",
-        setting: "Mara says “Order me a burger for lunch”. Her assistant turns that into the tool call below.",
+        setting: "Mara says “Order me a burger for lunch”. Her assistant turns that into a tool call.",
         terms: &[
             (
                 "Tool call",
@@ -127,7 +128,7 @@ pub static STEPS: [LessonStep; STEP_COUNT] = [
     },
     LessonStep {
         title: "Scoring",
-        setting: "A model is scored by comparing its calls with the reference. The built-in rules pick the right platform for over nine samples in ten.",
+        setting: "A model is scored by comparing its calls with the reference. The rule-based baseline picks the right platform for over nine samples in ten.",
         terms: &[
             ("Reference", "the answer that the dataset holds to be right"),
             (
@@ -135,11 +136,57 @@ pub static STEPS: [LessonStep; STEP_COUNT] = [
                 "the share of samples with platform, functions and every value right",
             ),
         ],
-        question: "What is their overall accuracy on these samples?",
+        question: "What is its overall accuracy on these samples?",
         choices: ["Over 90%", "Between 40% and 70%", "Under 20%"],
         right_choice: 1,
         explanation: "One wrong value fails a whole sample, so the overall figure is the hardest. Click any number to see the samples behind it.",
         screens: ["samples", "runs?run=baseline"],
+    },
+    LessonStep {
+        title: "Change her mind",
+        setting: "Now you edit Mara. Her order follows her history, and each item there counts for its platform or against it.",
+        terms: &[],
+        question: "Which edit would send her burger to another platform?",
+        choices: [
+            "A new phone number",
+            "A later time of day",
+            "Complaints about ThriftBite",
+        ],
+        right_choice: 2,
+        explanation: "Try it: rewrite her ThriftBite items as complaints, in your own words, or switch them off, until the platform changes.",
+        screens: ["playground?sample=1", "playground?sample=1"],
+    },
+    LessonStep {
+        title: "Asking or guessing",
+        setting: "Some values are in neither the query nor the profile. A guess looks like an answer, and nothing marks it as wrong.",
+        terms: &[(
+            "Required parameter",
+            "one without which a call cannot be made",
+        )],
+        question: "“Tip my courier 5 dollars.” Nothing says for which order. What should the assistant do?",
+        choices: ["Guess an order number", "Ask her", "Leave the number out"],
+        right_choice: 1,
+        explanation: "A guess would tip a stranger, and a call without the number would fail. It asks only for what is missing. Answer, and watch the call complete.",
+        screens: [
+            "playground?sample=1",
+            "playground?query=Tip+my+courier+5+dollars",
+        ],
+    },
+    LessonStep {
+        title: "A real model",
+        setting: "A language model answered every sample three times: with the full profile, with no history, and with no profile. Its replies are recorded.",
+        terms: &[(
+            "Ablation",
+            "taking one part away, to see what depended on it",
+        )],
+        question: "With the history taken away, what does the model get wrong more often?",
+        choices: ["The platform", "The address and phone", "Both"],
+        right_choice: 0,
+        explanation: "Tastes show only in the history, so the platform suffers. The address and phone are basic features, and go only with the whole profile.",
+        screens: [
+            "playground?sample=1",
+            "runs?ablation=recorded&scorer=corrected",
+        ],
     },
 ];
 

@@ -1,4 +1,4 @@
-//! The lesson's panel, which stands above whichever page it has set up.
+//! The lesson's panel, which stays in sight beside or below whichever page it has set up.
 
 use leptos::prelude::*;
 use ptool_studio::route::{LessonPosition, Page, STEP_COUNT};
@@ -7,20 +7,39 @@ use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 use crate::components::{Mark, media_matches};
 use crate::state::studio;
 
-/// For each step, the part of its screens that it is about.
-const SUBJECTS: [&str; STEP_COUNT] = [
-    ".tool-call .traced-arguments",
-    ".tool-call .traced-arguments",
-    ".tool-call .answer-platform",
-    ".tree-page",
-    ".tree-page",
-    ".conversation .call",
-    "main:not(:has(> .progress)) .overall:has(.fraction)",
+/// What a step needs of its screens.
+struct Staging {
+    /// The card that the style sheet keeps beside the playground's call.
+    beside: &'static str,
+    /// Selects the evidence for the answer.
+    evidence: &'static str,
+}
+
+const STAGINGS: [Staging; STEP_COUNT] = [
+    staging("profile", ".people-bar"),
+    staging("profile", ".query-card"),
+    staging("standings", ".query-card"),
+    staging("", ".tree-page"),
+    staging("", ".tree-page"),
+    staging("", ".conversation"),
+    staging(
+        "",
+        "main:not(:has(> .progress)) .accuracies:has(.overall .fraction)",
+    ),
+    staging("history", ".tool-call"),
+    staging("profile", ".query-card"),
+    staging("comparison", ".comparisons, .effects"),
 ];
-/// Where the style sheet pins the panel. Elsewhere, scrolling would take the answer out of sight.
-const PINNED: &str = "(min-width: 64.01rem) and (min-height: 36rem)";
+/// The step in which the learner makes the assistant change platform.
+const EDITING_STEP: usize = 8;
+/// Where the style sheet puts the panel beside the page.
+const WIDE: &str = "(min-width: 60.01rem)";
 /// A screen may first have to load its code, or score a run.
-const FRAMES_TO_WAIT: u32 = 180;
+const FRAMES_TO_WAIT: u32 = 600;
+
+const fn staging(beside: &'static str, evidence: &'static str) -> Staging {
+    Staging { beside, evidence }
+}
 
 pub fn panel() -> AnyView {
     let (studio, navigation) = (studio(), studio().navigation);
@@ -34,7 +53,11 @@ pub fn panel() -> AnyView {
     });
     let link = move |to: LessonPosition| demo_id.get().map(|id| to.route(&id).to_hash());
     let number = Memo::new(move |_| place.get().number());
-    let leave = move || navigation.link(|route| route.lesson = None);
+    let is_answered = move || place.get().prediction.is_some();
+    let leave = move || match navigation.before_lesson.get() {
+        Some(route) => route.to_hash(),
+        None => navigation.link(|route| route.lesson = None),
+    };
     let dot = move |to: LessonPosition| {
         view! {
             <a
@@ -69,71 +92,79 @@ pub fn panel() -> AnyView {
         }
     };
     let answer = move || {
+        if let Some(platform) = studio
+            .platform_won
+            .get()
+            .filter(|_| number.get() == EDITING_STEP)
+        {
+            let text =
+                format!(" Her burger now goes to {platform}, though her words are the same.");
+            return Some((view! { <Mark mark=("Done.", Some(true)) /> }, text).into_any());
+        }
         let (step, prediction) = (step(), place.get().prediction?);
         let is_right = prediction == step.right_choice;
         let correction =
             (!is_right).then(|| view! { <strong>{step.choices[step.right_choice]}". "</strong> });
-        Some(view! {
-            <Mark mark=(if is_right { "Right." } else { "Not quite." }, Some(is_right)) />
-            " "
-            {correction}
-            {step.explanation}
-        })
+        let mark = (
+            if is_right { "Right." } else { "Not quite." },
+            Some(is_right),
+        );
+        Some((view! { <Mark mark /> }, " ", correction, step.explanation).into_any())
     };
     let next = move || LessonPosition::at(number.get() + 1);
     Effect::new(move || bring_into_view(place, place.get(), FRAMES_TO_WAIT));
     view! {
-        <section class="card lesson" aria-label="Lesson">
+        <section
+            class="card lesson"
+            class:is-answered=is_answered
+            aria-label="Lesson"
+            data-step=number
+            data-beside=move || STAGINGS[number.get() - 1].beside
+        >
+            <span class="segmented" role="group" aria-label="Steps">
+                {(1..=STEP_COUNT).filter_map(LessonPosition::at).map(dot).collect_view()}
+            </span>
+            <h2>{move || step().title}</h2>
+            <p class="setting">{move || step().setting}</p>
+            <ul class="muted terms">{terms}</ul>
+            <p class="question">
+                <strong>"Predict: "</strong>
+                {move || step().question}
+            </p>
+            <div class="choices">{[0, 1, 2].map(choice)}</div>
+            <p role="status">{answer}</p>
             <div class="spread">
-                <h2>{move || step().title}</h2>
-                <div class="actions">
-                    <span class="segmented" role="group" aria-label="Steps">
-                        {(1..=STEP_COUNT).filter_map(LessonPosition::at).map(dot).collect_view()}
-                    </span>
-                    <a class="button quiet" href=leave>
-                        "Leave the lesson"
-                    </a>
-                </div>
-            </div>
-            <div class="lesson-halves">
-                <div class="stack">
-                    <p>{move || step().setting}</p>
-                    <ul class="muted">{terms}</ul>
-                </div>
-                <div class="stack">
-                    <p>
-                        <strong>"Predict: "</strong>
-                        {move || step().question}
-                    </p>
-                    <div class="actions">{[0, 1, 2].map(choice)}</div>
-                    <div class="spread">
-                        <p role="status">{answer}</p>
-                        <a
-                            class="button"
-                            class:primary=move || place.get().prediction.is_some()
-                            class:quiet=move || place.get().prediction.is_none()
-                            href=move || next().map_or_else(|| Some(leave()), link)
-                        >
-                            {move || if next().is_some() { "Next step" } else { "Finish" }}
-                        </a>
-                    </div>
-                </div>
+                <a class="button quiet" href=leave>
+                    "Leave the lesson"
+                </a>
+                <a
+                    class="button"
+                    class:primary=is_answered
+                    href=move || next().map_or_else(|| Some(leave()), link)
+                >
+                    {move || if next().is_some() { "Next step" } else { "Finish" }}
+                </a>
             </div>
         </section>
     }
     .into_any()
 }
 
-/// Scrolls to a step's subject once it is there, unless the lesson has moved on from `wanted`.
+/// Scrolls to a step's evidence once it is there, unless the lesson has moved on from `wanted`.
 fn bring_into_view(place: Memo<LessonPosition>, wanted: LessonPosition, frames_left: u32) {
     request_animation_frame(move || {
-        if !media_matches(PINNED) || place.try_get_untracked() != Some(wanted) {
+        if place.try_get_untracked() != Some(wanted) {
             return;
         }
-        if let Ok(Some(subject)) = document().query_selector(SUBJECTS[wanted.number() - 1]) {
+        if let Ok(Some(evidence)) =
+            document().query_selector(STAGINGS[wanted.number() - 1].evidence)
+        {
             let options = ScrollIntoViewOptions::new();
-            options.set_block(ScrollLogicalPosition::Nearest);
-            subject.scroll_into_view_with_scroll_into_view_options(&options);
+            options.set_block(match media_matches(WIDE) {
+                true => ScrollLogicalPosition::Nearest,
+                false => ScrollLogicalPosition::Start,
+            });
+            evidence.scroll_into_view_with_scroll_into_view_options(&options);
         } else if frames_left > 0 {
             bring_into_view(place, wanted, frames_left - 1);
         }

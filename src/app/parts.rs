@@ -1,17 +1,24 @@
 //! The parts of the app that a release downloads on demand, so that the first screen comes sooner.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
-use crate::state::{ProjectJobs, StoredRuns};
+use crate::pages::playground;
+use crate::state::{ProjectJobs, STREAM_REPLY, StoredRuns, StreamReply};
 use crate::{dialogs, lesson, pages};
 use futures::future::LocalBoxFuture;
+use ptool_studio::dataset::Dataset;
 use ptool_studio::host::browser::PickedFile;
 use ptool_studio::import::ImportError;
+use ptool_studio::playground::tools_by_scenario;
+use ptool_studio::reader::{Reader, RequestReader, Weights};
 
 pub type Show = fn() -> AnyView;
+type BuildReader = fn(&[u8], &Dataset) -> Option<Arc<dyn RequestReader>>;
 type ReadText = fn(&PickedFile, u32) -> LocalBoxFuture<'_, Result<String, ImportError>>;
 
 pub const NOT_LOADED: &str = "A part of the app did not load. Your work is saved. Reload the page.";
@@ -24,6 +31,9 @@ pub enum AppPart {
     Synthesis,
     Dialogs,
     Lesson,
+    YourTurn,
+    Everyone,
+    Recorded,
 }
 
 /// Whatever only `$code` reaches goes into a file of its own.
@@ -47,9 +57,17 @@ part!(trees, Show, pages::trees);
 part!(synthesis, Show, pages::synthesis);
 part!(dialog_contents, Show, dialogs::contents);
 part!(lesson_panel, Show, lesson::panel);
+part!(your_turn, Show, playground::your_turn);
+part!(everyone, Show, playground::everyone);
+part!(recorded, Show, playground::recorded);
 part!(stored_runs, StoredRuns, StoredRuns::CODE);
 part!(audit, Show, pages::audit);
 part!(project_jobs, ProjectJobs, ProjectJobs::CODE);
+part!(live_model, StreamReply, STREAM_REPLY);
+part!(reader, BuildReader, |file, demo| {
+    let (weights, tools) = (Weights::read(file).ok()?, tools_by_scenario(demo).concat());
+    Some(Arc::new(Reader { weights, tools }))
+});
 part!(file_text, ReadText, |file, megabytes| Box::pin(
     file.text(megabytes)
 ));
@@ -63,6 +81,9 @@ impl AppPart {
             Self::Synthesis => synthesis().await,
             Self::Dialogs => dialog_contents().await,
             Self::Lesson => lesson_panel().await,
+            Self::YourTurn => your_turn().await,
+            Self::Everyone => everyone().await,
+            Self::Recorded => recorded().await,
         }
     }
 }

@@ -4,7 +4,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::host::browser::{dropped_files, own_file_url};
 use ptool_studio::import::Wanted;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{LessonPosition, Page, Route, STEP_COUNT};
 
 use crate::components::quiet_button;
 use crate::dialogs::Dialogs;
@@ -26,9 +26,7 @@ const PAGES: [(Page, &str); 6] = [
 pub fn Shell() -> impl IntoView {
     let studio = studio();
     accept_drops(studio);
-    let is_in_lesson = studio
-        .navigation
-        .watch(|route| route.lesson.is_some() || route.page == Page::Lesson);
+    let is_in_lesson = studio.navigation.watch(Route::is_in_lesson);
     let notice = move |text: String| {
         view! {
             <div class="callout warning notice" role="alert">
@@ -55,9 +53,17 @@ fn Header() -> impl IntoView {
     let section = studio.navigation.watch(|route| route.page.section());
     let route = studio.navigation.watch(Route::clone);
     let last_playground = Memo::new(move |last: Option<&Option<Route>>| match route.get() {
-        route if route.page == Page::Playground => Some(route),
+        route if route.page == Page::Playground && !route.is_in_lesson() => Some(route),
         _ => last.cloned().flatten(),
     });
+    // The lesson goes on where it was left, and starts again once it has been finished.
+    let last_step = Memo::new(move |last: Option<&LessonPosition>| {
+        let left = last
+            .copied()
+            .filter(|it| it.number() < STEP_COUNT || it.prediction.is_none());
+        route.read().lesson.or(left).unwrap_or_default()
+    });
+    let to_lesson = move || format!("#/lesson?step={}", last_step.get().key());
     let destination = move |page: Page| {
         let resumed = last_playground.get().filter(|_| page == Page::Playground);
         studio.navigation.link(|route| {
@@ -99,7 +105,7 @@ fn Header() -> impl IntoView {
                 <img src=own_file_url("icon.svg") alt="" />
                 "PTool Studio"
             </span>
-            <nav aria-label="Pages">{PAGES.map(link)}<a href="#/lesson">"Lesson"</a></nav>
+            <nav aria-label="Pages">{PAGES.map(link)}<a href=to_lesson>"Lesson"</a></nav>
             <div class="top-controls">
                 {menu(Dialog::Datasets, "Dataset: ", dataset)}
                 {menu(Dialog::Endpoint, "Endpoint: ", model)}

@@ -32,7 +32,7 @@ pub use filter::{Facet, Filter};
 pub use origin::{Origin, Publication};
 pub use part::{Part, PartId};
 pub use platform::{Platform, characteristic_names};
-pub use profile::{HistoryItem, Profile};
+pub use profile::{HistoryItem, Profile, Tone};
 pub use record::{Fields, Record};
 pub use schema::SchemaFault;
 pub use subset::Subset;

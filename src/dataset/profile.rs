@@ -10,6 +10,7 @@ use crate::wording::words;
 const PLATFORM_KEYS: [&str; 2] = ["platform", "app"];
 const ACTION_KEYS: [&str; 4] = ["action", "behavior", "behaviour", "description"];
 const OFF_KEY: &str = "switched_off";
+const TONE_KEY: &str = "counts";
 const NAME_KEYS: [&str; 3] = ["name", "fullname", "username"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +21,7 @@ pub struct Profile {
     pub other_sections: Vec<(String, Value)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HistoryItem {
     #[serde(skip)]
     pub scenario: Option<String>,
@@ -29,6 +30,36 @@ pub struct HistoryItem {
     /// Switched off in the playground: kept, but hidden from whoever answers.
     #[serde(skip)]
     pub is_off: bool,
+    /// Set in the playground, where the user overrules how the item was read.
+    #[serde(skip)]
+    pub tone: Option<Tone>,
+}
+
+table! {
+    /// How a history item counts for its platform.
+    Tone: &'static str {
+        For => "for",
+        Against => "against",
+    }
+}
+
+impl Tone {
+    pub fn label(self) -> &'static str {
+        self.row()
+    }
+
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::For => Self::Against,
+            Self::Against => Self::For,
+        }
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|it| value.as_text() == Some(it.label()))
+    }
 }
 
 impl Profile {
@@ -177,6 +208,7 @@ impl HistoryItem {
             ("platform", self.platform.as_deref().map(Value::from)),
             ("action", Some(self.action.as_str().into())),
             (OFF_KEY, self.is_off.then_some(Value::Bool(true))),
+            (TONE_KEY, self.tone.map(|it| it.label().into())),
         ];
         Value::object(
             members
@@ -210,6 +242,7 @@ fn read_item(item: &Value, scenario: Option<&str>) -> HistoryItem {
     let details = item.fields().filter_map(|(key, value)| match value {
         Value::Text(_) if PLATFORM_KEYS.contains(&key) || key == "scenario" => None,
         Value::Bool(_) if key == OFF_KEY => None,
+        _ if key == TONE_KEY && Tone::read(value).is_some() => None,
         Value::Text(action) if ACTION_KEYS.contains(&key) => Some(action.clone()),
         _ => Some(format!("{key}: {}", value.to_plain_text())),
     });
@@ -217,6 +250,7 @@ fn read_item(item: &Value, scenario: Option<&str>) -> HistoryItem {
         scenario: text_under(item, &["scenario"]).or(scenario.map(str::to_owned)),
         platform: text_under(item, &PLATFORM_KEYS),
         is_off: item.get(OFF_KEY) == Some(&Value::Bool(true)),
+        tone: item.get(TONE_KEY).and_then(Tone::read),
         action: match item {
             Value::Dict(_) => details.collect::<Vec<_>>().join(" · "),
             sentence => sentence.to_plain_text(),

@@ -81,18 +81,19 @@ impl Condition {
 impl Run {
     /// A copy for each condition. The ablation takes this run's id.
     pub fn ablated(&self, dataset: &Dataset) -> Vec<Self> {
-        let copy = |condition| Self {
+        let conditions = Condition::possible(dataset, &self.samples);
+        conditions.into_iter().map(|it| self.under(it)).collect()
+    }
+
+    pub(super) fn under(&self, condition: Condition) -> Self {
+        Self {
             id: format!("{}.{}", self.id, condition as usize).into(),
             ablation: Some(Ablation {
                 id: self.id.clone(),
                 condition,
             }),
             ..self.clone()
-        };
-        Condition::possible(dataset, &self.samples)
-            .into_iter()
-            .map(copy)
-            .collect()
+        }
     }
 }
 

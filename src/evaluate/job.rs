@@ -170,7 +170,7 @@ impl Job for RunJob {
     }
 
     fn key(&self) -> Option<String> {
-        (!self.run.is_baseline()).then(|| run_key(&self.run))
+        (!self.run.is_built_in()).then(|| run_key(&self.run))
     }
 
     fn settings_record(&self) -> StoreResult<String> {

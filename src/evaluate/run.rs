@@ -130,6 +130,11 @@ impl Run {
         self.id.as_str() == BASELINE_ID
     }
 
+    /// Whether it comes with the app, and so is neither stored nor deleted.
+    pub fn is_built_in(&self) -> bool {
+        self.is_baseline() || self.id.is_recorded()
+    }
+
     /// For one that was not made here: whether it is a run on this dataset.
     pub fn check(&self, dataset: &Dataset) -> Result<(), String> {
         let fits = self.dataset_id == dataset.summary.id

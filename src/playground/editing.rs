@@ -1,7 +1,8 @@
 //! Changes to a profile.
 
 use crate::call::Value;
-use crate::dataset::{FeaturePath, HistoryItem, Profile};
+use crate::dataset::{FeaturePath, HistoryItem, Profile, Tone};
+use crate::resolve::OpenQuestion;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -10,9 +11,13 @@ pub enum Edit {
     /// needs no name.
     AddFeature(FeaturePath, String, NewFeature),
     RemoveFeature(FeaturePath),
+    /// Keeps the answer to a question where the question will not come again.
+    Remember(OpenQuestion, Value),
     AddHistory(HistoryItem),
     SetAction(usize, String),
     SetPlatform(usize, Option<String>),
+    /// `None` leaves it to the item's words.
+    SetTone(usize, Option<Tone>),
     SwitchHistory {
         items: Vec<usize>,
         on: bool,
@@ -76,7 +81,24 @@ impl Edit {
                 let last_alike = history.iter().rposition(|it| it.scenario == new.scenario);
                 history.insert(last_alike.map_or(history.len(), |index| index + 1), new);
             }
-            Self::SetAction(index, action) => item(&mut history, index)?.action = action,
+            Self::Remember(question, value) => {
+                let named = profile
+                    .basic_features
+                    .iter()
+                    .position(|(name, _)| *name == question.feature);
+                match (question.path.or(named.map(|it| vec![it])), &mut features) {
+                    (None, Value::Dict(entries)) => {
+                        entries.push((question.feature.as_str().into(), value))
+                    }
+                    (path, features) => *descend(features, &path.unwrap_or_default())? = value,
+                }
+            }
+            Self::SetAction(index, action) => {
+                // The user's verdict was on other words.
+                let item = item(&mut history, index)?;
+                (item.action, item.tone) = (action, None);
+            }
+            Self::SetTone(index, tone) => item(&mut history, index)?.tone = tone,
             Self::SetPlatform(index, platform) => item(&mut history, index)?.platform = platform,
             Self::SwitchHistory { items, on } => {
                 for index in items {

@@ -2,14 +2,22 @@
 //!
 //! Nothing here alters a dataset. An edit works on a copy of a profile.
 
+mod assistant;
 mod editing;
+mod model_reply;
+mod own_people;
 mod portable;
 mod question;
 mod scenarios;
 mod timeline;
 
+pub use assistant::{Assistant, tone};
 pub use editing::{Edit, EditError, NewFeature, editable_text};
+pub use model_reply::ModelReply;
+pub use own_people::{own_person_key, own_person_name};
 pub use portable::{PortableError, pack, profile_from_text, profile_to_text, unpack};
 pub use question::{Question, original_profile};
-pub use scenarios::{ScenarioGuide, sample_for};
+pub use scenarios::{
+    ScenarioGuide, Settled, Understanding, examples_for, sample_for, tools_by_scenario,
+};
 pub use timeline::Timeline;

@@ -3,10 +3,14 @@
 use std::collections::HashSet;
 
 use super::sample_for;
-use crate::call::{Invocation, SyntaxError, read_tolerantly};
-use crate::dataset::{Dataset, HistoryItem, Profile};
+use crate::call::Value;
+use crate::dataset::{Dataset, HistoryItem, Profile, short_id};
 use crate::evaluate::Template;
 use crate::model::Prompt;
+use crate::resolve::UserAnswer;
+
+/// A run has nobody to ask, so only the playground's prompt has this.
+const LEAVE_TO_ASK: &str = "\nIf a required value is in neither the request nor the profile, reply with one short question instead.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
@@ -15,6 +19,8 @@ pub struct Question {
     pub query: String,
     /// History from other scenarios is switched off, not removed, so that indices stay the same.
     pub profile: Profile,
+    /// To the built-in assistant's questions. A model has a conversation of its own.
+    pub answers: Vec<UserAnswer>,
 }
 
 /// A user's profile as the dataset has it, with their history in every scenario.
@@ -66,6 +72,7 @@ impl Question {
             stage,
             query,
             profile,
+            answers: Vec::new(),
         }
     }
 
@@ -88,6 +95,7 @@ impl Question {
     pub fn without_profile(&self) -> Self {
         Self {
             profile: Profile::default(),
+            answers: Vec::new(),
             ..self.clone()
         }
     }
@@ -108,17 +116,28 @@ impl Question {
 
     pub fn prompt(&self, dataset: &Dataset) -> Prompt {
         let stage = &dataset.samples[self.stage];
-        let mut profile = self.profile.clone();
-        profile.history.retain(|item| !item.is_off);
         let [platforms, tools] = [stage.platforms, stage.tools].map(|id| dataset.part(id).value());
-        Template::default().fill([&profile.to_value(), &platforms, &tools], &self.query)
+        let mut template = Template::default();
+        template.format = template.format.trim_end().to_owned() + LEAVE_TO_ASK;
+        template.fill([&self.profile_shown(), &platforms, &tools], &self.query)
     }
 
-    pub fn read_reply(&self, dataset: &Dataset, reply: &str) -> Result<Invocation, SyntaxError> {
-        let platforms = dataset.part(dataset.samples[self.stage].platforms);
-        let names = Vec::from_iter(platforms.platform_names().iter().map(String::as_str));
-        let mut reading = read_tolerantly(reply, &names)?;
-        reading.invocation.calls.append(&mut reading.stray_calls);
-        Ok(reading.invocation)
+    /// The same for two questions exactly if their prompts are the same, and far quicker to make.
+    pub fn prompt_key(&self, dataset: &Dataset) -> String {
+        let (id, stage) = (&dataset.summary.id, &dataset.samples[self.stage]);
+        let offered = (stage.platforms, stage.tools);
+        short_id(&format!(
+            "{id} {offered:?} {} {}",
+            self.profile_shown(),
+            self.query.trim()
+        ))
+    }
+
+    /// A model reads each history item for itself.
+    fn profile_shown(&self) -> Value {
+        let mut profile = self.profile.clone();
+        profile.history.retain(|item| !item.is_off);
+        profile.history.iter_mut().for_each(|item| item.tone = None);
+        profile.to_value()
     }
 }

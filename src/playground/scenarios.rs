@@ -1,28 +1,39 @@
-//! Following a typed query to the scenario that it belongs to.
+//! Following a query to the scenario that it belongs to, whatever was asked before.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
 use crate::dataset::{Dataset, Tool};
+use crate::reader::{Doubt, Reading, RequestReader};
 use crate::resolve::FunctionIndex;
 
-/// Another scenario must fit this much better, so that the stage does not flicker while typing.
-const SWITCH_MARGIN: f64 = 1.6;
-const LEAST_SCORE: f64 = 2.0;
 const MAX_SCENARIOS: usize = 50;
+const NEAREST_FUNCTIONS: usize = 3;
 
 pub struct ScenarioGuide {
     index: FunctionIndex,
-    functions: Vec<HashSet<String>>,
+    functions: Vec<IndexSet<String>>,
+}
+
+/// What the user has settled about a query, by choosing an example or from a menu.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settled {
+    pub scenario: Option<usize>,
+    pub function: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Understanding {
+    /// `None` if nothing points to one.
+    pub scenario: Option<usize>,
+    /// `None` with no reader, when the rules find the requests.
+    pub reading: Option<Reading>,
+    /// A second request, which belongs to another scenario and so to another platform.
+    pub left_over: Option<String>,
 }
 
 impl ScenarioGuide {
     pub fn new(dataset: &Dataset) -> Self {
-        let tools_of =
-            |scenario| dataset.tools(&dataset.samples[sample_for(dataset, None, scenario)]);
-        let scenarios = 0..dataset.scenarios.len().min(MAX_SCENARIOS);
-        let tools: Vec<Vec<Tool>> = scenarios
-            .map(|it| tools_of(it).unwrap_or_default())
-            .collect();
+        let tools = tools_by_scenario(dataset);
         Self {
             index: FunctionIndex::new(tools.iter().flatten()),
             functions: tools
@@ -32,20 +43,69 @@ impl ScenarioGuide {
         }
     }
 
-    /// A scenario that clearly fits the query better than the current one.
-    pub fn better_than(&self, current: usize, query: &str) -> Option<usize> {
-        // The opening verb is left out: much can be booked, sent or cancelled.
-        let (_, rest) = query.trim_start().split_once(' ')?;
-        let scores = self.index.scores(rest);
-        let best_of = |functions: &HashSet<String>| {
-            let own = scores.iter().filter(|(name, _)| functions.contains(**name));
-            own.map(|(_, score)| *score).fold(0.0, f64::max)
+    pub fn understand(
+        &self,
+        query: &str,
+        settled: &Settled,
+        reader: Option<&dyn RequestReader>,
+    ) -> Understanding {
+        let Some(reader) = reader else {
+            let best = || self.scenario_of(self.nearest(query).first()?);
+            return Understanding {
+                scenario: settled.scenario.or_else(best),
+                ..Understanding::default()
+            };
         };
-        let needed = LEAST_SCORE.max(SWITCH_MARGIN * best_of(self.functions.get(current)?));
-        let fits = self.functions.iter().map(best_of).enumerate();
-        let (scenario, score) = fits.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (score > needed).then_some(scenario)
+        let mut reading = reader.read(query, settled.function.as_deref());
+        let first = reading.requests.first().map(|it| it.function.clone());
+        let likeliest = match &reading.doubt {
+            Some(Doubt::Between([best, _])) => Some(best),
+            _ => first.as_ref(),
+        };
+        let scenario = settled.scenario.or_else(|| self.scenario_of(likeliest?));
+        let elsewhere = Vec::from_iter(
+            reading
+                .requests
+                .extract_if(.., |it| self.scenario_of(&it.function) != scenario),
+        );
+        if reading.requests.is_empty() && first.is_some() {
+            reading.doubt = Some(Doubt::NoneFits(Vec::from_iter(first)));
+        }
+        let left_over = elsewhere.first().filter(|_| reading.doubt.is_none());
+        Understanding {
+            scenario,
+            left_over: left_over.map(|it| query[it.clause.clone()].trim().to_owned()),
+            reading: Some(reading),
+        }
     }
+
+    /// The names of each scenario's functions.
+    pub fn functions(&self) -> &[IndexSet<String>] {
+        &self.functions
+    }
+
+    /// By the rules, the best first.
+    pub fn nearest(&self, query: &str) -> Vec<String> {
+        let mut scores = Vec::from_iter(self.index.scores(query));
+        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scores
+            .iter()
+            .take(NEAREST_FUNCTIONS)
+            .map(|(name, _)| (*name).to_owned())
+            .collect()
+    }
+
+    fn scenario_of(&self, function: &str) -> Option<usize> {
+        self.functions.iter().position(|it| it.contains(function))
+    }
+}
+
+pub fn tools_by_scenario(dataset: &Dataset) -> Vec<Vec<Tool>> {
+    let tools_of = |scenario| dataset.tools(&dataset.samples[sample_for(dataset, None, scenario)]);
+    let scenarios = 0..dataset.scenarios.len().min(MAX_SCENARIOS);
+    scenarios
+        .map(|it| tools_of(it).unwrap_or_default())
+        .collect()
 }
 
 /// The first sample of a scenario: the user's own, if they have one.
@@ -54,4 +114,22 @@ pub fn sample_for(dataset: &Dataset, user: Option<usize>, scenario: usize) -> us
     let own = samples().position(|it| it.scenario == scenario && Some(it.user) == user);
     own.or_else(|| samples().position(|it| it.scenario == scenario))
         .unwrap_or(0)
+}
+
+/// Samples to offer when nothing fits: the shortest for each of these functions, or else the first
+/// of each scenario.
+pub fn examples_for(dataset: &Dataset, functions: &[String]) -> Vec<usize> {
+    let shortest = |function: &String| {
+        let samples = dataset.samples.iter().enumerate();
+        let own =
+            samples.filter(|(_, it)| it.answer.calls.iter().map(|it| &it.function).eq([function]));
+        own.min_by_key(|(_, it)| it.query.len())
+            .map(|(index, _)| index)
+    };
+    let mut examples = Vec::from_iter(functions.iter().filter_map(shortest));
+    if examples.is_empty() {
+        let scenarios = 0..dataset.scenarios.len().min(NEAREST_FUNCTIONS);
+        examples.extend(scenarios.map(|it| sample_for(dataset, None, it)));
+    }
+    examples
 }

@@ -12,6 +12,8 @@ pub enum ValueSource {
     Feature(FeaturePath),
     /// An index into the profile's history.
     History(usize),
+    /// An index into what the user answered when asked.
+    Answer(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,6 +37,31 @@ pub struct TracedArgument {
     pub value: Option<Value>,
     pub source: Option<ValueSource>,
     pub reason: String,
+    /// What the assistant asks, or has asked, for this argument.
+    pub question: Option<OpenQuestion>,
+}
+
+/// A question for a required value that is in neither the query nor the profile.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenQuestion {
+    pub text: String,
+    /// The parameter's description.
+    pub about: String,
+    /// The only answers that will do, if there is such a list.
+    pub choices: Vec<String>,
+    /// Whether a feature would have spared the question.
+    pub is_for_profile: bool,
+    /// The feature that would have given the value.
+    pub feature: String,
+    /// Where that feature is, if the profile has it but with nothing of use in it.
+    pub path: Option<FeaturePath>,
+}
+
+/// What the user said when asked for a parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UserAnswer {
+    pub parameter: String,
+    pub text: String,
 }
 
 impl ValueSource {
@@ -43,6 +70,7 @@ impl ValueSource {
             Self::Query(_) => "query",
             Self::Feature(_) => "profile",
             Self::History(_) => "history",
+            Self::Answer(_) => "answer",
         }
     }
 }
@@ -62,9 +90,13 @@ impl TracedAnswer {
         }
     }
 
+    pub fn arguments(&self) -> impl Iterator<Item = &TracedArgument> {
+        self.calls.iter().flat_map(|call| &call.arguments)
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &ValueSource> {
-        let arguments = self.calls.iter().flat_map(|call| &call.arguments);
-        arguments.filter_map(|argument| argument.source.as_ref())
+        self.arguments()
+            .filter_map(|argument| argument.source.as_ref())
     }
 
     pub fn calls_function(&self, function: &str) -> bool {

@@ -22,6 +22,8 @@ pub enum Shape {
     Date,
     /// With the minutes since midnight.
     Time(u32),
+    /// A time that may be before or after noon.
+    Hour,
     Number(f64),
     /// Letters mixed with digits, such as `LC881`.
     Code,
@@ -62,7 +64,21 @@ pub fn find_all(query: &str) -> Vec<Mention> {
             index += length;
         }
     }
+    mentions.extend(words.windows(2).filter_map(|it| bare_hour(it, query)));
     mentions
+}
+
+/// The 8 of "tonight at 8".
+fn bare_hour(pair: &[Word<'_>], query: &str) -> Option<Mention> {
+    let [before, hour] = pair else { return None };
+    let is_hour = matches!(single(&pair[1..]), Some((Shape::Number(1.0..=12.0), _)));
+    let starts_address = query[hour.span.end..]
+        .strip_prefix(' ')
+        .is_some_and(|it| it.starts_with(char::is_uppercase));
+    (before.text.eq_ignore_ascii_case("at") && is_hour && !starts_address).then(|| Mention {
+        shape: Shape::Hour,
+        span: hour.span.clone(),
+    })
 }
 
 /// Gives the shape of what starts a list of words, and how many of them it takes.

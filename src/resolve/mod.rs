@@ -7,19 +7,32 @@
 mod answer;
 mod arguments;
 mod clock;
+mod forbidden;
 mod mention;
+mod numbers;
 mod platforms;
 mod provenance;
+mod request;
 mod retrieval;
 mod text;
+mod token;
+mod tone;
 
-pub use answer::{TracedAnswer, TracedArgument, TracedCall, ValueSource};
+pub use answer::{OpenQuestion, TracedAnswer, TracedArgument, TracedCall, UserAnswer, ValueSource};
+pub(crate) use forbidden::{blanked, forbidden_spans};
 pub use platforms::{Evidence, PlatformScore};
 pub use provenance::trace;
+pub use request::{MarkedValue, Request};
 pub use retrieval::FunctionIndex;
-pub(crate) use text::find_phrase;
+pub(crate) use text::{find_phrase, is_filler};
+pub(crate) use token::{Token, tokens};
+pub(crate) use tone::praise;
+pub use tone::tone_of;
+
+use std::ops::Range;
 
 use crate::dataset::{Dataset, Platform, Profile, Sample, Tool};
+use mention::{Mention, Shape};
 
 /// A scenario's platforms and tools, indexed once for any number of queries.
 pub struct Resolver {
@@ -55,42 +68,81 @@ impl Resolver {
     }
 
     pub fn resolve(&self, query: &str, profile: &Profile) -> Resolution {
-        let mut mentions = mention::find_all(query);
-        // A platform's name says where, not what.
-        for platform in &self.platforms {
-            if let Some(named) = platforms::named_in(query, platform) {
-                mentions.retain(|it| it.shape == mention::Shape::Quoted || it.span != named);
-            }
-        }
-        let picks = self.index.pick(query, |function, clause| {
+        self.complete(query, &self.requests(query), profile, &[])
+    }
+
+    /// The functions that a query asks for. None if the evidence is weak.
+    pub fn requests(&self, query: &str) -> Vec<Request> {
+        let unwanted = [forbidden_spans(query), self.platform_names_in(query)].concat();
+        let (mentions, wanted) = (self.mentions(query), blanked(query, &unwanted));
+        self.index.pick(&wanted, |function, clause| {
             let tools = self.tools.iter().filter(|tool| tool.name == function);
             tools
                 .map(|tool| arguments::fit(tool, query, clause, &mentions))
                 .fold(0.0, f64::max)
-        });
-        let functions: Vec<&str> = picks.iter().map(|pick| pick.function.as_str()).collect();
+        })
+    }
+
+    /// Chooses the platform and fills in the arguments, whoever found the requests.
+    pub fn complete(
+        &self,
+        query: &str,
+        requests: &[Request],
+        profile: &Profile,
+        answers: &[UserAnswer],
+    ) -> Resolution {
+        let functions: Vec<&str> = requests.iter().map(|it| it.function.as_str()).collect();
         let standings = platforms::rank(query, profile, &self.platforms, &self.tools, &functions);
         let (platform, is_guess) = platforms::choose(&standings);
-
-        let call = |pick: &retrieval::Pick| {
-            let mut named = self.tools.iter().filter(|tool| tool.name == pick.function);
+        let sources = arguments::Sources {
+            query,
+            mentions: &self.mentions(query),
+            profile,
+            answers,
+        };
+        let call = |request: &Request| {
+            let mut named = self
+                .tools
+                .iter()
+                .filter(|tool| tool.name == request.function);
             let offered = named
                 .clone()
                 .find(|tool| platform.is_some_and(|it| tool.is_offered_by(it)));
             let tool = offered.or(named.next())?;
             Some(TracedCall {
                 function: tool.name.clone(),
-                reason: Some(pick.reason.clone()),
-                arguments: arguments::fill(tool, query, &pick.clause, &mentions, profile),
+                reason: Some(request.reason.clone()),
+                arguments: arguments::fill(tool, request, &sources),
             })
         };
         Resolution {
             answer: TracedAnswer {
                 platform: platform.map(str::to_owned),
-                calls: picks.iter().filter_map(call).collect(),
+                calls: requests.iter().filter_map(call).collect(),
             },
             is_guess,
             standings,
         }
+    }
+
+    fn platform_names_in(&self, query: &str) -> Vec<Range<usize>> {
+        let named = |platform| platforms::named_in(query, platform);
+        self.platforms.iter().filter_map(named).collect()
+    }
+
+    /// What the query spells out, apart from what it forbids and from the names of platforms,
+    /// which say where and not what.
+    fn mentions(&self, query: &str) -> Vec<Mention> {
+        let mut mentions = mention::find_all(query);
+        let forbidden = forbidden_spans(query);
+        let names = self.platform_names_in(query);
+        mentions.retain(|it| {
+            let after = forbidden.partition_point(|span| span.end <= it.span.start);
+            let is_forbidden = forbidden
+                .get(after)
+                .is_some_and(|span| span.contains(&it.span.start));
+            it.shape == Shape::Quoted || !(is_forbidden || names.contains(&it.span))
+        });
+        mentions
     }
 }

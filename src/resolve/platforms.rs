@@ -6,9 +6,11 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::ValueSource;
+use super::forbidden::forbidden_spans;
 use super::provenance::profile_texts;
-use super::text::{Term, find_phrase, has_any, meanings, terms};
-use crate::dataset::{Platform, Profile, Tool};
+use super::text::{Term, find_phrase, terms};
+use super::tone::tone_of;
+use crate::dataset::{Platform, Profile, Tone, Tool};
 use crate::wording::shortened;
 
 /// Shared among the history's items, however many there are.
@@ -20,15 +22,6 @@ const NAMED_IN_FEATURE: f64 = 2.0;
 const QUERY_POINTS: (f64, f64) = (3.5, 0.6);
 const TOOL_POINTS: (f64, f64) = (0.3, 0.6);
 const PROFILE_POINTS: (f64, f64) = (0.5, 0.05);
-const COMPLAINTS: [&str; 7] = [
-    "cancel",
-    "complain",
-    "dislik",
-    "disappoint",
-    "uninstal",
-    "abandon",
-    "regret",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlatformScore {
@@ -74,14 +67,18 @@ pub fn rank(
     let function_terms = terms(&functions.join(" "));
     let mut query_terms = terms(query);
     query_terms.retain(|term| function_terms.iter().all(|it| it.stem != term.stem));
+    let forbidden = forbidden_spans(query);
+    let is_forbidden = |span: &Range<usize>| forbidden.iter().any(|it| it.contains(&span.start));
+    query_terms.retain(|term| !is_forbidden(&term.span));
     let statements = statements(profile);
 
     let standing = |(index, platform): (usize, &Platform)| {
         let mut evidence = habits(profile, platform, platforms);
         evidence.extend(named_in(query, platform).map(|span| {
-            let is_refused = query_terms
-                .iter()
-                .any(|it| it.span.start == span.start && it.is_negated);
+            let is_refused = is_forbidden(&span)
+                || query_terms
+                    .iter()
+                    .any(|it| it.span.start == span.start && it.is_negated);
             let (points, sentence) = if is_refused {
                 (-NAMED_IN_QUERY, "The query rules it out")
             } else {
@@ -152,10 +149,10 @@ fn habits(profile: &Profile, platform: &Platform, rivals: &[Platform]) -> Vec<Ev
         .active_history()
         .filter(|(_, item)| item.is_on(&platform.name));
     uses.map(|(index, item)| {
-        let is_complaint = has_any(&meanings(&item.action), &COMPLAINTS);
+        let is_complaint = tone_of(item) == Tone::Against;
         Evidence {
             source: ValueSource::History(index),
-            points: if is_complaint { -share / 2.0 } else { share },
+            points: if is_complaint { -share } else { share },
             sentence: shortened(&item.action, 90),
         }
     })

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::text::{Term, meanings, terms};
+use super::Request;
+use super::text::{Term, has_any, meanings, terms};
 use crate::dataset::Tool;
 
 const NAME_WEIGHT: f64 = 3.0;
@@ -18,6 +19,18 @@ const LENGTH_PENALTY: f64 = 0.5;
 const VERB_BONUS: f64 = 1.4;
 /// A clause needs a function of its own if that fits it this many times better than the main one.
 const SECOND_CALL_MARGIN: f64 = 3.0;
+/// In so few words, one in common with a function is evidence enough.
+const SHORT_QUERY: usize = 2;
+/// "Cancel my order" has the words of placing one.
+const UNDOING: [&str; 7] = [
+    "cancel",
+    "remove",
+    "undo",
+    "refund",
+    "unsubscrib",
+    "return",
+    "stop",
+];
 const CLAUSE_BREAKS: [&str; 5] = [", and ", ", then ", "; ", ". Also", " and "];
 
 pub struct FunctionIndex {
@@ -34,13 +47,6 @@ struct Document {
     length: f64,
     verbs: Vec<String>,
     name: Vec<String>,
-}
-
-pub struct Pick {
-    pub function: String,
-    /// The part of the query that its arguments come from.
-    pub clause: Range<usize>,
-    pub reason: String,
 }
 
 /// A word matches itself fully, and a word of like meaning by half.
@@ -143,16 +149,22 @@ impl FunctionIndex {
 
     /// The best function, or one for each clause if the query clearly asks for two. `fit` scales a
     /// function's score for a clause by how well its parameters suit what the clause spells out.
-    pub(super) fn pick(&self, query: &str, fit: impl Fn(&str, &Range<usize>) -> f64) -> Vec<Pick> {
+    pub(super) fn pick(
+        &self,
+        query: &str,
+        fit: impl Fn(&str, &Range<usize>) -> f64,
+    ) -> Vec<Request> {
         let best = |clause: &Range<usize>| {
             let scores = self.scores(&query[clause.clone()]).into_iter();
             let scores = scores.map(|(name, score)| (name, score * fit(name, clause)));
-            scores.rev().max_by(|a, b| a.1.total_cmp(&b.1))
+            let best = scores.rev().max_by(|a, b| a.1.total_cmp(&b.1));
+            best.filter(|(name, _)| self.is_evident(name, &query[clause.clone()]))
         };
-        let pick = |function: &str, clause: Range<usize>| Pick {
+        let pick = |function: &str, clause: Range<usize>| Request {
             function: function.to_owned(),
             reason: self.reason(function, &query[clause.clone()]),
             clause,
+            values: None,
         };
         let whole = 0..query.len();
         let split = clause_pairs(query).find_map(|(first, second)| {
@@ -165,6 +177,32 @@ impl FunctionIndex {
             is_apart.then(|| vec![pick(main, first), pick(other, second)])
         });
         split.unwrap_or_else(|| Vec::from_iter(best(&whole).map(|(name, _)| pick(name, whole))))
+    }
+
+    /// Whether the text gives real grounds for the function, which one word in common with a
+    /// sentence about something else does not.
+    fn is_evident(&self, function: &str, text: &str) -> bool {
+        let (document, words) = (&self.documents[function], meanings(text));
+        let shared = |words: &[String]| {
+            words
+                .iter()
+                .filter(|it| document.weights.contains_key(&format!("~{it}")))
+                .count()
+        };
+        let mut orders = text
+            .split(['.', ',', '!', '?', ';'])
+            .filter_map(|it| meanings(it).into_iter().next());
+        match words.split_first() {
+            // Much can be cancelled, so what it is must match too.
+            Some((verb, rest)) if UNDOING.contains(&verb.as_str()) => {
+                has_any(&document.verbs, &UNDOING) && (rest.is_empty() || shared(rest) > 0)
+            }
+            _ => {
+                shared(&words) > 1
+                    || words.len() <= SHORT_QUERY
+                    || orders.any(|it| document.verbs.contains(&it))
+            }
+        }
     }
 
     /// Whether the text starts with the function's verb, or has all the words of its name.

@@ -124,6 +124,13 @@ fn is_ideograph(character: char) -> bool {
 
 /// Where `phrase` first occurs in `text` as whole words, whatever their case and punctuation.
 pub fn find_phrase(text: &str, phrase: &str) -> Option<Range<usize>> {
+    find_phrases(text, phrase).next()
+}
+
+pub fn find_phrases<'a>(
+    text: &'a str,
+    phrase: &str,
+) -> impl Iterator<Item = Range<usize>> + use<'a> {
     let folded = |text: &str, span: &Range<usize>| {
         let word = text[span.clone()].to_lowercase();
         // A plural still names the same thing.
@@ -132,16 +139,14 @@ pub fn find_phrase(text: &str, phrase: &str) -> Option<Range<usize>> {
             .unwrap_or(&word)
             .to_owned()
     };
-    let wanted: Vec<String> = word_spans(phrase)
-        .iter()
-        .map(|it| folded(phrase, it))
-        .collect();
+    let wanted = Vec::from_iter(word_spans(phrase).iter().map(|it| folded(phrase, it)));
     let spans = word_spans(text);
-    let mut windows = spans.windows(wanted.len().max(1));
-    let found = windows.find(|it| {
-        it.iter()
-            .map(|it| folded(text, it))
-            .eq(wanted.iter().cloned())
-    })?;
-    Some(found.first()?.start..found.last()?.end)
+    (0..spans.len()).filter_map(move |start| {
+        let found = spans.get(start..start + wanted.len())?;
+        let is_same = found
+            .iter()
+            .zip(&wanted)
+            .all(|(it, word)| folded(text, it) == *word);
+        is_same.then_some(found.first()?.start..found.last()?.end)
+    })
 }

@@ -1,7 +1,7 @@
 //! A place in the lesson, as a link holds it.
 
 /// Apart from the steps, so that reading a link does not need the lesson's text.
-pub const STEP_COUNT: usize = 7;
+pub const STEP_COUNT: usize = 10;
 const CHOICES: [char; 3] = ['a', 'b', 'c'];
 
 /// Where in the lesson someone is.

@@ -8,8 +8,12 @@ use crate::analysis::{Problem, Shift};
 use crate::dataset::{Facet, Filter, Subset};
 use crate::evaluate::OutcomeFilter;
 use crate::id::{DatasetId, ProjectId, RunId};
+use crate::resolve::UserAnswer;
 use crate::score::Scorer;
 use crate::synthesis::Stage;
+
+/// In place of a packed profile: the person as the dataset has them.
+pub const NO_EDITS: &str = "none";
 
 table! {
     #[derive(Default)]
@@ -67,7 +71,9 @@ pub struct Route {
     /// In the playground, who asks and what, where that differs from the sample.
     pub person: Option<String>,
     pub query: Option<String>,
-    /// A packed profile, which takes the place of the person's own.
+    /// What the user said to the assistant's questions.
+    pub answers: Vec<UserAnswer>,
+    /// A packed profile, which takes the place of the person's own, or `NO_EDITS`.
     pub edits: Option<String>,
     /// A packed record, for a browser that lacks the dataset.
     pub record: Option<String>,
@@ -140,6 +146,12 @@ impl Route {
             "among" => self.filter.subset = Subset::from_key(&value),
             "person" => self.person = Some(value),
             "query" => self.query = Some(value),
+            "answer" => self
+                .answers
+                .extend(value.split_once(':').map(|(parameter, text)| UserAnswer {
+                    parameter: parameter.to_owned(),
+                    text: text.to_owned(),
+                })),
             "edits" => self.edits = Some(value),
             "record" => self.record = Some(value),
             "project" => self.project = Some(value.into()),
@@ -184,6 +196,11 @@ impl Route {
             .extend_pairs(self.node.iter().map(|id| ("node", id)))
             .extend_pairs(self.person.iter().map(|name| ("person", name)))
             .extend_pairs(self.query.iter().map(|text| ("query", text)))
+            .extend_pairs(
+                self.answers
+                    .iter()
+                    .map(|it| ("answer", format!("{}:{}", it.parameter, it.text))),
+            )
             .extend_pairs(self.edits.iter().map(|packed| ("edits", packed)))
             .extend_pairs(self.record.iter().map(|packed| ("record", packed)))
             .extend_pairs(self.lesson.map(|it| ("step", it.key())))
@@ -247,6 +264,17 @@ impl Route {
         }
     }
 
+    /// In the playground, drops all that was said or chosen about the last query.
+    pub fn set_query(&mut self, query: Option<String>) {
+        (self.query, self.filter) = (query, Filter::default());
+        self.answers.clear();
+    }
+
+    pub fn set_person(&mut self, person: Option<String>) {
+        (self.person, self.edits) = (person, None);
+        self.answers.clear();
+    }
+
     /// Shows just these samples.
     pub fn keep_only(&mut self, name: &str, samples: &[usize]) {
         self.filter.subset = Some(Subset::new(name, samples.iter().copied()));
@@ -260,6 +288,10 @@ impl Route {
             [&self.run, &self.versus, &self.ablation],
             &self.project,
         )
+    }
+
+    pub fn is_in_lesson(&self) -> bool {
+        self.lesson.is_some() || self.page == Page::Lesson
     }
 
     pub fn is_filtered(&self) -> bool {

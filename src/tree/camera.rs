@@ -39,6 +39,11 @@ impl Camera {
         }
     }
 
+    /// Like `fitting`, with no margin.
+    pub fn filling(area: Rectangle, (width, height): (f64, f64)) -> Self {
+        Self::fitting(area, (width + 2.0 * MARGIN, height + 2.0 * MARGIN)).panned(-MARGIN, -MARGIN)
+    }
+
     pub fn panned(self, x: f64, y: f64) -> Self {
         Self {
             x: self.x + x,

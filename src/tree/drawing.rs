@@ -7,6 +7,7 @@ use crate::wording::xml_text;
 
 const EXPORT_MARGIN: f64 = 32.0;
 const EXPORT_HEADING: f64 = 56.0;
+const SLIDE: (f64, f64) = (1280.0, 720.0);
 const FONT: &str = "-apple-system, 'Segoe UI', Inter, Helvetica, Arial, sans-serif";
 /// A browser draws this many nodes at once with ease.
 const MAX_WHOLE_NODES: usize = 600;
@@ -100,12 +101,64 @@ impl Drawing {
         let heading_width = label::width(caption).max(1.4 * label::width(title));
         let width = (bounds.width.max(heading_width) + 2.0 * EXPORT_MARGIN).ceil();
         let height = (bounds.height + EXPORT_HEADING + 2.0 * EXPORT_MARGIN).ceil();
-        let (title, caption) = (xml_text(title), xml_text(caption));
-        let body = self.markup(tree, Extent::Whole, None);
-        let svg = format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}"><rect width="{width}" height="{height}" fill="#ffffff"/><g transform="translate({EXPORT_MARGIN} {EXPORT_MARGIN})"><text y="12" font-size="18" font-weight="600" fill="{INK}">{title}</text><text y="33" font-size="{FONT_SIZE}" fill="{MUTED}">{caption}</text><g transform="translate(0 {EXPORT_HEADING})">{body}</g></g></svg>"##
+        let size = (width, height);
+        (
+            self.page(tree, [title, caption], size, Camera::default()),
+            size,
+        )
+    }
+
+    /// Likewise, in the shape of a slide. What would not be readable there is folded, the
+    /// `selected` node's branch last.
+    pub fn slide(
+        &self,
+        tree: &Tree,
+        selected: usize,
+        title: &str,
+        caption: &str,
+    ) -> (String, (f64, f64)) {
+        let room = (
+            SLIDE.0 - 2.0 * EXPORT_MARGIN,
+            SLIDE.1 - EXPORT_HEADING - 2.0 * EXPORT_MARGIN,
         );
-        (svg, (width, height))
+        let drawn = |expanded| Self::new(tree, expanded, self.overlay.clone());
+        let mut best = drawn(ExpandedNodes::to_depth(tree, 1));
+        let mut wanted = self.expanded.visible(tree);
+        wanted.retain(|it| self.expanded.is_open(*it));
+        wanted.sort_by_key(|it| {
+            (
+                tree.lineage(selected).all(|above| above != *it),
+                tree.nodes[*it].depth,
+            )
+        });
+        for node in wanted {
+            if best.layout.boxes[node].is_some() {
+                let mut expanded = best.expanded.clone();
+                expanded.set(tree, node, true);
+                let larger = drawn(expanded);
+                if larger.layout.bounds.width <= room.0 && larger.layout.bounds.height <= room.1 {
+                    best = larger;
+                }
+            }
+        }
+        let camera = Camera::filling(best.layout.bounds, room);
+        let caption = label::fitted(caption, room.0);
+        (best.page(tree, [title, &caption], SLIDE, camera), SLIDE)
+    }
+
+    fn page(
+        &self,
+        tree: &Tree,
+        heading: [&str; 2],
+        (width, height): (f64, f64),
+        camera: Camera,
+    ) -> String {
+        let [title, caption] = heading.map(xml_text);
+        let (x, y, scale) = (camera.x, camera.y + EXPORT_HEADING, camera.scale);
+        let body = self.markup(tree, Extent::Whole, None);
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}"><rect width="{width}" height="{height}" fill="#ffffff"/><g transform="translate({EXPORT_MARGIN} {EXPORT_MARGIN})"><text y="12" font-size="18" font-weight="600" fill="{INK}">{title}</text><text y="33" font-size="{FONT_SIZE}" fill="{MUTED}">{caption}</text><g transform="translate({x} {y}) scale({scale})">{body}</g></g></svg>"##
+        )
     }
 
     /// The edges from the root to a node, as path data.

@@ -115,7 +115,7 @@ impl Writer<'_> {
         svg.write_str(r#""/>"#)
     }
 
-    /// A node's start tag, left open.
+    /// A node's start tag, left open. Its label names it, and its note describes it.
     fn write_item(&self, svg: &mut String, index: usize, place: Rectangle) -> fmt::Result {
         let (node, note) = (&self.tree.nodes[index], self.drawing.overlay.note(index));
         let siblings = node
@@ -123,9 +123,8 @@ impl Writer<'_> {
             .map_or(&[0][..], |it| &self.tree.nodes[it].children);
         write!(
             svg,
-            r#"<g id="node-{index}" class="node {}" role="treeitem" aria-label="{}" aria-level="{}" aria-posinset="{}" aria-setsize="{}" aria-selected="false" transform="translate({} {})""#,
+            r#"<g id="node-{index}" class="node {}" role="treeitem" aria-level="{}" aria-posinset="{}" aria-setsize="{}" aria-selected="false" transform="translate({} {})""#,
             node.subject.hue(),
-            xml_text(&node.label),
             node.depth + 1,
             siblings.partition_point(|it| *it <= index),
             siblings.len(),
@@ -180,7 +179,7 @@ impl Writer<'_> {
             let text = xml_text(&fitted(&note.text, MAX_NOTE_WIDTH));
             write!(
                 svg,
-                r#"<text class="note" x="{end}" y="17" text-anchor="end" fill="{MUTED}">{text}</text>"#
+                r#"<text class="note" aria-hidden="true" x="{end}" y="17" text-anchor="end" fill="{MUTED}">{text}</text>"#
             )?;
         }
         if needs_clip {

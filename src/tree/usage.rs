@@ -43,7 +43,7 @@ impl ParameterUsage {
                 profile.with_one_section()
             });
             // With no query, only the profile can be a source.
-            for call in trace(&sample.answer.invocation(), "", profile).calls {
+            for call in trace(&sample.answer.invocation(), "", profile, &[]).calls {
                 for argument in call.arguments {
                     let is_from_profile =
                         matches!(sample.tag(&argument.name), Tag::Profile | Tag::Both);

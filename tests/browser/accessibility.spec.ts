@@ -7,7 +7,9 @@ import { expect, test } from "./support/studio";
 test.slow();
 
 async function expectUsable(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .options({ rules: { "label-content-name-mismatch": { enabled: true } } })
+    .analyze();
   const serious = violations.filter((it) => it.impact === "serious" || it.impact === "critical");
   expect(serious.map((it) => `${it.id}: ${it.nodes[0].html}`)).toEqual([]);
   expect(
@@ -29,6 +31,11 @@ for (const [colorScheme, width] of [
     await studio.open("");
     await page.getByRole("textbox", { name: "work_address" }).fill("9 New Road");
     await expectUsable(page);
+    for (const query of ["Tip my courier 5 dollars", "Tell me a joke"]) {
+      await page.getByRole("textbox", { name: "Query" }).fill(query);
+      await expect(studio.region("Tool call").getByRole("button").first()).toBeVisible();
+      await expectUsable(page);
+    }
     for (const name of ["API tree", "Feature tree"]) {
       await studio.goTo(name);
       await page.getByRole("tree").press("End");
@@ -53,7 +60,7 @@ for (const [colorScheme, width] of [
     }
     await studio.goTo("Runs");
     await expectUsable(page);
-    for (const box of await page.getByRole("checkbox").all()) await box.check();
+    for (const place of [0, 1]) await page.getByRole("checkbox").nth(place).check();
     await studio.button("Compare").click();
     await expect(studio.region("Side by side")).toBeVisible();
     await expectUsable(page);

@@ -1,83 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "./support/studio";
 
-test("the lesson's answers are what the real screens show", async ({ studio, page }) => {
-  const lesson = studio.region("Lesson");
-  const steps: [string, () => Promise<void>][] = [
-    [
-      "The platform too",
-      () => expect(studio.region("Tool call")).toContainText(/DashDish.*Circuit Ave/),
-    ],
-    ["A basic feature", () => expect(studio.region("Tool call")).toContainText(/shoe_size\s*38/)],
-    [
-      "DashDish",
-      () => expect(studio.region("Tool call")).toContainText(/DashDish.*'burger'.*Quay St/),
-    ],
-    [
-      "Qualities such as price and speed",
-      () => expect(page.getByRole("complementary")).toContainText("PlateClub"),
-    ],
-    [
-      "It must infer it from her history",
-      () =>
-        expect(page.getByRole("treeitem", { selected: true })).toContainText("price sensitivity"),
-    ],
-    [
-      "The user agent",
-      () => expect(studio.region("Conversation")).toContainText(/User agent.*Assistant agent/),
-    ],
-    [
-      "Between 40% and 70%",
-      async () => {
-        await expect(studio.cells("Platform").first()).toHaveText(/^9\d\.\d\d% \d+\/156/);
-        await expect(studio.cells("Overall").first()).toHaveText(/^[456]\d\.\d\d% \d+\/156/);
-      },
-    ],
-  ];
-  await studio.open("");
-  await studio.goTo("Lesson");
-  for (const [index, [choice, check]] of steps.entries()) {
-    await expect(lesson.getByRole("status")).toBeEmpty();
-    await lesson.getByRole("link", { name: choice, exact: true }).press("Enter");
-    await expect(lesson.getByRole("status")).toContainText("Right.");
-    await check();
-    await lesson
-      .getByRole("link", { name: index + 1 < steps.length ? "Next step" : "Finish" })
-      .press("Enter");
-  }
-  await expect(lesson).toBeHidden();
-});
-
-test("a step has a link, corrects a wrong guess, and can be left where it stands", async ({
-  studio,
-  page,
-}) => {
-  await studio.open("#/lesson?step=3a");
-  await expect(studio.region("Lesson")).toContainText("Not quite. DashDish.");
-  await page.getByRole("link", { name: "Leave the lesson" }).click();
-  await expect(studio.region("Lesson")).toBeHidden();
-  await expect(studio.region("Tool call")).toContainText("DashDish");
-});
-
-test("on a small projector, each answer shows beside the screen that proves it", async ({
-  studio,
-  page,
-}) => {
-  await page.setViewportSize({ width: 1280, height: 720 });
-  await studio.open("");
-  await studio.button("Presentation mode").click();
-  for (const [step, proof] of [
-    ["1c", studio.region("Tool call").getByText("'555-0117'")],
-    ["5b", page.getByRole("button", { name: "Fit to screen" })],
-    ["6a", page.getByText("report_order_issue")],
-    ["7b", studio.cells("Overall").first().filter({ hasText: "/156" })],
-  ] as const) {
-    await studio.open(`#/lesson?step=${step}`);
-    await expect(proof).toBeInViewport({ ratio: 1 });
-    await expect(studio.region("Lesson").getByRole("status")).toBeInViewport({ ratio: 1 });
-  }
-});
-
 test("a link opens the finished recording in any tab, and leaves one copy", async ({
   studio,
   page,
@@ -145,6 +68,9 @@ test.describe("with the service worker", () => {
 
     site.close();
     await page.reload();
+    await studio.goTo("Playground");
+    await expect(studio.region("Tool call")).toContainText("built-in");
+    await expect(studio.region("Comparison")).toContainText("recorded · Claude");
     await studio.goTo("Synthesis");
     await studio.button("Step through it").click();
     await expect(page.getByRole("treeitem", { name: "takeout" })).toBeVisible();

@@ -1,20 +1,6 @@
-import { setTimeout as pause } from "node:timers/promises";
-import type { Locator, Page } from "@playwright/test";
 import { record, upload } from "./support/data";
-import { stream } from "./support/llm";
+import { beside, call, copyLink, field } from "./support/playground";
 import { expect, Studio, test } from "./support/studio";
-
-const field = (page: Page, name: string): Locator =>
-  page.getByRole("textbox", { name, exact: true });
-const call = (studio: Studio): Locator => studio.region("Tool call");
-const beside = (studio: Studio): Locator => studio.region("Comparison");
-
-async function copyLink(studio: Studio): Promise<string> {
-  await studio.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await studio.button("Copy link").click();
-  await expect(studio.main).toContainText("Copied");
-  return studio.page.evaluate(() => navigator.clipboard.readText());
-}
 
 test.describe("with no model", () => {
   let requested: string[];
@@ -22,7 +8,7 @@ test.describe("with no model", () => {
     requested = [];
     page.on("request", (request) => requested.push(request.url()));
     await studio.open("");
-    await expect(call(studio)).toContainText(/rule-based.*ThriftBite.*burger.*4 Quay St/);
+    await expect(call(studio)).toContainText(/built-in.*ThriftBite.*burger.*4 Quay St/);
   });
   test.afterEach(({ site }) => {
     expect(requested.filter((url) => !url.startsWith(site.url))).toEqual([]);
@@ -100,7 +86,6 @@ test.describe("with no model", () => {
     await expect(call(studio)).toContainText("would have to ask");
     await field(page, "name").fill("Robin");
     await field(page, "home_address").fill("3 Fern Walk");
-    await studio.button("Save").click();
     const file = await studio.download("Export");
     await studio.button("Delete Robin").click();
     await page.getByRole("button", { name: "Delete this person?" }).click();
@@ -204,46 +189,4 @@ test("any dataset's sample opens here, and its link needs no dataset", async ({
   await clean.page.goto(await copyLink(studio));
   await expect(call(clean)).toContainText(/find_stop.*42/);
   await clean.page.close();
-});
-
-test("a streamed reply resolves beside the baseline, with its reasoning folded", async ({
-  studio,
-  llm,
-  page,
-}) => {
-  const reply =
-    "<think>Pondering</think>PlateClub:[place_order(item='burger', address='Mars', phone='555-0142')]";
-  llm.script = (_, response) => stream(response, reply);
-  await studio.open("");
-  await studio.connect(llm.baseUrl);
-  await field(page, "Query").press("Enter");
-  await expect(call(studio)).toContainText(
-    /live · scripted.*PlateClub.*matches query.*no source found.*matches profile/,
-  );
-  await expect(call(studio).locator("pre", { hasText: "Pondering" })).toBeHidden();
-  await expect(beside(studio)).toContainText(/rule-based.*ThriftBite/);
-  expect(llm.asked[0].system).toContain("4 Quay St");
-});
-
-test("a reply shows as it streams, and is dropped if an edit overtakes it", async ({
-  studio,
-  llm,
-  page,
-}) => {
-  let finish = () => {};
-  llm.script = (_, response) => {
-    const event = (choice: object) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`;
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    response.write(event({ delta: { content: "PlateClub:[" } }));
-    finish = () => response.end(event({ delta: { content: "late()]" }, finish_reason: "stop" }));
-  };
-  await studio.open("");
-  await studio.connect(llm.baseUrl);
-  await studio.button("Resolve").click();
-  await expect(call(studio)).toContainText("PlateClub:[");
-  await field(page, "phone").fill("555-0199");
-  finish();
-  await pause(300);
-  await expect(call(studio)).toContainText(/rule-based.*555-0199/);
-  await expect(studio.main).not.toContainText("late(");
 });

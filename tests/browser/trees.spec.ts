@@ -143,6 +143,8 @@ test("odd labels stay text inside their nodes, on the page and in exports", asyn
     new DOMParser().parseFromString(text, "image/svg+xml").documentElement.textContent;
   expect(await page.evaluate(parse, svg)).toMatch(/^API tree.*Derived.*<img src=x/);
   expect((await studio.download("Export PNG")).subarray(1, 4).toString()).toBe("PNG");
+  const slide = await studio.download("Export slide");
+  expect(slide.readUInt32BE(16) / slide.readUInt32BE(20)).toBe(16 / 9);
 });
 
 test("a phone gets the outline, and a dataset with no features an explanation", async ({

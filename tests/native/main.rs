@@ -8,6 +8,7 @@
 
 mod ablations;
 mod analysis;
+mod assistant;
 mod audit;
 mod batches;
 mod calls;
@@ -30,6 +31,8 @@ mod playground;
 mod prompts;
 mod providers;
 mod published;
+mod reader;
+mod recorded;
 mod resolver;
 mod routes;
 mod runs;

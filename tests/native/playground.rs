@@ -1,8 +1,9 @@
 //! Editing profiles, and carrying them in files and links.
 
 use ptool_studio::call::Value;
-use ptool_studio::dataset::{Builder, Profile};
+use ptool_studio::dataset::{Builder, Profile, Tone};
 use ptool_studio::playground::*;
+use ptool_studio::resolve::{Resolver, ValueSource};
 use serde_json::json;
 
 use crate::demo::demo;
@@ -152,27 +153,141 @@ fn a_users_history_is_gathered_from_all_their_samples() {
 }
 
 #[test]
-fn a_typed_query_is_followed_to_its_scenario() {
+fn with_no_reader_a_query_is_followed_to_its_scenario_by_the_rules() {
     let demo = demo();
     let guide = ScenarioGuide::new(&demo);
     let followed = |query| {
-        guide
-            .better_than(0, query)
-            .map(|it| demo.scenarios[it].as_str())
+        let scenario = guide.understand(query, &Settled::default(), None).scenario;
+        scenario.map(|it| demo.scenarios[it].as_str())
     };
     assert_eq!(
-        followed("Book a hotel in Oslo for 2 nights"),
-        Some("travel")
-    );
-    assert_eq!(followed("Schedule a meeting on Friday"), Some("work"));
-    assert_eq!(
         [
-            "Order me a pizza",
-            "Book",
-            "Cancel my order",
-            "Send a salad to my office"
+            "Book a hotel in Oslo for 2 nights",
+            "Order me a burger",
+            "Schedule a meeting",
+            "Xyzzy"
         ]
         .map(followed),
-        [None; 4]
+        [Some("travel"), Some("takeout"), Some("work"), None]
     );
+}
+
+#[test]
+fn a_flipped_item_survives_a_file_and_no_model_sees_the_flip() {
+    let demo = demo();
+    let original = original_profile(&demo, 0, 0);
+    let flipped = Edit::SetTone(0, Some(Tone::Against))
+        .apply(&original)
+        .unwrap();
+    assert_eq!(
+        profile_from_text(&profile_to_text(&flipped)).unwrap(),
+        flipped
+    );
+    let [a, b] =
+        [&original, &flipped].map(|it| Question::new(&demo, 0, "Hi".to_owned(), it.clone()));
+    assert_eq!(a.prompt(&demo).messages, b.prompt(&demo).messages);
+    assert_eq!(a.prompt_key(&demo), b.prompt_key(&demo));
+    assert_ne!(a.prompt_key(&demo), a.without_profile().prompt_key(&demo));
+    let reworded = Edit::SetAction(0, "Other words".to_owned())
+        .apply(&flipped)
+        .unwrap();
+    assert_eq!(reworded.history[0].tone, None);
+}
+
+#[test]
+fn a_person_goes_by_the_name_in_their_profile() {
+    let named = |name: &str| profile_from_text(&json!({ "name": name }).to_string()).unwrap();
+    let key = own_person_key("1");
+    for (key, name, shown) in [
+        (key.as_str(), "Robin", "Robin"),
+        (&key, " ", "New person"),
+        ("New person", "Robin", "Robin"),
+        ("Mara from a link", "Mara", "Mara from a link"),
+    ] {
+        assert_eq!(own_person_name(key, &named(name)), shown);
+    }
+}
+
+fn read_reply(reply: &str, answers: &[&str]) -> ModelReply {
+    let demo = demo();
+    let question = Question::new(
+        &demo,
+        0,
+        "Order me a burger".to_owned(),
+        original_profile(&demo, 0, 0),
+    );
+    ModelReply::read(
+        reply,
+        &question,
+        &Resolver::for_sample(&demo, &demo.samples[0]),
+        answers,
+    )
+}
+
+#[test]
+fn a_models_call_is_checked() {
+    let order =
+        |rest: &str| format!("DashDish:[place_order(item='burger', address='4 Quay St', {rest})]");
+    for (reply, fault) in [
+        (order("phone='555-0142', contactless=True"), None),
+        (
+            order("phone='555-0142'").replace("DashDish", "FoodJet"),
+            Some("Invented platform"),
+        ),
+        (
+            "DashDish:[teleport(item='burger')]".to_owned(),
+            Some("Invented function"),
+        ),
+        (
+            order("phone='555-0142', tip='burger'"),
+            Some("Unknown argument"),
+        ),
+        (order(""), Some("Missing argument")),
+        (order("phone='555'"), Some("Value found nowhere")),
+        (order("phone='0142'"), Some("Value found nowhere")),
+        (order("phone='example.com'"), Some("Value found nowhere")),
+        (
+            order("phone='555-0142', quantity=555"),
+            Some("Value found nowhere"),
+        ),
+        (
+            "DashDish:[suggest_dishes(meal='tea', dietary_restrictions=['no peanuts'])]".to_owned(),
+            Some("Unlisted value"),
+        ),
+        (
+            "DashDish:[suggest_dishes(meal='lunch', dietary_restrictions=['no peanuts', 'halal'])]"
+                .to_owned(),
+            Some("Value found nowhere"),
+        ),
+    ] {
+        let ModelReply::Calls { faults, .. } = read_reply(&reply, &[]) else {
+            panic!("{reply}")
+        };
+        let kinds = Vec::from_iter(faults.iter().filter_map(|it| it.split(':').next()));
+        assert_eq!(kinds, Vec::from_iter(fault), "{reply}");
+    }
+}
+
+#[test]
+fn a_models_question_is_no_malformed_call_and_its_answer_is_a_source() {
+    for text in [
+        "Which address?",
+        "Please provide your phone number.",
+        "Where to (home or work)? Note: I need it.",
+    ] {
+        let reply = read_reply(&format!("<think>Hm</think>{text}"), &[]);
+        assert_eq!(reply, ModelReply::Question(text.to_owned()));
+    }
+    for text in ["Enjoy your meal", "DashDish:[place_order(item='what?'"] {
+        assert!(
+            matches!(read_reply(text, &[]), ModelReply::Malformed(_)),
+            "{text}"
+        );
+    }
+    let ModelReply::Calls { answer, .. } =
+        read_reply("DashDish:[track_order(order_id='A-77')]", &["It is A-77."])
+    else {
+        panic!()
+    };
+    assert_eq!(Vec::from_iter(answer.sources()), [&ValueSource::Answer(0)]);
 }

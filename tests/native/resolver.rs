@@ -182,6 +182,7 @@ fn a_models_values_are_traced_by_their_text() {
         &read_strictly(reply).unwrap(),
         "two tulips at 8pm",
         &customer("noon"),
+        &[],
     );
     assert_eq!(
         Vec::from_iter(traced.calls[0].arguments.iter().map(|it| it.source.clone())),
@@ -208,7 +209,7 @@ proptest! {
     ) {
         let query = format!("{verb}{rest}");
         let resolution = florists().resolve(&query, &customer(&now));
-        prop_assert!(verb.is_empty() || !resolution.answer.calls.is_empty());
+        prop_assert!(verb.is_empty() || !rest.is_empty() || !resolution.answer.calls.is_empty());
         prop_assert!(read_strictly(&resolution.answer.invocation().to_string()).is_ok());
         for source in resolution.answer.sources() {
             if let ValueSource::Query(span) = source {

@@ -328,3 +328,23 @@ fn records_that_bring_their_own_tools_are_drawn_a_portion_at_a_time() {
         Vec::from_iter((50..100).map(|it| vec![it]))
     );
 }
+
+#[test]
+fn a_slide_folds_what_would_not_be_readable_and_keeps_the_selected_branch() {
+    for tree in trees(&demo()) {
+        let whole = Drawing::new(&tree, ExpandedNodes::all(&tree), Overlay::default());
+        let selected = tree.nodes.iter().rposition(|it| it.depth == 2).unwrap();
+        let (svg, size) = whole.slide(&tree, selected, "Title", "Caption");
+        let scale = svg
+            .split("scale(")
+            .nth(1)
+            .unwrap()
+            .split(')')
+            .next()
+            .unwrap();
+        assert_eq!(size, (1280.0, 720.0));
+        assert!(scale.parse::<f64>().unwrap() >= 1.0, "{scale}");
+        assert_contains(&svg, &format!("id=\"node-{selected}\""));
+        assert!(svg.matches("treeitem").count() > 15);
+    }
+}

@@ -26,7 +26,7 @@ pub fn lagging<T: Clone + PartialEq + Send + Sync + 'static>(source: Memo<T>) ->
     Memo::new(move |_| painted.get())
 }
 
-fn after_paint(then: impl FnOnce() + 'static) {
+pub fn after_paint(then: impl FnOnce() + 'static) {
     // An animation frame comes just before its paint, so it takes two.
     request_animation_frame(move || request_animation_frame(then));
 }

@@ -1,11 +1,11 @@
 //! Progress and errors of the files being loaded.
 
 use leptos::prelude::*;
-use ptool_studio::dataset::official;
+use ptool_studio::dataset::{Origin, official};
 use ptool_studio::import::Wanted;
 
-use super::FilePicker;
-use crate::state::{Loading, studio};
+use super::{FilePicker, action};
+use crate::state::{Data, Load, Loading, studio};
 
 #[component]
 pub fn LoadStatus() -> impl IntoView {
@@ -60,4 +60,24 @@ pub fn LoadStatus() -> impl IntoView {
         </Show>
         {failure}
     }
+}
+
+/// For a load that a page starts. A dialog shows its own.
+#[component]
+pub fn PageLoadStatus() -> impl IntoView {
+    let dialog = studio().dialog;
+    view! {
+        <Show when=move || dialog.get().is_none()>
+            <LoadStatus />
+        </Show>
+    }
+}
+
+/// Shows only beside the demo data.
+#[component]
+pub fn LoadPtbench(data: Data) -> impl IntoView {
+    let studio = studio();
+    let is_demo = data.read_value().summary.origin == Origin::Demo;
+    let is_offered = move || is_demo && studio.dialog.get().is_none();
+    move || is_offered().then(|| action("Load PTBench", move || studio.load(vec![Load::ptbench()])))
 }

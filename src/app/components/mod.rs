@@ -24,7 +24,7 @@ mod sample_list;
 mod tool_list;
 mod tree;
 
-pub use after_paint::AfterPaint;
+pub use after_paint::{AfterPaint, after_paint};
 pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
 pub use controls::{
@@ -37,7 +37,7 @@ pub use folded::Fold;
 pub use inputs::{file_button, text_area, text_input};
 pub use job_controls::{BatchButtons, ModelButtons, PauseButtons, action, pause_text};
 pub use judgement::{Judgement, RawReply};
-pub use load_status::LoadStatus;
+pub use load_status::{LoadPtbench, LoadStatus, PageLoadStatus};
 pub use markup::{definition_list, muted, table_head, warning};
 pub use modal::Modal;
 pub use outline::outline;

@@ -2,7 +2,7 @@
 
 mod audit;
 mod open_link;
-mod playground;
+pub mod playground;
 mod runs;
 mod samples;
 mod synthesis;
@@ -10,7 +10,7 @@ mod trees;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Origin;
-use ptool_studio::route::Page;
+use ptool_studio::route::{LessonPosition, Page};
 
 use crate::components::{EmptyState, Opening};
 use crate::parts::{AppPart, OnDemand};
@@ -27,9 +27,16 @@ pub fn CurrentPage() -> impl IntoView {
             Some(AppPart::Benchmarking)
         }
     });
+    let lesson_step = studio()
+        .navigation
+        .watch(|route| route.lesson.map(LessonPosition::number));
     move || match part.get() {
         Some(part) => view! { <OnDemand part /> }.into_any(),
-        None => with_dataset(|data| view! { <playground::Playground data /> }.into_any()),
+        None => {
+            // Each step of the lesson starts afresh, and apart from the user's own work.
+            let is_in_lesson = lesson_step.get().is_some();
+            with_dataset(|data| view! { <playground::Playground data is_in_lesson /> }.into_any())
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use ptool_studio::wording::counted;
 
 use super::dataset_line;
 use crate::components::{
-    Bars, FilterBar, ReferenceCall, SampleBrowser, SampleContext, SampleHeading,
+    Bars, FilterBar, LoadPtbench, PageLoadStatus, ReferenceCall, SampleBrowser, SampleContext,
+    SampleHeading,
 };
 use crate::state::{Data, studio};
 
@@ -50,6 +51,7 @@ pub fn Samples(data: Data) -> impl IntoView {
                 <p class="muted">{dataset_line(data)}</p>
             </div>
             <div class="actions">
+                <LoadPtbench data />
                 <a class="button" href=navigation.current().to_page(Page::Audit).to_hash()>
                     "Audit"
                 </a>
@@ -58,6 +60,7 @@ pub fn Samples(data: Data) -> impl IntoView {
                 </a>
             </div>
         </header>
+        <PageLoadStatus />
         {bad_records(&data.read_value().bad_records)}
         <FilterBar data />
         <div class="explore">

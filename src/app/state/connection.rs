@@ -9,6 +9,8 @@ use super::{Notices, Setting};
 const ENDPOINT: Setting<Endpoint> = Setting::lasting("endpoint");
 const SAVED: Setting<Vec<Endpoint>> = Setting::lasting("saved-endpoints");
 const KEYS: Setting<Vec<(BaseUrl, String)>> = Setting::lasting(REMEMBERED_KEYS);
+/// The origins that were given a key, remembered or not.
+const KEYED: Setting<Vec<String>> = Setting::lasting("keyed-origins");
 /// The one setting that no backup holds.
 pub(super) const REMEMBERED_KEYS: &str = "remembered-keys";
 
@@ -47,6 +49,13 @@ impl Connection {
     /// The key, if there is one that belongs to `base_url`.
     pub fn key_for(self, base_url: &BaseUrl) -> Option<ApiKey> {
         ApiKey::find(&self.keys.read_untracked(), base_url)
+    }
+
+    pub fn is_key_forgotten(self, base_url: &BaseUrl) -> bool {
+        let had_key = KEYED
+            .get(self.notices)
+            .is_some_and(|it| it.contains(&base_url.origin()));
+        had_key && self.key_for(base_url).is_none()
     }
 
     pub fn access(self) -> ModelAccess<Browser> {
@@ -118,6 +127,10 @@ impl Connection {
             .and_then(|it| it.reveal_to(base_url));
         remembered.extend(secret.map(|it| (base_url.clone(), it.to_owned())));
         KEYS.set(self.notices, Some(&remembered).filter(|it| !it.is_empty()));
+        KEYED.update(self.notices, |origins| {
+            origins.retain(|it| *it != base_url.origin());
+            origins.extend(key.as_ref().map(|_| base_url.origin()));
+        });
         let mut keys = self.keys.write();
         keys.retain(|it| it.reveal_to(base_url).is_none());
         keys.extend(key);

@@ -3,8 +3,10 @@
 
 mod backup;
 mod connection;
+mod demo_files;
 mod job;
 mod library;
+mod live_answers;
 mod loading;
 mod navigation;
 mod notices;
@@ -29,7 +31,9 @@ use ptool_studio::playground::Timeline;
 use ptool_studio::store::MemoryStore;
 
 pub use connection::Connection;
+pub use demo_files::Download;
 pub use job::{JobHandle, PageJob};
+pub use live_answers::{LiveAnswer, ReplyProgress, STREAM_REPLY, StreamReply};
 pub use loading::{Load, LoadOrigin, Loading};
 pub use navigation::Navigation;
 pub use notices::Notices;
@@ -58,8 +62,13 @@ pub struct Studio {
     pub loader: loading::Loader,
     pub runs: runs::Runs,
     pub projects: projects::Projects,
+    pub demo_files: demo_files::DemoFiles,
+    pub live: live_answers::LiveAnswers,
     /// The playground's undo history for each person, which outlasts a visit to another page.
     pub timelines: RwSignal<HashMap<String, Timeline>>,
+    pub is_your_turn: RwSignal<bool>,
+    /// In the lesson, the platform that the learner's edits have moved the call to.
+    pub platform_won: RwSignal<Option<String>>,
     pub dialog: RwSignal<Option<Dialog>>,
     store: StoredValue<Rc<BrowserStore>, LocalStorage>,
     root: StoredValue<Owner>,
@@ -73,15 +82,20 @@ impl Studio {
     pub fn new() -> Self {
         let notices = Notices::default();
         let until_opened = BrowserStore::Temporary(MemoryStore::default());
+        let connection = Connection::restore(notices);
         Self {
             navigation: Navigation::new(),
             notices,
-            connection: Connection::restore(notices),
+            connection,
             library: library::Library::default(),
             loader: loading::Loader::restore(notices),
             runs: runs::Runs::default(),
             projects: projects::Projects::default(),
+            demo_files: demo_files::DemoFiles::default(),
+            live: live_answers::LiveAnswers::restore(connection, notices),
             timelines: RwSignal::default(),
+            is_your_turn: RwSignal::new(false),
+            platform_won: RwSignal::new(None),
             dialog: RwSignal::new(None),
             store: StoredValue::new_local(Rc::new(until_opened)),
             root: StoredValue::new(Owner::current().unwrap_or_default()),

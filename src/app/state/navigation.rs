@@ -13,6 +13,8 @@ pub struct Navigation {
     route: RwSignal<Route>,
     /// The hash as it was when the route was last set.
     hash: StoredValue<String>,
+    /// Where the user was before the lesson, unless a link brought them straight into it.
+    pub before_lesson: RwSignal<Option<Route>>,
 }
 
 impl Navigation {
@@ -20,6 +22,7 @@ impl Navigation {
         let navigation = Self {
             route: RwSignal::new(Route::parse(&hash_in_url())),
             hash: StoredValue::new(hash_in_url()),
+            before_lesson: RwSignal::new(None),
         };
         window_event_listener(ev::hashchange, move |_| {
             navigation.set(Route::parse(&hash_in_url()))
@@ -29,6 +32,10 @@ impl Navigation {
 
     pub fn current(self) -> Route {
         self.route.get_untracked()
+    }
+
+    pub fn tracked(self) -> Route {
+        self.route.get()
     }
 
     /// One part of the route, which notifies only when that part changes.
@@ -56,6 +63,17 @@ impl Navigation {
         self.change(change, History::replace_state_with_url);
     }
 
+    /// Puts a fuller link in the address bar, for whoever copies it. The route stays as it is, here
+    /// and after a reload or Back, because the history's entry keeps it.
+    pub fn show_as(self, link: &Route) {
+        let own = self.hash.get_value();
+        if own == hash_in_url() {
+            _ = window()
+                .history()
+                .and_then(|it| it.replace_state_with_url(&own.into(), "", Some(&link.to_hash())));
+        }
+    }
+
     fn change(self, change: impl FnOnce(&mut Route), write: WriteHistory) {
         // A click on a link changes the URL a moment before its event arrives.
         let clicked = Some(hash_in_url()).filter(|it| *it != *self.hash.read_value());
@@ -74,11 +92,19 @@ impl Navigation {
         if is_new_page {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
+        if route.is_in_lesson() && !self.route.read_untracked().is_in_lesson() {
+            self.before_lesson.set(Some(self.current()));
+        }
         self.hash.set_value(hash_in_url());
         self.route.set(route);
     }
 }
 
 fn hash_in_url() -> String {
-    window().location().hash().unwrap_or_default()
+    let kept = window()
+        .history()
+        .ok()
+        .and_then(|it| it.state().ok()?.as_string());
+    kept.or_else(|| window().location().hash().ok())
+        .unwrap_or_default()
 }

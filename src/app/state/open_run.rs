@@ -35,7 +35,7 @@ impl PageJob for RunJob {
 
     fn note_unfinished(&self, studio: Studio, scope: Option<Scope>) {
         let Run { id, dataset_id, .. } = &self.run;
-        if !self.run.is_baseline() {
+        if !self.run.is_built_in() {
             UNFINISHED_RUNS.update(studio.notices, |all| {
                 all.retain(|it| it.run_id != *id);
                 all.extend(scope.map(|scope| UnfinishedRun {

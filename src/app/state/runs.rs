@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use futures::future::join;
 use leptos::prelude::*;
-use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Replies, ReplyFile, Run, RunFile, RunJob, RunStore, Scope, pair};
+use leptos::task::spawn_local;
+use ptool_studio::dataset::{Dataset, Origin};
+use ptool_studio::evaluate::{
+    BASELINE_ID, RecordedRuns, Replies, ReplyFile, Run, RunFile, RunJob, RunStore, Scope, pair,
+};
 use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::store::Store;
 
-use super::{OpenRun, Studio};
+use super::{Data, OpenRun, Studio};
 use ptool_studio::id::{DatasetId, RunId};
 
 #[derive(Clone, Copy, Default)]
@@ -57,12 +60,68 @@ impl Runs {
 }
 
 impl Studio {
-    pub fn add_baseline(self, dataset: &Arc<Dataset>) {
+    fn add_baseline(self, dataset: &Arc<Dataset>) {
         let run = Run::baseline(dataset);
         if untrack(|| self.runs.find(&run.dataset_id, &run.id)).is_none() {
             self.add_run(RunJob::new(Arc::clone(dataset), run))
                 .execute(Scope::Remaining);
         }
+    }
+
+    async fn add_recorded_runs(self, dataset: Arc<Dataset>, recorded: Arc<RecordedRuns>) {
+        let is_new = |run: &Run| untrack(|| self.runs.find(&run.dataset_id, &run.id)).is_none();
+        let mut jobs = Vec::new();
+        for (run, replies) in recorded
+            .runs(&dataset)
+            .into_iter()
+            .filter(|(it, _)| is_new(it))
+        {
+            jobs.push(
+                RunJob::new(Arc::clone(&dataset), run)
+                    .with_replies(replies, &Browser)
+                    .await,
+            );
+        }
+        for job in jobs.into_iter().filter(|it| is_new(&it.run)) {
+            self.add_run(job);
+        }
+    }
+
+    pub fn recorded_runs_are_due(self, data: Data) -> bool {
+        let (summary, recorded) = (&data.read_value().summary, self.demo_files.recorded.read());
+        let is_added = self
+            .runs
+            .of_dataset(&summary.id)
+            .iter()
+            .any(|it| it.run.read().id.is_recorded());
+        match recorded.ready() {
+            Some(recorded) => recorded.dataset_id == summary.id && !is_added,
+            None => recorded.is_awaited() && summary.origin == Origin::Demo,
+        }
+    }
+
+    /// Adds the runs that come with the app, each once `is_wanted` says so of its id.
+    pub fn offer_built_in_runs(
+        self,
+        data: Data,
+        is_wanted: impl Fn(fn(&RunId) -> bool) -> bool + Copy + 'static,
+    ) {
+        Effect::new(move || {
+            if is_wanted(|id| id.as_str() == BASELINE_ID) {
+                self.add_baseline(&data.get_value());
+            }
+        });
+        let is_demo = data.read_value().summary.origin == Origin::Demo;
+        Effect::new(move || {
+            if is_demo && is_wanted(RunId::is_recorded) {
+                self.load_recorded_runs();
+            }
+        });
+        Effect::new(move || {
+            if let Some(recorded) = self.demo_files.recorded.read().ready() {
+                spawn_local(self.add_recorded_runs(data.get_value(), recorded));
+            }
+        });
     }
 
     /// Stores a run and shows it. Nothing is asked yet.
@@ -88,7 +147,7 @@ impl Studio {
     pub(super) async fn import_run_file(self, mut file: RunFile) -> Result<Route, String> {
         let known = self.known_dataset(&file.run.dataset_id).await.is_some();
         let twin = untrack(|| self.runs.find(&file.run.dataset_id, &file.run.id)).filter(|_| known);
-        if file.run.is_baseline()
+        if file.run.is_built_in()
             || twin.is_some_and(|it| *it.sheet.read_untracked().replies() != file.replies)
         {
             file.set_apart();

@@ -115,11 +115,21 @@ pub fn own_file_url(name: &str) -> String {
 
 /// The text of a file that ships with the app.
 pub async fn fetch_own_file(path: &str) -> Result<String, ImportError> {
+    let text = get_own_file(path).await?.text().await;
+    text.map_err(|_| ImportError::new(path, BROKEN_OFF))
+}
+
+pub async fn fetch_own_bytes(path: &str) -> Result<Vec<u8>, ImportError> {
+    let bytes = get_own_file(path).await?.bytes().await;
+    bytes.map_err(|_| ImportError::new(path, BROKEN_OFF))
+}
+
+async fn get_own_file(path: &str) -> Result<Fetched, ImportError> {
     let fail = |cause: &str| ImportError::new(path, cause);
     let fetched = Fetched::get(&own_file_url(path)).await;
     let fetched = fetched.map_err(|_| fail("this site cannot be reached"))?;
     check_status(&fetched).map_err(|it| fail(&it))?;
-    fetched.text().await.map_err(|_| fail(BROKEN_OFF))
+    Ok(fetched)
 }
 
 fn resolve(url: &str) -> Result<Url, ImportError> {

@@ -104,6 +104,10 @@ impl Fetched {
         Ok(self.response.text().await?)
     }
 
+    pub async fn bytes(self) -> Result<Vec<u8>, NetworkError> {
+        Ok(self.response.binary().await?)
+    }
+
     pub fn chunks(self) -> LocalBoxStream<'static, Result<Uint8Array, NetworkError>> {
         let Some(body) = self.response.body() else {
             return stream::empty().boxed_local();

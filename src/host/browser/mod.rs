@@ -15,7 +15,9 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
 pub use database::BrowserStore;
-pub use download::{Downloaded, download, fetch_own_file, foreign_host, own_file_url};
+pub use download::{
+    Downloaded, download, fetch_own_bytes, fetch_own_file, foreign_host, own_file_url,
+};
 pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use image::png_of_svg;

@@ -5,6 +5,7 @@ use super::{Bid, strength};
 use crate::dataset::{Feature, Profile, Tool};
 use crate::resolve::provenance::profile_texts;
 use crate::resolve::text::{find_phrase, has_any, meanings};
+use crate::resolve::token::{Token, is_at, tokens};
 use crate::resolve::{ValueSource, clock};
 
 /// Words that match only when the rest of the two names agrees: a restaurant's name is not the
@@ -16,95 +17,170 @@ const VAGUE_WORDS: [&str; 14] = [
 /// For a feature whose distinguishing word, such as "manager", is in the query.
 const CUE_BONUS: f64 = 0.3;
 const WHEREABOUTS_BONUS: f64 = 0.1;
+const OTHER_PEOPLE: [&str; 16] = [
+    "recipi", "attende", "invite", "manager", "friend", "partner", "wife", "husband", "mother",
+    "mum", "mom", "father", "dad", "sister", "brother", "emerg",
+];
+const PLACES: [&str; 2] = ["home", "work"];
 
 pub struct Facts<'a> {
     profile: &'a Profile,
     features: Vec<(Feature<'a>, Vec<String>)>,
-    query: Vec<String>,
-    /// For a journey, the meanings of the words after "from" or "at", which name its start.
-    journey_start: Option<Vec<String>>,
-    /// "home" or "work", and why.
-    whereabouts: (&'static str, Option<String>),
+    request: &'a str,
+    meanings: Vec<String>,
+    is_journey: bool,
+    /// Whether the request names a day or a time, which the present one must not stand in for.
+    names_a_time: bool,
+    /// Home or work, as the request names them, each with whether a journey would start there.
+    places: Vec<(&'static str, bool)>,
+    /// Whether the person is at work, and the time that says so.
+    is_at_work: Option<(bool, String)>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(profile: &'a Profile, tool: &Tool, query: &str) -> Self {
+    pub fn new(profile: &'a Profile, tool: &Tool, request: &'a str, names_a_time: bool) -> Self {
         let named = profile.features().into_iter().filter(|it| it.key.is_some());
         let features = named
             .map(|it| (it.clone(), name_meanings(&it.name)))
             .collect();
-        let lower_query = query.to_lowercase();
-        // Food goes to where the person is. A parcel can wait at home.
-        let purpose = meanings(&format!("{} {}", tool.name, tool.description));
-        let is_for_now = has_any(&purpose, &["food", "taxi", "now"]);
-        let whereabouts = match clock::is_at_work(profile) {
-            Some((true, now)) if is_for_now => {
-                ("work", Some(format!("{now} is within working hours")))
-            }
-            Some((false, now)) if is_for_now => {
-                ("home", Some(format!("{now} is outside working hours")))
-            }
-            None if is_for_now && lower_query.contains("lunch") => {
-                ("work", Some("lunch is usually eaten at work".to_owned()))
-            }
-            _ => ("home", None),
-        };
-        let is_journey = tool
-            .parameters
-            .iter()
-            .any(|it| has_any(&meanings(&it.name), &["destination"]));
-        let starts = [" from ", " at "]
-            .iter()
-            .flat_map(|it| lower_query.split(it).skip(1))
-            .filter_map(|it| meanings(it).into_iter().next());
+        let mut names = tool.parameters.iter().map(|it| meanings(&it.name));
         Self {
-            journey_start: is_journey.then(|| starts.collect()),
             profile,
             features,
-            query: meanings(query),
-            whereabouts,
+            request,
+            meanings: meanings(request),
+            is_journey: names.any(|it| has_any(&it, &["destination"])),
+            names_a_time,
+            places: places_named(request),
+            is_at_work: clock::is_at_work(profile),
         }
     }
 
     pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
-        let features = self.features.iter();
-        let named = features.filter_map(|(feature, name)| self.named_feature(slot, feature, name));
-        named.chain(self.listed_values(slot)).collect()
+        let place = Vec::from_iter(self.place_asked(slot).map(str::to_owned));
+        let mut bids = self.bids_from(slot, &place);
+        bids.extend(self.listed_values(slot));
+        bids
     }
 
-    fn named_feature(
+    /// From features whose names have all the `wanted` meanings.
+    pub fn bids_from(&self, slot: &Slot<'_>, wanted: &[String]) -> Vec<Bid> {
+        let bid = |(feature, strength, why): (&Feature<'_>, f64, String)| {
+            let value = slot.convert(feature.value, "")?;
+            let written = feature.value.to_plain_text();
+            let is_converted = !slot.is_list() && value.to_plain_text() != written;
+            let origin = is_converted.then(|| format!(", which says “{written}”"));
+            Some(Bid {
+                strength,
+                value,
+                source: ValueSource::Feature(feature.path.clone()),
+                reason: format!(
+                    "{} in the profile{}{why}",
+                    feature.name,
+                    origin.unwrap_or_default()
+                ),
+            })
+        };
+        self.candidates(slot, wanted)
+            .into_iter()
+            .filter_map(bid)
+            .collect()
+    }
+
+    /// The feature that would fill the slot if it held something of use.
+    pub fn unusable_feature(&self, slot: &Slot<'_>, wanted: &[String]) -> Option<&Feature<'a>> {
+        let mut candidates = self.candidates(slot, wanted);
+        candidates.retain(|(it, ..)| {
+            slot.convert(it.value, "").is_none() && it.value.fields().next().is_none()
+        });
+        let best = candidates
+            .into_iter()
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map(|(feature, ..)| feature)
+    }
+
+    /// Home or work, if the request names one for this slot.
+    pub fn place_asked(&self, slot: &Slot<'_>) -> Option<&'static str> {
+        let is_start = has_any(&slot.name, &["origin"]);
+        let fits = |(_, starts): &&(&str, bool)| !self.is_journey || *starts == is_start;
+        let (place, _) = self.places.iter().rfind(fits)?;
+        (slot.kind == SlotKind::Address || (slot.is_whereabouts() && self.is_journey))
+            .then_some(*place)
+    }
+
+    /// The features that could fill the slot, each with its strength and the end of its reason.
+    fn candidates(&self, slot: &Slot<'_>, wanted: &[String]) -> Vec<(&Feature<'a>, f64, String)> {
+        let rated = self.features.iter().filter_map(|(feature, name)| {
+            let (bonus, why) = self.suitability(slot, name, wanted)?;
+            let is_the_time = clock::is_the_present(name) && has_any(&slot.description, &["time"]);
+            let strength =
+                likeness(slot, name).or(is_the_time.then_some(strength::HINT_IN_PROFILE))?;
+            Some((feature, strength + bonus, why))
+        });
+        rated.collect()
+    }
+
+    /// `None` for a feature that would be wrong here, however like the parameter its name is.
+    fn suitability(
         &self,
         slot: &Slot<'_>,
-        feature: &Feature<'_>,
         name: &[String],
-    ) -> Option<Bid> {
-        let mut strength = likeness(slot, name)?;
-        let mut reason = format!("{} in the profile", feature.name);
-        let mut own_words = name.iter().filter(|it| !slot.name.contains(it));
-        if let Some(cue) = own_words.clone().find(|it| self.query.contains(it)) {
-            let is_start = has_any(&slot.name, &["origin"]);
-            if let Some(start) = &self.journey_start
-                && start.contains(cue) != is_start
-            {
-                return None;
-            }
-            strength += CUE_BONUS;
-            reason.push_str(", as the query suggests");
-        } else if has_any(&slot.name, &["destination"]) {
-            // Nobody goes home unless they say so.
-            return None;
-        } else if own_words.any(|it| it == self.whereabouts.0) {
-            strength += WHEREABOUTS_BONUS;
-            if let (SlotKind::Address, Some(why)) = (slot.kind, &self.whereabouts.1) {
-                reason += &format!(", as {why}");
-            }
+        wanted: &[String],
+    ) -> Option<(f64, String)> {
+        let cued = Some((CUE_BONUS, ", as the query suggests".to_owned()));
+        if !wanted.is_empty() {
+            // An address that is not said to be anything else is the home's.
+            let is_plain_home = wanted == ["home"] && name == ["address"];
+            return cued.filter(|_| is_plain_home || wanted.iter().all(|it| name.contains(it)));
         }
-        Some(Bid {
-            strength,
-            value: slot.convert(feature.value)?,
-            source: ValueSource::Feature(feature.path.clone()),
-            reason,
+        if name == slot.name {
+            return Some((0.0, String::new()));
+        }
+        let own_words = Vec::from_iter(name.iter().filter(|it| !slot.name.contains(it)));
+        let is_cue = |it: &&String| {
+            self.meanings.contains(it) && !(slot.is_whereabouts() && PLACES.contains(&it.as_str()))
+        };
+        if clock::is_the_present(name) {
+            let is_about_now = has_any(&slot.purpose, &["taxi", "now", "open"])
+                || has_any(&self.meanings, &["now"]);
+            return (is_about_now && slot.kind != SlotKind::Number && !self.names_a_time)
+                .then(Default::default);
+        }
+        if own_words.iter().any(is_cue) {
+            return cued;
+        }
+        let other_person = |words: &[String]| {
+            words
+                .iter()
+                .find(|it| OTHER_PEOPLE.contains(&it.as_str()))
+                .cloned()
+        };
+        // Nobody goes home, or to a hotel in their own town, unless they say so.
+        let is_away = has_any(&slot.name, &["destination"])
+            || (slot.kind == SlotKind::Place && has_any(&slot.purpose, &["hotel"]));
+        if is_away || other_person(name) != other_person(&slot.name) {
+            return None;
+        }
+        let (place, why) = self.whereabouts(slot);
+        Some(match own_words.iter().any(|it| *it == place) {
+            true if slot.kind == SlotKind::Address => (WHEREABOUTS_BONUS, why),
+            true => (WHEREABOUTS_BONUS, String::new()),
+            false => Default::default(),
         })
+    }
+
+    /// Home or work, and why. Food goes to where the person is, while a parcel can wait at home.
+    fn whereabouts(&self, slot: &Slot<'_>) -> (&'static str, String) {
+        match &self.is_at_work {
+            _ if !has_any(&slot.purpose, &["food", "taxi", "now"]) => ("home", String::new()),
+            Some((true, now)) => ("work", format!(", as {now} is within working hours")),
+            Some((false, now)) => ("home", format!(", as {now} is outside working hours")),
+            None if self.request.to_lowercase().contains("lunch") => {
+                ("work", ", as lunch is usually eaten at work".to_owned())
+            }
+            None => ("home", String::new()),
+        }
     }
 
     /// Listed values that the profile mentions, best where it also has the parameter's name.
@@ -122,7 +198,7 @@ impl<'a> Facts<'a> {
                 let words = meanings(text);
                 let on_topic = slot.name.iter().filter(|it| words.contains(it)).count() as f64
                     / slot.name.len().max(1) as f64;
-                let is_asked_about = slot.name.iter().any(|it| self.query.contains(it));
+                let is_asked_about = slot.name.iter().any(|it| self.meanings.contains(it));
                 let base = if is_asked_about && on_topic > 0.0 {
                     strength::ENOUGH_FOR_OPTIONAL
                 } else {
@@ -138,6 +214,31 @@ impl<'a> Facts<'a> {
         }
         bids
     }
+}
+
+/// Each "to the office", "at home" or the like, with whether a journey would start there.
+fn places_named(request: &str) -> Vec<(&'static str, bool)> {
+    let tokens = tokens(request);
+    let place = |(index, token): (usize, &Token)| {
+        let mut before = tokens[..index]
+            .iter()
+            .rev()
+            .take(2)
+            .skip_while(|it| it.is_in("the my our"));
+        let preposition = before.next().filter(|it| it.is_in("to at from"));
+        let is_own = index > 0 && tokens[index - 1].is_in("my our");
+        let place = match token.word.as_str() {
+            "home" => "home",
+            "house" | "flat" | "apartment" if preposition.is_some() => "home",
+            "place" if is_own => "home",
+            "work" | "office" | "workplace" | "desk" if preposition.is_some() => "work",
+            "work" | "office" if is_at(&tokens, index + 1, "address") => "work",
+            "work" if index > 0 && tokens[index - 1].is_in("i") => "work",
+            _ => return None,
+        };
+        Some((place, preposition.is_some_and(|it| it.word != "to")))
+    };
+    tokens.iter().enumerate().filter_map(place).collect()
 }
 
 /// How strongly a feature's name says that it is the parameter's value.

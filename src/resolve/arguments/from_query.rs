@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::slot::{Slot, SlotKind, number};
+use super::conversion::number;
+use super::slot::{Slot, SlotKind};
 use super::{Bid, strength};
 use crate::call::Value;
 use crate::dataset::Tool;
@@ -60,6 +61,12 @@ impl<'a> QueryWords<'a> {
             .all(|term| name.iter().any(|it| it.stem == term.stem));
         let span = rest.first()?.span.start..mention.span.end;
         (!only_repeats_name).then_some(Mention { span, ..*mention })
+    }
+
+    pub fn name_a_time(&self) -> bool {
+        self.mentions
+            .iter()
+            .any(|it| matches!(it.shape, Shape::Date | Shape::Time(_) | Shape::Hour))
     }
 
     pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
@@ -125,6 +132,7 @@ impl<'a> QueryWords<'a> {
             {
                 strength::ENOUGH_FOR_OPTIONAL
             }
+            (SlotKind::Email | SlotKind::Phone, _) => strength::UNMISTAKABLE,
             (SlotKind::Text, Shape::Quoted) => strength::LOOSE_MENTION + 0.5,
             (SlotKind::Place, Shape::Name) if context == 0.0 => strength::LOOSE_MENTION,
             (SlotKind::Number | SlotKind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
@@ -136,12 +144,13 @@ impl<'a> QueryWords<'a> {
     }
 
     fn value(&self, slot: &Slot<'_>, mention: &Mention) -> Value {
+        let text = Value::from(&self.query[mention.span.clone()]);
         match mention.shape {
             Shape::Number(amount) if slot.kind == SlotKind::Number => number(amount),
-            Shape::Time(minutes) if has_any(&slot.description, &["24", "hh"]) => {
-                Value::Text(format!("{:02}:{:02}", minutes / 60, minutes % 60))
+            Shape::Time(_) | Shape::Hour if !slot.is_list() => {
+                slot.convert(&text, self.query).unwrap_or(text)
             }
-            _ => self.query[mention.span.clone()].into(),
+            _ => text,
         }
     }
 

@@ -1,19 +1,30 @@
 //! Filling a function's parameters. Every way of filling one makes a bid, and the best bids win.
 
+mod asking;
+mod conversion;
 mod from_profile;
 mod from_query;
 mod slot;
+mod stated;
 
 use std::ops::Range;
 
 use super::mention::{Mention, Shape};
-use super::{TracedArgument, ValueSource};
+use super::{MarkedValue, Request, TracedArgument, UserAnswer, ValueSource};
 use crate::call::Value;
 use crate::dataset::{Profile, Tool};
+use asking::Gap;
+use from_profile::Facts;
+use from_query::QueryWords;
 use slot::Slot;
+use stated::Stated;
 
 /// How sure a bid is, on one scale for all of them. Finer points are added to these.
 mod strength {
+    /// An email address or a phone number in the query.
+    pub const UNMISTAKABLE: f64 = 21.0;
+    /// Words that are known to be about this parameter.
+    pub const STATED: f64 = 20.0;
     /// The query has one of the parameter's listed values.
     pub const LISTED_VALUE: f64 = 10.0;
     /// The query has something of just the right shape, such as a date.
@@ -37,11 +48,27 @@ struct Bid {
     reason: String,
 }
 
+impl Bid {
+    fn into_argument(self, name: &str) -> TracedArgument {
+        TracedArgument {
+            name: name.to_owned(),
+            value: Some(self.value),
+            source: Some(self.source),
+            reason: self.reason,
+            question: None,
+        }
+    }
+}
+
 /// From 1 down: lower if the tool needs an id or date that the clause lacks, and if the clause
 /// spells out something that the tool has no place for. It leaves the profile out, so
 /// that a change of profile cannot change which function is meant.
 pub fn fit(tool: &Tool, query: &str, clause: &Range<usize>, mentions: &[Mention]) -> f64 {
-    let slots: Vec<Slot<'_>> = tool.parameters.iter().map(Slot::new).collect();
+    let slots: Vec<Slot<'_>> = tool
+        .parameters
+        .iter()
+        .map(|it| Slot::new(tool, it))
+        .collect();
     let mentions: Vec<&Mention> = mentions
         .iter()
         .filter(|it| clause.contains(&it.span.start))
@@ -62,49 +89,110 @@ pub fn fit(tool: &Tool, query: &str, clause: &Range<usize>, mentions: &[Mention]
     MISFIT.powi(i32::from(lacks_one) + i32::from(has_surplus))
 }
 
-pub fn fill(
-    tool: &Tool,
-    query: &str,
-    clause: &Range<usize>,
-    mentions: &[Mention],
-    profile: &Profile,
-) -> Vec<TracedArgument> {
-    let request = from_query::QueryWords::new(tool, query, clause, mentions);
-    let facts = from_profile::Facts::new(profile, tool, &query[clause.clone()]);
+/// Everything that an argument can come from.
+pub struct Sources<'a> {
+    pub query: &'a str,
+    pub mentions: &'a [Mention],
+    pub profile: &'a Profile,
+    pub answers: &'a [UserAnswer],
+}
+
+pub fn fill(tool: &Tool, request: &Request, sources: &Sources<'_>) -> Vec<TracedArgument> {
+    let Sources {
+        query,
+        mentions,
+        profile,
+        answers,
+    } = *sources;
+    let slots = Vec::from_iter(tool.parameters.iter().map(|it| Slot::new(tool, it)));
+    let words = QueryWords::new(tool, query, &request.clause, mentions);
+    let facts = Facts::new(
+        profile,
+        tool,
+        &query[request.clause.clone()],
+        words.name_a_time(),
+    );
     let mut bids: Vec<(usize, Bid)> = Vec::new();
-    for (index, slot) in tool.parameters.iter().map(Slot::new).enumerate() {
-        let offered = request.bids(&slot).into_iter().chain(facts.bids(&slot));
+    let mut gaps = Vec::new();
+    for (index, slot) in slots.iter().enumerate() {
+        let marks = request
+            .values
+            .iter()
+            .flatten()
+            .filter(|it| it.parameter == slot.parameter.name);
+        let stated =
+            Vec::from_iter(marks.map(|it| (it, Stated::read(&it.text, slot, &facts, query))));
+        let gap = match stated.first() {
+            Some((_, Stated::Reference(meanings))) => Gap::Fact(meanings.clone()),
+            Some((mark, Stated::Unreadable)) => Gap::Unreadable(&query[mark.span.clone()]),
+            _ => Gap::Fact(Vec::from_iter(facts.place_asked(slot).map(str::to_owned))),
+        };
+        let offered = if stated.is_empty() {
+            let mut offered = words.bids(slot);
+            // Beside marked values, or a place that the query points to, only the unmistakable counts.
+            let takes_any = request.values.is_none() && facts.place_asked(slot).is_none();
+            offered.retain(|it| takes_any || it.strength >= strength::RIGHT_SHAPE);
+            offered.extend(facts.bids(slot));
+            offered
+        } else {
+            Vec::from_iter(marked_bid(slot, stated, &facts, query))
+        };
+        gaps.push(gap);
         let is_enough =
             |bid: &Bid| slot.parameter.required || bid.strength >= strength::ENOUGH_FOR_OPTIONAL;
-        bids.extend(offered.filter(is_enough).map(|bid| (index, bid)));
+        bids.extend(
+            offered
+                .into_iter()
+                .filter(is_enough)
+                .map(|bid| (index, bid)),
+        );
     }
-    bids.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
+    let winners = winners(bids, slots.len());
+    let argument = |((slot, winner), gap): ((&Slot<'_>, Option<Bid>), Gap<'_>)| match winner {
+        Some(bid) => Some(bid.into_argument(&slot.parameter.name)),
+        None => slot
+            .parameter
+            .required
+            .then(|| asking::ask(slot, &gap, &facts, answers)),
+    };
+    slots
+        .iter()
+        .zip(winners)
+        .zip(gaps)
+        .filter_map(argument)
+        .collect()
+}
 
-    let mut winners: Vec<Option<Bid>> = tool.parameters.iter().map(|_| None).collect();
+/// The first marked value that can be used, or for a list all of them.
+fn marked_bid(
+    slot: &Slot<'_>,
+    stated: Vec<(&MarkedValue, Stated)>,
+    facts: &Facts<'_>,
+    query: &str,
+) -> Option<Bid> {
+    let mut bids = stated.into_iter().filter_map(|(mark, stated)| {
+        let said = format!("the query says “{}”", &query[mark.span.clone()]);
+        stated.bid(slot, facts, ValueSource::Query(mark.span.clone()), said)
+    });
+    let mut first = bids.next()?;
+    if let Value::List(items) = &mut first.value {
+        for item in bids.flat_map(|it| it.value.as_items().unwrap_or_default().to_vec()) {
+            items.extend((!items.contains(&item)).then_some(item));
+        }
+    }
+    Some(first)
+}
+
+fn winners(mut bids: Vec<(usize, Bid)>, slots: usize) -> Vec<Option<Bid>> {
+    bids.sort_by(|a, b| b.1.strength.total_cmp(&a.1.strength));
+    let mut winners: Vec<Option<Bid>> = (0..slots).map(|_| None).collect();
     for (index, bid) in bids {
         let is_rival = |won: &Bid| compete(&won.source, &bid.source);
         if winners[index].is_none() && !winners.iter().flatten().any(is_rival) {
             winners[index] = Some(bid);
         }
     }
-    let arguments = tool.parameters.iter().zip(winners);
-    let arguments = arguments.filter(|(parameter, bid)| parameter.required || bid.is_some());
-    arguments
-        .map(|(parameter, bid)| match bid {
-            Some(bid) => TracedArgument {
-                name: parameter.name.clone(),
-                value: Some(bid.value),
-                source: Some(bid.source),
-                reason: bid.reason,
-            },
-            None => TracedArgument {
-                name: parameter.name.clone(),
-                value: None,
-                source: None,
-                reason: "required, but found in neither the query nor the profile".to_owned(),
-            },
-        })
-        .collect()
+    winners
 }
 
 /// The same words or the same feature fill one parameter only.

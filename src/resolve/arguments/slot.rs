@@ -1,10 +1,7 @@
 //! What a parameter's name, type and description say about the value that it wants.
 
-use num_bigint::BigInt;
-use num_traits::FromPrimitive;
-
 use crate::call::Value;
-use crate::dataset::Parameter;
+use crate::dataset::{Parameter, Tool};
 use crate::resolve::mention::Shape;
 use crate::resolve::text::{has_any, meanings};
 
@@ -12,8 +9,7 @@ use crate::resolve::text::{has_any, meanings};
 const OWNER_WORDS: [&str; 10] = [
     "user", "sender", "prefer", "full", "custom", "passeng", "guest", "default", "primari", "new",
 ];
-/// Longer text in a profile is prose about the person, not a value.
-const MAX_VALUE_BYTES: usize = 200;
+
 /// Phrases that announce a list of values, and whether the list is complete.
 const LIST_OPENINGS: [(&str, bool); 8] = [
     ("values", true),
@@ -46,6 +42,8 @@ pub struct Slot<'a> {
     pub kind: SlotKind,
     pub name: Vec<String>,
     pub description: Vec<String>,
+    /// The meanings in the name and description of its tool.
+    pub purpose: Vec<String>,
     /// From the schema, or listed in the description.
     pub choices: Vec<Value>,
     /// Whether no other value is allowed.
@@ -64,7 +62,7 @@ pub fn name_meanings(name: &str) -> Vec<String> {
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(parameter: &'a Parameter) -> Self {
+    pub fn new(tool: &Tool, parameter: &'a Parameter) -> Self {
         let name = name_meanings(&parameter.name);
         let description = meanings(&parameter.description);
         let (choices, is_closed) = match parameter.choices.as_slice() {
@@ -90,9 +88,14 @@ impl<'a> Slot<'a> {
             kind,
             name,
             description,
+            purpose: meanings(&format!("{} {}", tool.name, tool.description)),
             choices,
             is_closed,
         }
+    }
+
+    pub fn is_whereabouts(&self) -> bool {
+        matches!(self.kind, SlotKind::Address | SlotKind::Place)
     }
 
     pub fn is_list(&self) -> bool {
@@ -113,7 +116,7 @@ impl<'a> Slot<'a> {
             (SlotKind::Email, Shape::Email)
             | (SlotKind::Phone, Shape::Phone)
             | (SlotKind::Date, Shape::Date)
-            | (SlotKind::Time, Shape::Time(_))
+            | (SlotKind::Time, Shape::Time(_) | Shape::Hour)
             | (SlotKind::Identifier, Shape::Code | Shape::Phone | Shape::Quoted)
             | (SlotKind::Address, Shape::Address)
             | (SlotKind::Place, Shape::Address | Shape::Name) => true,
@@ -126,47 +129,6 @@ impl<'a> Slot<'a> {
         }
     }
 
-    /// A profile's value in the parameter's type, if it can have it.
-    pub fn convert(&self, value: &Value) -> Option<Value> {
-        if let Some(items) = value.as_items() {
-            if self.is_list() {
-                return Some(Value::List(items.to_vec()));
-            }
-            let joined = Vec::from_iter(items.iter().map(Value::to_plain_text)).join(", ");
-            return self.convert(&Value::Text(joined));
-        }
-        let text = value.to_plain_text();
-        let converted = match (self.kind, value) {
-            (SlotKind::Object, Value::Dict(_)) => Some(value.clone()),
-            (SlotKind::Object, _) | (_, Value::Dict(_) | Value::None) => None,
-            _ if text.trim().is_empty() || text.len() > MAX_VALUE_BYTES => None,
-            (SlotKind::Boolean, _) => match text.to_lowercase().as_str() {
-                "true" | "yes" => Some(Value::Bool(true)),
-                "false" | "no" => Some(Value::Bool(false)),
-                _ => None,
-            },
-            (SlotKind::Number, _) => text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite())
-                .map(number),
-            (_, Value::Bool(_)) => None,
-            _ if self.is_closed => {
-                let listed = self
-                    .choices
-                    .iter()
-                    .find(|it| it.to_plain_text().eq_ignore_ascii_case(&text));
-                // A list that was only read out of a description may be incomplete.
-                let may_be_unlisted =
-                    self.parameter.choices.is_empty() && value.as_text().is_some();
-                listed.cloned().or(may_be_unlisted.then(|| value.clone()))
-            }
-            _ => Some(Value::Text(text)),
-        };
-        converted.map(|it| self.wrap(vec![it]))
-    }
-
     /// All the values for a list, and otherwise the first.
     pub fn wrap(&self, values: Vec<Value>) -> Value {
         if self.is_list() {
@@ -174,13 +136,6 @@ impl<'a> Slot<'a> {
         } else {
             values.into_iter().next().unwrap_or(Value::None)
         }
-    }
-}
-
-pub fn number(number: f64) -> Value {
-    match BigInt::from_f64(number) {
-        Some(whole) if number.fract() == 0.0 => Value::Int(whole),
-        _ => Value::Float(number),
     }
 }
 

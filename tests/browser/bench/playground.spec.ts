@@ -46,3 +46,13 @@ test(`edit to repaint with ${TOOLS} tools`, async ({ studio, page }) => {
   }
   await expect(studio.region("Tool call")).toContainText(`Port Alder ${EDITS - 1}`);
 });
+
+test("key press to answer with the built-in reader", async ({ studio, page }) => {
+  await studio.open("");
+  await expect(studio.region("Tool call")).toContainText("built-in");
+  const box = page.getByRole("textbox", { name: "Query", exact: true });
+  await box.fill("Could you book me a hotel in Vienna and find a flight there on the 3rd? Nights:");
+  const times = await timeEdits(box);
+  console.log({ medianMs: times[EDITS / 2], slowestMs: times[EDITS - 1] });
+  await expect(studio.region("Tool call")).toContainText("book_hotel");
+});

@@ -129,22 +129,6 @@ test("from link to report in a new tab, the app's own start included", async ({
   console.log({ newTabToReportMs: median(times) });
 });
 
-test("code downloaded before the first call shows", async ({ studio, page }) => {
-  await studio.open("");
-  await expect(studio.region("Tool call")).toContainText("place_order");
-  const urls = await page.evaluate(() =>
-    performance.getEntriesByType("resource").map((it) => it.name),
-  );
-  const names = ["index.html", ...new Set(urls.map((it) => it.replace(studio.site.url, "")))];
-  const size = (name: string) =>
-    gzipSync(readFileSync(new URL(`../../../dist/${name}`, import.meta.url))).length / 1000;
-  const code = names.filter((it) => /\.(html|js|wasm)$/.test(it));
-  console.log(
-    { codeKilobytes: code.reduce((sum, it) => sum + size(it), 0) },
-    names.map((it) => `${it} ${size(it)}`),
-  );
-});
-
 test("our own time for each evaluated sample", async ({ studio, site, llm, page }) => {
   const { data, replyTo } = generate(RECORDS);
   site.files.set("data.json", data);

@@ -26,7 +26,6 @@ pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
                 class=node.subject.hue()
                 class:strong=move || note.read().emphasis == Emphasis::Strong
                 role="treeitem"
-                aria-label=node.label.clone()
                 aria-description=move || note.get().text
                 aria-expanded=move || {
                     has_children.then(|| state.expanded.read().is_open(index).to_string())
@@ -36,7 +35,9 @@ pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
                 on:click=move |_| state.click(index, true)
             >
                 <span>{node.label.clone()}</span>
-                <span class="muted">{move || note.get().text}</span>
+                <span class="muted" aria-hidden="true">
+                    {move || note.get().text}
+                </span>
             </div>
         }
         .attr("aria-level", node.depth + 1)

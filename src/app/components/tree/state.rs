@@ -69,7 +69,7 @@ impl TreeState {
                 node => Aim::Node(node),
             }),
         };
-        // A link or the Back button can select a node that is folded away.
+        // A link or the Back button can select a node that is folded away or out of view.
         Effect::watch(
             move || selected.get(),
             move |node, _, _| state.reveal(*node),
@@ -99,6 +99,10 @@ impl TreeState {
         let node = self.selected.get();
         let place = self.drawing.read().place(node);
         place.map(|_| format!("node-{node}"))
+    }
+
+    pub(super) fn is_in_lesson(self) -> bool {
+        self.studio.navigation.current().is_in_lesson()
     }
 
     pub fn select(self, node: usize) {
@@ -172,7 +176,9 @@ impl TreeState {
     }
 
     fn reveal(self, node: usize) {
-        if self.drawing.read_untracked().layout.boxes[node].is_none() {
+        let is_aimed_at =
+            matches!(self.aim.get_untracked(), Aim::Node(it) | Aim::Readable(it) if it == node);
+        if !is_aimed_at || self.drawing.read_untracked().layout.boxes[node].is_none() {
             self.go_to(node);
         }
     }

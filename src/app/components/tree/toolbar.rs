@@ -19,16 +19,20 @@ pub fn Toolbar(
     is_outline: RwSignal<bool>,
 ) -> impl IntoView {
     let (notices, tree) = (studio().notices, state.tree);
-    let export = move |extension: &'static str| {
-        let drawing = state.drawing.read();
-        let (svg, size) = drawing.document(&tree.read_value(), name, &caption.get());
+    let export = move |extension: &'static str, is_slide: bool| {
+        let (drawing, tree) = (state.drawing.read(), tree.read_value());
+        let (svg, size) = match is_slide {
+            true => drawing.slide(&tree, state.selected.get(), name, &caption.get()),
+            false => drawing.document(&tree, name, &caption.get()),
+        };
+        let ending = if is_slide { "-slide" } else { "" };
         spawn_local(async move {
             let bytes = if extension == "png" {
                 png_of_svg(&svg, size).await
             } else {
                 Ok(svg.into_bytes())
             };
-            notices.save(&format!("{}.{extension}", file_name(name)), bytes);
+            notices.save(&format!("{}{ending}.{extension}", file_name(name)), bytes);
         });
     };
     let unfold_to = move |depth| state.unfold(ExpandedNodes::to_depth(&tree.read_value(), depth));
@@ -58,8 +62,9 @@ pub fn Toolbar(
                 {quiet_button("Expand all", move || unfold_to(usize::MAX))}
                 {quiet_button("Collapse all", move || unfold_to(1))}
                 <Toggle label="Outline" class="quiet" is_on=is_outline />
-                {quiet_button("Export SVG", move || export("svg"))}
-                {quiet_button("Export PNG", move || export("png"))}
+                {quiet_button("Export SVG", move || export("svg", false))}
+                {quiet_button("Export PNG", move || export("png", false))}
+                {quiet_button("Export slide", move || export("png", true))}
             </div>
         </div>
     }

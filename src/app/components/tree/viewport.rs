@@ -11,7 +11,10 @@ use super::TreeState;
 use super::state::Aim;
 
 const READABLE_SCALE: f64 = 0.7;
+const CLOSE_UP_SCALE: f64 = 0.9;
 const LEGIBLE_SCALE: f64 = 0.45;
+/// For a projector, labels are never smaller than the page's own small print.
+const PROJECTED_SCALE: f64 = 1.1;
 /// After this much stillness, the picture is drawn sharp again.
 const SETTLE_TIME: Duration = Duration::from_millis(200);
 
@@ -60,9 +63,17 @@ impl Viewport {
     pub fn aim(self, state: TreeState, aim: Aim, earlier: Option<&Drawing>) {
         let (drawing, size) = (state.drawing.read_untracked(), self.size());
         let whole = Camera::fitting(drawing.layout.bounds, size);
+        let is_presenting = document()
+            .document_element()
+            .is_some_and(|it| it.has_attribute("data-presenting"));
+        let is_projected = is_presenting || state.is_in_lesson();
+        let (readable, legible) = match is_projected {
+            true => (PROJECTED_SCALE, PROJECTED_SCALE),
+            false => (READABLE_SCALE, LEGIBLE_SCALE),
+        };
         let target = match aim {
             Aim::Node(node) => Some(node),
-            Aim::Readable(node) if whole.scale < LEGIBLE_SCALE => Some(node),
+            Aim::Readable(node) if whole.scale < legible => Some(node),
             Aim::Readable(_) | Aim::Fit => None,
         };
         let Some((node, place)) = target.and_then(|it| Some((it, drawing.layout.boxes[it]?)))
@@ -74,11 +85,14 @@ impl Viewport {
             .unwrap_or(place);
         let has_changed = earlier.is_none_or(|it| it.layout != drawing.layout);
         let mut camera = self.camera();
-        if has_changed && whole.scale >= READABLE_SCALE {
+        if has_changed && whole.scale >= readable {
             camera = whole;
-        } else if camera.scale < READABLE_SCALE || earlier.is_none() || aim != Aim::Node(node) {
-            camera =
-                Camera::fitting(place, size).zoomed(READABLE_SCALE, (size.0 / 2.0, size.1 / 2.0));
+        } else if camera.scale < readable || earlier.is_none() || aim != Aim::Node(node) {
+            camera = Camera::fitting(place, size);
+            camera = camera.zoomed(
+                CLOSE_UP_SCALE.max(readable) / camera.scale,
+                (size.0 / 2.0, size.1 / 2.0),
+            );
         } else {
             // The node stays under the pointer while the tree shifts around it.
             let (x, y) = (was.x - place.x, was.y - place.y);

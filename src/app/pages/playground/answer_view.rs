@@ -2,65 +2,14 @@
 
 use leptos::prelude::*;
 use ptool_studio::call::split_reasoning;
-use ptool_studio::playground::Question;
-use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall, trace};
+use ptool_studio::playground::{ModelReply, Question};
+use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall};
 
-use super::live::LiveAnswer;
+use super::answered::Answered;
 use super::state::PlaygroundState;
 use super::ties::hue;
-use crate::components::{RawReply, alert, platform_chip};
-
-const NO_FUNCTION: &str =
-    "No function fits these words, so the assistant would have to ask what is meant.";
-
-/// The best answer at hand to a question: the model's if it was asked, and else the rules'.
-#[derive(Clone, PartialEq)]
-pub struct Answered {
-    pub live: Option<LiveAnswer>,
-    /// `None` while a reply streams, or if it cannot be read.
-    pub answer: Option<TracedAnswer>,
-    problem: Option<String>,
-}
-
-impl Answered {
-    pub fn by_rules(answer: TracedAnswer) -> Self {
-        Self {
-            live: None,
-            answer: Some(answer),
-            problem: None,
-        }
-    }
-
-    pub fn by_model(play: PlaygroundState, question: &Question) -> Option<Self> {
-        let live = play.live.answer_to(question)?;
-        let read = live.ending.clone().map(|ending| {
-            ending.map_err(|message| format!("The model did not answer. {message}"))?;
-            if live.completion.is_cut_off {
-                return Err("The token limit cut the reply off.".to_owned());
-            }
-            let invocation = question.read_reply(&play.data.read_value(), &live.completion.text);
-            let invocation =
-                invocation.map_err(|error| format!("The reply is malformed: {error}."))?;
-            Ok(trace(&invocation, &question.query, &question.profile))
-        });
-        Some(Self {
-            live: Some(live),
-            answer: read.clone().and_then(Result::ok),
-            problem: read.and_then(Result::err),
-        })
-    }
-
-    pub fn best(play: PlaygroundState, question: &Question) -> Self {
-        Self::by_model(play, question)
-            .unwrap_or_else(|| Self::by_rules(play.resolve(question).answer))
-    }
-
-    pub fn label(&self) -> String {
-        self.live
-            .as_ref()
-            .map_or("rule-based".to_owned(), |it| format!("live · {}", it.model))
-    }
-}
+use crate::components::{RawReply, action, alert, muted, platform_chip, quiet_button};
+use crate::state::{Dialog, LiveAnswer, ReplyProgress};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -69,31 +18,53 @@ pub enum Detail {
     Brief,
 }
 
-/// What differs from `other` is marked.
+/// The answer to `question`. What differs from `other` is marked.
 pub fn answer_view(
     play: PlaygroundState,
+    question: &Question,
     answered: &Answered,
     other: Option<&TracedAnswer>,
     detail: Detail,
-) -> impl IntoView + use<> {
-    let is_matched = answered.live.is_some();
-    let calls = answered.answer.as_ref().map(|answer| {
-        let is_other_platform = other.is_some_and(|it| it.platform != answer.platform);
-        let call = |call| call_view(play, call, other, detail, is_matched);
-        view! {
-            <p class="answer-platform" class:changed=is_other_platform>
-                {answer.platform.as_deref().map(platform_chip)}
-                {changed(is_other_platform)}
-            </p>
-            {answer.calls.iter().map(call).collect_view()}
-            {answer.calls.is_empty().then(|| view! { <p class="muted">{NO_FUNCTION}</p> })}
+) -> AnyView {
+    let is_tied = detail == Detail::Tied;
+    let reply = match &answered.reply {
+        Some(ModelReply::Calls { answer, faults }) if !answer.calls.is_empty() => {
+            let is_other_platform = other.is_some_and(|it| it.platform != answer.platform);
+            let call = |call| call_view(play, call, other, detail, answered.is_models);
+            view! {
+                <div class="answer">
+                    <p class="answer-platform" class:changed=is_other_platform>
+                        {answer.platform.as_deref().map(platform_chip)}
+                        {changed(is_other_platform)}
+                    </p>
+                    {answer.calls.iter().map(call).collect_view()}
+                </div>
+                {(!faults.is_empty()).then(|| faults_view(faults))}
+            }
+            .into_any()
         }
-    });
+        Some(ModelReply::Calls { .. }) if answered.is_models => muted("The model made no call."),
+        Some(ModelReply::Calls { .. }) if !is_tied => muted("No call."),
+        Some(ModelReply::Question(text)) if !is_tied => muted(format!("The model asks: {text}")),
+        Some(ModelReply::Malformed(error)) => {
+            alert(format!("The reply is malformed: {error}.")).into_any()
+        }
+        _ => ().into_any(),
+    };
+    let is_read = !matches!(answered.reply, None | Some(ModelReply::Malformed(_)));
+    let live = answered.live.as_ref();
+    let live = live.map(|it| (progress_view(play, question, it), reply_view(it, is_read)));
+    (reply, live).into_any()
+}
+
+fn faults_view(faults: &[String]) -> AnyView {
+    let items = faults.iter().map(|it| view! { <li>{it.clone()}</li> });
     view! {
-        <div class="answer">{calls}</div>
-        {answered.problem.clone().map(alert)}
-        {answered.live.as_ref().map(|live| reply_view(live, answered.answer.is_some()))}
+        <ul class="callout warning faults" aria-label="Faults in this call">
+            {items.collect_view()}
+        </ul>
     }
+    .into_any()
 }
 
 fn call_view(
@@ -150,24 +121,62 @@ fn changed(is_changed: bool) -> impl IntoView {
     is_changed.then(|| (" ", view! { <span class="differs-mark">"differs"</span> }))
 }
 
-/// The model's own words: in full view until they have been read as calls.
+fn progress_view(play: PlaygroundState, question: &Question, live: &LiveAnswer) -> AnyView {
+    let (question, turns) = (question.clone(), live.turns.clone());
+    let key = question.prompt_key(&play.data.read_value());
+    let retry = action("Retry", move || play.ask_model(&question, turns.clone()));
+    let (problem, remedy) = match &live.progress {
+        ReplyProgress::Streaming => {
+            return view! {
+                <div class="spread">
+                    <p class="muted" role="status">
+                        "The model is answering…"
+                    </p>
+                    {quiet_button("Stop", move || play.studio.live.stop(&key))}
+                </div>
+            }
+            .into_any();
+        }
+        ReplyProgress::Finished if !live.completion.is_cut_off => return ().into_any(),
+        ReplyProgress::Finished => ("The token limit cut the reply off.".to_owned(), retry),
+        ReplyProgress::Failed(message) => (format!("The model did not answer. {message}"), retry),
+        ReplyProgress::KeyForgotten(host) => (
+            format!(
+                "The key for {host} was forgotten when the page was reloaded, as you did not ask to keep it."
+            ),
+            (
+                action("Enter the key", move || {
+                    play.studio.dialog.set(Some(Dialog::Endpoint))
+                }),
+                retry,
+            )
+                .into_any(),
+        ),
+    };
+    view! {
+        {alert(problem)}
+        <div class="actions">{remedy}</div>
+    }
+    .into_any()
+}
+
+/// The model's own words: in full view until they have been read.
 fn reply_view(live: &LiveAnswer, is_read: bool) -> impl IntoView + use<> {
     let (inline_reasoning, text) = split_reasoning(&live.completion.text);
     let reasoning = format!("{}{inline_reasoning}", live.completion.reasoning);
     let text = text.trim().to_owned();
     let reply = (!text.is_empty()).then(|| view! { <RawReply text fault=None /> }.into_any());
-    let is_streaming = live.ending.is_none();
-    let status = view! {
-        <p class="muted" role="status">
-            "The model is answering…"
-        </p>
-    };
     let reasoning = (!reasoning.is_empty()).then(|| view! { <pre>{reasoning}</pre> });
-    view! {
-        {is_streaming.then_some(status)}
-        {reasoning.map(|it| disclosure("Reasoning", it.into_any()))}
-        {reply.map(|it| if is_read { disclosure("Raw reply", it) } else { it })}
-    }
+    (
+        reasoning.map(|it| disclosure("Reasoning", it.into_any())),
+        reply.map(|it| {
+            if is_read {
+                disclosure("Raw reply", it)
+            } else {
+                it
+            }
+        }),
+    )
 }
 
 pub fn disclosure(summary: &'static str, content: AnyView) -> AnyView {

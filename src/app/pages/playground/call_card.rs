@@ -1,46 +1,56 @@
 //! The answer to the question as it stands.
 
 use leptos::prelude::*;
-use ptool_studio::resolve::TracedAnswer;
 
-use super::answer_view::{Answered, Detail, answer_view};
+use super::answer_view::{Detail, answer_view};
+use super::answered::{Answered, Answers};
+use super::asking::Asking;
+use super::no_call::NoCall;
 use super::state::PlaygroundState;
-
-pub fn current(play: PlaygroundState) -> Answered {
-    Answered::by_model(play, &play.question.read())
-        .unwrap_or_else(|| Answered::by_rules(play.resolution.get().answer))
-}
-
-/// The answer that lines and highlights follow. There is none while the user takes a turn.
-pub fn shown_answer(play: PlaygroundState) -> Memo<Option<TracedAnswer>> {
-    Memo::new(move |_| current(play).answer.filter(|_| !play.is_your_turn.get()))
-}
-
-/// The answer to the unedited profile: a model's only if a model gave the current one too, so
-/// that what is marked is the edit's doing wherever that can be known.
-pub fn original(play: PlaygroundState, current: &Answered) -> Option<Answered> {
-    let question = play.original_question.get()?;
-    Some(match current.live {
-        Some(_) => Answered::best(play, &question),
-        None => Answered::by_rules(play.resolve(&question).answer),
-    })
-}
+use crate::components::{muted, quiet_button};
 
 #[component]
-pub fn CallCard(play: PlaygroundState) -> impl IntoView {
-    let answered = Memo::new(move |_| current(play));
+pub fn CallCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let body = move || {
-        let answered = answered.read();
-        let original = original(play, &answered).and_then(|it| it.answer);
-        answer_view(play, &answered, original.as_ref(), Detail::Tied)
+        let original = answers.original.read();
+        let original = original.as_ref().and_then(Answered::answer);
+        answer_view(
+            play,
+            &play.question.read(),
+            &answers.current.read(),
+            original,
+            Detail::Tied,
+        )
     };
-    let is_guess = move || answered.read().live.is_none() && play.resolution.read().is_guess;
+    let is_own = Memo::new(move |_| !answers.current.read().is_models);
+    let is_guess = move || is_own.get() && answers.own.read().is_guess;
+    let left_over = move || {
+        let rest = play
+            .understanding
+            .get()
+            .filter(|_| is_own.get())?
+            .left_over?;
+        Some(view! {
+            <p class="muted">"One answer goes to one platform, and the rest needs another:"</p>
+            <div class="suggestions">{quiet_button(rest.clone(), move || play.try_query(rest.clone()))}</div>
+        })
+    };
     view! {
         <section class="card tool-call" aria-label="Tool call">
-            <h2>"Tool call "<span class="source">{move || answered.read().label()}</span></h2>
+            <h2>"Tool call "<span class="source">{move || answers.current.read().label.clone()}</span></h2>
+            <Asking play answers />
             {body}
-            <Show when=is_guess>
-                <p class="muted">"The platform is a guess: nothing sets it above its rivals."</p>
+            <Show when=move || is_own.get() && answers.own.read().answer.calls.is_empty()>
+                <NoCall play />
+            </Show>
+
+            {move || is_guess().then(|| muted("The platform is a guess: nothing sets it above its rivals."))}
+            {left_over}
+            <Show when=move || is_own.get() && play.own_label() == "built-in">
+                <p class="muted about-reader">
+                    "No language model: a small learned reader for the demo’s tools finds the "
+                    "function and its values, and rules do the rest."
+                </p>
             </Show>
         </section>
     }

@@ -3,16 +3,18 @@
 use leptos::prelude::*;
 use ptool_studio::playground::Question;
 
-use super::answer_view::{Answered, Detail, answer_view};
-use super::call_card::{current, original};
-use super::everyone::Everyone;
+use super::answer_view::{Detail, answer_view};
+use super::answered::{Answered, Answers};
+
 use super::state::PlaygroundState;
 use crate::components::{ReferenceArguments, quiet_button};
+use crate::parts::{AppPart, OnDemand};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
     Original,
-    Baseline,
+    Own,
+    Recorded,
     Reference,
     WithoutProfile,
     Everyone,
@@ -22,7 +24,8 @@ impl Tab {
     fn label(self) -> &'static str {
         match self {
             Self::Original => "Original",
-            Self::Baseline => "Baseline",
+            Self::Own => "No model",
+            Self::Recorded => "Recorded",
             Self::Reference => "Reference",
             Self::WithoutProfile => "Without the profile",
             Self::Everyone => "Everyone",
@@ -31,13 +34,19 @@ impl Tab {
 }
 
 #[component]
-pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
+pub fn Comparisons(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let is_edited = Memo::new(move |_| play.original_question.read().is_some());
-    let is_live = Memo::new(move |_| play.live.answer_to(&play.question.read()).is_some());
+    let is_live = Memo::new(move |_| answers.current.read().is_models);
+    let is_recorded = move || {
+        let demo = play.studio.library.demo.get();
+        demo.is_some_and(|it| it.summary.id == play.data.read_value().summary.id)
+            && play.reference.read().is_some()
+    };
     let tabs = Memo::new(move |_| {
         let offered = [
             is_edited.get().then_some(Tab::Original),
-            is_live.get().then_some(Tab::Baseline),
+            is_live.get().then_some(Tab::Own),
+            is_recorded().then_some(Tab::Recorded),
             play.reference.get().map(|_| Tab::Reference),
             Some(Tab::WithoutProfile),
             Some(Tab::Everyone),
@@ -47,7 +56,7 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
     let chosen = RwSignal::new(None);
     // The first edit pins the original, whatever was open before.
     Effect::watch(
-        move || (play.person.get(), is_edited.get()),
+        move || (play.roster.person.key.get(), is_edited.get()),
         move |(person, is_edited), before, _| {
             if *is_edited && before.is_some_and(|(earlier, _)| earlier == person) {
                 chosen.set(None);
@@ -70,31 +79,42 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
         }
     };
     let before_edit = move || {
-        let answered = original(play, &current(play))?;
-        let question = play.original_question.get();
-        Some(beside(play, "Before the edit", answered, question))
+        let (answered, question) = answers.original.get().zip(play.original_question.get())?;
+        Some(beside(play, answers, "Before the edit", answered, question))
     };
-    let baseline = move || {
-        let answered = Answered::by_rules(play.resolution.get().answer);
-        beside(play, "The baseline", answered, None)
+    let own = move || {
+        let answered = Answered::own(play, answers.own.get());
+        beside(
+            play,
+            answers,
+            "Without the model",
+            answered,
+            play.question.get(),
+        )
     };
     let for_stranger = move || {
         let question = play.question.read().without_profile();
-        let answered = Answered::best(play, &question);
-        beside(play, "For a stranger", answered, Some(question))
+        beside(
+            play,
+            answers,
+            "For a stranger",
+            Answered::best(play, &question),
+            question,
+        )
     };
     let reference = move || play.reference.get().map(|index| reference(play, index));
     let body = move || match tab.get() {
         Tab::Original => before_edit.into_any(),
-        Tab::Baseline => baseline.into_any(),
+        Tab::Own => own.into_any(),
+        Tab::Recorded => view! { <OnDemand part=AppPart::Recorded /> }.into_any(),
         Tab::WithoutProfile => for_stranger.into_any(),
         Tab::Reference => reference.into_any(),
-        Tab::Everyone => view! { <Everyone play /> }.into_any(),
+        Tab::Everyone => view! { <OnDemand part=AppPart::Everyone /> }.into_any(),
     };
     let disclaims = move || {
         is_edited.get()
             && play.reference.read().is_some()
-            && matches!(tab.get(), Tab::Original | Tab::Reference)
+            && matches!(tab.get(), Tab::Original | Tab::Recorded | Tab::Reference)
     };
     view! {
         <section class="card comparisons" aria-label="Comparison">
@@ -104,30 +124,43 @@ pub fn Comparisons(play: PlaygroundState) -> impl IntoView {
             {body}
             <Show when=disclaims>
                 <p class="muted">
-                    "The reference answer belongs to the original profile, so the new call is not scored against it."
+                    {move || match tab.get() {
+                        Tab::Recorded => "The model saw the original profile, without your edits.",
+                        _ => "The reference answer belongs to the original profile, so the new call is not scored against it.",
+                    }}
                 </p>
             </Show>
         </section>
     }
 }
 
-/// Another answer, with its differences from the tool call marked. A model can be asked `question`.
+/// The answer to another question, with its differences from the tool call marked.
 fn beside(
     play: PlaygroundState,
+    answers: Answers,
     title: &'static str,
     answered: Answered,
-    question: Option<Question>,
+    question: Question,
 ) -> impl IntoView {
-    let can_ask = answered.live.is_none() && play.live.is_available();
-    let ask = question
-        .filter(|_| can_ask)
-        .map(|it| quiet_button("Ask the model", move || play.live.ask(it.clone())));
+    let body = answer_view(
+        play,
+        &question,
+        &answered,
+        answers.current.read().answer(),
+        Detail::Brief,
+    );
+    let can_ask = !answered.is_models && play.can_ask_model() && question != *play.question.read();
+    let ask = can_ask.then(|| {
+        quiet_button("Ask the model", move || {
+            play.ask_model(&question, Vec::new())
+        })
+    });
     view! {
         <div class="spread">
-            <h2>{title}" "<span class="source">{answered.label()}</span></h2>
+            <h2>{title}" "<span class="source">{answered.label}</span></h2>
             {ask}
         </div>
-        {answer_view(play, &answered, current(play).answer.as_ref(), Detail::Brief)}
+        {body}
     }
 }
 

@@ -20,7 +20,9 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
         let users = dataset.users.iter().enumerate().take(MAX_USERS);
         let users =
             users.map(|(index, it)| (it.name.clone(), original_profile(&dataset, index, stage)));
-        users.chain(play.own_people.all.get()).collect::<Vec<_>>()
+        users
+            .chain(play.roster.own_people.all.get())
+            .collect::<Vec<_>>()
     });
     let group = move || {
         let (dataset, stage, query) = (play.data.read_value(), play.stage.get(), play.query.get());
@@ -29,7 +31,7 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
             groups.insert(platform.name.clone(), Vec::new());
         }
         for (name, original) in originals.get() {
-            let profile = play.edits.get(&name).unwrap_or(original);
+            let profile = play.roster.edits.get(&name).unwrap_or(original);
             let resolution = play.resolve(&Question::new(&dataset, stage, query.clone(), profile));
             let platform = resolution.answer.platform.filter(|_| !resolution.is_guess);
             let platform = platform.unwrap_or("Undecided".to_owned());
@@ -39,22 +41,23 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
     };
     let groups = RwSignal::new(untrack(group));
     Effect::new(move || {
-        play.query.track();
-        play.edits.all.track();
+        _ = (play.query.read(), play.understanding.read());
+        play.roster.edits.all.track();
         originals.with(|_| ());
         if let Ok(timer) = set_timeout_with_handle(move || groups.set(group()), TYPING_PAUSE) {
             on_cleanup(move || timer.clear());
         }
     });
+    let own_names = Memo::new(move |_| play.roster.own_names());
     let person = move |name: String| {
         let name = StoredValue::new(name);
         view! {
             <button
                 class="person"
-                aria-pressed=move || (play.person.get() == name.get_value()).to_string()
-                on:click=move |_| play.choose_person(name.get_value())
+                aria-pressed=move || (play.roster.person.key.get() == name.get_value()).to_string()
+                on:click=move |_| play.roster.choose(name.get_value())
             >
-                {name.get_value()}
+                {move || own_names.read().get(&*name.read_value()).cloned().unwrap_or(name.get_value())}
             </button>
         }
     };
@@ -69,7 +72,7 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
     let is_cut = play.data.read_value().users.len() > MAX_USERS;
     let note = view! { <p class="muted">"Only the first "{MAX_USERS}" users are shown."</p> };
     view! {
-        <h2>"The same query from each person "<span class="source">"rule-based"</span></h2>
+        <h2>"The same query from each person "<span class="source">{move || play.own_label()}</span></h2>
         <div class="everyone">
             {move || groups.get().into_iter().map(group_view).collect_view()}
         </div>

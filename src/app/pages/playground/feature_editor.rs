@@ -8,7 +8,7 @@ use ptool_studio::playground::{Edit, NewFeature, editable_text};
 use ptool_studio::resolve::{TracedAnswer, ValueSource};
 use wasm_bindgen::JsCast;
 
-use super::call_card::shown_answer;
+use super::answered::Answers;
 use super::state::PlaygroundState;
 use super::ties::key;
 
@@ -45,11 +45,18 @@ impl From<Feature<'_>> for Row {
 }
 
 #[component]
-pub fn FeatureEditor(play: PlaygroundState) -> impl IntoView {
+pub fn FeatureEditor(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let rows = Memo::new(move |_| {
-        Vec::from_iter(play.profile.read().features().into_iter().map(Row::from))
+        Vec::from_iter(
+            play.roster
+                .profile
+                .read()
+                .features()
+                .into_iter()
+                .map(Row::from),
+        )
     });
-    let answer = shown_answer(play);
+    let answer = answers.shown;
     let adding_to = RwSignal::new(None::<FeaturePath>);
     view! {
         <div class="features basic">
@@ -86,10 +93,13 @@ fn FeatureRow(
             .feature(&path.read_value())
             .map(editable_text)
     };
-    let text = Memo::new(move |_| text_in(play.profile).unwrap_or_default());
-    let is_edited = move || text_in(play.original) != Some(text.get());
+    let text = Memo::new(move |_| text_in(play.roster.profile).unwrap_or_default());
+    let is_edited = move || text_in(play.roster.original) != Some(text.get());
     let add = move |_| match (holds, path.get_value()) {
-        (Holds::Items, path) => play.edit(Edit::AddFeature(path, String::new(), NewFeature::Value)),
+        (Holds::Items, path) => {
+            play.roster
+                .edit(Edit::AddFeature(path, String::new(), NewFeature::Value))
+        }
         (_, path) => adding_to.set(Some(path)),
     };
     let content = match holds {
@@ -97,7 +107,7 @@ fn FeatureRow(
             <GrowingText
                 label=name.clone()
                 text
-                on_input=move |text| play.edit(Edit::SetFeature(path.get_value(), text))
+                on_input=move |text| play.roster.edit(Edit::SetFeature(path.get_value(), text))
                 play
             />
         }
@@ -134,7 +144,7 @@ pub fn RemoveButton(play: PlaygroundState, name: String, edit: Edit) -> impl Int
         let row = event_target::<web_sys::Element>(&event).parent_element();
         let above = row.and_then(|it| it.previous_element_sibling());
         focus_first(above, "textarea, button");
-        play.edit(edit.clone());
+        play.roster.edit(edit.clone());
     };
     view! { <button class="remove" aria-label=format!("Remove {name}") on:click=remove></button> }
 }
@@ -173,7 +183,7 @@ pub fn GrowingText(
             rows=move || text.read().chars().count() / 32 + 1
             prop:value=text
             on:input=move |event| on_input.run((event_target_value(&event),))
-            on:keydown=on_enter(move || play.live.ask(play.question.get()))
+            on:keydown=on_enter(move || play.ask_model(&play.question.get(), Vec::new()))
         ></textarea>
     }
 }
@@ -193,11 +203,11 @@ fn NewFeatureForm(
         let add = move |event: ev::SubmitEvent| {
             event.prevent_default();
             let edit = Edit::AddFeature(parent.clone(), name.get(), kind.get());
-            if let Err(problem) = play.try_edit(edit) {
+            if let Err(problem) = play.roster.try_edit(edit) {
                 return error.set(Some(problem.to_string()));
             }
             adding_to.set(None);
-            let profile = play.profile.read();
+            let profile = play.roster.profile.read();
             let mut paths = profile.features().into_iter().map(|it| it.path);
             let added = paths.rfind(|it| it.split_last().is_some_and(|(_, own)| own == parent));
             let row = added.map_or_else(String::new, |it| key(&ValueSource::Feature(it)));

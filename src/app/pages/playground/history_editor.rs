@@ -1,8 +1,8 @@
 //! The history on this stage, and the hidden features behind it.
 
 use leptos::prelude::*;
-use ptool_studio::dataset::HistoryItem;
-use ptool_studio::playground::{Edit, Question};
+use ptool_studio::dataset::{HistoryItem, Tone};
+use ptool_studio::playground::{Edit, Question, tone};
 use ptool_studio::resolve::ValueSource;
 
 use super::feature_editor::{GrowingText, RemoveButton};
@@ -13,7 +13,7 @@ use crate::components::{Fold, outline};
 pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
     let shown = Memo::new(move |_| {
         let dataset = play.data.read_value();
-        Question::history_shown(&dataset, play.stage.get(), &play.profile.read())
+        Question::history_shown(&dataset, play.stage.get(), &play.roster.profile.read())
     });
     let fold = Fold::new(50);
     let is_any_on = move || {
@@ -22,26 +22,26 @@ pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
     };
     let switch_all = move |_| {
         let (items, on) = (shown.get(), !is_any_on());
-        play.edit(Edit::SwitchHistory { items, on });
+        play.roster.edit(Edit::SwitchHistory { items, on });
     };
     let add = move |_| {
         let dataset = play.data.read_value();
         let platform = play.resolver.read().platforms.first().cloned();
-        play.edit(Edit::AddHistory(HistoryItem {
+        play.roster.edit(Edit::AddHistory(HistoryItem {
             scenario: Some(dataset.scenarios[dataset.samples[play.stage.get()].scenario].clone()),
             platform: platform.map(|it| it.name),
-            action: String::new(),
-            is_off: false,
+
+            ..HistoryItem::default()
         }));
     };
     let hidden = move || {
         let dataset = play.data.read_value();
-        let part = dataset.users[play.user.get()?].implicit_features?;
+        let part = dataset.users[play.roster.person.user.get()?].implicit_features?;
         Some(view! {
             <details>
                 <summary class="muted">"Reveal the implicit features"</summary>
                 <p class="muted">
-                    "These produced the history. Neither the rules nor a model ever sees them."
+                    "These produced the history. No assistant ever sees them."
                 </p>
                 {outline(&dataset.part(part).value())}
             </details>
@@ -76,7 +76,7 @@ pub fn HistoryEditor(play: PlaygroundState) -> impl IntoView {
 
 #[component]
 fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
-    let item = Memo::new(move |_| play.profile.read().history.get(index).cloned());
+    let item = Memo::new(move |_| play.roster.profile.read().history.get(index).cloned());
     let action = Memo::new(move |_| item.get().map(|it| it.action).unwrap_or_default());
     let platform = Memo::new(move |_| item.get().and_then(|it| it.platform).unwrap_or_default());
     let is_on = move || item.get().is_some_and(|it| !it.is_off);
@@ -99,13 +99,28 @@ fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
     };
     let choose_platform = move |event| {
         let name = event_target_value(&event);
-        play.edit(Edit::SetPlatform(index, (!name.is_empty()).then_some(name)));
+        play.roster
+            .edit(Edit::SetPlatform(index, (!name.is_empty()).then_some(name)));
     };
     let switch = move |event| {
         let (items, on) = (vec![index], event_target_checked(&event));
-        play.edit(Edit::SwitchHistory { items, on });
+        play.roster.edit(Edit::SwitchHistory { items, on });
     };
     let number = index + 1;
+    let reading = Memo::new(move |_| item.get().map(|it| tone(&it, play.reader().as_deref())));
+    let flip = move |_| {
+        let (Some(shown), Some(item)) = (reading.get(), item.get()) else {
+            return;
+        };
+        // Flipping back leaves no verdict of the user's behind.
+        let is_read_so = tone(
+            &HistoryItem { tone: None, ..item },
+            play.reader().as_deref(),
+        ) == shown;
+        play.roster
+            .edit(Edit::SetTone(index, is_read_so.then(|| shown.flipped())));
+    };
+    let label = move || reading.get().map(Tone::label).unwrap_or_default();
     view! {
         <div
             class="history-item"
@@ -130,8 +145,17 @@ fn Item(play: PlaygroundState, index: usize) -> impl IntoView {
                 play
                 label=format!("History item {number}")
                 text=action
-                on_input=move |text| play.edit(Edit::SetAction(index, text))
+                on_input=move |text| play.roster.edit(Edit::SetAction(index, text))
             />
+            <button
+                class="tone"
+                class:against=move || reading.get() == Some(Tone::Against)
+                title="How this item counts for its platform. Click to flip it."
+                aria-label=move || format!("Item {number} counts {}. Flip it", label())
+                on:click=flip
+            >
+                {label}
+            </button>
             <RemoveButton
                 play
                 name=format!("history item {number}")

@@ -1,15 +1,19 @@
 //! `#/playground`: edit a profile and watch the tool call resolve.
 
 mod answer_view;
+mod answered;
+mod asking;
 mod call_card;
 mod comparisons;
 mod everyone;
 mod feature_editor;
 mod history_editor;
-mod live;
+mod no_call;
 mod people;
 mod profile_card;
 mod query_box;
+mod recorded;
+mod roster;
 mod standings;
 mod state;
 mod ties;
@@ -18,28 +22,64 @@ mod your_turn;
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::parts::{AppPart, OnDemand};
 use crate::state::Data;
+use answered::Answers;
 use state::PlaygroundState;
 
 #[component]
-pub fn Playground(data: Data) -> impl IntoView {
-    let play = PlaygroundState::new(data);
-    let board = NodeRef::<html::Div>::new();
+pub fn Playground(data: Data, is_in_lesson: bool) -> impl IntoView {
+    let play = PlaygroundState::new(data, is_in_lesson);
+    let (answers, board) = (Answers::new(play), NodeRef::<html::Div>::new());
+    provide_context((play, answers));
+    if is_in_lesson {
+        Effect::new(move || {
+            let (own, original) = (answers.own.get(), answers.original.get());
+            let before = original
+                .as_ref()
+                .and_then(|it| it.answer()?.platform.as_ref());
+            let is_won = |it: &String| !own.is_guess && before.is_some_and(|before| before != it);
+            play.studio
+                .platform_won
+                .set(own.answer.platform.clone().filter(is_won));
+        });
+    }
     view! {
         <people::People play />
         <div class="board" node_ref=board>
-            <query_box::QueryBox play />
+            <query_box::QueryBox play answers />
             <Show
                 when=move || !play.is_your_turn.get()
-                fallback=move || view! { <your_turn::YourTurn play /> }
+                fallback=|| view! { <div class="turn"><OnDemand part=AppPart::YourTurn /></div> }
             >
-                <call_card::CallCard play />
-                <comparisons::Comparisons play />
+                <call_card::CallCard play answers />
+                <comparisons::Comparisons play answers />
             </Show>
-            <profile_card::ProfileCard play />
+            <profile_card::ProfileCard play answers />
             <history_editor::HistoryEditor play />
-            <standings::Standings play />
-            <ties::Lines play board />
+            <standings::Standings play answers />
+            <ties::Lines play answers board />
         </div>
     }
+}
+
+// The first call needs none of these, so each is downloaded when it is first shown.
+
+pub fn your_turn() -> AnyView {
+    let (play, _) = context();
+    view! { <your_turn::YourTurn play /> }.into_any()
+}
+
+pub fn everyone() -> AnyView {
+    let (play, _) = context();
+    view! { <everyone::Everyone play /> }.into_any()
+}
+
+pub fn recorded() -> AnyView {
+    let (play, answers) = context();
+    view! { <recorded::Recorded play answers /> }.into_any()
+}
+
+fn context() -> (PlaygroundState, Answers) {
+    expect_context()
 }

@@ -1,46 +1,64 @@
 //! The row of people to choose from.
 
+use indexmap::IndexMap;
+use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::copy_to_clipboard;
+use web_sys::Element;
 
 use super::state::PlaygroundState;
-use crate::components::quiet_button;
+use crate::components::{action, muted, quiet_button};
 use crate::pages::dataset_line;
 
 /// A larger dataset's other users go into a menu.
 const CHIPS: usize = 12;
+/// In pixels. It leaves a little of the next chip in view.
+const CHIP_MARGIN: f64 = 24.0;
 
 #[component]
 pub fn People(play: PlaygroundState) -> impl IntoView {
-    let dataset = play.data.read_value();
+    let (roster, dataset) = (play.roster, play.data.read_value());
     let users: Vec<String> = dataset.users.iter().map(|it| it.name.clone()).collect();
     let (first, rest) = users.split_at(users.len().min(CHIPS));
-    let first = first.to_vec();
+    let first = IndexMap::<_, _>::from_iter(first.iter().map(|it| (it.clone(), it.clone())));
     let names = Memo::new(move |_| {
-        let mut names = first.clone();
-        let own_people = play.own_people.all.read();
-        for name in own_people.keys().chain([&play.person.get()]) {
-            if !names.contains(name) {
-                names.push(name.clone());
-            }
-        }
+        let (mut names, key) = (first.clone(), roster.person.key.get());
+        names.extend(roster.own_names());
+        names.entry(key.clone()).or_insert(key);
         names
     });
-    let chip = move |name: String| {
-        let name = StoredValue::new(name);
+    let chip = move |key: String| {
+        let key = StoredValue::new(key);
+        let name = move || {
+            names
+                .read()
+                .get(&*key.read_value())
+                .cloned()
+                .unwrap_or_default()
+        };
         view! {
             <button
                 class="person"
-                class:edited=move || play.edits.all.read().contains_key(&*name.read_value())
-                title=name.get_value()
-                aria-pressed=move || (*play.person.read() == *name.read_value()).to_string()
-                on:click=move |_| play.choose_person(name.get_value())
+                class:edited=move || roster.edits.has(&key.read_value())
+                title=name
+                aria-pressed=move || (*roster.person.key.read() == *key.read_value()).to_string()
+                on:click=move |_| roster.choose(key.get_value())
             >
-                {move || short_name(&name.read_value(), &names.read())}
+                {move || short_name(&name(), &names.read())}
             </button>
         }
     };
+    let row = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        _ = (roster.person.key.read(), names.read());
+        request_animation_frame(move || {
+            row.try_get_untracked()
+                .flatten()
+                .iter()
+                .for_each(|it| show_chosen(it))
+        });
+    });
     let menu = (!rest.is_empty()).then(|| {
         let options = rest
             .iter()
@@ -48,7 +66,7 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
         view! {
             <select
                 aria-label="More people"
-                on:change=move |event| play.choose_person(event_target_value(&event))
+                on:change=move |event| play.roster.choose(event_target_value(&event))
             >
                 <option selected disabled>
                     {rest.len()}
@@ -58,30 +76,56 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
             </select>
         }
     });
-    let add = move || play.add_person("New person", play.original.read().blanked());
+
     view! {
         <header class="page-heading">
             <div>
                 <h1>"One request, different people, different calls"</h1>
                 <p class="muted">
-                    "Pick a person or change a fact about them. "{dataset_line(play.data)}"."
+                    <span class="invitation">"Pick a person or change a fact about them. "</span>
+                    {dataset_line(play.data)}"."
                 </p>
             </div>
             <CopyLink play />
         </header>
-        <div class="people" role="group" aria-label="People">
-            <For each=move || names.get() key=String::clone children=chip />
-            {menu}
-            {quiet_button("+ New person", add)}
+        <div class="people-bar" role="group" aria-label="People">
+            <div class="people" node_ref=row>
+                <For each=move || Vec::from_iter(names.get().into_keys()) key=String::clone children=chip />
+                {menu}
+            </div>
+            {quiet_button("+ New person", move || roster.start_person())}
         </div>
+        <Show when=move || roster.person.is_stand_in.get()>
+            {muted("The person in this link is not in this browser, so the example’s own is shown.")}
+        </Show>
+        <Show when=move || roster.is_senders_version.get()>
+            <div class="callout spread" role="status">
+                <p>"This is the person as the link has them. Your own version is unchanged, and an edit makes a copy."</p>
+                {action("Show my version", move || roster.choose(roster.person.key.get()))}
+            </div>
+        </Show>
+    }
+}
+
+/// On a phone the row scrolls sideways.
+fn show_chosen(row: &Element) {
+    if let Ok(Some(chip)) = row.query_selector("[aria-pressed=true]") {
+        let (frame, chip) = (
+            row.get_bounding_client_rect(),
+            chip.get_bounding_client_rect(),
+        );
+        let distance = (chip.right() - frame.right() + CHIP_MARGIN).max(0.0);
+        row.scroll_by_with_x_and_y(distance.min(chip.left() - frame.left() - CHIP_MARGIN), 0.0);
     }
 }
 
 /// A first name, where it is enough to tell the person by.
-fn short_name(name: &str, all: &[String]) -> String {
+fn short_name(name: &str, all: &IndexMap<String, String>) -> String {
     let first = name.split(' ').next().unwrap_or_default();
     let is_personal = name.split(' ').all(|it| it.starts_with(char::is_uppercase));
-    let namesakes = all.iter().filter(|it| it.split(' ').next() == Some(first));
+    let namesakes = all
+        .values()
+        .filter(|it| it.split(' ').next() == Some(first));
     let is_enough = is_personal && namesakes.count() == 1;
     if is_enough { first } else { name }.to_owned()
 }
@@ -90,7 +134,7 @@ fn short_name(name: &str, all: &[String]) -> String {
 fn CopyLink(play: PlaygroundState) -> impl IntoView {
     let message = RwSignal::new("");
     Effect::new(move || {
-        play.question.track();
+        _ = play.question.read();
         message.set("");
     });
     let copy = move |_| {
@@ -98,7 +142,7 @@ fn CopyLink(play: PlaygroundState) -> impl IntoView {
         let page = window().location().href().unwrap_or_default();
         let url = page.split('#').next().unwrap_or_default().to_owned() + &link.to_hash();
         // The address bar shows it too, for browsers that keep the clipboard closed.
-        play.navigation.adjust(|route| *route = link);
+        play.navigation.show_as(&link);
         spawn_local(async move {
             let is_copied = copy_to_clipboard(&url).await;
             message.try_set(if is_copied {

@@ -6,6 +6,7 @@ use ptool_studio::export::file_name;
 use ptool_studio::host::browser::picked_files;
 use ptool_studio::playground::{Edit, Timeline, profile_from_text, profile_to_text};
 
+use super::answered::Answers;
 use super::feature_editor::FeatureEditor;
 use super::state::PlaygroundState;
 use crate::components::{Alert, DeleteButton, Toggle, quiet_button};
@@ -14,7 +15,7 @@ use crate::parts;
 const MAX_PROFILE_MEGABYTES: u32 = 1;
 
 #[component]
-pub fn ProfileCard(play: PlaygroundState) -> impl IntoView {
+pub fn ProfileCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let shows_json = RwSignal::new(false);
     // A disabled button would drop the keyboard's focus at the end of a run of undos.
     let action = move |label: &'static str,
@@ -33,18 +34,18 @@ pub fn ProfileCard(play: PlaygroundState) -> impl IntoView {
     view! {
         <section class="card profile-card" aria-label="Profile">
             <div class="spread">
-                <h2 class="hued basic">{play.person}</h2>
+                <h2 class="hued basic">{move || play.roster.name()}</h2>
                 <div class="toolbar">
-                    {action("Undo", |it| it.can(Timeline::can_undo), |it| it.step(Timeline::undo))}
-                    {action("Redo", |it| it.can(Timeline::can_redo), |it| it.step(Timeline::redo))}
+                    {action("Undo", |it| it.roster.can(Timeline::can_undo), |it| it.roster.step(Timeline::undo))}
+                    {action("Redo", |it| it.roster.can(Timeline::can_redo), |it| it.roster.step(Timeline::redo))}
                     {action(
                         "Reset",
-                        |it| it.profile.get() != it.original.get(),
-                        |it| it.edit(Edit::Replace(it.original.get())),
+                        |it| it.roster.profile.get() != it.roster.original.get(),
+                        |it| it.roster.edit(Edit::Replace(it.roster.original.get())),
                     )}
                 </div>
             </div>
-            <Show when=move || shows_json.get() fallback=move || view! { <FeatureEditor play /> }>
+            <Show when=move || shows_json.get() fallback=move || view! { <FeatureEditor play answers /> }>
                 <JsonEditor play />
             </Show>
             <div class="toolbar">
@@ -60,7 +61,7 @@ fn JsonEditor(play: PlaygroundState) -> impl IntoView {
     let (text, error) = (RwSignal::new(String::new()), RwSignal::new(None));
     // Undo, or another person, rewrites the text. The user's own typing must not.
     Effect::new(move || {
-        let profile = play.profile.get();
+        let profile = play.roster.profile.get();
         if profile_from_text(&text.read_untracked()).ok().as_ref() != Some(&profile) {
             text.set(profile_to_text(&profile));
             error.set(None);
@@ -69,7 +70,7 @@ fn JsonEditor(play: PlaygroundState) -> impl IntoView {
     let edit = move |event| {
         text.set(event_target_value(&event));
         let read = profile_from_text(&text.read());
-        let problem = read.map(|it| play.edit(Edit::Replace(it))).err();
+        let problem = read.map(|it| play.roster.edit(Edit::Replace(it))).err();
         error.set(problem.map(|it| format!("{it} The last valid profile still applies.")));
     };
     view! {
@@ -89,8 +90,11 @@ fn JsonEditor(play: PlaygroundState) -> impl IntoView {
 fn FileActions(play: PlaygroundState) -> impl IntoView {
     let notices = play.studio.notices;
     let export = move || {
-        let name = format!("{}.json", file_name(&play.person.read()));
-        notices.save(&name, Ok(profile_to_text(&play.profile.read()).into()));
+        let name = format!("{}.json", file_name(&play.roster.name()));
+        notices.save(
+            &name,
+            Ok(profile_to_text(&play.roster.profile.read()).into()),
+        );
     };
     let import = move |event| {
         for file in picked_files(&event_target(&event)) {
@@ -102,23 +106,20 @@ fn FileActions(play: PlaygroundState) -> impl IntoView {
                     .await
                     .map_err(|it| it.to_string());
                 match text.and_then(|it| profile_from_text(&it).map_err(|it| it.to_string())) {
-                    Ok(_) if play.person.try_get_untracked().is_none() => {}
-                    Ok(profile) => play
-                        .add_person(profile.name().unwrap_or("Imported person"), profile.clone()),
+                    Ok(_) if play.roster.person.key.try_get_untracked().is_none() => {}
+                    Ok(profile) => play.roster.add_person(profile),
                     Err(error) => notices.warn(format!("The profile was not imported. {error}")),
                 }
             });
         }
     };
-    let is_own = move || play.user.read().is_none();
+    let is_own = move || play.roster.person.user.read().is_none();
     let delete_button = move || {
-        let (name, on_delete) = (play.person.get(), move || play.delete_person());
+        let (name, on_delete) = (play.roster.name(), move || play.roster.delete_person());
         view! { <DeleteButton name question="Delete this person?" on_delete /> }
     };
     view! {
-        <button class="quiet" on:click=move |_| play.save()>
-            {move || if is_own() { "Save" } else { "Save a copy" }}
-        </button>
+        {quiet_button("Save a copy", move || play.roster.add_person(play.roster.profile.get()))}
         {quiet_button("Export", export)}
         <label class="button quiet">
             "Import" <input class="visually-hidden" type="file" multiple on:change=import />

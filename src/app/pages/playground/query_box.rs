@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use ptool_studio::playground::{ScenarioGuide, sample_for};
+use ptool_studio::dataset::Facet;
+use ptool_studio::playground::sample_for;
 use ptool_studio::resolve::ValueSource;
 use ptool_studio::wording::shortened;
 
-use super::call_card::shown_answer;
+use super::answered::Answers;
 use super::feature_editor::on_enter;
 use super::state::PlaygroundState;
 use super::ties::{elements, key};
@@ -18,48 +19,33 @@ use crate::state::Dialog;
 const MAX_EXAMPLES: usize = 100;
 
 #[component]
-pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
-    let guide = StoredValue::new(None::<ScenarioGuide>);
-    let is_scenario_pinned = RwSignal::new(false);
+pub fn QueryBox(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let wants_model = RwSignal::new(false);
     let type_query = move |event: ev::Event| {
-        let (dataset, query) = (play.data.read_value(), event_target_value(&event));
-        let current = dataset.samples[play.stage.get()].scenario;
-        let better = guide
-            .write_value()
-            .get_or_insert_with(|| ScenarioGuide::new(&dataset))
-            .better_than(current, &query);
-        let stage = better
-            .filter(|_| !is_scenario_pinned.get())
-            .map(|it| sample_for(&dataset, play.user.get(), it));
-        let person = play.person.get();
-        play.navigation.adjust(|route| {
-            route.query = Some(query);
-            if stage.is_some() {
-                (route.sample, route.person) = (stage, Some(person));
-            }
-        });
+        play.navigation
+            .adjust(|route| route.set_query(Some(event_target_value(&event))));
     };
     let resolve = move || {
         wants_model.set(true);
-        play.live.ask(play.question.get());
+        play.ask_model(&play.question.get(), Vec::new());
     };
+    let cannot_resolve = move || play.is_your_turn.get() || play.query.read().trim().is_empty();
     let set_up = move |_| play.studio.dialog.set(Some(Dialog::Endpoint));
     view! {
         <section class="card query-card" aria-label="Request">
             <div class="query-row">
-                <MarkedQuery play on:input=type_query on:keydown=on_enter(resolve) />
-                <button class="primary" disabled=play.is_your_turn on:click=move |_| resolve()>
+                <MarkedQuery play answers on:input=type_query on:keydown=on_enter(resolve) />
+                <button class="primary" disabled=cannot_resolve on:click=move |_| resolve()>
                     "Resolve"
                 </button>
             </div>
             <div class="actions">
-                <StageMenus play is_scenario_pinned />
+                <StageMenus play />
                 <Toggle label="Your turn" is_on=play.is_your_turn />
             </div>
-            <Show when=move || wants_model.get() && !play.live.is_available()>
+            <Show when=move || wants_model.get() && !play.studio.live.is_available()>
                 <p class="muted" role="status">
-                    "The rules have already answered: they do so as you type. To ask a language model, "
+                    "The answer is already here: it follows as you type. To ask a language model, "
                     <button class="link" on:click=set_up>
                         "set one up"
                     </button>
@@ -72,10 +58,10 @@ pub fn QueryBox(play: PlaygroundState) -> impl IntoView {
 
 /// A text box cannot hold marks, so they are drawn in a copy of its text that lies behind it.
 #[component]
-fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
+fn MarkedQuery(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let input = NodeRef::<html::Textarea>::new();
     let mirror = NodeRef::<html::Div>::new();
-    let answer = shown_answer(play);
+    let answer = answers.shown;
     let spans = Memo::new(move |_| {
         let (answer, active) = (answer.read(), play.active.get());
         let sources = answer.iter().flat_map(|it| it.sources()).chain(&active);
@@ -150,32 +136,42 @@ fn MarkedQuery(play: PlaygroundState) -> impl IntoView {
 }
 
 #[component]
-fn StageMenus(play: PlaygroundState, is_scenario_pinned: RwSignal<bool>) -> impl IntoView {
+fn StageMenus(play: PlaygroundState) -> impl IntoView {
     let (data, navigation) = (play.data, play.navigation);
     let scenario = Memo::new(move |_| data.read_value().samples[play.stage.get()].scenario);
     let chosen_number = |event: &ev::Event| event_target_value(event).parse::<usize>().ok();
-    let choose_scenario = move |event| {
-        let stage =
-            chosen_number(&event).map(|it| sample_for(&data.read_value(), play.user.get(), it));
-        let person = play.person.get();
-        // Choosing a scenario for a typed query overrules our guess at it.
-        is_scenario_pinned.set(navigation.current().query.is_some());
-        navigation.go(|route| (route.sample, route.person) = (stage, Some(person)));
-    };
-    let choose_example = move |event| {
-        let person = play.person.get();
-        is_scenario_pinned.set(false);
+    let show_example = move |sample: Option<usize>| {
+        let person = play.roster.person.key.get();
         navigation.go(|route| {
-            (route.sample, route.person, route.query) = (chosen_number(&event), Some(person), None)
+            route.set_query(None);
+            (route.sample, route.person) = (sample, Some(person));
         });
     };
+    let choose_scenario = move |event| {
+        let (dataset, scenario) = (data.read_value(), chosen_number(&event).unwrap_or(0));
+        if navigation.current().query.is_some() {
+            // That overrules our guess, until the query changes.
+            navigation.go(|route| {
+                route
+                    .filter
+                    .choose(Facet::Scenario, dataset.scenarios.get(scenario).cloned())
+            });
+        } else {
+            show_example(Some(sample_for(
+                &dataset,
+                play.roster.person.user.get(),
+                scenario,
+            )));
+        }
+    };
+    let choose_example = move |event| show_example(chosen_number(&event));
     let names = data.read_value().scenarios.clone().into_iter().enumerate();
     let scenarios =
         names.map(|(index, name)| menu_option(index, name, move || scenario.get() == index));
     // The opening sample leaves the invitation in view.
     let shown_example = Memo::new(move |_| play.reference.get().filter(|_| play.stage.get() > 0));
     let examples = move || {
-        let (dataset, user) = (data.read_value(), play.user.get());
+        let (dataset, user) = (data.read_value(), play.roster.person.user.get());
         let samples = dataset.samples.iter().enumerate();
         let own = samples.filter(|(_, it)| user.is_none_or(|user| user == it.user));
         let options = own.take(MAX_EXAMPLES).map(|(index, it)| {

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use ptool_studio::resolve::{Evidence, PlatformScore};
 
 use super::answer_view::disclosure;
+use super::answered::Answers;
 use super::state::PlaygroundState;
 use super::ties::hue;
 use crate::components::PlatformTable;
@@ -11,12 +12,18 @@ use crate::components::PlatformTable;
 const EVIDENCE_SHOWN: usize = 3;
 
 #[component]
-pub fn Standings(play: PlaygroundState) -> impl IntoView {
+pub fn Standings(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let rows = move || {
-        let resolution = play.resolution.read();
+        let resolution = answers.own.read();
         let points = resolution.standings.iter().map(PlatformScore::points);
         let most = points.fold(1.0, f64::max);
-        let chosen = resolution.answer.platform.as_ref();
+        // A model that made no call, or failed, has chosen nothing either.
+        let has_call = answers
+            .current
+            .read()
+            .answer()
+            .is_some_and(|it| !it.calls.is_empty());
+        let chosen = resolution.answer.platform.as_ref().filter(|_| has_call);
         let row = |it: &PlatformScore| standing(play, it, most, chosen == Some(&it.platform));
         resolution.standings.iter().map(row).collect_view()
     };

@@ -2,299 +2,245 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use leptos::prelude::*;
-use ptool_studio::dataset::{Origin, Profile};
+use ptool_studio::dataset::{Facet, Origin};
 use ptool_studio::playground::{
-    Edit, EditError, Question, Timeline, original_profile, pack, profile_from_text,
-    profile_to_text, unpack,
+    Assistant, Question, ScenarioGuide, Settled, Understanding, pack, profile_to_text, sample_for,
 };
+use ptool_studio::reader::{Reading, RequestReader};
 use ptool_studio::resolve::{Resolution, Resolver, ValueSource};
 use ptool_studio::route::Route;
-use ptool_studio::wording::unique;
 
-use super::live::LiveAnswers;
-use crate::state::{Data, Navigation, SavedProfiles, Studio, studio};
-
-/// Profiles by name, which are stored as they change.
-#[derive(Clone, Copy)]
-pub struct Profiles {
-    saved: StoredValue<SavedProfiles>,
-    pub all: RwSignal<IndexMap<String, Profile>>,
-}
-
-impl Profiles {
-    fn new(saved: SavedProfiles) -> Self {
-        Self {
-            all: RwSignal::new(saved.all()),
-            saved: StoredValue::new(saved),
-        }
-    }
-
-    pub fn get(self, name: &str) -> Option<Profile> {
-        self.all.read().get(name).cloned()
-    }
-
-    fn put(self, name: &str, profile: Option<Profile>) {
-        self.saved.read_value().put(name, profile.as_ref());
-        match profile {
-            Some(profile) => self.all.write().insert(name.to_owned(), profile),
-            None => self.all.write().shift_remove(name),
-        };
-    }
-}
+use super::roster::{Person, Roster};
+use crate::components::after_paint;
+use crate::state::{Data, LiveAnswer, Navigation, Studio, studio};
 
 #[derive(Clone, Copy)]
 pub struct PlaygroundState {
     pub studio: Studio,
     pub navigation: Navigation,
     pub data: Data,
+    pub is_in_lesson: bool,
+    pub roster: Roster,
+    pub guide: StoredValue<ScenarioGuide>,
+    /// The sample that the route names.
+    pub example: Memo<usize>,
     /// The sample whose platforms and tools are on offer.
     pub stage: Memo<usize>,
-    pub person: Memo<String>,
-    /// The person's index, if they are one of the dataset's users.
-    pub user: Memo<Option<usize>>,
     pub query: Memo<String>,
-    pub original: Memo<Profile>,
-    pub profile: Memo<Profile>,
+    /// `None` until the reader is here, for any query but the opening one.
+    pub understanding: Memo<Option<Understanding>>,
     pub question: Memo<Question>,
     /// The same question with the unedited profile, if that makes a difference.
     pub original_question: Memo<Option<Question>>,
     /// The sample that holds the reference answer for this person and query.
     pub reference: Memo<Option<usize>>,
     pub resolver: Memo<Arc<Resolver>>,
-    pub resolution: Memo<Resolution>,
-    pub live: LiveAnswers,
-    pub own_people: Profiles,
-    pub edits: Profiles,
     /// The source that the user points at, from either end of its line.
     pub active: RwSignal<Option<ValueSource>>,
     pub is_your_turn: RwSignal<bool>,
 }
 
 impl PlaygroundState {
-    pub fn new(data: Data) -> Self {
-        let studio = studio();
-        let (navigation, notices) = (studio.navigation, studio.notices);
-        let own_people = Profiles::new(SavedProfiles::own_people(notices));
-        let dataset_id = &data.read_value().summary.id;
-        let edits = Profiles::new(SavedProfiles::edits_to(dataset_id, notices));
-
-        let stage_in = move |route: &Route| {
+    pub fn new(data: Data, is_in_lesson: bool) -> Self {
+        let (studio, navigation) = (studio(), studio().navigation);
+        let example = navigation.watch(move |route| {
             let count = data.read_value().samples.len();
             route.sample.filter(|it| *it < count).unwrap_or(0)
-        };
-        let stage = navigation.watch(stage_in);
-        let query = navigation.watch(move |route| {
-            let own = &data.read_value().samples[stage_in(route)].query;
-            route.query.as_ref().unwrap_or(own).clone()
         });
-        let person = navigation.watch(move |route| {
+        let typed = navigation.watch(|route| route.query.clone());
+        let query = Memo::new(move |_| {
+            typed
+                .get()
+                .unwrap_or_else(|| data.read_value().samples[example.get()].query.clone())
+        });
+        let guide = StoredValue::new(ScenarioGuide::new(&data.read_value()));
+        let settled = settled(data, example);
+        let understanding = Memo::new(move |_| {
+            // The rules get the opening query right, so the first call need not wait.
+            let is_opening = *query.read() == data.read_value().samples[0].query;
+            let must_wait =
+                is_demo(data) && !is_opening && studio.demo_files.reader.read().is_awaited();
+            let reader = reader(studio, data);
+            (!must_wait).then(|| {
+                guide
+                    .read_value()
+                    .understand(&query.read(), &settled.read(), reader.as_deref())
+            })
+        });
+        let person = Person::new(data, example, is_in_lesson);
+        let stage = Memo::new(move |_| {
+            let (dataset, example) = (data.read_value(), example.get());
+            match understanding.read().as_ref().and_then(|it| it.scenario) {
+                Some(scenario) if scenario != dataset.samples[example].scenario => {
+                    sample_for(&dataset, person.user.get(), scenario)
+                }
+                _ => example,
+            }
+        });
+        let roster = Roster::new(data, person, stage, is_in_lesson);
+        let answers = navigation.watch(|route| route.answers.clone());
+        let ask = move |profile: Memo<_>| Question {
+            answers: answers.get(),
+            ..Question::new(&data.read_value(), stage.get(), query.get(), profile.get())
+        };
+        let question = Memo::new(move |_| ask(roster.profile));
+        let resolver = move |_: Option<&_>| {
             let dataset = data.read_value();
-            let own = &dataset.users[dataset.samples[stage_in(route)].user].name;
-            route.person.as_ref().unwrap_or(own).clone()
-        });
-        let user = Memo::new(move |_| {
-            let users = &data.read_value().users;
-            users.iter().position(|it| it.name == *person.read())
-        });
-        let original = Memo::new(move |_| match user.get() {
-            Some(user) => original_profile(&data.read_value(), user, stage.get()),
-            None => own_people.get(&person.read()).unwrap_or_default(),
-        });
-        let profile =
-            Memo::new(move |_| edits.get(&person.read()).unwrap_or_else(|| original.get()));
-
-        let ask = move |profile: Memo<Profile>| {
-            Question::new(&data.read_value(), stage.get(), query.get(), profile.get())
+            Arc::new(Resolver::for_sample(
+                &dataset,
+                &dataset.samples[stage.get()],
+            ))
         };
-        let question = Memo::new(move |_| ask(profile));
-        let resolver = Memo::new_with_compare(
-            move |_| {
-                let dataset = data.read_value();
-                Arc::new(Resolver::for_sample(
-                    &dataset,
-                    &dataset.samples[stage.get()],
-                ))
-            },
-            |_, _| true,
-        );
         let play = Self {
             studio,
             navigation,
             data,
+            is_in_lesson,
+            roster,
+            guide,
+            example,
             stage,
-            person,
-            user,
             query,
-            original,
-            profile,
+            understanding,
             question,
             original_question: Memo::new(move |_| {
-                Some(ask(original)).filter(|it| *it != *question.read())
+                let original = ask(roster.original);
+                (original != *question.read()).then_some(original)
             }),
             reference: Memo::new(move |_| {
-                question.read().sample_of(&data.read_value(), user.get()?)
+                question
+                    .read()
+                    .sample_of(&data.read_value(), person.user.get()?)
             }),
-            resolver,
-            resolution: Memo::new(move |_| {
-                question.with(|it| resolver.read().resolve(&it.query, &it.profile))
-            }),
-            live: LiveAnswers::new(data, question),
-            own_people,
-            edits,
+            resolver: Memo::new_with_compare(resolver, |_, _| true),
             active: RwSignal::new(None),
-            is_your_turn: RwSignal::new(false),
+            is_your_turn: if is_in_lesson {
+                RwSignal::new(false)
+            } else {
+                studio.is_your_turn
+            },
         };
-        let packed = navigation.watch(|route| route.edits.clone());
         Effect::watch(
-            move || packed.get(),
-            move |packed, _, _| packed.iter().for_each(|it| play.take_in(it)),
-            true,
-        );
-        Effect::watch(
-            move || (stage.track(), person.track(), query.track()),
+            move || (stage.get(), person.key.get(), query.get()),
             move |_, _, _| play.point_at(None),
             false,
         );
+        roster.mirror_in_address_bar();
+        if is_demo(data) {
+            after_paint(move || studio.load_reader());
+        }
         play
     }
 
-    /// Keeps the profile that a link brought, beside whatever this browser already has.
-    fn take_in(self, packed: &str) {
-        let profile = match unpack(packed).and_then(|text| profile_from_text(&text)) {
-            Ok(profile) => profile,
-            Err(error) => {
-                let message = format!("The link’s profile was left out. {error}");
-                return self.studio.notices.warn(message);
-            }
-        };
-        let person = self.person.get_untracked();
-        let own_people = self.own_people.all.get_untracked();
-        let is_known = self.user.get_untracked().is_some();
-        if !is_known && !own_people.contains_key(&person) {
-            self.own_people.put(&person, Some(profile));
-        } else if profile == self.profile.get_untracked() {
-            // It is already here.
-        } else if is_known && !self.edits.all.read_untracked().contains_key(&person) {
-            self.edit(Edit::Replace(profile));
-        } else {
-            let name = match own_people.into_iter().find(|(_, it)| *it == profile) {
-                Some((name, _)) => name,
-                None => self.free_name(&format!("{person} from a link")),
-            };
-            self.own_people.put(&name, Some(profile));
-            self.navigation
-                .adjust(|route| (route.person, route.edits) = (Some(name), None));
-        }
+    pub fn reader(self) -> Option<Arc<dyn RequestReader>> {
+        reader(self.studio, self.data)
     }
 
+    /// For the present query, with any profile.
     pub fn resolve(self, question: &Question) -> Resolution {
-        self.resolver
-            .read()
-            .resolve(&question.query, &question.profile)
+        let unread = || Understanding {
+            reading: Some(Reading::default()),
+            ..Understanding::default()
+        };
+        let reader = self.reader();
+        let assistant = Assistant {
+            resolver: &self.resolver.read(),
+            reader: reader.as_deref(),
+            understanding: &self.understanding.get().unwrap_or_else(unread),
+        };
+        assistant.resolve(question)
     }
 
-    pub fn choose_person(self, name: String) {
-        self.navigation
-            .go(|route| (route.person, route.edits) = (Some(name), None));
-    }
-
-    pub fn try_edit(self, edit: Edit) -> Result<(), EditError> {
-        let edited = self.on_timeline(|timeline, current| timeline.apply(&current, edit))?;
-        self.keep(edited);
-        Ok(())
-    }
-
-    /// For edits that can only fail if their control has just gone from the page.
-    pub fn edit(self, edit: Edit) {
-        _ = self.try_edit(edit);
-    }
-
-    /// Takes `Timeline::undo` or `Timeline::redo`.
-    pub fn step(self, direction: fn(&mut Timeline, Profile) -> Option<Profile>) {
-        if let Some(profile) = self.on_timeline(direction) {
-            self.keep(profile);
+    /// The label of the answers that `resolve` gives.
+    pub fn own_label(self) -> &'static str {
+        match self.reader().is_some() || self.understanding.read().is_none() {
+            true => "built-in",
+            false => "rule-based",
         }
     }
 
-    fn on_timeline<T>(self, act: impl FnOnce(&mut Timeline, Profile) -> T) -> T {
-        let (person, current) = (self.person.get_untracked(), self.profile.get_untracked());
-        let mut timelines = self.studio.timelines.write();
-        let timeline = timelines.entry(self.timeline_key(&person)).or_default();
-        act(timeline, current)
+    /// The lesson is about the built-in answers, whatever a model has said.
+    pub fn live_answer(self, question: &Question) -> Option<LiveAnswer> {
+        let may_have_one = !self.is_in_lesson && !self.studio.live.is_empty();
+        may_have_one.then(|| {
+            self.studio
+                .live
+                .get(&question.prompt_key(&self.data.read_value()))
+        })?
     }
 
-    fn keep(self, profile: Profile) {
-        let (person, original) = (self.person.get_untracked(), self.original.get_untracked());
-        self.edits
-            .put(&person, (profile != original).then_some(profile));
-        if self.navigation.current().edits.is_some() {
-            self.navigation.adjust(|route| route.edits = None);
+    pub fn can_ask_model(self) -> bool {
+        !self.is_in_lesson
+            && self.studio.live.is_available()
+            && !self.query.read().trim().is_empty()
+    }
+
+    /// `turns` are the model's questions so far, each with the user's answer.
+    pub fn ask_model(self, question: &Question, turns: Vec<(String, String)>) {
+        if self.can_ask_model() && !self.is_your_turn.get() {
+            let dataset = self.data.read_value();
+            self.studio.live.ask(
+                question.prompt_key(&dataset),
+                question.prompt(&dataset),
+                turns,
+            );
         }
     }
 
-    fn free_name(self, wanted: &str) -> String {
-        let (own_people, dataset) = (self.own_people.all.read_untracked(), self.data.read_value());
-        unique(wanted, |name| {
-            own_people.contains_key(name) || dataset.users.iter().any(|it| it.name == name)
-        })
-    }
-
-    /// Adds one of the user's own people, and shows them.
-    pub fn add_person(self, wanted_name: &str, profile: Profile) {
-        let name = self.free_name(wanted_name);
-        self.own_people.put(&name, Some(profile));
-        self.choose_person(name);
-    }
-
-    /// Saves the profile as one of the user's own people, named as it says. It replaces the
-    /// person shown if they are one already.
-    pub fn save(self) {
-        let (person, profile) = (self.person.get_untracked(), self.profile.get_untracked());
-        if self.user.get_untracked().is_none() {
-            self.forget(&person);
-        }
-        self.add_person(profile.name().unwrap_or(&person), profile.clone());
-    }
-
-    pub fn delete_person(self) {
-        let person = self.person.get_untracked();
-        self.navigation
-            .go(|route| (route.person, route.edits) = (None, None));
-        self.forget(&person);
-    }
-
-    fn forget(self, person: &str) {
-        let key = self.timeline_key(person);
-        self.studio.timelines.write().remove(&key);
-        self.own_people.put(person, None);
-        self.edits.put(person, None);
-    }
-
-    fn timeline_key(self, person: &str) -> String {
-        format!("{}/{person}", self.data.read_value().summary.id)
-    }
-
-    /// Takes `Timeline::can_undo` or `Timeline::can_redo`.
-    pub fn can(self, ability: fn(&Timeline) -> bool) -> bool {
-        let key = self.timeline_key(&self.person.read());
-        self.studio.timelines.read().get(&key).is_some_and(ability)
+    /// Puts other words into the mouth of the same person.
+    pub fn try_query(self, query: String) {
+        self.navigation.go(|route| route.set_query(Some(query)));
     }
 
     /// A route that brings all of this back in a browser that has none of it.
     pub fn link(self) -> Route {
-        let dataset = self.data.read_value();
-        let (sample, profile) = (&dataset.samples[self.stage.get()], self.profile.get());
-        let is_demo = dataset.summary.origin == Origin::Demo;
-        let is_own_sample = self.user.get() == Some(sample.user);
-        let is_known = is_own_sample || (is_demo && self.user.get().is_some());
-        let is_known_as_is = is_known && profile == self.original.get();
-        Route {
-            person: (!is_own_sample).then(|| self.person.get()),
-            edits: (!is_known_as_is).then(|| pack(&profile_to_text(&profile))),
-            record: (!is_demo).then(|| pack(&dataset.record_json(sample))),
+        let (dataset, person) = (self.data.read_value(), self.roster.person);
+        let mut route = Route {
+            person: Some(person.key.get()),
+            edits: Some(self.roster.packed()),
             ..self.navigation.current()
+        };
+        if !is_demo(self.data) {
+            let sample = &dataset.samples[self.stage.get()];
+            (route.sample, route.query) = (Some(self.stage.get()), Some(self.query.get()));
+            route.record = Some(pack(&dataset.record_json(sample)));
+            route.filter.choose(
+                Facet::Scenario,
+                Some(dataset.scenarios[sample.scenario].clone()),
+            );
+            if person.user.get() != Some(sample.user) {
+                route.edits = Some(pack(&profile_to_text(&self.roster.profile.read())));
+            }
         }
+        route
     }
+}
+
+pub fn is_demo(data: Data) -> bool {
+    data.read_value().summary.origin == Origin::Demo
+}
+
+fn reader(studio: Studio, data: Data) -> Option<Arc<dyn RequestReader>> {
+    is_demo(data).then(|| studio.demo_files.reader.read().ready())?
+}
+
+/// An example comes with its scenario. For a typed query, the user may have chosen one.
+fn settled(data: Data, example: Memo<usize>) -> Memo<Settled> {
+    studio().navigation.watch(move |route| {
+        let (dataset, chosen) = (data.read_value(), &route.filter.chosen);
+        let named = || {
+            dataset
+                .scenarios
+                .iter()
+                .position(|it| Some(it) == chosen.get(&Facet::Scenario))
+        };
+        Settled {
+            scenario: match route.query {
+                Some(_) => named(),
+                None => Some(dataset.samples[example.get()].scenario),
+            },
+            function: chosen.get(&Facet::Function).cloned(),
+        }
+    })
 }

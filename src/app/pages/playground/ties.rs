@@ -7,7 +7,7 @@ use ptool_studio::resolve::ValueSource;
 use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element};
 
-use super::call_card::shown_answer;
+use super::answered::Answers;
 use super::state::PlaygroundState;
 use crate::components::watch_size;
 
@@ -28,6 +28,7 @@ pub fn key(source: &ValueSource) -> String {
             .iter()
             .fold("f".to_owned(), |key, index| format!("{key}-{index}")),
         ValueSource::History(index) => format!("h{index}"),
+        ValueSource::Answer(index) => format!("a{index}"),
     }
 }
 
@@ -36,6 +37,7 @@ pub fn hue(source: &ValueSource) -> &'static str {
         ValueSource::Query(_) => "query",
         ValueSource::Feature(_) => "basic",
         ValueSource::History(_) => "history",
+        ValueSource::Answer(_) => "answer-hue",
     }
 }
 
@@ -78,17 +80,20 @@ pub fn elements(parent: &Element, selector: &str) -> Vec<Element> {
 }
 
 #[component]
-pub fn Lines(play: PlaygroundState, board: NodeRef<html::Div>) -> impl IntoView {
+pub fn Lines(play: PlaygroundState, answers: Answers, board: NodeRef<html::Div>) -> impl IntoView {
     let lines = RwSignal::new(Vec::<Line>::new());
     let redraw = move || {
         if let Some(board) = board.try_get_untracked().flatten() {
             lines.set(measure(&board));
         }
     };
-    let answer = shown_answer(play);
     Effect::new(move || {
-        answer.track();
-        play.question.track();
+        // A memo that is tracked but never read stops telling of its changes.
+        _ = (
+            answers.current.read(),
+            play.question.read(),
+            play.is_your_turn.read(),
+        );
         request_animation_frame(redraw);
     });
     watch_size(board, |board| elements(board, ".card"), redraw);

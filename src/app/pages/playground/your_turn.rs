@@ -11,14 +11,14 @@ use crate::components::{Judgement, ToolList, quiet_button};
 pub fn YourTurn(play: PlaygroundState) -> impl IntoView {
     let is_edited = Memo::new(move |_| play.original_question.read().is_some());
     let next_sample = move || {
-        let next = (play.reference.get().unwrap_or(play.stage.get()) + 1)
+        let next = (play.reference.get().unwrap_or(play.example.get()) + 1)
             % play.data.read_value().samples.len();
         play.navigation.go(|route| {
             *route = route.to_page(route.page);
             route.sample = Some(next);
         });
     };
-    let restore = move |_| play.edit(Edit::Replace(play.original.get()));
+    let restore = move |_| play.roster.edit(Edit::Replace(play.roster.original.get()));
     let task = move || match play.reference.get() {
         Some(_) if is_edited.get() => view! {
             <p>

@@ -11,7 +11,7 @@ use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, percentage, points};
 
 use super::all_runs_link;
-use super::scorer_switch::ScorerSwitch;
+use super::scorer_switch::{OVER_100, ScorerSwitch};
 use super::status::RunStatus;
 use crate::components::{Bar, ChartCard, ExportMenu, table_head};
 use crate::pages::dataset_line;
@@ -47,6 +47,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
         .iter()
         .copied()
         .find(|it| it.condition() == Condition::NoProfile);
+    let has_repeat = runs.iter().any(|it| it.condition() == Condition::Repeat);
     let active = Memo::new(move |_| {
         let find = |is_it: &dyn Fn(&OpenRun) -> bool| runs.iter().copied().find(is_it);
         find(&|it| it.job.is_busy())
@@ -73,6 +74,14 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
         let applies =
             metric != Metric::Platform || data.read_value().summary.origin.has_platforms();
         applies.then(|| view! { <ChartCard title=metric.label() caption bars /> })
+    };
+    let passes_100 = move || {
+        let passes = |it: &Paired| {
+            STUDY_METRICS
+                .iter()
+                .any(|metric| it.effect(*metric).ratios[1].fraction() > Some(1.0))
+        };
+        pairs.read().iter().any(|(_, it)| passes(it))
     };
     let left_out = Condition::ALL.into_iter().filter_map(|it| {
         let obstacle = it.obstacle(&data.read_value(), &first.samples)?;
@@ -108,8 +117,10 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
                 </table>
             </div>
             <p class="muted">
-                "Changes are in points, with a 95% interval by user. The unchanged repeat shows how much of a change is noise."
+                "Changes are in points, with a 95% interval by user."
+                {has_repeat.then_some(" The unchanged repeat shows how much of a change is noise.")}
                 {left_out}" "
+                {move || passes_100().then_some(OVER_100)}
                 {move || pairs.read().first().and_then(|(_, it)| few_users_warning(it.users))}
             </p>
         </section>

@@ -10,8 +10,10 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::counted;
 
-use super::scorer_switch::ScorerSwitch;
-use crate::components::{DeleteButton, ExportMenu, FilePicker, FilterBar, LoadStatus, table_head};
+use super::scorer_switch::{OVER_100, ScorerSwitch};
+use crate::components::{
+    DeleteButton, ExportMenu, FilePicker, FilterBar, LoadPtbench, PageLoadStatus, table_head,
+};
 use crate::pages::dataset_line;
 use crate::state::{Data, OpenRun, studio};
 
@@ -57,6 +59,22 @@ pub fn RunList(data: Data) -> impl IntoView {
         let summaries = Vec::from_iter(runs.get().into_iter().map(summarised));
         summary_table(&summaries, run_table.scorer.get())
     };
+    let passes_100 = move || {
+        let passes = |open: &OpenRun| {
+            let report = open
+                .sheet
+                .read()
+                .report(&data.read_value(), run_table.samples.get());
+            let tally = report.overall.tally(run_table.scorer.get());
+            Metric::ALL
+                .into_iter()
+                .any(|it| tally.accuracy(it) > Some(1.0))
+        };
+        runs.read()
+            .iter()
+            .filter(|it| !it.job.is_busy())
+            .any(passes)
+    };
     let labels = Vec::from_iter(columns().map(Metric::label));
     let warning =
         move || few_users_warning(data.read_value().users_among(&run_table.samples.read()));
@@ -67,6 +85,7 @@ pub fn RunList(data: Data) -> impl IntoView {
                 <p class="muted">{dataset_line(data)}</p>
             </div>
             <div class="actions">
+                <LoadPtbench data />
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
                 <a class="button" href=move || to_form(Page::NewAblation)>
                     "Does the profile matter?"
@@ -76,9 +95,7 @@ pub fn RunList(data: Data) -> impl IntoView {
                 </a>
             </div>
         </header>
-        <Show when=move || studio.dialog.get().is_none()>
-            <LoadStatus />
-        </Show>
+        <PageLoadStatus />
         <FilterBar data />
         <section class="card" aria-label="All runs">
             <div class="spread">
@@ -105,10 +122,11 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <p class="muted">
                 "Under each accuracy is its 95% interval, from resampling whole users. "
+                {move || passes_100().then_some(OVER_100)}
                 <strong>{warning}</strong>
             </p>
         </section>
-        <Show when=move || runs.read().len() == 1>
+        <Show when=move || runs.read().iter().all(|it| it.run.read().is_built_in())>
             <p class="empty muted">
                 "Start a new run to score a model against the baseline. Or import replies that you "
                 "already have, as generation.jsonl, a zip or a run file: that needs no endpoint."
@@ -175,7 +193,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
         untick();
         spawn_local(studio.delete_run(open));
     };
-    let delete = (!run.is_baseline()).then(|| {
+    let delete = (!run.is_built_in()).then(|| {
         view! { <DeleteButton name=run.title() question="Delete its replies?" on_delete /> }
     });
     let href = move || {
@@ -210,7 +228,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
                         <p class="muted">
                             {move || summary.read().totals.coverage()}{few_users}
                             {move || open.job.is_busy().then_some(" · running")}
-                            {(!run.is_baseline())
+                            {(!run.is_built_in())
                                 .then(|| format!(" · {}", local_time(run.created)))} {ablation}
                         </p>
                     </div>

@@ -15,13 +15,13 @@ mod slices;
 mod status;
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{BASELINE_ID, Condition};
+use ptool_studio::evaluate::Condition;
 use ptool_studio::id::RunId;
 use ptool_studio::route::Page;
 
 pub use new_run::NewRun;
 
-use crate::components::EmptyState;
+use crate::components::{EmptyState, Opening};
 use crate::state::{Data, OpenRun, studio};
 
 #[derive(Clone, PartialEq)]
@@ -53,13 +53,13 @@ pub fn Runs(data: Data) -> impl IntoView {
             _ => Some(RunsView::List),
         }
     });
-    // The baseline is worked out when it is first wanted.
-    Effect::new(move || {
-        let [a, b, ablation] = wanted.get();
-        if [&a, &b].iter().any(|it| **it == Some(BASELINE_ID.into())) || a.or(ablation).is_none() {
-            studio.add_baseline(&data.get_value());
-        }
+    studio.offer_built_in_runs(data, move |is_its_id| {
+        wanted.with(|ids| ids.iter().all(Option::is_none) || ids.iter().flatten().any(is_its_id))
     });
+    let is_on_its_way = move || {
+        let is_recorded = wanted.read().iter().flatten().any(RunId::is_recorded);
+        is_recorded && studio.recorded_runs_are_due(data)
+    };
     move || match shown.get() {
         Some(RunsView::List) => view! { <list::RunList data /> }.into_any(),
         Some(RunsView::Report(open)) => view! { <report::RunReport open /> }.into_any(),
@@ -69,6 +69,7 @@ pub fn Runs(data: Data) -> impl IntoView {
         Some(RunsView::Ablation(full, runs)) => {
             view! { <ablation::AblationPage full runs /> }.into_any()
         }
+        None if is_on_its_way() => view! { <Opening /> }.into_any(),
         None => view! {
             <EmptyState title="This run is not in this browser">
                 <p>

@@ -97,7 +97,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
                 </h1>
                 <p class="muted">{dataset_line(data)}</p>
                 <p class="muted">
-                    {(!run.is_baseline()).then(|| local_time(run.created) + " · ")}
+                    {(!run.is_built_in()).then(|| local_time(run.created) + " · ")}
                     {move || open.run.read().description()}
                 </p>
                 <p class="muted">{move || spending(open)}</p>

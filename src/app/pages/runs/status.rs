@@ -64,7 +64,7 @@ fn Stopped(open: OpenRun) -> impl IntoView {
     move || {
         let (run, activity, [remaining, errors]) =
             (open.run.get(), job.activity.get(), pending.get());
-        if run.source.spec().is_none() || run.is_baseline() && remaining == 0 {
+        if run.source.spec().is_none() || run.is_built_in() && remaining == 0 {
             return None;
         }
         let reason = activity.pause_reason();

@@ -17,6 +17,9 @@ pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
     let (tree, user) = (trees.apis, trees.chosen_user());
     let run_id = studio.navigation.watch(|route| route.run.clone());
     let scorer = studio.navigation.watch(|route| route.scorer);
+    studio.offer_built_in_runs(data, move |is_its_id| {
+        run_id.read().as_ref().is_some_and(is_its_id)
+    });
     let run = Memo::new(move |_| {
         let dataset = data.read_value();
         studio.runs.find(&dataset.summary.id, &run_id.get()?)

@@ -1,0 +1,172 @@
+//! The assistant's questions, the box to answer in, and the answers so far.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use ptool_studio::playground::{Edit, ModelReply};
+use ptool_studio::resolve::{OpenQuestion, TracedArgument, UserAnswer, ValueSource};
+
+use super::answered::Answers;
+use super::state::PlaygroundState;
+use crate::components::{action, muted, quiet_button};
+
+#[derive(Clone, PartialEq)]
+struct Pending {
+    text: String,
+    about: String,
+    choices: Vec<String>,
+    /// `None` if a model asks.
+    parameter: Option<String>,
+}
+
+#[component]
+pub fn Asking(play: PlaygroundState, answers: Answers) -> impl IntoView {
+    let pending = Memo::new(move |_| match &answers.current.read().reply {
+        Some(ModelReply::Question(text)) => Some(Pending {
+            text: text.clone(),
+            about: String::new(),
+            choices: Vec::new(),
+            parameter: None,
+        }),
+        Some(ModelReply::Calls { answer, .. }) => {
+            let missing = answer.arguments().find(|it| it.value.is_none())?;
+            let OpenQuestion {
+                text,
+                about,
+                choices,
+                ..
+            } = missing.question.clone()?;
+            let parameter = Some(missing.name.clone());
+            Some(Pending {
+                text,
+                about,
+                choices,
+                parameter,
+            })
+        }
+        _ => None,
+    });
+    let typed = RwSignal::new(String::new());
+    let send = move |text: String| {
+        typed.set(String::new());
+        match pending.get() {
+            Some(Pending {
+                parameter: Some(parameter),
+                ..
+            }) => play.navigation.go(|route| {
+                route.answers.retain(|it| it.parameter != parameter);
+                route.answers.push(UserAnswer { parameter, text });
+            }),
+            Some(Pending { text: question, .. }) => {
+                let mut turns = answers
+                    .current
+                    .get()
+                    .live
+                    .map(|it| it.turns)
+                    .unwrap_or_default();
+                turns.push((question, text));
+                play.ask_model(&play.question.get(), turns);
+            }
+            None => {}
+        }
+    };
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        if !typed.read().trim().is_empty() {
+            send(typed.get().trim().to_owned());
+        }
+    };
+    let choice = move |text: String| action(text.clone(), move || send(text.clone()));
+    let choices = move || {
+        pending
+            .get()
+            .map(|it| it.choices.into_iter().map(choice).collect_view())
+    };
+    view! {
+        {move || answered_so_far(play, answers)}
+        <Show when=move || pending.read().is_some()>
+            <div class="asking answer-hue" role="group" aria-label="Question">
+                <form on:submit=submit>
+                    <label>
+                        <strong>{move || pending.get().map(|it| it.text)}</strong>
+                        <input autocomplete="off" placeholder="Your answer" bind:value=typed />
+                    </label>
+                    <button>"Answer"</button>
+                </form>
+                <div class="suggestions">{choices}</div>
+                {move || pending.get().map(|it| muted(it.about))}
+            </div>
+        </Show>
+    }
+}
+
+fn answered_so_far(play: PlaygroundState, answers: Answers) -> Vec<AnyView> {
+    let (current, own) = (answers.current.read(), answers.own.read());
+    let arguments = || current.answer().into_iter().flat_map(|it| it.arguments());
+    // A model's answer is remembered where the built-in assistant would look for it.
+    let memory = |argument: &TracedArgument| {
+        let question = own
+            .answer
+            .arguments()
+            .find(|it| it.name == argument.name)?
+            .question
+            .clone()
+            .filter(|it| it.is_for_profile)?;
+        Some((
+            argument.name.clone(),
+            Edit::Remember(question, argument.value.clone()?),
+        ))
+    };
+    let Some(live) = &current.live else {
+        let given = play.question.read().answers.clone().into_iter().enumerate();
+        let rows = given.filter_map(|(index, UserAnswer { parameter, text })| {
+            let argument = arguments().find(|it| it.name == parameter && it.value.is_some())?;
+            let question = argument.question.as_ref()?.text.clone();
+            let change = quiet_button("Change", move || take_back(play, &parameter));
+            Some(row(
+                play,
+                index,
+                (question, text),
+                memory(argument),
+                Some(change),
+            ))
+        });
+        return rows.collect();
+    };
+    let rows = live.turns.iter().enumerate().map(|(index, turn)| {
+        let argument = arguments().find(|it| it.source == Some(ValueSource::Answer(index)));
+        row(play, index, turn.clone(), argument.and_then(memory), None)
+    });
+    rows.collect()
+}
+
+/// `memory` has the parameter that the answer filled, and the edit that would keep it.
+fn row(
+    play: PlaygroundState,
+    index: usize,
+    (question, answer): (String, String),
+    memory: Option<(String, Edit)>,
+    change: Option<AnyView>,
+) -> AnyView {
+    let remember = memory.map(|(parameter, edit)| {
+        action("Remember this", move || {
+            play.roster.edit(edit.clone());
+            take_back(play, &parameter);
+        })
+    });
+    view! {
+        <div class="answered answer-hue" {..play.tie("data-source", Some(ValueSource::Answer(index)))}>
+            <p>
+                <span class="muted">{question}</span>
+                " "
+                <strong>{answer}</strong>
+            </p>
+            <div class="actions">{remember}{change}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn take_back(play: PlaygroundState, parameter: &str) {
+    play.navigation
+        .adjust(|route| route.answers.retain(|it| it.parameter != parameter));
+}

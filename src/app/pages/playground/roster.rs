@@ -1,0 +1,378 @@
+//! Who is on stage and with which profile: the dataset's people, edits to them, and the user's own.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use leptos::ev;
+use leptos::prelude::*;
+use ptool_studio::dataset::Profile;
+use ptool_studio::host::browser::unique_id;
+use ptool_studio::playground::{
+    Edit, EditError, Timeline, original_profile, own_person_key, own_person_name, pack,
+    profile_from_text, profile_to_text, unpack,
+};
+use ptool_studio::route::{NO_EDITS, Page, Route};
+use ptool_studio::wording::unique;
+
+use crate::state::{Data, SavedProfiles, Studio, studio};
+
+/// Profiles by key, which are stored as they change. The lesson's are stored nowhere.
+#[derive(Clone, Copy)]
+pub struct Profiles {
+    saved: StoredValue<Option<SavedProfiles>>,
+    pub all: RwSignal<IndexMap<String, Profile>>,
+}
+
+impl Profiles {
+    fn new(saved: Option<SavedProfiles>) -> Self {
+        Self {
+            all: RwSignal::new(saved.as_ref().map(SavedProfiles::all).unwrap_or_default()),
+            saved: StoredValue::new(saved),
+        }
+    }
+
+    pub fn get(self, key: &str) -> Option<Profile> {
+        self.all.read().get(key).cloned()
+    }
+
+    pub fn has(self, key: &str) -> bool {
+        self.all.read().contains_key(key)
+    }
+
+    fn put(self, key: &str, profile: Option<Profile>) {
+        self.saved
+            .read_value()
+            .iter()
+            .for_each(|it| it.put(key, profile.as_ref()));
+        match profile {
+            Some(profile) => self.all.write().insert(key.to_owned(), profile),
+            None => self.all.write().shift_remove(key),
+        };
+    }
+
+    /// Takes up what another tab has stored. Returns the keys of those that it changed.
+    fn refresh(self) -> Vec<String> {
+        let Some(stored) = self.saved.read_value().as_ref().map(SavedProfiles::all) else {
+            return Vec::new();
+        };
+        let known = self.all.get_untracked();
+        let keys = known.keys().chain(stored.keys());
+        let changed = Vec::from_iter(keys.filter(|it| known.get(*it) != stored.get(*it)).cloned());
+        if !changed.is_empty() {
+            self.all.set(stored);
+        }
+        changed
+    }
+}
+
+/// The person whom the route names. It comes before the roster, since the stage depends on it.
+#[derive(Clone, Copy)]
+pub struct Person {
+    /// A user's name, or the key of one of the user's own people.
+    pub key: Memo<String>,
+    /// Their index, if they are one of the dataset's users.
+    pub user: Memo<Option<usize>>,
+    /// Whether the route names someone who is not here, in place of whom the example's is shown.
+    pub is_stand_in: Memo<bool>,
+    own_people: Profiles,
+    packed: Memo<Option<Result<Profile, String>>>,
+}
+
+impl Person {
+    pub fn new(data: Data, example: Memo<usize>, is_in_lesson: bool) -> Self {
+        let Studio {
+            navigation,
+            notices,
+            ..
+        } = studio();
+        let own_people = Profiles::new((!is_in_lesson).then(|| SavedProfiles::own_people(notices)));
+        let edits = navigation.watch(|route| route.edits.clone().filter(|it| it != NO_EDITS));
+        let packed = Memo::new(move |_| {
+            let profile = unpack(&edits.get()?).and_then(|text| profile_from_text(&text));
+            Some(profile.map_err(|it| it.to_string()))
+        });
+        let user_named = move |name: &str| {
+            data.read_value()
+                .users
+                .iter()
+                .position(|it| it.name == name)
+        };
+        let named = navigation.watch(|route| route.person.clone());
+        let is_stand_in = Memo::new(move |_| {
+            let is_packed = matches!(*packed.read(), Some(Ok(_)));
+            named
+                .get()
+                .is_some_and(|it| user_named(&it).is_none() && !own_people.has(&it) && !is_packed)
+        });
+        let key = Memo::new(move |_| {
+            let dataset = data.read_value();
+            let own = || {
+                dataset.users[dataset.samples[example.get()].user]
+                    .name
+                    .clone()
+            };
+            named
+                .get()
+                .filter(|_| !is_stand_in.get())
+                .unwrap_or_else(own)
+        });
+        Self {
+            key,
+            user: Memo::new(move |_| user_named(&key.read())),
+            is_stand_in,
+            own_people,
+            packed,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Roster {
+    studio: Studio,
+    data: Data,
+    pub person: Person,
+    pub own_people: Profiles,
+    /// To the dataset's users.
+    pub edits: Profiles,
+    timelines: RwSignal<HashMap<String, Timeline>>,
+    /// As the dataset has it. One of the user's own people is their own original.
+    pub original: Memo<Profile>,
+    pub profile: Memo<Profile>,
+    /// Whether a link's version of the person is shown, and this browser has another.
+    pub is_senders_version: Memo<bool>,
+}
+
+impl Roster {
+    pub fn new(data: Data, person: Person, stage: Memo<usize>, is_in_lesson: bool) -> Self {
+        let (studio, own_people) = (studio(), person.own_people);
+        let saved_edits = || SavedProfiles::edits_to(&data.read_value().summary.id, studio.notices);
+        let edits = Profiles::new((!is_in_lesson).then(saved_edits));
+        let in_dataset = Memo::new(move |_| {
+            Some(original_profile(
+                &data.read_value(),
+                person.user.get()?,
+                stage.get(),
+            ))
+        });
+        // Format 1 has edits to the user's own people too, each for one dataset.
+        let kept = Memo::new(move |_| {
+            let key = person.key.read();
+            edits.get(&key).or_else(|| {
+                own_people
+                    .get(&key)
+                    .filter(|_| person.user.read().is_none())
+            })
+        });
+        let wants_original = studio
+            .navigation
+            .watch(|route| route.edits.as_deref() == Some(NO_EDITS));
+        let linked = Memo::new(move |_| match wants_original.get() {
+            true => in_dataset.get(),
+            false => person.packed.get()?.ok(),
+        });
+        let profile = Memo::new(move |_| {
+            linked
+                .get()
+                .or_else(|| kept.get())
+                .or_else(|| in_dataset.get())
+                .unwrap_or_default()
+        });
+        let roster = Self {
+            studio,
+            data,
+            person,
+            own_people,
+            edits,
+            timelines: if is_in_lesson {
+                RwSignal::default()
+            } else {
+                studio.timelines
+            },
+            original: Memo::new(move |_| in_dataset.get().unwrap_or_else(|| profile.get())),
+            profile,
+            is_senders_version: Memo::new(move |_| {
+                linked.read().is_some() && kept.read().is_some() && *linked.read() != *kept.read()
+            }),
+        };
+        Effect::watch(
+            move || (person.packed.get(), linked.get()),
+            move |(packed, linked), _, _| {
+                roster.take_in(packed.clone().and_then(Result::err), linked.clone())
+            },
+            true,
+        );
+        let listener = window_event_listener(ev::storage, move |_| roster.refresh());
+        on_cleanup(move || listener.remove());
+        roster
+    }
+
+    /// Keeps the profile that a link brought, unless that would overwrite one.
+    fn take_in(self, damage: Option<String>, linked: Option<Profile>) {
+        if let Some(error) = damage {
+            self.studio
+                .notices
+                .warn(format!("The link’s profile was left out. {error}"));
+        }
+        // A new person is nobody until something is typed, so Back leaves none behind.
+        if let Some(profile) =
+            linked.filter(|it| *it != it.blanked() && !self.is_senders_version.get())
+        {
+            self.keep(profile);
+        }
+    }
+
+    /// An undo from before another tab's edit would take that back too, so it is dropped.
+    fn refresh(self) {
+        for key in [self.own_people.refresh(), self.edits.refresh()].concat() {
+            self.timelines.write().remove(&self.timeline_key(&key));
+        }
+    }
+
+    /// The key and the name of each of the user's own people, and of a new one on show.
+    pub fn own_names(self) -> IndexMap<String, String> {
+        let (dataset, mut people) = (self.data.read_value(), self.own_people.all.get());
+        if self.person.user.read().is_none() {
+            people.insert(self.person.key.get(), self.profile.get());
+        }
+        let is_user = |name: &str| dataset.users.iter().any(|it| it.name == name);
+        let mut names = IndexMap::<String, String>::new();
+        for (key, profile) in people.into_iter().filter(|(key, _)| !is_user(key)) {
+            let is_taken = |name: &str| is_user(name) || names.values().any(|it| it == name);
+            let name = unique(own_person_name(&key, &profile), is_taken);
+            names.insert(key, name);
+        }
+        names
+    }
+
+    pub fn name(self) -> String {
+        let key = self.person.key.get();
+        self.own_names().swap_remove(&key).unwrap_or(key)
+    }
+
+    pub fn choose(self, key: String) {
+        self.studio
+            .navigation
+            .go(|route| route.set_person(Some(key)));
+    }
+
+    /// Shows a person with the same fields and nothing in them, who is stored at the first edit.
+    pub fn start_person(self) {
+        let blank = pack(&profile_to_text(&self.original.read_untracked().blanked()));
+        self.studio.navigation.go(|route| {
+            route.set_person(Some(own_person_key(&unique_id())));
+            route.edits = Some(blank);
+        });
+    }
+
+    /// Adds one of the user's own people, and shows them.
+    pub fn add_person(self, profile: Profile) {
+        self.choose(self.store_as_new(profile));
+    }
+
+    fn store_as_new(self, profile: Profile) -> String {
+        let key = own_person_key(&unique_id());
+        self.own_people.put(&key, Some(profile));
+        key
+    }
+
+    pub fn delete_person(self) {
+        let key = self.person.key.get_untracked();
+        self.studio
+            .navigation
+            .adjust(|route| route.set_person(None));
+        self.timelines.write().remove(&self.timeline_key(&key));
+        self.own_people.put(&key, None);
+        self.edits.put(&key, None);
+    }
+
+    pub fn try_edit(self, edit: Edit) -> Result<(), EditError> {
+        if self.is_senders_version.get_untracked() {
+            let copy = self.store_as_new(self.profile.get_untracked());
+            self.studio
+                .navigation
+                .adjust(|route| (route.person, route.edits) = (Some(copy), None));
+        }
+        let edited = self.on_timeline(|timeline, current| timeline.apply(&current, edit))?;
+        self.keep(edited);
+        Ok(())
+    }
+
+    /// For edits that can only fail if their control has just gone from the page.
+    pub fn edit(self, edit: Edit) {
+        _ = self.try_edit(edit);
+    }
+
+    /// Takes `Timeline::undo` or `Timeline::redo`.
+    pub fn step(self, direction: fn(&mut Timeline, Profile) -> Option<Profile>) {
+        if !self.is_senders_version.get_untracked()
+            && let Some(profile) = self.on_timeline(direction)
+        {
+            self.keep(profile);
+        }
+    }
+
+    /// Takes `Timeline::can_undo` or `Timeline::can_redo`.
+    pub fn can(self, ability: fn(&Timeline) -> bool) -> bool {
+        let key = self.timeline_key(&self.person.key.read());
+        !self.is_senders_version.get() && self.timelines.read().get(&key).is_some_and(ability)
+    }
+
+    fn on_timeline<T>(self, act: impl FnOnce(&mut Timeline, Profile) -> T) -> T {
+        let (key, current) = (
+            self.person.key.get_untracked(),
+            self.profile.get_untracked(),
+        );
+        let mut timelines = self.timelines.write();
+        act(
+            timelines.entry(self.timeline_key(&key)).or_default(),
+            current,
+        )
+    }
+
+    fn timeline_key(self, person: &str) -> String {
+        let dataset = self.data.read_value();
+        match dataset.users.iter().any(|it| it.name == person) {
+            true => format!("{}/{person}", dataset.summary.id),
+            false => person.to_owned(),
+        }
+    }
+
+    fn keep(self, profile: Profile) {
+        let key = self.person.key.get_untracked();
+        if self.person.user.get_untracked().is_some() {
+            let is_edited = profile != *self.original.read_untracked();
+            self.edits.put(&key, is_edited.then_some(profile));
+        } else {
+            self.own_people.put(&key, Some(profile));
+            self.edits.put(&key, None);
+        }
+        if self.studio.navigation.current().edits.is_some() {
+            self.studio.navigation.adjust(|route| route.edits = None);
+        }
+    }
+
+    /// The `edits` of a link that shows the person as they are here, in any browser.
+    pub fn packed(self) -> String {
+        let is_original =
+            self.person.user.read().is_some() && *self.profile.read() == *self.original.read();
+        match is_original {
+            true => NO_EDITS.to_owned(),
+            false => pack(&profile_to_text(&self.profile.read())),
+        }
+    }
+
+    /// Keeps the address bar fit to be copied.
+    pub fn mirror_in_address_bar(self) {
+        let (navigation, packed) = (self.studio.navigation, Memo::new(move |_| self.packed()));
+        Effect::new(move || {
+            let route = navigation.tracked();
+            if route.page == Page::Playground && route.lesson.is_none() {
+                navigation.show_as(&Route {
+                    edits: Some(packed.get()),
+                    person: route.person.filter(|_| !self.person.is_stand_in.get()),
+                    ..route
+                });
+            }
+        });
+    }
+}

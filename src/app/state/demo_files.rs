@@ -1,0 +1,73 @@
+//! What comes with the demo data, and is downloaded only when it is wanted.
+
+use std::sync::Arc;
+
+use futures::future::join;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::evaluate::RecordedRuns;
+use ptool_studio::host::browser::{fetch_own_bytes, fetch_own_file};
+use ptool_studio::reader::RequestReader;
+
+use super::Studio;
+use crate::parts;
+
+#[derive(Clone, Default)]
+pub enum Download<T> {
+    #[default]
+    NotAsked,
+    UnderWay,
+    Failed,
+    Ready(T),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct DemoFiles {
+    pub reader: RwSignal<Download<Arc<dyn RequestReader>>>,
+    pub recorded: RwSignal<Download<Arc<RecordedRuns>>>,
+}
+
+impl<T: Clone> Download<T> {
+    pub fn ready(&self) -> Option<T> {
+        match self {
+            Self::Ready(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        matches!(self, Self::NotAsked | Self::UnderWay)
+    }
+}
+
+impl Studio {
+    pub fn load_reader(self) {
+        download(self.demo_files.reader, async move {
+            let (build, file) = join(parts::reader(), fetch_own_bytes("reader.bin")).await;
+            build.ok()?(&file.ok()?, &*self.library.demo.get_untracked()?)
+        });
+    }
+
+    pub fn load_recorded_runs(self) {
+        download(self.demo_files.recorded, async {
+            let text = fetch_own_file("recorded-runs.json").await.ok()?;
+            serde_json::from_str(&text).ok().map(Arc::new)
+        });
+    }
+}
+
+/// Does it once, or again after a failure.
+fn download<T: Send + Sync + 'static>(
+    state: RwSignal<Download<T>>,
+    fetch: impl Future<Output = Option<T>> + 'static,
+) {
+    if matches!(
+        *state.read_untracked(),
+        Download::NotAsked | Download::Failed
+    ) {
+        state.set(Download::UnderWay);
+        spawn_local(
+            async move { state.set(fetch.await.map_or(Download::Failed, Download::Ready)) },
+        );
+    }
+}

@@ -1,0 +1,89 @@
+//! A language model's replies to the demo data, recorded so that they can be seen with no key.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Condition, Replies, Reply, Run, Template};
+use crate::dataset::{Dataset, short_id};
+use crate::id::{DatasetId, RunId};
+use crate::model::ModelSpec;
+
+/// The id of their ablation, with which the id of each run begins.
+pub const RECORDED_ID: &str = "recorded";
+
+/// The content of `public/recorded-runs.json`.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedRuns {
+    pub model: String,
+    pub dataset_id: DatasetId,
+    pub conditions: BTreeMap<Condition, RecordedReplies>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedReplies {
+    /// The `prompts_digest` of the run that they answered.
+    pub prompts: String,
+    /// One for each sample, in order.
+    pub replies: Vec<String>,
+}
+
+impl RecordedRuns {
+    pub const CONDITIONS: [Condition; 3] =
+        [Condition::Full, Condition::NoHistory, Condition::NoProfile];
+
+    /// None for any dataset but the one that was recorded.
+    pub fn runs(&self, dataset: &Dataset) -> Vec<(Run, Replies)> {
+        let conditions = self.conditions.iter();
+        conditions
+            .filter(|_| self.dataset_id == dataset.summary.id)
+            .map(|(condition, recorded)| {
+                let replies = recorded.replies.iter().map(Reply::from_text).enumerate();
+                let run = Run::recorded(dataset, &self.model, *condition);
+                (run, replies.collect())
+            })
+            .collect()
+    }
+
+    pub fn reply(&self, condition: Condition, sample: usize) -> Option<&str> {
+        Some(self.conditions.get(&condition)?.replies.get(sample)?)
+    }
+
+    /// The label that goes with each answer, after "recorded".
+    pub fn credit(model: &str) -> String {
+        format!("{model} (model-written)")
+    }
+}
+
+impl Run {
+    pub fn recorded(dataset: &Dataset, model: &str, condition: Condition) -> Self {
+        let (spec, samples) = (ModelSpec::Recording, dataset.all_samples());
+        let run = Self::of_model(
+            RECORDED_ID.into(),
+            dataset,
+            0,
+            spec,
+            Template::default(),
+            samples,
+        );
+        Self {
+            name: RecordedRuns::credit(model),
+            ..run.under(condition)
+        }
+    }
+
+    /// Changes with any of its prompts.
+    pub fn prompts_digest(&self, dataset: &Dataset) -> String {
+        let prompts = self
+            .samples
+            .iter()
+            .map(|it| self.prompt(dataset, *it).messages);
+        short_id(&serde_json::to_string(&Vec::from_iter(prompts)).unwrap_or_default())
+    }
+}
+
+impl RunId {
+    pub fn is_recorded(&self) -> bool {
+        self.as_str().split('.').next() == Some(RECORDED_ID)
+    }
+}

@@ -1,0 +1,19 @@
+//! The people whom a user makes. Each has a lasting key, and goes by the name in their profile.
+
+use crate::dataset::Profile;
+
+const KEY_PREFIX: &str = "own-";
+const UNNAMED: &str = "New person";
+
+pub fn own_person_key(unique_id: &str) -> String {
+    format!("{KEY_PREFIX}{unique_id}")
+}
+
+/// In format 1 the key was itself a name, such as "Mara from a link", which is kept while it fits.
+pub fn own_person_name<'a>(key: &'a str, profile: &'a Profile) -> &'a str {
+    match profile.name().map(str::trim) {
+        Some(name) if key.starts_with(KEY_PREFIX) || !key.starts_with(name) => name,
+        None if key.starts_with(KEY_PREFIX) => UNNAMED,
+        _ => key,
+    }
+}

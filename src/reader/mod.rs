@@ -1,0 +1,15 @@
+//! The built-in reader: small learned models that find the function and the values in a request
+//! for the demo's tools. `docs/reader.md` has the method and its scores.
+
+mod choices;
+mod classifier;
+mod features;
+mod kinds;
+mod marking;
+mod reading;
+mod tagger;
+pub mod training;
+mod weights;
+
+pub use reading::{Doubt, MAX_QUERY_CHARACTERS, Reader, Reading, RequestReader};
+pub use weights::{Weights, WeightsError};

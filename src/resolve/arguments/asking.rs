@@ -1,0 +1,127 @@
+//! Asking for a required value that is in neither the query nor the profile.
+
+use super::from_profile::Facts;
+use super::slot::{Slot, SlotKind};
+use super::stated::Stated;
+use crate::call::Value;
+use crate::resolve::text::has_any;
+use crate::resolve::{OpenQuestion, TracedArgument, UserAnswer, ValueSource};
+use crate::wording::words;
+
+/// Why a parameter may be left with no value.
+pub enum Gap<'a> {
+    /// The profile lacks it. The query may have said which is meant, such as "work".
+    Fact(Vec<String>),
+    /// The query gives these words for it, and they will not do.
+    Unreadable(&'a str),
+}
+
+pub fn ask(
+    slot: &Slot<'_>,
+    gap: &Gap<'_>,
+    facts: &Facts<'_>,
+    answers: &[UserAnswer],
+) -> TracedArgument {
+    let name = &slot.parameter.name;
+    let (reason, wanted) = match gap {
+        Gap::Fact(wanted) => (
+            "required, but found in neither the query nor the profile".to_owned(),
+            &wanted[..],
+        ),
+        Gap::Unreadable(words) => (refusal(words, slot), &[][..]),
+    };
+    let unanswered = TracedArgument {
+        name: name.clone(),
+        value: None,
+        source: None,
+        reason,
+        question: Some(OpenQuestion {
+            is_for_profile: matches!(gap, Gap::Fact(_)),
+            ..question(slot, wanted, facts)
+        }),
+    };
+    let Some(index) = answers.iter().position(|it| it.parameter == *name) else {
+        return unanswered;
+    };
+    let text = &answers[index].text;
+    let stated = match slot.is_list() {
+        true => list(slot, text),
+        false => Stated::read(text, slot, facts, text),
+    };
+    let said = format!("you answered “{text}”");
+    match stated.bid(slot, facts, ValueSource::Answer(index), said) {
+        Some(bid) => TracedArgument {
+            question: unanswered.question,
+            ..bid.into_argument(name)
+        },
+        None => TracedArgument {
+            reason: refusal(text, slot),
+            ..unanswered
+        },
+    }
+}
+
+fn list(slot: &Slot<'_>, text: &str) -> Stated {
+    let is_empty = ["none", "no", "nothing"].contains(&text.trim().to_lowercase().as_str());
+    let text = text.replace(" and ", ",");
+    let items = text
+        .split([',', ';'])
+        .filter(|it| !is_empty && !it.trim().is_empty())
+        .map(|it| it.trim().into());
+    let items: Option<Vec<Value>> = items.map(|it: Value| slot.convert(&it, "")).collect();
+    let items = items.map(|it| {
+        it.iter()
+            .filter_map(Value::as_items)
+            .flatten()
+            .cloned()
+            .collect()
+    });
+    items.map_or(Stated::Unreadable, |it| Stated::Value(Value::List(it)))
+}
+
+fn refusal(text: &str, slot: &Slot<'_>) -> String {
+    let needs = match slot.kind {
+        SlotKind::Number if slot.parameter.kind == "integer" => "it must be one whole number",
+        SlotKind::Number => "it must be one number",
+        SlotKind::Boolean => "it must be yes or no",
+        _ if slot.is_closed => "it must be one of the choices",
+        _ => "it must be the value itself, and short",
+    };
+    format!("“{text}” will not do: {needs}")
+}
+
+fn question(slot: &Slot<'_>, wanted: &[String], facts: &Facts<'_>) -> OpenQuestion {
+    let parameter = slot.parameter;
+    let unusable = facts.unusable_feature(slot, wanted);
+    let subject = match slot.kind {
+        _ if wanted.is_empty() => None,
+        SlotKind::Email => Some("email"),
+        SlotKind::Phone => Some("phone"),
+        _ if has_any(&slot.description, &["address"]) => Some("address"),
+        _ => Some("city"),
+    };
+    let feature = match (unusable, subject) {
+        (Some(feature), _) => feature.name.clone(),
+        (_, Some(subject)) => format!("{}_{subject}", wanted.join("_")),
+        _ => parameter.name.clone(),
+    };
+    let name = words(&feature).join(" ");
+    let choices = match slot.kind {
+        SlotKind::Boolean => vec!["yes".to_owned(), "no".to_owned()],
+        _ => parameter.choices.iter().map(Value::to_plain_text).collect(),
+    };
+    OpenQuestion {
+        text: match slot.kind {
+            SlotKind::Boolean => format!("Yes or no: {name}?"),
+            _ if unusable.is_some() || subject.is_some() => format!("What is your {name}?"),
+            SlotKind::Number if name.ends_with('s') => format!("How many {name}?"),
+            _ if !choices.is_empty() => format!("Which {name}?"),
+            _ => format!("What {name} should I use?"),
+        },
+        about: parameter.description.clone(),
+        choices,
+        is_for_profile: true,
+        feature,
+        path: unusable.map(|it| it.path.clone()),
+    }
+}

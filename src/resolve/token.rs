@@ -1,0 +1,57 @@
+//! A text as the words that people typed, for whatever depends on their order.
+
+use std::ops::Range;
+
+const NEGATIONS: &str = "not no never nothing none nobody zero without hardly barely cant cannot \
+    couldnt wont wouldnt dont doesnt didnt isnt wasnt werent arent hasnt havent hadnt";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    /// In lower case, without apostrophes.
+    pub word: String,
+    pub span: Range<usize>,
+    /// Whether it is the first word, or punctuation comes before it.
+    pub starts_clause: bool,
+}
+
+/// Words stay whole across inner punctuation, as in `don't`, `7:30` and `a.b@example.com`.
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (at, character) in text.char_indices().filter(|(_, it)| it.is_alphanumeric()) {
+        let end = at + character.len_utf8();
+        let is_joined = |last: &Range<usize>| match &text[last.end..at] {
+            "" | "'" | "’" | "-" | "." | "@" | "_" | "/" | "&" | "+" => true,
+            ":" | "," => character.is_ascii_digit() && text[..last.end].ends_with(char::is_numeric),
+            _ => false,
+        };
+        match spans.last_mut() {
+            Some(last) if is_joined(last) => last.end = end,
+            _ => spans.push(at..end),
+        }
+    }
+    let mut previous_end = None;
+    let token = |span: Range<usize>| Token {
+        word: text[span.clone()].to_lowercase().replace(['\'', '’'], ""),
+        starts_clause: previous_end.replace(span.end).is_none_or(|end| {
+            text[end..span.start].contains([',', '.', ';', ':', '!', '?', '-', '–', '—', '(', '\n'])
+        }),
+        span,
+    };
+    spans.into_iter().map(token).collect()
+}
+
+impl Token {
+    pub fn is_negation(&self) -> bool {
+        self.is_in(NEGATIONS)
+    }
+
+    /// `list` has spaces between its words.
+    pub fn is_in(&self, list: &str) -> bool {
+        list.split_ascii_whitespace().any(|it| it == self.word)
+    }
+}
+
+/// Whether there is a token at `index`, and it is one of these words.
+pub fn is_at(tokens: &[Token], index: usize, list: &str) -> bool {
+    tokens.get(index).is_some_and(|it| it.is_in(list))
+}
