@@ -80,7 +80,7 @@ for (const [state, text] of Object.entries({
     await studio.goTo("Playground");
     await expect(page.getByRole("alert")).toContainText(`“own-people” ${state}`);
     await studio.button("Save a copy").click();
-    await expect(studio.button("Save")).toBeVisible();
+    await expect(studio.region("Profile").getByRole("button", { name: /^Delete/ })).toBeVisible();
     expect(await stored()).toBe(text);
     await studio.openDatasets();
     expect(

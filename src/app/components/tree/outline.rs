@@ -11,8 +11,10 @@ use crate::components::scroll_into;
 pub fn Outline(state: TreeState, name: &'static str) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let id = format!("node-{}", state.selected.get());
-        list.get().inspect(|list| scroll_into(list, &id));
+        let (id, list) = (format!("node-{}", state.selected.get()), list.get());
+        // An overlay's notes change the heights of the rows, once they are drawn.
+        state.overlay.track();
+        request_animation_frame(move || list.iter().for_each(|list| scroll_into(list, &id)));
     });
     let rows = move || Vec::from_iter(state.drawing.read().shown().map(|(node, _)| node));
     let row = move |index: usize| {

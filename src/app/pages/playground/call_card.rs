@@ -9,6 +9,8 @@ use super::no_call::NoCall;
 use super::state::PlaygroundState;
 use crate::components::{muted, quiet_button};
 
+const GUESS: &str = "The platform is a guess: nothing sets it above its rivals.";
+
 #[component]
 pub fn CallCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
     let body = move || {
@@ -30,21 +32,24 @@ pub fn CallCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
             .get()
             .filter(|_| is_own.get())?
             .left_over?;
+        let try_it = quiet_button(rest.clone(), move || play.try_query(rest.clone()));
         Some(view! {
             <p class="muted">"One answer goes to one platform, and the rest needs another:"</p>
-            <div class="suggestions">{quiet_button(rest.clone(), move || play.try_query(rest.clone()))}</div>
+            <div class="suggestions">{try_it}</div>
         })
     };
     view! {
         <section class="card tool-call" aria-label="Tool call">
-            <h2>"Tool call "<span class="source">{move || answers.current.read().label.clone()}</span></h2>
+            <h2>
+                "Tool call "
+                <span class="source">{move || answers.current.read().label.clone()}</span>
+            </h2>
             <Asking play answers />
             {body}
             <Show when=move || is_own.get() && answers.own.read().answer.calls.is_empty()>
                 <NoCall play />
             </Show>
-
-            {move || is_guess().then(|| muted("The platform is a guess: nothing sets it above its rivals."))}
+            {move || is_guess().then(|| muted(GUESS))}
             {left_over}
             <Show when=move || is_own.get() && play.own_label() == "built-in">
                 <p class="muted about-reader">

@@ -57,7 +57,10 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
                 aria-pressed=move || (play.roster.person.key.get() == name.get_value()).to_string()
                 on:click=move |_| play.roster.choose(name.get_value())
             >
-                {move || own_names.read().get(&*name.read_value()).cloned().unwrap_or(name.get_value())}
+                {move || {
+                    let own_name = own_names.read().get(&*name.read_value()).cloned();
+                    own_name.unwrap_or(name.get_value())
+                }}
             </button>
         }
     };
@@ -72,7 +75,10 @@ pub fn Everyone(play: PlaygroundState) -> impl IntoView {
     let is_cut = play.data.read_value().users.len() > MAX_USERS;
     let note = view! { <p class="muted">"Only the first "{MAX_USERS}" users are shown."</p> };
     view! {
-        <h2>"The same query from each person "<span class="source">{move || play.own_label()}</span></h2>
+        <h2>
+            "The same query from each person "
+            <span class="source">{move || play.own_label()}</span>
+        </h2>
         <div class="everyone">
             {move || groups.get().into_iter().map(group_view).collect_view()}
         </div>

@@ -71,7 +71,9 @@ pub fn NoCall(play: PlaygroundState) -> impl IntoView {
                 <strong>{why}</strong>
             </p>
             <p class="muted">"These tools cover "{covered}". Try one of these:"</p>
-            <div class="suggestions">{examples_for(&dataset, &nearest).into_iter().map(example).collect_view()}</div>
+            <div class="suggestions">
+                {examples_for(&dataset, &nearest).into_iter().map(example).collect_view()}
+            </div>
             {disclosure("All that they can do", definition_list("abilities", listed))}
         }
         .into_any()

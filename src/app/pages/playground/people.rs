@@ -90,7 +90,11 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
         </header>
         <div class="people-bar" role="group" aria-label="People">
             <div class="people" node_ref=row>
-                <For each=move || Vec::from_iter(names.get().into_keys()) key=String::clone children=chip />
+                <For
+                    each=move || Vec::from_iter(names.get().into_keys())
+                    key=String::clone
+                    children=chip
+                />
                 {menu}
             </div>
             {quiet_button("+ New person", move || roster.start_person())}
@@ -100,7 +104,10 @@ pub fn People(play: PlaygroundState) -> impl IntoView {
         </Show>
         <Show when=move || roster.is_senders_version.get()>
             <div class="callout spread" role="status">
-                <p>"This is the person as the link has them. Your own version is unchanged, and an edit makes a copy."</p>
+                <p>
+                    "This is the person as the link has them. Your own version is unchanged, and "
+                    "an edit makes a copy."
+                </p>
                 {action("Show my version", move || roster.choose(roster.person.key.get()))}
             </div>
         </Show>

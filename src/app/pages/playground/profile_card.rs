@@ -36,8 +36,16 @@ pub fn ProfileCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
             <div class="spread">
                 <h2 class="hued basic">{move || play.roster.name()}</h2>
                 <div class="toolbar">
-                    {action("Undo", |it| it.roster.can(Timeline::can_undo), |it| it.roster.step(Timeline::undo))}
-                    {action("Redo", |it| it.roster.can(Timeline::can_redo), |it| it.roster.step(Timeline::redo))}
+                    {action(
+                        "Undo",
+                        |it| it.roster.can(Timeline::can_undo),
+                        |it| it.roster.step(Timeline::undo),
+                    )}
+                    {action(
+                        "Redo",
+                        |it| it.roster.can(Timeline::can_redo),
+                        |it| it.roster.step(Timeline::redo),
+                    )}
                     {action(
                         "Reset",
                         |it| it.roster.profile.get() != it.roster.original.get(),
@@ -45,7 +53,10 @@ pub fn ProfileCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
                     )}
                 </div>
             </div>
-            <Show when=move || shows_json.get() fallback=move || view! { <FeatureEditor play answers /> }>
+            <Show
+                when=move || shows_json.get()
+                fallback=move || view! { <FeatureEditor play answers /> }
+            >
                 <JsonEditor play />
             </Show>
             <div class="toolbar">

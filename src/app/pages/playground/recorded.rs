@@ -41,7 +41,9 @@ pub fn Recorded(play: PlaygroundState, answers: Answers) -> impl IntoView {
             &RecordedRuns::credit(&recorded.model),
             text,
         );
-        let heading = view! { <h2>"A language model "<span class="source">{answered.label.clone()}</span></h2> };
+        let heading = view! {
+            <h2>"A language model "<span class="source">{answered.label.clone()}</span></h2>
+        };
         let body = answer_view(
             play,
             &question,
