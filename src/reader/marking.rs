@@ -10,6 +10,8 @@ use crate::resolve::{MarkedValue, Token, blanked, tokens};
 
 /// Beside a number they may change it, as in "2 hours".
 const UNITS: &str = "uk us hour hours hr hrs week weeks";
+/// The tagger sometimes runs on into these.
+const LOOSE_ENDS: &str = "and or but then plus please pls plz";
 
 pub fn marked_values(
     weights: &Weights,
@@ -25,11 +27,17 @@ pub fn marked_values(
     let mut values = Vec::new();
     for (parameter, words) in values_in(&tags) {
         let parameter = &tool.parameters[parameter];
-        let span = tokens[words.start].span.start..tokens[words.end - 1].span.end;
         // "No nuts" and "no gift wrap" are values, where "not a pizza" is none.
         let may_refuse = parameter.kind == "boolean" || parameter.name.contains("restriction");
-        if may_refuse || !forbidden.iter().any(|it| it.contains(&span.start)) {
-            values.extend(read(parameter, query, span));
+        let is_wanted =
+            |word: &&Token| may_refuse || !forbidden.iter().any(|it| it.contains(&word.span.start));
+        let mut words = tokens[words].iter().take_while(is_wanted);
+        if let Some(first) = words.next() {
+            let last = words
+                .filter(|it| !it.is_in(LOOSE_ENDS))
+                .last()
+                .unwrap_or(first);
+            values.extend(read(parameter, query, first.span.start..last.span.end));
         }
     }
     // A word for a listed value or a flag needs no tagger.

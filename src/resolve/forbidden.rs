@@ -73,7 +73,7 @@ fn prohibition(tokens: &[Token], index: usize) -> Option<usize> {
         "not" => {
             (is_order && !precedes("sure"))
                 || follows("should must better")
-                || precedes("a an the from to on via with looking interested asking")
+                || precedes("a an the at from to on via with looking interested asking")
         }
         "under" => precedes("no"),
         "no" if precedes("need more longer") => true,

@@ -69,7 +69,11 @@ pub fn rank(
     query_terms.retain(|term| function_terms.iter().all(|it| it.stem != term.stem));
     let forbidden = forbidden_spans(query);
     let is_forbidden = |span: &Range<usize>| forbidden.iter().any(|it| it.contains(&span.start));
-    query_terms.retain(|term| !is_forbidden(&term.span));
+    let (mut unwanted, query_terms): (Vec<_>, Vec<_>) = query_terms
+        .into_iter()
+        .partition(|it| is_forbidden(&it.span));
+    unwanted.retain(|it| it.is_quality);
+    unwanted.iter_mut().for_each(|it| it.is_negated = false);
     let statements = statements(profile);
 
     let standing = |(index, platform): (usize, &Platform)| {
@@ -95,6 +99,12 @@ pub fn rank(
                 ValueSource::Query(term.span.clone())
             }));
         }
+        let against = (-QUERY_POINTS.0, 0.0);
+        evidence.extend(
+            descriptions.echoes(index, query, &unwanted, against, |term| {
+                ValueSource::Query(term.span.clone())
+            }),
+        );
         for (source, text, terms) in &statements {
             if matches!(source, ValueSource::Feature(_)) && text.contains(&platform.name) {
                 evidence.push(Evidence {
@@ -229,10 +239,15 @@ impl Pitches {
                 word_points
             };
             let word = &text[term.span.clone()];
+            let unwanted = if points < 0.0 {
+                ", which is not wanted,"
+            } else {
+                ""
+            };
             (without > 0).then(|| Evidence {
                 source: source(term),
                 points: points * without as f64 / (self.0.len() - 1) as f64,
-                sentence: format!("“{word}” fits “{}”", shortened(pitch, 60)),
+                sentence: format!("“{word}”{unwanted} fits “{}”", shortened(pitch, 60)),
             })
         };
         terms.filter_map(echo).collect()

@@ -223,11 +223,123 @@ fn a_place_or_a_person_that_the_profile_lacks_is_asked_for() {
         ["What is your work address?"]
     );
     let query = "Order a pizza to my sister's";
-    assert_eq!(mara().questions(query), ["What is your sister address?"]);
+    assert_eq!(mara().questions(query), ["What is your sister's address?"]);
     assert_contains(
         mara().with("sister_address", "1 Elm Row").call(query),
         "address='1 Elm Row'",
     );
+}
+
+#[test]
+fn a_place_that_the_query_rules_out_is_never_used() {
+    for asker in both() {
+        for (query, address) in [
+            ("Order me a burger, but not to the office", "Birch"),
+            ("Order me a burger. Don't send it to work", "Birch"),
+            ("Order me a burger, I won't be at work", "Birch"),
+            ("Order me a burger, not at home", "Quay"),
+            ("Order me a burger to the office, not home", "Quay"),
+        ] {
+            let call = asker.call(query);
+            assert!(
+                call.contains("item='burger'") && call.contains(address),
+                "{query}: {call}"
+            );
+        }
+        let asker = asker.with("home_address", "");
+        assert_eq!(
+            asker.questions("Order me a burger, not to the office"),
+            ["What is your home address?"]
+        );
+    }
+    assert!(
+        !mara()
+            .call("Order a burger from anything but the cheap app")
+            .contains("ThriftBite")
+    );
+}
+
+#[test]
+fn a_journey_runs_the_way_that_was_said() {
+    for (query, from, to) in [
+        ("taxi home", "4 Quay St", "27 Birch Row"),
+        ("cab home to the office", "27 Birch Row", "4 Quay St"),
+        ("taxi to work from home", "27 Birch Row", "4 Quay St"),
+    ] {
+        assert_contains(
+            mara().call(query),
+            &format!("pickup_address='{from}, Port Alder', destination='{to}"),
+        );
+    }
+}
+
+#[test]
+fn one_persons_facts_never_stand_in_for_anothers() {
+    let query = "Find running shoes for my son";
+    assert_eq!(mara().questions(query), ["What is your son's shoe size?"]);
+    let parent = mara().with("son_shoe_size", "31");
+    assert_contains(parent.call(query), "shoe_size=31");
+    assert_contains(parent.call("Find running shoes"), "shoe_size=38");
+    assert_eq!(
+        mara().questions("Find a raincoat for my daughter"),
+        ["What is your daughter's size?"]
+    );
+    let lodger = mara()
+        .with("home_address", "")
+        .with("mum_home_address", "1 Elm Row");
+    assert_eq!(
+        lodger.questions("Send a pizza to my home"),
+        ["What is your home address?"]
+    );
+}
+
+#[test]
+fn words_that_cannot_be_the_value_are_not_used() {
+    for (query, question) in [
+        ("cancel my hotel in Vienna", "What booking id should I use?"),
+        (
+            "Send a 20 dollar gift card to Sam",
+            "What recipient email address should I use?",
+        ),
+    ] {
+        assert_eq!(mara().questions(query), [question]);
+    }
+    assert_contains(
+        mara().call("order a burger and book a hotel in Oslo"),
+        "item='burger',",
+    );
+}
+
+#[test]
+fn an_answer_is_read_as_people_type_it() {
+    let table = |text| mara().answering("restaurant", text).call("Reserve a table");
+    assert_contains(
+        table("um, let's go to Luigi's please"),
+        "(restaurant=\"Luigi's\", ",
+    );
+    assert_contains(table("Maybe"), "restaurant='Maybe'");
+    for shrug in ["I don't know", "no idea!", "?", "uh, not sure"] {
+        assert!(!table(shrug).contains("restaurant="), "{shrug}");
+    }
+    for (text, phone) in [
+        ("my number is 555-0777", "555-0777"),
+        ("it's +44 20 7946 0000", "+44 20 7946 0000"),
+    ] {
+        let asker = mara().with("phone", "").answering("phone", text);
+        assert_contains(asker.call("Order me a burger"), &format!("phone='{phone}'"));
+    }
+}
+
+#[test]
+fn a_remembered_detail_of_one_function_does_not_fill_another() {
+    let mut asker = mara();
+    let question = asker.traced("Book a taxi").calls[0].arguments[1]
+        .question
+        .clone();
+    let edit = Edit::Remember(question.unwrap(), "the airport".into());
+    asker.profile = edit.apply(&asker.profile).unwrap();
+    assert_contains(asker.call("Book a taxi"), "destination='the airport'");
+    assert!(!asker.call("Search for flights").contains("airport"));
 }
 
 #[test]
@@ -348,7 +460,12 @@ fn a_remembered_answer_is_never_asked_for_again() {
                     break;
                 };
                 let question = missing.question.clone().unwrap();
-                let text = question.choices.first().map_or("7", String::as_str);
+                let free = if missing.name.contains("email") {
+                    "a@example.com"
+                } else {
+                    "7"
+                };
+                let text = question.choices.first().map_or(free, String::as_str);
                 asker = asker.answering(&missing.name, text);
                 let value = asker
                     .traced(query)

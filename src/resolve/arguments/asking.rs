@@ -1,6 +1,8 @@
 //! Asking for a required value that is in neither the query nor the profile.
 
 use super::from_profile::Facts;
+use super::pointing::is_relative;
+use super::reply::value_in;
 use super::slot::{Slot, SlotKind};
 use super::stated::Stated;
 use crate::call::Value;
@@ -43,7 +45,13 @@ pub fn ask(
     let Some(index) = answers.iter().position(|it| it.parameter == *name) else {
         return unanswered;
     };
-    let text = &answers[index].text;
+    let Some(text) = value_in(&answers[index].text, slot) else {
+        return TracedArgument {
+            reason: "the call cannot be made without it, and the assistant will not guess"
+                .to_owned(),
+            ..unanswered
+        };
+    };
     let stated = match slot.is_list() {
         true => list(slot, text),
         false => Stated::read(text, slot, facts, text),
@@ -84,6 +92,9 @@ fn refusal(text: &str, slot: &Slot<'_>) -> String {
         SlotKind::Number if slot.parameter.kind == "integer" => "it must be one whole number",
         SlotKind::Number => "it must be one number",
         SlotKind::Boolean => "it must be yes or no",
+        SlotKind::Email => "it must be an email address",
+        SlotKind::Phone => "it must be a phone number",
+        SlotKind::Identifier => "it must be a code, with a digit or in capitals",
         _ if slot.is_closed => "it must be one of the choices",
         _ => "it must be the value itself, and short",
     };
@@ -97,15 +108,26 @@ fn question(slot: &Slot<'_>, wanted: &[String], facts: &Facts<'_>) -> OpenQuesti
         _ if wanted.is_empty() => None,
         SlotKind::Email => Some("email"),
         SlotKind::Phone => Some("phone"),
+        _ if slot.is_body_size() => Some(parameter.name.as_str()),
         _ if has_any(&slot.description, &["address"]) => Some("address"),
         _ => Some("city"),
     };
     let feature = match (unusable, subject) {
         (Some(feature), _) => feature.name.clone(),
         (_, Some(subject)) => format!("{}_{subject}", wanted.join("_")),
-        _ => parameter.name.clone(),
+        _ if slot.is_about_user() => parameter.name.clone(),
+        // A taxi's destination must not become a flight's.
+        _ => facts.own_feature(slot),
     };
-    let name = words(&feature).join(" ");
+    let is_about_user = unusable.is_some() || subject.is_some() || slot.is_about_user();
+    let name = spoken(
+        if is_about_user {
+            &feature
+        } else {
+            &parameter.name
+        },
+        slot,
+    );
     let choices = match slot.kind {
         SlotKind::Boolean => vec!["yes".to_owned(), "no".to_owned()],
         _ => parameter.choices.iter().map(Value::to_plain_text).collect(),
@@ -113,7 +135,8 @@ fn question(slot: &Slot<'_>, wanted: &[String], facts: &Facts<'_>) -> OpenQuesti
     OpenQuestion {
         text: match slot.kind {
             SlotKind::Boolean => format!("Yes or no: {name}?"),
-            _ if unusable.is_some() || subject.is_some() => format!("What is your {name}?"),
+            _ if is_about_user && slot.is_list() => format!("What are your {name}?"),
+            _ if is_about_user => format!("What is your {name}?"),
             SlotKind::Number if name.ends_with('s') => format!("How many {name}?"),
             _ if !choices.is_empty() => format!("Which {name}?"),
             _ => format!("What {name} should I use?"),
@@ -124,4 +147,22 @@ fn question(slot: &Slot<'_>, wanted: &[String], facts: &Facts<'_>) -> OpenQuesti
         feature,
         path: unusable.map(|it| it.path.clone()),
     }
+}
+
+/// A feature's or a parameter's name as one would say it: `mum_phone` is "mum's phone number".
+fn spoken(name: &str, slot: &Slot<'_>) -> String {
+    let mut words = words(name);
+    if let [owner, _, ..] = &mut words[..]
+        && (is_relative(owner) || owner == "manager")
+    {
+        owner.push_str("'s");
+    }
+    let noun = match (slot.kind, words.last().map(String::as_str)) {
+        (_, Some("phone")) => Some("number"),
+        (_, Some("email")) => Some("address"),
+        (SlotKind::Date, Some("in" | "out")) => Some("date"),
+        _ => None,
+    };
+    words.extend(noun.map(str::to_owned));
+    words.join(" ")
 }

@@ -1,11 +1,11 @@
 //! Bids from the profile's features and history.
 
+use super::pointing::{Pointing, other_person};
 use super::slot::{Slot, SlotKind, name_meanings};
 use super::{Bid, strength};
 use crate::dataset::{Feature, Profile, Tool};
 use crate::resolve::provenance::profile_texts;
 use crate::resolve::text::{find_phrase, has_any, meanings};
-use crate::resolve::token::{Token, is_at, tokens};
 use crate::resolve::{ValueSource, clock};
 
 /// Words that match only when the rest of the two names agrees: a restaurant's name is not the
@@ -17,49 +17,47 @@ const VAGUE_WORDS: [&str; 14] = [
 /// For a feature whose distinguishing word, such as "manager", is in the query.
 const CUE_BONUS: f64 = 0.3;
 const WHEREABOUTS_BONUS: f64 = 0.1;
-const OTHER_PEOPLE: [&str; 16] = [
-    "recipi", "attende", "invite", "manager", "friend", "partner", "wife", "husband", "mother",
-    "mum", "mom", "father", "dad", "sister", "brother", "emerg",
-];
 const PLACES: [&str; 2] = ["home", "work"];
+/// Joins a function and a parameter in the name of a feature that is for them alone.
+const ONLY_FOR: &str = " › ";
 
 pub struct Facts<'a> {
     profile: &'a Profile,
     features: Vec<(Feature<'a>, Vec<String>)>,
     request: &'a str,
     meanings: Vec<String>,
-    is_journey: bool,
+    function: &'a str,
     /// Whether the request names a day or a time, which the present one must not stand in for.
     names_a_time: bool,
-    /// Home or work, as the request names them, each with whether a journey would start there.
-    places: Vec<(&'static str, bool)>,
+    pub pointing: Pointing,
     /// Whether the person is at work, and the time that says so.
     is_at_work: Option<(bool, String)>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(profile: &'a Profile, tool: &Tool, request: &'a str, names_a_time: bool) -> Self {
+    pub fn new(profile: &'a Profile, tool: &'a Tool, request: &'a str, names_a_time: bool) -> Self {
         let named = profile.features().into_iter().filter(|it| it.key.is_some());
         let features = named
             .map(|it| (it.clone(), name_meanings(&it.name)))
             .collect();
-        let mut names = tool.parameters.iter().map(|it| meanings(&it.name));
         Self {
             profile,
             features,
             request,
             meanings: meanings(request),
-            is_journey: names.any(|it| has_any(&it, &["destination"])),
+            function: &tool.name,
             names_a_time,
-            places: places_named(request),
+            pointing: Pointing::new(tool, request),
             is_at_work: clock::is_at_work(profile),
         }
     }
 
     pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
-        let place = Vec::from_iter(self.place_asked(slot).map(str::to_owned));
-        let mut bids = self.bids_from(slot, &place);
-        bids.extend(self.listed_values(slot));
+        let wanted = Vec::from_iter(self.pointing.wanted(slot));
+        let mut bids = self.bids_from(slot, &wanted);
+        if wanted.is_empty() {
+            bids.extend(self.listed_values(slot));
+        }
         bids
     }
 
@@ -100,18 +98,18 @@ impl<'a> Facts<'a> {
         best.map(|(feature, ..)| feature)
     }
 
-    /// Home or work, if the request names one for this slot.
-    pub fn place_asked(&self, slot: &Slot<'_>) -> Option<&'static str> {
-        let is_start = has_any(&slot.name, &["origin"]);
-        let fits = |(_, starts): &&(&str, bool)| !self.is_journey || *starts == is_start;
-        let (place, _) = self.places.iter().rfind(fits)?;
-        (slot.kind == SlotKind::Address || (slot.is_whereabouts() && self.is_journey))
-            .then_some(*place)
+    /// The name of a feature that fills this parameter of this function, and nothing else.
+    pub fn own_feature(&self, slot: &Slot<'_>) -> String {
+        [self.function, &slot.parameter.name].join(ONLY_FOR)
     }
 
     /// The features that could fill the slot, each with its strength and the end of its reason.
     fn candidates(&self, slot: &Slot<'_>, wanted: &[String]) -> Vec<(&Feature<'a>, f64, String)> {
         let rated = self.features.iter().filter_map(|(feature, name)| {
+            if feature.name.contains(ONLY_FOR) {
+                let applies = wanted.is_empty() && feature.name == self.own_feature(slot);
+                return applies.then(|| (feature, strength::NAMED_FEATURE, String::new()));
+            }
             let (bonus, why) = self.suitability(slot, name, wanted)?;
             let is_the_time = clock::is_the_present(name) && has_any(&slot.description, &["time"]);
             let strength =
@@ -132,8 +130,11 @@ impl<'a> Facts<'a> {
         if !wanted.is_empty() {
             // An address that is not said to be anything else is the home's.
             let is_plain_home = wanted == ["home"] && name == ["address"];
-            return cued.filter(|_| is_plain_home || wanted.iter().all(|it| name.contains(it)));
+            let is_theirs = other_person(name).is_none_or(|it| wanted.contains(it));
+            let has_all = wanted.iter().all(|it| name.contains(it));
+            return cued.filter(|_| is_plain_home || (is_theirs && has_all));
         }
+
         if name == slot.name {
             return Some((0.0, String::new()));
         }
@@ -150,18 +151,14 @@ impl<'a> Facts<'a> {
         if own_words.iter().any(is_cue) {
             return cued;
         }
-        let other_person = |words: &[String]| {
-            words
-                .iter()
-                .find(|it| OTHER_PEOPLE.contains(&it.as_str()))
-                .cloned()
-        };
+
         // Nobody goes home, or to a hotel in their own town, unless they say so.
         let is_away = has_any(&slot.name, &["destination"])
             || (slot.kind == SlotKind::Place && has_any(&slot.purpose, &["hotel"]));
         if is_away || other_person(name) != other_person(&slot.name) {
             return None;
         }
+
         let (place, why) = self.whereabouts(slot);
         Some(match own_words.iter().any(|it| *it == place) {
             true if slot.kind == SlotKind::Address => (WHEREABOUTS_BONUS, why),
@@ -214,31 +211,6 @@ impl<'a> Facts<'a> {
         }
         bids
     }
-}
-
-/// Each "to the office", "at home" or the like, with whether a journey would start there.
-fn places_named(request: &str) -> Vec<(&'static str, bool)> {
-    let tokens = tokens(request);
-    let place = |(index, token): (usize, &Token)| {
-        let mut before = tokens[..index]
-            .iter()
-            .rev()
-            .take(2)
-            .skip_while(|it| it.is_in("the my our"));
-        let preposition = before.next().filter(|it| it.is_in("to at from"));
-        let is_own = index > 0 && tokens[index - 1].is_in("my our");
-        let place = match token.word.as_str() {
-            "home" => "home",
-            "house" | "flat" | "apartment" if preposition.is_some() => "home",
-            "place" if is_own => "home",
-            "work" | "office" | "workplace" | "desk" if preposition.is_some() => "work",
-            "work" | "office" if is_at(&tokens, index + 1, "address") => "work",
-            "work" if index > 0 && tokens[index - 1].is_in("i") => "work",
-            _ => return None,
-        };
-        Some((place, preposition.is_some_and(|it| it.word != "to")))
-    };
-    tokens.iter().enumerate().filter_map(place).collect()
 }
 
 /// How strongly a feature's name says that it is the parameter's value.

@@ -4,6 +4,8 @@ mod asking;
 mod conversion;
 mod from_profile;
 mod from_query;
+mod pointing;
+mod reply;
 mod slot;
 mod stated;
 
@@ -120,17 +122,21 @@ pub fn fill(tool: &Tool, request: &Request, sources: &Sources<'_>) -> Vec<Traced
             .iter()
             .flatten()
             .filter(|it| it.parameter == slot.parameter.name);
-        let stated =
-            Vec::from_iter(marks.map(|it| (it, Stated::read(&it.text, slot, &facts, query))));
+        let stated = marks.map(|it| (it, Stated::read(&it.text, slot, &facts, query)));
+        // The tagger often takes the "home" of "taxi home" for the wrong end of the journey.
+        let stated = Vec::from_iter(stated.filter(
+            |(_, it)| !matches!(it, Stated::Reference(place) if facts.pointing.directs(place)),
+        ));
+        let wanted = facts.pointing.wanted(slot);
         let gap = match stated.first() {
             Some((_, Stated::Reference(meanings))) => Gap::Fact(meanings.clone()),
             Some((mark, Stated::Unreadable)) => Gap::Unreadable(&query[mark.span.clone()]),
-            _ => Gap::Fact(Vec::from_iter(facts.place_asked(slot).map(str::to_owned))),
+            _ => Gap::Fact(Vec::from_iter(wanted.clone())),
         };
         let offered = if stated.is_empty() {
             let mut offered = words.bids(slot);
             // Beside marked values, or a place that the query points to, only the unmistakable counts.
-            let takes_any = request.values.is_none() && facts.place_asked(slot).is_none();
+            let takes_any = request.values.is_none() && wanted.is_none();
             offered.retain(|it| takes_any || it.strength >= strength::RIGHT_SHAPE);
             offered.extend(facts.bids(slot));
             offered

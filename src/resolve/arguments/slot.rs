@@ -98,6 +98,23 @@ impl<'a> Slot<'a> {
         matches!(self.kind, SlotKind::Address | SlotKind::Place)
     }
 
+    pub fn is_body_size(&self) -> bool {
+        has_any(&self.name, &["size"]) && has_any(&self.description, &["shoe", "clothing"])
+    }
+
+    /// Whether its value is a lasting fact about the user, and not a detail of one request.
+    pub fn is_about_user(&self) -> bool {
+        let lasting = [
+            "payment", "diet", "passport", "nation", "employe", "seat", "job",
+        ];
+        match self.kind {
+            SlotKind::Email | SlotKind::Phone | SlotKind::Address | SlotKind::Boolean => {
+                !has_any(&self.name, &["recipi", "attende"])
+            }
+            _ => self.name == ["name"] || self.is_body_size() || has_any(&self.name, &lasting),
+        }
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.parameter.kind.as_str(), "array" | "list")
     }

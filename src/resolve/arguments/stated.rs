@@ -50,6 +50,7 @@ impl Stated {
             return Self::Reference(wanted);
         }
         slot.convert(&text.trim().into(), request)
+            .filter(|_| could_be(text, slot))
             .map_or(Self::Unreadable, Self::Value)
     }
 
@@ -79,5 +80,17 @@ impl Stated {
             strength: strength::STATED,
             ..bid
         })
+    }
+}
+
+/// A tagger or a user may offer "Vienna" as a booking's id, or "Sam" as an email address.
+fn could_be(text: &str, slot: &Slot<'_>) -> bool {
+    let has_digit = text.contains(char::is_numeric);
+    match slot.kind {
+        _ if slot.is_list() => true,
+        SlotKind::Email => text.contains('@'),
+        SlotKind::Phone => has_digit,
+        SlotKind::Identifier => has_digit || !text.contains(char::is_lowercase),
+        _ => true,
     }
 }

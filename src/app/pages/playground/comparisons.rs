@@ -126,7 +126,8 @@ pub fn Comparisons(play: PlaygroundState, answers: Answers) -> impl IntoView {
                 <p class="muted">
                     {move || match tab.get() {
                         Tab::Recorded => "The model saw the original profile, without your edits.",
-                        _ => "The reference answer belongs to the original profile, so the new call is not scored against it.",
+                        _ => "The reference answer belongs to the original profile, so the new \
+                            call is not scored against it.",
                     }}
                 </p>
             </Show>

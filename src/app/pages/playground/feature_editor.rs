@@ -128,13 +128,19 @@ fn FeatureRow(
             style=("--depth", depth.to_string())
             {..tie}
         >
-            <span class="feature-name">{row.key.clone()}</span>
+            <span class="feature-name">{row.key.as_deref().map(breakable)}</span>
             {content}
             <RemoveButton play name=name.clone() edit=Edit::RemoveFeature(path.get_value()) />
         </div>
         {(holds == Holds::Fields)
             .then(|| view! { <NewFeatureForm play parent=path.get_value() adding_to /> })}
     }
+}
+
+/// A long name wraps after an underscore, and not inside a word.
+fn breakable(name: &str) -> impl IntoView + use<> {
+    let words = name.split_inclusive('_').map(str::to_owned);
+    words.map(|word| view! { {word}<wbr /> }).collect_view()
 }
 
 /// Hands the focus to the row above, so that the keyboard does not lose its place.

@@ -25,7 +25,7 @@ pub fn NoCall(play: PlaygroundState) -> impl IntoView {
             Some(Doubt::Between(functions)) => return which(play, functions),
             Some(Doubt::Forbidden) => (
                 "That says what not to do, so there is no call to make.".to_owned(),
-                Vec::new(),
+                play.guide.read_value().nearest(&query),
             ),
             Some(Doubt::TooLong) => (
                 format!(
