@@ -123,7 +123,7 @@ pub fn fill(tool: &Tool, request: &Request, sources: &Sources<'_>) -> Vec<Traced
             .flatten()
             .filter(|it| it.parameter == slot.parameter.name);
         let stated = marks.map(|it| (it, Stated::read(&it.text, slot, &facts, query)));
-        // The tagger often takes the "home" of "taxi home" for the wrong end of the journey.
+        // The tagger misses a "not", and takes the "home" of "taxi home" for the journey's start.
         let stated = Vec::from_iter(stated.filter(
             |(_, it)| !matches!(it, Stated::Reference(place) if facts.pointing.directs(place)),
         ));

@@ -70,9 +70,9 @@ impl Pointing {
         Some(place.to_owned())
     }
 
-    /// Whether the request says which end of a journey this place is.
+    /// Whether the request rules this place out, or says which end of a journey it is.
     pub fn directs(&self, place: &[String]) -> bool {
-        self.is_journey && self.places.iter().any(|it| place == [it.place])
+        (self.places.iter()).any(|it| place == [it.place] && (self.is_journey || it.is_ruled_out))
     }
 }
 
