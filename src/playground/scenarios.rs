@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::dataset::{Dataset, Tool};
 use crate::reader::{Doubt, Reading, RequestReader};
-use crate::resolve::FunctionIndex;
+use crate::resolve::{FunctionIndex, blanked, forbidden_spans};
 
 const MAX_SCENARIOS: usize = 50;
 const NEAREST_FUNCTIONS: usize = 3;
@@ -86,7 +86,8 @@ impl ScenarioGuide {
 
     /// By the rules, the best first.
     pub fn nearest(&self, query: &str) -> Vec<String> {
-        let mut scores = Vec::from_iter(self.index.scores(query));
+        let wanted = blanked(query, &forbidden_spans(query));
+        let mut scores = Vec::from_iter(self.index.scores(&wanted));
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
         scores
             .iter()

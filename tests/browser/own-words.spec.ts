@@ -51,7 +51,7 @@ test.describe("on the demo", () => {
     await field(page, "Query").fill("Order a burger to the office");
     await field(page, "What is your work address?").fill("1 Mill Lane");
     await page.keyboard.press("Enter");
-    await expect(call(studio)).toContainText(/'1 Mill Lane'answer/);
+    await expect(call(studio)).toContainText(/'1 Mill Lane'( differs)?answer/);
     const stroke = (kind: string) =>
       page
         .locator(`.lines [data-line^=${kind}]`)

@@ -77,9 +77,10 @@ test("a link to unedited Mara shows her so where she was edited", async ({
     await expect(call(other)).toContainText("555-0999");
   }
   await other.page.goBack();
+  await field(other.page, "phone").press("End");
   await field(other.page, "phone").pressSequentially("77");
   await expect(other.region("Profile")).toContainText("Mara Lindqvist (2)");
-  await expect(call(other)).toContainText("77555-0142");
+  await expect(call(other)).toContainText("555-014277");
   await other.page.getByTitle("Mara Lindqvist", { exact: true }).click();
   await expect(call(other)).toContainText("555-0999");
   await other.page.close();

@@ -232,7 +232,9 @@ fn a_place_or_a_person_that_the_profile_lacks_is_asked_for() {
 
 #[test]
 fn a_place_that_the_query_rules_out_is_never_used() {
-    for asker in both() {
+    for mut asker in both() {
+        // To the rules alone, "work" suggests the office tools.
+        asker.settled.scenario = asker.reader.is_none().then_some(0);
         for (query, address) in [
             ("Order me a burger, but not to the office", "Birch"),
             ("Order me a burger. Don't send it to work", "Birch"),
