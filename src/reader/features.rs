@@ -1,5 +1,8 @@
 //! Text as hashed features, the same in training and in use.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::kinds::{Gazetteer, KindSet};
 use crate::resolve::{Token, praise, tokens};
 
@@ -30,11 +33,15 @@ fn fold(hash: u32) -> FeatureId {
     (hash ^ (hash >> ID_BITS)) & ((1 << ID_BITS) - 1)
 }
 
-/// A word as the models see it: all digits are alike, and so are all email addresses.
+/// A word as the models see it: all digits are alike, and so are all email addresses. Accents,
+/// which people type or leave out as they please, are dropped.
 pub fn folded(token: &Token) -> String {
     match token.word.contains('@') {
         true => "@".to_owned(),
-        false => token.word.replace(|it: char| it.is_numeric(), "0"),
+        false => {
+            let letters = token.word.nfd().filter(|it| !is_combining_mark(*it));
+            String::from_iter(letters.map(|it| if it.is_numeric() { '0' } else { it }))
+        }
     }
 }
 

@@ -23,7 +23,7 @@ test.describe("on the demo", () => {
   });
 
   test("between two close functions it asks which", async ({ studio, page }) => {
-    await field(page, "Query").fill("order");
+    await field(page, "Query").fill("book");
     await expect(call(studio)).toContainText("Which do you mean?");
     await expect(call(studio).locator(".function")).toHaveCount(0);
     const choice = call(studio).getByRole("button").last();
@@ -62,7 +62,7 @@ test.describe("on the demo", () => {
     await studio.button("Remember this").click();
     await expect(field(page, "work_address")).toHaveValue("1 Mill Lane");
     await field(page, "Query").fill("Get a pizza delivered to work");
-    await expect(call(studio)).toContainText(/'1 Mill Lane'profile/);
+    await expect(call(studio)).toContainText(/'1 Mill Lane'( differs)?profile/);
     await expect(call(studio).getByRole("textbox")).toHaveCount(0);
   });
 

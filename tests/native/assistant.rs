@@ -535,3 +535,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn accents_make_no_difference_to_the_function() {
+    for query in [
+        "Order me a café crème & toast",
+        "Order me a cafe creme & toast",
+    ] {
+        assert_contains(mara().call(query), "place_order(");
+    }
+}

@@ -171,6 +171,11 @@ impl TreeState {
 
     pub fn go_to(self, node: usize) {
         self.select(node);
+        self.show(node);
+    }
+
+    /// Leaves the route alone, which may by now be another page's.
+    fn show(self, node: usize) {
         self.expanded.write().reveal(&self.tree.read_value(), node);
         self.aim.set(Aim::Node(node));
     }
@@ -179,7 +184,7 @@ impl TreeState {
         let is_aimed_at =
             matches!(self.aim.get_untracked(), Aim::Node(it) | Aim::Readable(it) if it == node);
         if !is_aimed_at || self.drawing.read_untracked().layout.boxes[node].is_none() {
-            self.go_to(node);
+            self.show(node);
         }
     }
 }
