@@ -1,11 +1,23 @@
 //! Whether a history item complains, by its words.
 
+use std::sync::LazyLock;
+
 use super::token::{Token, tokens};
 use crate::dataset::{HistoryItem, Tone};
 
 const WORDS: &str = include_str!("tone.txt");
 /// How many words after a negation it still turns round.
 const NEGATION_REACH: usize = 6;
+
+/// Sorted, since a long history is read again at every edit.
+static LISTS: LazyLock<[Vec<&str>; 4]> = LazyLock::new(|| {
+    ["- ", "+ ", "= ", "* "].map(|sign| {
+        let line = WORDS.lines().find_map(|it| it.strip_prefix(sign));
+        let mut words = Vec::from_iter(line.unwrap_or_default().split_ascii_whitespace());
+        words.sort_unstable();
+        words
+    })
+});
 
 /// The user's own verdict on the item, or else that of its words.
 pub fn tone_of(item: &HistoryItem) -> Tone {
@@ -17,12 +29,8 @@ pub fn tone_of(item: &HistoryItem) -> Tone {
 
 /// Below zero for a complaint.
 pub fn praise(text: &str) -> i32 {
-    let [bad, good, expected, intensifiers] = ["- ", "+ ", "= ", "* "].map(|sign| {
-        WORDS
-            .lines()
-            .find_map(|it| it.strip_prefix(sign))
-            .unwrap_or_default()
-    });
+    let [bad, good, expected, intensifiers] = &*LISTS;
+    let is_in = |token: &Token, list: &[&str]| list.binary_search(&token.word.as_str()).is_ok();
     let tokens = tokens(text);
     let (mut total, mut negation) = (0, None::<usize>);
     for (index, token) in tokens.iter().enumerate() {
@@ -34,7 +42,7 @@ pub fn praise(text: &str) -> i32 {
         negation = negation.filter(|at| !is_cut_off && index - at <= NEGATION_REACH);
         let is_superlative = |at: usize| {
             let rest = tokens[at..].iter().take(NEGATION_REACH + 1);
-            rest.clone().any(|it| it.is_in(intensifiers))
+            rest.clone().any(|it| is_in(it, intensifiers))
                 || (tokens[at].is_in("cant couldnt")
                     && rest.clone().any(|it| it.is_in("better more")))
         };
@@ -45,10 +53,10 @@ pub fn praise(text: &str) -> i32 {
                 negation = Some(index).filter(|it| !is_superlative(*it));
                 i32::from(negation.is_none())
             }
-            Some(_) if token.is_in(bad) => 2,
-            Some(_) if token.is_in(good) || token.is_in(expected) => -1,
-            None if token.is_in(bad) => -2,
-            None => i32::from(token.is_in(good)),
+            Some(_) if is_in(token, bad) => 2,
+            Some(_) if is_in(token, good) || is_in(token, expected) => -1,
+            None if is_in(token, bad) => -2,
+            None => i32::from(is_in(token, good)),
             Some(_) => 0,
         };
     }
