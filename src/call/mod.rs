@@ -18,7 +18,7 @@ pub use evaluate::{read_literal, read_string_prefix};
 pub use json::JsonError;
 pub use strict::read_strictly;
 pub use syntax::{SyntaxError, is_plain_name};
-pub use tolerant::{Reading, read_tolerantly, split_reasoning};
+pub use tolerant::{Reading, read_offered, read_tolerantly, split_reasoning};
 pub use value::Value;
 
 /// One function call with named arguments.

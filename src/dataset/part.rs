@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Platform;
+use super::{Platform, Tool};
 use crate::call::{Value, read_literal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Part {
     printed_length: OnceLock<usize>,
     #[serde(skip)]
     platform_names: OnceLock<Vec<String>>,
+    #[serde(skip)]
+    awkward_names: OnceLock<Vec<String>>,
 }
 
 impl Part {
@@ -28,6 +30,7 @@ impl Part {
             json,
             printed_length: OnceLock::new(),
             platform_names: OnceLock::new(),
+            awkward_names: OnceLock::new(),
         }
     }
 
@@ -58,6 +61,12 @@ impl Part {
                 .map(|it| it.name)
                 .collect()
         })
+    }
+
+    /// For a list of tools: the names of its functions and parameters that Python could not read.
+    pub fn awkward_names(&self) -> &[String] {
+        self.awkward_names
+            .get_or_init(|| Tool::awkward_names(&Tool::read_all(&self.value()).unwrap_or_default()))
     }
 
     /// How many characters it takes up in a prompt.

@@ -69,17 +69,100 @@ impl Tool {
                 schema[key] = definitions.take();
             }
         }
-        COMPILED.with_borrow_mut(|compiled| {
-            if compiled.len() >= MAX_COMPILED {
-                compiled.clear();
+        validate(schema, value, gravest)
+    }
+
+    /// What is wrong with a call's arguments by the whole schema, with the place.
+    pub fn call_violation(&self, arguments: &Value) -> Option<String> {
+        let mut schema = self.schema.as_deref()?.to_json();
+        schema.get("properties")?;
+        // A server may name any draft, and this knows the keywords of all.
+        schema
+            .as_object_mut()?
+            .retain(|key, _| !["$schema", "$id"].contains(&key.as_str()));
+        standardise(&mut schema, None);
+        validate(schema, arguments, |mut error| {
+            while let [cause, ..] = error.causes.as_slice() {
+                error = cause;
             }
-            let (schemas, index) = compiled
-                .entry(schema.to_string())
-                .or_insert_with(|| compile(schema))
-                .as_ref()?;
-            Some(gravest(&schemas.validate(&value.to_json(), *index).err()?))
+            match error.instance_location.to_string().trim_start_matches('/') {
+                "" => error.kind.to_string(),
+                place => format!("{place}: {}", error.kind),
+            }
         })
     }
+
+    /// Every value that a parameter's schema lists, at any depth.
+    pub fn choices(&self, parameter: &str) -> Vec<Json> {
+        let parts = self.parts_of(parameter);
+        let listed = parts.iter().flat_map(|it| {
+            it["enum"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain(it.get("const"))
+        });
+        listed.cloned().collect()
+    }
+
+    pub fn takes_list_of_other_than_text(&self, parameter: &str) -> bool {
+        let samples = [json!([1]), json!([{}]), json!([[]]), json!([true])];
+        let parts = self.parts_of(parameter);
+        let is_list =
+            self.violation(parameter, &Value::List(Vec::new())) != Some(SchemaFault::Type);
+        let takes = |it: &Json| {
+            Value::from_json(&it.to_string())
+                .is_ok_and(|it| self.violation(parameter, &it) != Some(SchemaFault::Type))
+        };
+        is_list
+            && parts
+                .iter()
+                .any(|it| it["items"].as_object().is_some_and(|it| !it.is_empty()))
+            && samples.iter().any(takes)
+    }
+
+    /// A parameter's schema and all within it, with the definitions that it refers to.
+    fn parts_of(&self, parameter: &str) -> Vec<Json> {
+        let own = self.parameters.iter().filter(|it| it.name == parameter);
+        let whole = self.schema_of(&Vec::from_iter(own.cloned()), None);
+        let (mut parts, mut followed) = (vec![&whole["properties"][parameter]], Vec::new());
+        let mut next = 0;
+        while let Some(part) = parts.get(next).copied() {
+            next += 1;
+            parts.extend(part.as_array().into_iter().flatten());
+            parts.extend(part.as_object().into_iter().flat_map(|it| it.values()));
+            if let Some(target) = part["$ref"]
+                .as_str()
+                .and_then(|it| it.strip_prefix('#'))
+                .filter(|it| !followed.contains(it))
+            {
+                followed.push(target);
+                parts.extend(whole.pointer(target));
+            }
+        }
+        parts
+            .into_iter()
+            .filter(|it| it.is_object())
+            .cloned()
+            .collect()
+    }
+}
+
+fn validate<T>(
+    schema: Json,
+    value: &Value,
+    explain: impl FnOnce(&ValidationError<'_, '_>) -> T,
+) -> Option<T> {
+    COMPILED.with_borrow_mut(|compiled| {
+        if compiled.len() >= MAX_COMPILED {
+            compiled.clear();
+        }
+        let (schemas, index) = compiled
+            .entry(schema.to_string())
+            .or_insert_with(|| compile(schema))
+            .as_ref()?;
+        Some(explain(&schemas.validate(&value.to_json(), *index).err()?))
+    })
 }
 
 fn compile(schema: Json) -> Option<(Schemas, SchemaIndex)> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::part::{text_under, unwrap_text};
-use crate::call::Value;
+use crate::call::{Value, is_plain_name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tool {
@@ -44,6 +44,17 @@ impl Tool {
             .iter()
             .map(|it| format!("{}{}", it.name, if it.required { "" } else { "?" }));
         format!("{}({})", self.name, names.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The names of functions and parameters that Python could not read, such as `track-parcel`.
+    pub fn awkward_names<'a>(tools: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
+        let names = tools.into_iter().flat_map(|tool| {
+            tool.parameters
+                .iter()
+                .map(|it| &it.name)
+                .chain([&tool.name])
+        });
+        names.filter(|it| !is_plain_name(it)).cloned().collect()
     }
 
     pub fn is_offered_by(&self, platform: &str) -> bool {
@@ -95,7 +106,9 @@ impl Parameter {
         let required = schema.get("required").and_then(Value::as_items);
         let is_listed = |name: &str| required.is_some_and(|it| it.contains(&name.into()));
         // Some datasets list the parameters directly, with no object schema around them.
-        let properties = schema.get("properties").unwrap_or(schema).fields();
+        let is_schema = schema.get("type").and_then(Value::as_text) == Some("object");
+        let listed = if is_schema { &Value::None } else { schema };
+        let properties = schema.get("properties").unwrap_or(listed).fields();
         properties
             .filter(|(_, about)| matches!(about, Value::Dict(_)))
             .map(|(name, about)| {

@@ -1,7 +1,7 @@
 //! What a language model's reply amounts to, and what is wrong with it.
 
 use super::Question;
-use crate::call::{Value, read_tolerantly, split_reasoning};
+use crate::call::{Value, read_offered, split_reasoning};
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::{Resolver, TracedAnswer, TracedCall, trace};
 
@@ -31,15 +31,17 @@ impl ModelReply {
     /// `answers` are what the user has said to the model's questions.
     pub fn read(text: &str, question: &Question, offered: &Resolver, answers: &[&str]) -> Self {
         let names = Vec::from_iter(offered.platforms.iter().map(|it| it.name.as_str()));
-        let read = read_tolerantly(text, &names).map(|mut reading| {
-            reading.invocation.calls.append(&mut reading.stray_calls);
-            trace(
-                &reading.invocation,
-                &question.query,
-                &question.profile,
-                answers,
-            )
-        });
+        let read = read_offered(text, &names, || Tool::awkward_names(offered.tools.iter())).map(
+            |mut reading| {
+                reading.invocation.calls.append(&mut reading.stray_calls);
+                trace(
+                    &reading.invocation,
+                    &question.query,
+                    &question.profile,
+                    answers,
+                )
+            },
+        );
         let prose = split_reasoning(text).1.trim();
         let is_broken_call = offered
             .tools

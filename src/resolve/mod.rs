@@ -20,6 +20,7 @@ mod tone;
 
 pub use answer::{OpenQuestion, TracedAnswer, TracedArgument, TracedCall, UserAnswer, ValueSource};
 pub(crate) use forbidden::{blanked, forbidden_spans};
+pub(crate) use numbers::numbers;
 pub use platforms::{Evidence, PlatformScore};
 pub use provenance::trace;
 pub use request::{MarkedValue, Request};

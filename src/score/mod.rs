@@ -7,18 +7,20 @@ mod comparison;
 mod corrected;
 mod explanation;
 mod official;
+mod reach;
 mod tally;
 mod verdict;
 
 pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
+pub use reach::scorer_warning;
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 
-use crate::call::{SyntaxError, read_strictly, read_tolerantly};
+use crate::call::{SyntaxError, read_offered, read_strictly};
 use crate::dataset::{Dataset, Sample};
 
 /// Raise it when either scorer changes its verdict on any reply.
-pub const SCORER_VERSION: u32 = 1;
+pub const SCORER_VERSION: u32 = 2;
 
 table! {
     #[derive(Default)]
@@ -55,5 +57,6 @@ impl Scorer {
 pub fn compare(dataset: &Dataset, sample: &Sample, reply: &str) -> Result<Comparison, SyntaxError> {
     let offered = dataset.part(sample.platforms).platform_names().iter();
     let names = Vec::from_iter(offered.chain([&sample.answer.platform]).map(String::as_str));
-    read_tolerantly(reply, &names).map(|reading| Comparison::new(&sample.answer, reading))
+    let callable = || dataset.part(sample.tools).awkward_names().to_vec();
+    read_offered(reply, &names, callable).map(|reading| Comparison::new(&sample.answer, reading))
 }

@@ -1,7 +1,9 @@
 //! Reading and printing the call notation.
 
 use proptest::prelude::*;
-use ptool_studio::call::{Call, Invocation, Value, read_literal, read_strictly, read_tolerantly};
+use ptool_studio::call::{
+    Call, Invocation, Value, read_literal, read_offered, read_strictly, read_tolerantly,
+};
 
 use crate::support::{assert_contains, seeded};
 
@@ -270,4 +272,26 @@ proptest! {
         let cut = &printed[..printed.floor_char_boundary(cut.index(printed.len()))];
         prop_assert!(read_tolerantly(cut, &[]).is_err(), "{cut}");
     }
+}
+
+#[test]
+fn any_name_on_offer_can_be_called() {
+    let offered = || {
+        ["track-parcel", "2fa", "user-id", "a b"]
+            .map(str::to_owned)
+            .into()
+    };
+    for calls in [
+        "track-parcel(number=88)",
+        "2fa(user-id='track-parcel(x=1)', from=3), track-parcel(a b=[{'user-id': 1}])",
+    ] {
+        for reply in [
+            format!("Postie:[{calls}]"),
+            format!("Sure.\nPostie: {calls}"),
+        ] {
+            let reading = read_offered(&reply, &["Postie"], offered).unwrap();
+            assert_eq!(reading.invocation.to_string(), format!("Postie:[{calls}]"));
+        }
+    }
+    assert!(read_offered("Postie:[send-parcel(number=88)]", &["Postie"], offered).is_err());
 }

@@ -38,14 +38,17 @@ pub struct Lexer<'a> {
     source: &'a str,
     position: usize,
     grammar: Grammar,
+    /// Names that count as one token before `(` or `=`, though Python would part them.
+    offered: &'a [String],
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(source: &'a str, position: usize, grammar: Grammar) -> Self {
+    pub fn new(source: &'a str, position: usize, grammar: Grammar, offered: &'a [String]) -> Self {
         Self {
             source,
             position,
             grammar,
+            offered,
         }
     }
 
@@ -90,6 +93,9 @@ impl<'a> Lexer<'a> {
         let Some(first) = rest.chars().next() else {
             return Ok((Token::End, 0));
         };
+        if let Some(name) = offered_name(rest, self.offered) {
+            return Ok((Token::Name(name.to_owned()), name.len()));
+        }
         if let Some(symbol) = lone_punctuation(first) {
             return Ok((Token::Symbol(symbol), 1));
         }
@@ -136,6 +142,15 @@ impl<'a> Lexer<'a> {
         };
         (token, length)
     }
+}
+
+/// The name on offer with which the text begins a call or an argument.
+pub fn offered_name<'a>(text: &str, offered: &'a [String]) -> Option<&'a str> {
+    let begins = |name: &&String| {
+        let rest = text.strip_prefix(name.as_str());
+        rest.is_some_and(|it| it.trim_start_matches(' ').starts_with(['(', '=']))
+    };
+    offered.iter().find(begins).map(String::as_str)
 }
 
 fn punctuation(text: &str) -> Option<&'static str> {

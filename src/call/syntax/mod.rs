@@ -14,6 +14,7 @@ mod tree;
 use std::ops::Range;
 
 pub use lexer::is_plain_name;
+pub(super) use lexer::offered_name;
 pub(super) use parser::Parser;
 pub(super) use reprint::reprint;
 pub(super) use string::join_surrogates;

@@ -65,7 +65,12 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// A parser for what follows the byte offset `start`.
     pub fn new(source: &'a str, start: usize, grammar: Grammar) -> Self {
-        let mut lexer = Lexer::new(source, start, grammar);
+        Self::knowing(source, start, grammar, &[])
+    }
+
+    /// One that also takes the `offered` names, whatever characters they have.
+    pub fn knowing(source: &'a str, start: usize, grammar: Grammar, offered: &'a [String]) -> Self {
+        let mut lexer = Lexer::new(source, start, grammar, offered);
         let (token, span) = lexer.next_token();
         Self {
             source,

@@ -4,7 +4,7 @@ mod json_answer;
 mod label;
 
 use super::evaluate::Evaluator;
-use super::syntax::{Grammar, Parser};
+use super::syntax::{Grammar, Parser, is_plain_name, offered_name};
 use super::{Call, Invocation, SyntaxError, Value};
 use label::Label;
 
@@ -26,14 +26,57 @@ pub struct Reading {
 
 /// Reads a reply. `platforms` are the names on offer, which tell a name with spaces from prose.
 pub fn read_tolerantly(reply: &str, platforms: &[&str]) -> Result<Reading, SyntaxError> {
+    read(
+        reply,
+        Offer {
+            platforms,
+            names: &[],
+        },
+    )
+}
+
+/// Also reads functions and parameters such as `track-parcel`, if they are among `names`. Finding
+/// those takes a look at the tools, so it is done only for a reply that is not clean without.
+pub fn read_offered(
+    reply: &str,
+    platforms: &[&str],
+    names: impl FnOnce() -> Vec<String>,
+) -> Result<Reading, SyntaxError> {
+    let plain = read_tolerantly(reply, platforms);
+    if plain.as_ref().is_ok_and(|it| !it.recovered) {
+        return plain;
+    }
+    let mut names = names();
+    names.retain(|it| !it.is_empty() && !is_plain_name(it) && reply.contains(it));
+    if names.is_empty() {
+        return plain;
+    }
+    read(
+        reply,
+        Offer {
+            platforms,
+            names: &names,
+        },
+    )
+}
+
+/// What a sample offers to call.
+#[derive(Clone, Copy)]
+struct Offer<'a> {
+    platforms: &'a [&'a str],
+    /// Of functions and parameters, where they are no names in Python.
+    names: &'a [String],
+}
+
+fn read(reply: &str, offer: Offer<'_>) -> Result<Reading, SyntaxError> {
     // Tags inside the arguments of a clean answer are just text.
-    let whole = read_from(reply, 0, platforms);
+    let whole = read_from(reply, 0, offer);
     if whole.as_ref().is_ok_and(|reading| !reading.recovered) {
         return whole;
     }
     match answer_start(reply)? {
         0 => whole,
-        start => read_from(reply, start, platforms).map(|reading| Reading {
+        start => read_from(reply, start, offer).map(|reading| Reading {
             recovered: true,
             ..reading
         }),
@@ -60,7 +103,7 @@ fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
     Ok(start)
 }
 
-fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, SyntaxError> {
+fn read_from(reply: &str, start: usize, offer: Offer<'_>) -> Result<Reading, SyntaxError> {
     if let Some(invocation) = json_answer::read(&reply[start..]) {
         return Ok(Reading {
             invocation,
@@ -70,9 +113,9 @@ fn read_from(reply: &str, start: usize, platforms: &[&str]) -> Result<Reading, S
     }
     // Prose is full of things that look like entries, such as "Note: item(s)". So where there is
     // prose, entries that name a platform on offer are the answer, if there are any.
-    match read_entries(reply, start, platforms, Labels::Any) {
+    match read_entries(reply, start, offer, Labels::Any) {
         Ok(Some(reading)) if !reading.recovered => Ok(reading),
-        any => read_entries(reply, start, platforms, Labels::OnOffer)
+        any => read_entries(reply, start, offer, Labels::OnOffer)
             .transpose()
             .or(any.transpose())
             .unwrap_or_else(|| {
@@ -95,7 +138,7 @@ enum Labels {
 fn read_entries(
     reply: &str,
     start: usize,
-    platforms: &[&str],
+    offer: Offer<'_>,
     labels: Labels,
 ) -> Result<Option<Reading>, SyntaxError> {
     let evaluator = Evaluator::new(reply, Grammar::Tolerant);
@@ -105,10 +148,10 @@ fn read_entries(
     while let Some(colon) = reply[search_start..].find(':').map(|at| search_start + at) {
         search_start = colon + 1;
         let body = after_comments(&reply[search_start..]).trim_start_matches(is_decoration);
-        let Some(opening) = Opening::of(body) else {
+        let Some(opening) = Opening::of(body, offer.names) else {
             continue;
         };
-        let Some(label) = Label::ending(&reply[entry_end..colon], platforms) else {
+        let Some(label) = Label::ending(&reply[entry_end..colon], offer.platforms) else {
             continue;
         };
         let is_entry = match labels {
@@ -123,7 +166,7 @@ fn read_entries(
         }
         let body_start = reply.len() - body.len();
         let is_decorated = !reply[search_start..body_start].trim().is_empty();
-        let (calls, end) = read_calls(reply, body_start, &evaluator)?;
+        let (calls, end) = read_calls(reply, body_start, &evaluator, offer.names)?;
         let entry = (label.name, calls);
         recovered |= label.follows_prose || is_decorated;
         // A reply that explains itself often shows its answer twice.
@@ -146,12 +189,12 @@ enum Opening {
 }
 
 impl Opening {
-    fn of(body: &str) -> Option<Self> {
+    fn of(body: &str, names: &[String]) -> Option<Self> {
         let Some(inside) = body.strip_prefix(['[', '(', '{']) else {
-            return starts_with_call(body).then_some(Self::Bare);
+            return starts_with_call(body, names).then_some(Self::Bare);
         };
         let inside = after_comments(inside);
-        if starts_with_call(inside) {
+        if starts_with_call(inside, names) {
             return Some(Self::Bracketed);
         }
         let is_cut = inside.trim_start_matches(is_name_character).is_empty();
@@ -164,11 +207,12 @@ fn read_calls(
     reply: &str,
     mut start: usize,
     evaluator: &Evaluator<'_>,
+    names: &[String],
 ) -> Result<(Vec<Call>, usize), SyntaxError> {
     let mut calls = Vec::new();
     loop {
-        let mut parser = Parser::new(reply, start, Grammar::Tolerant);
-        let expression = if starts_with_call(&reply[start..]) {
+        let mut parser = Parser::knowing(reply, start, Grammar::Tolerant, names);
+        let expression = if starts_with_call(&reply[start..], names) {
             parser.simple_call()?
         } else {
             parser.atom()?
@@ -177,7 +221,7 @@ fn read_calls(
         // More calls right after these are part of the answer: dropping them as prose would
         // turn a wrong reply into a right one.
         let rest = reply[parser.consumed()..].trim_start_matches(is_separator);
-        match Opening::of(rest) {
+        match Opening::of(rest, names) {
             Some(Opening::Bracketed | Opening::Bare) => start = reply.len() - rest.len(),
             _ => return Ok((calls, parser.consumed())),
         }
@@ -211,7 +255,10 @@ fn after_comments(text: &str) -> &str {
     rest
 }
 
-fn starts_with_call(text: &str) -> bool {
+fn starts_with_call(text: &str, names: &[String]) -> bool {
+    if let Some(name) = offered_name(text, names) {
+        return text[name.len()..].trim_start().starts_with('(');
+    }
     text.starts_with(|it: char| it == '_' || it.is_alphabetic())
         && text
             .trim_start_matches(is_name_character)
