@@ -64,6 +64,8 @@ impl Builder {
             answer: record.answer,
             query_params: record.query_params,
             profile_params: record.profile_params,
+            derived_params: record.derived_params,
+            platform_cue: record.platform_cue,
         };
         self.open_file
             .push(Pending::Good(Box::new(sample), record.split));

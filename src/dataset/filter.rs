@@ -17,6 +17,8 @@ table! {
         Function => ("function", "Function"),
         User => ("user", "User"),
         NeedsProfile => ("needs-profile", "Needs the profile"),
+        Cue => ("cue", "Platform cue"),
+        Values => ("values", "Profile values"),
         Parameter => ("parameter", "Parameter"),
     }
 }
@@ -39,7 +41,17 @@ impl Facet {
         self.row().1
     }
 
-    /// The groups that a sample is in: one, except for its functions and its parameters.
+    /// Whether the dataset has the tags that it needs.
+    pub fn divides(self, dataset: &Dataset) -> bool {
+        !matches!(self, Self::Cue | Self::Values)
+            || dataset
+                .samples
+                .iter()
+                .any(|it| !self.groups(dataset, it).is_empty())
+    }
+
+    /// The groups that a sample is in: one, except for its functions, its parameters and a tag that
+    /// it lacks.
     pub fn groups<'a>(self, dataset: &'a Dataset, sample: &'a Sample) -> Vec<&'a str> {
         let calls = sample.answer.calls.iter();
         match self {
@@ -48,6 +60,12 @@ impl Facet {
             Self::Platform => vec![&sample.answer.platform],
             Self::User => vec![&dataset.users[sample.user].name],
             Self::NeedsProfile => vec![if sample.needs_profile() { "yes" } else { "no" }],
+            Self::Cue => Vec::from_iter(sample.platform_cue.as_deref()),
+            Self::Values => match &sample.derived_params {
+                Some(derived) if !derived.is_empty() => vec!["derived"],
+                Some(_) if sample.needs_profile() => vec!["copied"],
+                _ => Vec::new(),
+            },
             Self::Function => distinct(calls.map(|it| &it.function)),
             Self::Parameter => distinct(calls.flat_map(|it| it.parameters.keys())),
         }

@@ -91,6 +91,12 @@ pub struct Sample {
     pub answer: Answer,
     pub query_params: Vec<String>,
     pub profile_params: Vec<String>,
+    /// Those of them that must be chosen or worked out, if the dataset says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub derived_params: Option<Vec<String>>,
+    /// What decides the platform, if the dataset says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform_cue: Option<String>,
 }
 
 /// A record that could not be loaded. It keeps its position, since replies pair by position.
@@ -202,8 +208,16 @@ impl Dataset {
     /// The sample as a record in PTBench's layout, with its three large parts as they came.
     pub fn record_json(&self, sample: &Sample) -> String {
         let part = |id| self.part(id).json();
+        let derived = sample
+            .derived_params
+            .as_ref()
+            .map(|it| format!(r#","derived_params":{}"#, json!(it)));
+        let cue = sample
+            .platform_cue
+            .as_ref()
+            .map(|it| format!(r#","platform_cue":{}"#, json!(it)));
         format!(
-            r#"{{"user_profile":{},"platforms":{},"tools":{},"query":{},"answer":{},"query_params":{},"profile_params":{}}}"#,
+            r#"{{"user_profile":{},"platforms":{},"tools":{},"query":{},"answer":{},"query_params":{},"profile_params":{}{}{}}}"#,
             part(sample.profile),
             part(sample.platforms),
             part(sample.tools),
@@ -211,6 +225,8 @@ impl Dataset {
             sample.answer.json(),
             json!(sample.query_params),
             json!(sample.profile_params),
+            derived.unwrap_or_default(),
+            cue.unwrap_or_default(),
         )
     }
 

@@ -19,6 +19,8 @@ pub struct Record<'a> {
     pub(super) answer: Answer,
     pub(super) query_params: Vec<String>,
     pub(super) profile_params: Vec<String>,
+    pub(super) derived_params: Option<Vec<String>>,
+    pub(super) platform_cue: Option<String>,
     pub(super) id: Option<String>,
     pub(super) split: Option<String>,
     pub(super) scenario: Option<String>,
@@ -65,6 +67,10 @@ impl<'a> Record<'a> {
             answer: Answer::read(fields.get("answer").ok_or(RecordError::NoAnswer)?)?,
             query_params: names("query_params"),
             profile_params: names("profile_params"),
+            derived_params: fields
+                .contains_key("derived_params")
+                .then(|| names("derived_params")),
+            platform_cue: label("platform_cue").filter(|name| !name.is_empty()),
             id: label("id"),
             split: label("split").filter(|name| !name.is_empty()),
             scenario: label("scenario").filter(|name| !name.is_empty()),

@@ -50,6 +50,9 @@ pub fn FilterBar(data: Data) -> impl IntoView {
     let clear = move || {
         navigation.link(|route| (route.filter, route.focus) = (Filter::default(), Vec::new()))
     };
+    let facets = Facet::ALL
+        .into_iter()
+        .filter(|it| it.divides(&data.read_value()));
     view! {
         <div class="filter-bar" role="search">
             <input
@@ -59,7 +62,7 @@ pub fn FilterBar(data: Data) -> impl IntoView {
                 prop:value=search
                 on:input=type_search
             />
-            {Facet::ALL.map(|facet| view! { <FacetMenu data facet /> })}
+            {facets.map(|facet| view! { <FacetMenu data facet /> }).collect_view()}
             {chips}
             <Show when=move || is_filtered.get()>
                 <a class="button quiet" href=clear>

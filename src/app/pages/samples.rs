@@ -35,7 +35,9 @@ pub fn Samples(data: Data) -> impl IntoView {
         }
         .into_any()
     });
-    let charted = Facet::ALL.into_iter().filter(|it| *it != Facet::Parameter);
+    let charted = Facet::ALL
+        .into_iter()
+        .filter(|it| *it != Facet::Parameter && it.divides(&data.read_value()));
     let run_these = move || {
         navigation.link(|route| {
             *route = Route {

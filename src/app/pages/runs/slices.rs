@@ -49,14 +49,19 @@ pub fn Groups(slice: Slice) -> impl IntoView {
         ("By split", Facet::Split),
         ("By scenario", Facet::Scenario),
         ("By platform", Facet::Platform),
+        ("By platform cue", Facet::Cue),
+        ("By copied or derived values", Facet::Values),
         ("By user", Facet::User),
         ("By parameter", Facet::Parameter),
     ];
+    let facets = facets
+        .into_iter()
+        .filter(|(_, it)| it.divides(&open.data.read_value()));
     view! {
         <p class="muted">
             "Overall accuracy in each group, or for a parameter how often its value is right. A bar filters the samples."
         </p>
-        <div class="breakdown wide">{facets.map(chart)}</div>
+        <div class="breakdown wide">{facets.map(chart).collect_view()}</div>
     }
 }
 
