@@ -19,6 +19,7 @@ pub fn grouped(number: impl ToString) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {
         (1, _) => format!("1 {noun}"),
+        _ if noun == "person" => format!("{} people", grouped(count)),
         (_, Some(stem)) => format!("{} {stem}ies", grouped(count)),
         (_, None) => format!("{} {noun}s", grouped(count)),
     }

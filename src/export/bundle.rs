@@ -38,7 +38,7 @@ pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Ve
     zipped(files)
 }
 
-pub(super) fn zipped(files: impl IntoIterator<Item = OutputFile>) -> ZipResult<Vec<u8>> {
+pub fn zipped(files: impl IntoIterator<Item = OutputFile>) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in files {
         zip.start_file(path, SimpleFileOptions::default())?;

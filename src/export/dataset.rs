@@ -1,11 +1,10 @@
-//! A dataset in PTBench's layout, and as training data.
+//! A dataset in PTBench's layout.
 
 use serde_json::json;
 use zip::result::ZipResult;
 
 use super::bundle::{split_folders, zipped};
 use crate::dataset::{Dataset, Sample};
-use crate::evaluate::Template;
 
 /// One JSON array. Each record also names its split, scenario and user.
 pub fn dataset_json(dataset: &Dataset, split: Option<usize>) -> String {
@@ -33,26 +32,6 @@ pub fn split_folders_zip(dataset: &Dataset, readme: String) -> ZipResult<Vec<u8>
     let files =
         folders.map(|(split, folder)| (folder + "/data.json", dataset_json(dataset, Some(split))));
     zipped(files.chain([("README.md".to_owned(), readme)]))
-}
-
-/// A split as chat-format JSON Lines, with the prompt that a run would send.
-pub fn training_lines(dataset: &Dataset, split: &str, template: &Template) -> String {
-    let line = |sample: &Sample| {
-        let prompt = template.prompt_for(dataset, sample);
-        let turns = [
-            ("system", prompt.system()),
-            ("user", prompt.user()),
-            ("assistant", &sample.answer.invocation().to_string()),
-        ];
-        let messages = turns.map(|(role, content)| json!({ "role": role, "content": content }));
-        json!({ "messages": messages }).to_string() + "\n"
-    };
-    dataset
-        .samples
-        .iter()
-        .filter(|it| dataset.splits[it.split] == split)
-        .map(line)
-        .collect()
 }
 
 fn labelled_record(dataset: &Dataset, sample: &Sample) -> String {

@@ -5,11 +5,13 @@ mod csv;
 mod dataset;
 mod generation;
 mod per_sample;
+mod training;
 
-pub use bundle::{file_name, run_file_name, run_zip};
+pub use bundle::{file_name, run_file_name, run_zip, zipped};
 pub use csv::{report_csvs, totals_csvs};
-pub use dataset::{dataset_json, split_folders_zip, training_lines};
+pub use dataset::{dataset_json, split_folders_zip};
 pub use per_sample::per_sample_lines;
+pub use training::{training_folder, training_lines};
 
 /// A relative path with forward slashes, and what goes there.
 pub type OutputFile = (String, String);

@@ -80,9 +80,20 @@ pub trait Job: Sized {
 
     fn prompt(&self, task: &Self::Task) -> Prompt;
 
-    /// Whether this much may be under way.
-    fn admit(&self, _requests: usize, _tokens: usize) -> Result<(), PauseReason> {
+    /// Whether this task may go out, with this much under way in all.
+    fn admit(
+        &self,
+        _task: &Self::Task,
+        _requests: usize,
+        _tokens: usize,
+    ) -> Result<(), PauseReason> {
         Ok(())
+    }
+
+    /// Hears how many requests are out, and how many a cancel has just abandoned. Returns what a
+    /// job that counts those must save.
+    fn note_under_way(&mut self, _count: usize, _broken_off: usize) -> Option<StoreChange> {
+        None
     }
 
     fn record(&mut self, result: TaskResult<'_, Self::Task>) -> StoreResult<Recorded>;

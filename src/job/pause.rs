@@ -35,6 +35,8 @@ pub enum PauseReason {
 
     #[error("It has reached its cap of {} {}.", grouped(.0), .1)]
     CapReached(u64, &'static str),
+    #[error("“{0}” failed, and everything after it would be built on a tree with a gap.")]
+    BrokenTree(String),
 }
 
 #[derive(Default)]

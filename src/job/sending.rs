@@ -27,6 +27,8 @@ pub struct Sender<'a, J: Job, S, H> {
     streak: FailureStreak,
     /// Estimated, for the requests under way.
     tokens: usize,
+    /// How many of them the job last heard of.
+    noted: usize,
     halt: Option<PauseReason>,
 }
 
@@ -63,6 +65,7 @@ impl<'a, J: Job, S: Store, H: Transport + Clock + Clone> Sender<'a, J, S, H> {
             models: Vec::new(),
             streak: FailureStreak::default(),
             tokens: 0,
+            noted: 0,
             halt: None,
         }
     }
@@ -105,9 +108,12 @@ impl<'a, J: Job, S: Store, H: Transport + Clock + Clone> Sender<'a, J, S, H> {
                     Err(reason) => self.halt(reason),
                 }
             }
+            // A request leaves when it is first polled, so only after this.
+            self.note_under_way(under_way.len(), 0).await;
             (self.on_change)();
             let Some(Some(first)) = self.control.cancelled.unless_set(under_way.next()).await
             else {
+                self.note_under_way(0, under_way.len()).await;
                 return Ok(());
             };
             // Results that are ready together are saved together.
@@ -118,14 +124,27 @@ impl<'a, J: Job, S: Store, H: Transport + Clock + Clone> Sender<'a, J, S, H> {
                     self.halt(reason);
                 }
             }
-            if let Err(error) = self.session.flush(self.store).await {
-                self.halt(error.into());
-            }
+            self.save().await;
             (self.on_change)();
             // Saving lets a page paint too, and timers crawl in a hidden tab.
             if self.session.job().key().is_none() {
                 self.access.host.yield_if_due().await;
             }
+        }
+    }
+
+    /// While each answer makes way for another request, the count stays and nothing is written.
+    async fn note_under_way(&mut self, count: usize, broken_off: usize) {
+        if std::mem::replace(&mut self.noted, count) != count
+            && self.session.note_under_way(count, broken_off)
+        {
+            self.save().await;
+        }
+    }
+
+    async fn save(&mut self) {
+        if let Err(error) = self.session.flush(self.store).await {
+            self.halt(error.into());
         }
     }
 
@@ -150,7 +169,7 @@ impl<'a, J: Job, S: Store, H: Transport + Clock + Clone> Sender<'a, J, S, H> {
         let job = self.session.job();
         let (prompt, to) = (job.prompt(&task), self.connect(job.model_for(&task, spec))?);
         let tokens = prompt.estimated_tokens();
-        job.admit(under_way + 1, self.tokens + tokens)?;
+        job.admit(&task, under_way + 1, self.tokens + tokens)?;
         self.tokens += tokens;
         self.session.latest.replace(Some(task.clone()));
         Ok(Outgoing {

@@ -60,6 +60,13 @@ impl<J: Job> Session<J> {
         self.latest.borrow().clone()
     }
 
+    /// Forgets why it last stopped, once that is out of date.
+    pub fn clear_status(&self) {
+        if !self.is_busy() && self.unsaved.borrow().is_empty() {
+            self.set_activity(Activity::Idle);
+        }
+    }
+
     /// Changes the job's settings. They are stored with the next save.
     pub fn edit(&self, change: impl FnOnce(&mut J)) -> StoreResult {
         change(&mut self.job_mut());
@@ -225,6 +232,14 @@ impl<J: Job> Session<J> {
             self.edit(|_| {})?;
         }
         Ok(recorded.pause)
+    }
+
+    /// Returns whether there is something to save.
+    pub(super) fn note_under_way(&self, count: usize, broken_off: usize) -> bool {
+        let change = self.job_mut().note_under_way(count, broken_off);
+        change
+            .map(|it| self.unsaved.borrow_mut().push(it))
+            .is_some()
     }
 
     pub(super) async fn flush(&self, store: &impl Store) -> StoreResult {

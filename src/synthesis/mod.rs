@@ -12,19 +12,21 @@ mod report;
 mod stages;
 
 pub use domain::{
-    ArgumentSource, Digest, FeatureNode, GivenTools, Item, ItemOrigin, Leaf, Made, Person,
-    SampleDraft, Text, Topic, Values, as_text,
+    ArgumentSource, Cue, CueMix, Definitions, Digest, DraftArgument, FeatureNode, GivenTools, Item,
+    ItemKind, ItemOrigin, Leaf, Made, Person, SampleDraft, Text, Topic, Values, as_text,
 };
 pub use engine::{
     Entry, Exchange, ExchangeLog, Fault, MAX_ATTEMPTS, PROMPT_BUDGET_TOKENS, Request, Responder,
     Unit, UnitState,
 };
 pub use pipeline::{
-    Change, Goal, ItemKind, Pipeline, ProjectFile, ProjectStore, RECORDING_ID, Split, Task,
-    prompt_digest,
+    Change, Goal, Pipeline, ProjectFile, ProjectStore, RECORDING_ID, Task, prompt_digest,
 };
-pub use project::{Cap, JobForm, Plan, Preset, Project, Review, Stage, Step};
+pub use project::{
+    Cap, CapKind, Growth, JobForm, Method, Plan, Preset, Project, Review, Split, Stage, Step,
+};
 pub use report::{
-    Card, Counts, Coverage, EditableTree, Funnel, Handle, ProjectEstimate, UnitCounts,
+    Card, Counts, Coverage, Difficulty, EditableTree, Forecast, Funnel, Handle, SetAside,
+    UnitCounts,
 };
-pub use stages::{Candidate, CandidateStatus, PersonScenario, Rule};
+pub use stages::{Candidate, CandidateStatus, PersonScenario, ProjectEstimate, Rule};

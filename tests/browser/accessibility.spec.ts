@@ -87,7 +87,7 @@ for (const [colorScheme, width] of [
     await expect(studio.region("New job")).toBeVisible();
     await expectUsable(page);
     await studio.button("Replay recording").click();
-    await expect(studio.button("Export dataset")).toBeEnabled({ timeout: 60_000 });
+    await expect(studio.region("Job status")).toContainText("Finished.", { timeout: 60_000 });
     for (const stage of await page.getByRole("list", { name: "Stages" }).getByRole("link").all()) {
       await stage.click();
       await expectUsable(page);

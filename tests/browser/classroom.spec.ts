@@ -8,7 +8,7 @@ test("a link opens the finished recording in any tab, and leaves one copy", asyn
 }) => {
   const link = "#/synthesis?project=recording&stage=8";
   await studio.open(link);
-  await expect(studio.main).toContainText("32 of 32 queries became samples");
+  await expect(studio.main).toContainText(/60 of \d+ queries became samples/);
   const second = await context.newPage();
   await second.goto(studio.site.url + link);
   await expect(second.getByRole("region", { name: "Funnel" })).toBeVisible();

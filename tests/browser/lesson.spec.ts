@@ -34,7 +34,7 @@ const STEPS: [string, (studio: Studio) => Locator[]][] = [
   ],
   [
     "The user agent",
-    (it) => [has(it.region("Conversation"), /Has in mind/), has(it.main, "report_order_issue")],
+    (it) => [has(it.region("Conversation"), /Has in mind/), has(it.main, "place_order")],
   ],
   [
     "Between 40% and 70%",

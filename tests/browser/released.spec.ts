@@ -136,6 +136,7 @@ async function resumeProject(studio: Studio, llm: ScriptedLlm): Promise<void> {
 
   llm.script = author;
   await studio.button("Resume").click();
+  await expect(status).toContainText("Finished.");
   const records = JSON.parse((await studio.download("Export dataset")).toString());
   expect(records).toMatchObject(project.finished);
   expect(llm.asked).toMatchObject(

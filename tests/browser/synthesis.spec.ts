@@ -1,28 +1,8 @@
 import { author, authored, stepOf } from "./support/author";
 import { upload } from "./support/data";
-import { type Asked, fail, type ScriptedLlm, stream } from "./support/llm";
-import { expect, type Studio, test } from "./support/studio";
-
-const status = (studio: Studio) => studio.region("Job status");
-const stage = (studio: Studio, name: string) =>
-  studio.page.getByRole("list", { name: "Stages" }).getByRole("link", { name });
-const exportedRecords = async (studio: Studio) =>
-  JSON.parse((await studio.download("Export dataset")).toString());
-
-async function prepare(studio: Studio, llm: ScriptedLlm, fields: Record<string, string> = {}) {
-  llm.script = author;
-  await studio.open("#/synthesis");
-  await studio.connect(llm.baseUrl);
-  for (const [label, value] of Object.entries(fields)) {
-    await studio.main.getByLabel(label).fill(value);
-  }
-}
-
-async function runTiny(studio: Studio, llm: ScriptedLlm) {
-  await prepare(studio, llm);
-  await studio.button("Run all stages").click();
-  await expect(status(studio)).toContainText("12 of 12 queries became samples");
-}
+import { type Asked, fail, stream } from "./support/llm";
+import { expect, test } from "./support/studio";
+import { exportedRecords, prepare, runTiny, stage, status } from "./support/synthesis";
 
 test("scenario names become a dataset that loads, runs and scores", async ({ studio, llm }) => {
   await prepare(studio, llm, { "Scenarios, divided by commas": "园艺, <b>pets</b>" });
@@ -32,12 +12,18 @@ test("scenario names become a dataset that loads, runs and scores", async ({ stu
   expect(Object.keys(await studio.exported("Export split folders"))).toHaveLength(4);
   const training = (await studio.download("Export training data")).toString();
   expect(JSON.parse(training.split("\n")[0]).messages).toHaveLength(3);
+  expect(Object.keys(await studio.exported("Export training folder"))).toContain(
+    "validation.jsonl",
+  );
 
   await studio.pick([upload("made.json", await studio.download("Export dataset"))]);
   await expect(studio.rows).toHaveCount(12);
   await studio.startRun();
   await expect(studio.cells("Overall").first()).toContainText("100.00%");
   await expect(studio.cells("Overall").first()).toContainText("12/12");
+  await studio.main.getByRole("link", { name: "By group" }).click();
+  await expect(studio.region("By platform cue")).toContainText("habit");
+  await expect(studio.region("By copied or derived values")).toContainText("copied");
 });
 
 test("the recording replays with no key, and opens as a dataset with its own trees", async ({
@@ -49,7 +35,7 @@ test("the recording replays with no key, and opens as a dataset with its own tre
   await expect(studio.button("Export dataset")).toBeDisabled();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("model-written recording");
   await expect(status(studio)).toContainText("Finished.", { timeout: 60_000 });
-  expect((await exportedRecords(studio)).length).toBeGreaterThanOrEqual(20);
+  expect((await exportedRecords(studio)).length).toBeGreaterThanOrEqual(54);
 
   await studio.button("Open as a dataset").click();
   await expect(studio.rows.first()).toBeVisible();
@@ -93,7 +79,7 @@ test("editing a person redoes only their requests, on request", async ({ studio,
   expect(llm.asked).toHaveLength(before);
   await studio.button("Resume").click();
   await expect(status(studio)).toContainText("Finished.");
-  expect(llm.asked).toHaveLength(before + 8);
+  expect(llm.asked).toHaveLength(before + 6);
 });
 
 test("the review queue works by keyboard, and the project travels as a file", async ({
@@ -105,7 +91,7 @@ test("the review queue works by keyboard, and the project travels as a file", as
   await stage(studio, "Verification").click();
   const queue = page.getByRole("listbox", { name: "Review queue" });
   for (const key of ["a", "r", "e"]) await queue.press(key);
-  const query = studio.region("Edit the sample").getByLabel("Query");
+  const query = studio.region("Edit the sample").getByRole("textbox", { name: "Query" });
   const written = await query.inputValue();
   await query.fill("Something else");
   await expect(studio.region("Edit the sample")).toContainText("Value not in the query");
@@ -121,7 +107,7 @@ test("the review queue works by keyboard, and the project travels as a file", as
   const [records, file] = [await exportedRecords(studio), await studio.download("Export project")];
   await studio.goTo("Synthesis");
   await page.getByLabel("Import project").setInputFiles(upload("project.json", file));
-  await expect(status(studio)).toContainText("11 of 12");
+  await expect(status(studio)).toContainText("11 of 12 samples are accepted");
   expect(await exportedRecords(studio)).toEqual(records);
 });
 

@@ -5,7 +5,7 @@ use ptool_studio::evaluate::{Reply, Scope, Template, TemplateOrigin};
 use ptool_studio::model::batch::{BatchFiles, BatchResults};
 use ptool_studio::model::*;
 use ptool_studio::score::Scorer;
-use ptool_studio::synthesis::Topic;
+use ptool_studio::synthesis::Definitions;
 use serde_json::{Value as Json, json};
 
 use crate::dialects::{anthropic_reply, ask, dialect, form};
@@ -370,11 +370,13 @@ fn every_array_gets_items() {
 #[test]
 fn an_mcp_list_with_more_pages_is_warned_of() {
     let warning = |cursor: Json| {
-        Topic::partial_list_warning(
-            &json!({ "result": { "tools": [], "nextCursor": cursor } }).to_string(),
-        )
+        let list = json!({ "result": { "tools": [{ "name": "f", "inputSchema": {} }], "nextCursor": cursor } });
+        Definitions::read("It", &list.to_string())
+            .unwrap()
+            .warnings
+            .len()
     };
-    assert!(warning(json!("2")).is_some() && warning(Json::Null).is_none());
+    assert_eq!([json!("2"), Json::Null].map(warning), [1, 0]);
 }
 
 #[test]

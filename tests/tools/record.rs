@@ -73,7 +73,8 @@ fn plan() -> Plan {
     Plan {
         scenarios: ["takeout", "travel"].map(Topic::named).into(),
         platforms: 3,
-        queries: 8,
+        layers: vec![2, 3],
+        queries: 10,
         ..Preset::Tiny.plan()
     }
 }

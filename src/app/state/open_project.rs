@@ -1,5 +1,6 @@
 //! One synthesis project: its pipeline as a job, and the user's changes.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -7,7 +8,8 @@ use leptos::task::spawn_local;
 use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::model::ModelAccess;
 use ptool_studio::store::Lock;
-use ptool_studio::synthesis::{Change, Goal, Pipeline, Project, Stage, UnitCounts};
+use ptool_studio::synthesis::{Change, Digest, Goal, Pipeline, Project, Stage, UnitCounts};
+use serde_json::Value as Json;
 
 use super::Studio;
 use super::job::{JobHandle, PageJob};
@@ -16,7 +18,6 @@ use super::unfinished::UNFINISHED_PROJECTS;
 const SLICE_MILLISECONDS: u64 = 30;
 /// So that people can watch.
 const REPLAY_DELAY: Duration = Duration::from_millis(500);
-const MAX_UNDOS: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct OpenProject {
@@ -25,7 +26,8 @@ pub struct OpenProject {
     pub unit_counts: Memo<[UnitCounts; Stage::ALL.len()]>,
     pub is_finished: Memo<bool>,
     pub goal: RwSignal<Option<Goal>>,
-    pub undos: RwSignal<Vec<Project>>,
+    /// What has been typed into an editor and not saved, by what it edits.
+    pub drafts: RwSignal<HashMap<Digest, Json>>,
 }
 
 impl PageJob for Pipeline {
@@ -53,7 +55,8 @@ impl PageJob for Pipeline {
 
     async fn equip(handle: JobHandle<Self>, access: &mut ModelAccess<Browser>) {
         if handle.peek(|it| it.project().is_replay) {
-            let file = handle.studio.projects.recording().await.ok();
+            let name = handle.peek(|it| it.project().method.recording_name());
+            let file = handle.studio.projects.recording(name).await.ok();
             access.recording = file.map(|it| it.recording(REPLAY_DELAY).into());
         }
     }
@@ -68,18 +71,20 @@ impl OpenProject {
             unit_counts: job.watch(Pipeline::unit_counts),
             is_finished: job.watch(Pipeline::is_finished),
             goal: RwSignal::new(None),
-            undos: RwSignal::default(),
+            drafts: RwSignal::default(),
         }
     }
 
     pub fn change(self, change: Change) -> Result<(), String> {
-        let project = self.job.peek(|it| it.changed(change))?;
-        self.undos.update(|undos| {
-            undos.drain(..undos.len().saturating_sub(MAX_UNDOS));
-            undos.push(self.project.get_untracked());
-        });
+        let project = self.refreshed(|it| it.changed(change))?;
         self.set_project(project);
         Ok(())
+    }
+
+    /// Reads the pipeline once all of it has been worked out.
+    pub fn refreshed<T>(self, read: impl FnOnce(&Pipeline) -> T) -> T {
+        self.job.session().job_mut().refresh();
+        self.job.peek(read)
     }
 
     /// For a change that has no form to show its error in.
@@ -89,22 +94,17 @@ impl OpenProject {
         }
     }
 
-    pub fn undo(self) {
-        if let Some(earlier) = self.undos.write().pop() {
-            self.set_project(Project {
-                edits: earlier.edits,
-                ..self.job.peek(|it| it.project().clone())
-            });
-        }
-    }
-
     pub fn set_project(self, project: Project) {
         self.job.studio.projects.list(&project);
+        self.job.session().clear_status();
         self.job.edit(|it| it.set_project(project));
     }
 
     pub fn execute(self, goal: Goal) {
         if !untrack(|| self.job.is_busy()) {
+            self.refreshed(Pipeline::with_room)
+                .into_iter()
+                .for_each(|it| self.set_project(it));
             self.goal.set(Some(goal));
             spawn_local(async move { _ = self.job.run(goal).await });
         }

@@ -1,12 +1,13 @@
 //! The synthesis projects that this browser has.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::host::browser::{self, PickedFile, fetch_own_file};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{
-    ExchangeLog, Goal, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Stage,
+    ExchangeLog, Goal, Method, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Stage,
 };
 
 use super::unfinished::UNFINISHED_PROJECTS;
@@ -23,7 +24,7 @@ pub struct Projects {
     pub projects: RwSignal<Vec<Project>>,
     /// Each stays open, and locked against other tabs, until the page closes.
     opened: StoredValue<Vec<OpenProject>>,
-    recording: StoredValue<Option<Arc<ProjectFile>>>,
+    recordings: StoredValue<HashMap<&'static str, Arc<ProjectFile>>>,
 }
 
 /// For what starts a project from outside the synthesis page, whose code loads on demand.
@@ -43,19 +44,19 @@ impl ProjectJobs {
 }
 
 impl Projects {
-    pub(super) async fn recording(self) -> Result<Arc<ProjectFile>, String> {
-        if let Some(recording) = self.recording.get_value() {
-            return Ok(recording);
+    pub(super) async fn recording(self, name: &'static str) -> Result<Arc<ProjectFile>, String> {
+        if let Some(recording) = self.recordings.read_value().get(name) {
+            return Ok(Arc::clone(recording));
         }
-        let text = fetch_own_file("recording.json")
-            .await
-            .map_err(|it| it.to_string());
+        let text = fetch_own_file(name).await.map_err(|it| it.to_string());
         let recording = text
             .and_then(|it| ProjectFile::read(&it))
             .map_err(|it| format!("The recording did not load: {it}."))?;
-        Ok(Arc::clone(
-            self.recording.write_value().insert(Arc::new(recording)),
-        ))
+        let recording = Arc::new(recording);
+        self.recordings
+            .write_value()
+            .insert(name, Arc::clone(&recording));
+        Ok(recording)
     }
 
     pub(super) fn is_any_busy(self) -> bool {
@@ -92,29 +93,58 @@ impl Studio {
     }
 
     pub async fn open_project(self, id: &ProjectId) -> Result<OpenProject, String> {
-        if id.as_str() == RECORDING_ID {
-            let recording = self.projects.recording().await?;
-            let project = self.new_replay(&recording).await;
-            let entries = recording.entries.clone();
-            return Ok(self
-                .keep_project(ProjectFile { project, entries }.into())
-                .await);
-        }
         if let Some(open) = self.projects.find(id) {
             return Ok(open);
         }
+        let is_recording = id.as_str() == RECORDING_ID;
+        if is_recording {
+            self.remove_untouched_replays().await;
+        }
         let Some(lock) = self.store().lock(id.as_str()).await else {
-            return self.projects.find(id).ok_or(IN_ANOTHER_TAB.to_owned());
+            return match self.projects.find(id) {
+                None if is_recording => self.copy_of_recording().await,
+                found => found.ok_or(IN_ANOTHER_TAB.to_owned()),
+            };
         };
         let stored = self
             .store()
             .open_project(id)
             .await
             .map_err(|it| format!("This project cannot be opened: {it}."))?;
-        Ok(self.adopt(
-            stored.ok_or("This link is for a project that is not in this browser.")?,
-            Some(lock),
-        ))
+        match stored {
+            Some(stored) => Ok(self.adopt(stored, Some(lock))),
+            // It is stored under the link's id, so that the link leads back to the user's reviews.
+            None if is_recording => Ok(self
+                .keep_project(self.finished_replay(id.clone()).await?, Some(lock))
+                .await),
+            None => Err("This link is for a project that is not in this browser.".to_owned()),
+        }
+    }
+
+    async fn finished_replay(self, id: ProjectId) -> Result<Pipeline, String> {
+        let recording = self
+            .projects
+            .recording(Method::Cued.recording_name())
+            .await?;
+        let project = recording.replay(id, browser::now());
+        Ok(ProjectFile {
+            project,
+            entries: recording.entries.clone(),
+            lost: 0,
+        }
+        .into())
+    }
+
+    /// For a second tab, which leaves the first one its own.
+    async fn copy_of_recording(self) -> Result<OpenProject, String> {
+        let id: ProjectId = browser::unique_id().into();
+        let lock = self.store().lock(id.as_str()).await;
+        let open = self
+            .keep_project(self.finished_replay(id.clone()).await?, lock)
+            .await;
+        self.navigation
+            .adjust(|route| route.project = route.project.take().map(|_| id));
+        Ok(open)
     }
 
     async fn resume_projects(self) {
@@ -128,7 +158,8 @@ impl Studio {
     /// Stores a project and shows it, at `stage` or else wherever the job has come to.
     pub async fn add_project(self, pipeline: Pipeline, stage: Option<Stage>) -> OpenProject {
         let id = pipeline.project().id.clone();
-        let open = self.keep_project(pipeline).await;
+        let lock = self.store().lock(id.as_str()).await;
+        let open = self.keep_project(pipeline, lock).await;
         self.navigation.go(|route| {
             *route = Route {
                 project: Some(id),
@@ -139,8 +170,7 @@ impl Studio {
         open
     }
 
-    async fn keep_project(self, pipeline: Pipeline) -> OpenProject {
-        let lock = self.store().lock(pipeline.project().id.as_str()).await;
+    async fn keep_project(self, pipeline: Pipeline, lock: Option<Lock>) -> OpenProject {
         let open = self.adopt(pipeline, lock);
         if let Err(error) = open.job.session().save(&*self.store()).await {
             let name = open.project.get_untracked().name;
@@ -162,11 +192,12 @@ impl Studio {
 
     /// Replays all of the recording, or its first stage.
     pub async fn replay(self, is_stepwise: bool) {
-        let recording = match self.projects.recording().await {
+        let recording = match self.projects.recording(Method::Cued.recording_name()).await {
             Ok(recording) => recording,
             Err(message) => return self.notices.warn(message),
         };
-        let project = self.new_replay(&recording).await;
+        self.remove_untouched_replays().await;
+        let project = recording.replay(browser::unique_id().into(), browser::now());
         let stage = is_stepwise.then_some(Stage::Apis);
         self.start_project(
             project,
@@ -176,14 +207,13 @@ impl Studio {
         .await;
     }
 
-    /// It takes the place of earlier replays that nobody changed, which hold nothing to lose.
-    async fn new_replay(self, recording: &ProjectFile) -> Project {
+    /// They hold nothing to lose, and would pile up.
+    async fn remove_untouched_replays(self) {
         self.list_projects().await;
         let earlier = self.projects.projects.get_untracked().into_iter();
-        for project in earlier.filter(|it| it.is_replay && it.edits == Default::default()) {
+        for project in earlier.filter(Project::is_untouched_replay) {
             _ = self.remove_project(&project.id).await;
         }
-        recording.replay(browser::unique_id().into(), browser::now())
     }
 
     pub async fn import_project(self, file: PickedFile) {

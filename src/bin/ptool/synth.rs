@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use ptool_studio::evaluate::{RunFile, RunStore};
-use ptool_studio::export::dataset_json;
+use ptool_studio::evaluate::{RunFile, RunStore, Template};
+use ptool_studio::export::{dataset_json, training_folder};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::job::{Job, Session};
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
 use ptool_studio::synthesis::{
-    Cap, Change, ExchangeLog, Goal, JobForm, Pipeline, Plan, Preset, Project, ProjectEstimate,
-    ProjectFile, ProjectStore, Stage, Topic,
+    Cap, CapKind, Change, Definitions, ExchangeLog, Goal, Growth, JobForm, Method, Pipeline, Plan,
+    Preset, Project, ProjectEstimate, ProjectFile, ProjectStore, Split, Stage, Topic,
 };
 use ptool_studio::wording::{counted, grouped};
 
@@ -23,11 +23,12 @@ use crate::terminal::{BatchFlags, Terminal, print, unique_id, warn};
 use crate::{Fallible, files};
 
 const RECORDING: &str = include_str!("../../../public/recording.json");
+const FIRST_RECORDING: &str = include_str!("../../../public/recording-first.json");
 const MAX_LISTED_FAILURES: usize = 5;
 
 #[derive(Args)]
 pub struct SynthFlags {
-    /// The project's folder. It gets a project file, dataset.json and data-card.md.
+    /// The project's folder. It gets a project file, dataset.json, data-card.md and training/.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Go on with a project file, such as the page exports.
@@ -54,6 +55,15 @@ pub struct SynthFlags {
     /// Go on when the server seems to read only part of a prompt.
     #[arg(long)]
     accept_cut_prompts: bool,
+    /// Go on although a request for the API tree or the feature tree has failed.
+    #[arg(long)]
+    skip_failed: bool,
+    /// Grow the project to this many people in all.
+    #[arg(long, value_name = "N")]
+    grow_people: Option<usize>,
+    /// Grow the project to this many queries for each person.
+    #[arg(long, value_name = "N")]
+    grow_queries: Option<usize>,
     #[command(flatten)]
     plan: PlanFlags,
     #[command(flatten)]
@@ -77,6 +87,9 @@ struct PlanFlags {
     /// The platform that has those functions.
     #[arg(long, value_name = "NAME", requires = "tools")]
     app_name: Option<String>,
+    /// Have the model describe that platform and invent rivals for it, up to --platforms.
+    #[arg(long, requires = "tools")]
+    rivals: bool,
     /// Start from the platforms and tools of a dataset.
     #[arg(long, value_name = "DATA", conflicts_with_all = ["scenarios", "tools"])]
     tools_of: Option<PathBuf>,
@@ -101,6 +114,9 @@ struct PlanFlags {
     /// For each person.
     #[arg(long, value_name = "N")]
     queries: Option<String>,
+    /// What decides the platform, such as habit=30,need=25,trait=15,change=15,complaint=15.
+    #[arg(long, value_name = "CUE=SHARE,...")]
+    cues: Option<String>,
     /// People who are kept out of the training data.
     #[arg(long, value_name = "N")]
     held_out: Option<String>,
@@ -125,15 +141,22 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
     let (mut pipeline, file_name) = flags.open(&store, access.host.now()).await?;
     flags.adjust(&mut pipeline, &access)?;
     if pipeline.project().is_replay {
+        let recording = match pipeline.project().method {
+            Method::First => FIRST_RECORDING,
+            Method::Cued => RECORDING,
+        };
         access.recording = Some(Arc::new(
-            ProjectFile::read(RECORDING)?.recording(Duration::ZERO),
+            ProjectFile::read(recording)?.recording(Duration::ZERO),
         ));
     }
-    let estimate = ProjectEstimate::of(&pipeline.project().plan);
+    Topic::scorer_warning(&pipeline.project().plan.scenarios)
+        .into_iter()
+        .for_each(warn);
+    let requests = pipeline.log().requests() + pipeline.requests_left(Stage::Splits);
     eprintln!(
         "{}: about {} in all.",
         pipeline.project().name,
-        counted(estimate.requests(), "request")
+        counted(requests, "request")
     );
     let sessions = [Session::new(pipeline, None)];
     let [session] = &sessions;
@@ -210,7 +233,9 @@ impl SynthFlags {
                 ..Project::new(unique_id(now).into(), now, plan)
             }
         };
-        if own_plan.is_some_and(|it| it != project.plan) {
+        let is_replay_again =
+            self.recording && found.as_ref().is_some_and(|it| it.project().is_replay);
+        if own_plan.is_some_and(|it| it != project.plan) && !is_replay_again {
             Err(refusal(&self.out, "a project with another plan"))?;
         }
         let name = own_files
@@ -245,13 +270,36 @@ impl SynthFlags {
         }
         pipeline.set_model(spec);
         let mut project = pipeline.project().clone();
-        project.cap.requests = self.request_cap.or(project.cap.requests);
+        if self.request_cap.is_some() {
+            (project.cap.requests, project.cap.kind) = (self.request_cap, CapKind::Chosen);
+        }
         project.cap.tokens = self.token_cap.or(project.cap.tokens);
         project.verifier = self.verifier.clone().or(project.verifier);
         project.edits.accepts_cut_prompts |= self.accept_cut_prompts;
         pipeline.set_project(project);
+        let (people, queries) = (
+            pipeline.project().planned_people(),
+            pipeline.project().query_counts().sum(),
+        );
+        let more = |wanted: Option<usize>, had| wanted.unwrap_or(0).saturating_sub(had);
+        let growth = Growth {
+            people: more(self.grow_people, people),
+            queries: more(self.grow_queries, queries),
+        };
+        let changes = [
+            self.skip_failed.then_some(Change::PassOver),
+            Some(Change::Retry(None)),
+            (growth != Growth::default()).then_some(Change::Grow(growth)),
+        ];
+        for change in changes.into_iter().flatten() {
+            pipeline.refresh();
+            pipeline.set_project(pipeline.changed(change)?);
+        }
         pipeline.refresh();
-        pipeline.set_project(pipeline.changed(Change::Retry(None))?);
+        pipeline
+            .with_room()
+            .into_iter()
+            .for_each(|it| pipeline.set_project(it));
         Ok(())
     }
 }
@@ -264,13 +312,10 @@ impl PlanFlags {
         let topics = match (&self.tools, &self.tools_of) {
             (Some(path), _) => {
                 let text = files::read_text(path)?;
-                Topic::partial_list_warning(&text)
-                    .into_iter()
-                    .for_each(warn);
-                Some(vec![Topic::of_definitions(
-                    self.app_name.as_deref().unwrap_or("MyApp"),
-                    &text,
-                )?])
+                let definitions = Definitions::read(&path.display().to_string(), &text)?;
+                definitions.warnings.iter().for_each(warn);
+                let name = self.app_name.as_deref().unwrap_or("MyApp");
+                Some(vec![definitions.topic(name, self.rivals)])
             }
             (_, Some(path)) => Some(Topic::of_dataset(&files::read_dataset(path)?)),
             _ => self.scenarios.is_none().then(|| base.scenarios.clone()),
@@ -289,11 +334,14 @@ impl PlanFlags {
             (&self.test_percent, &mut form.test_percent),
             (&self.plan_seed, &mut form.seed),
         ]);
+        if let Some(cues) = &self.cues {
+            form.set_cues(cues)?;
+        }
         Ok(form.read(topics)?)
     }
 }
 
-/// Writes the dataset of a finished project. Returns whether no unit failed.
+/// Writes what is accepted so far. Returns whether no unit failed.
 fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
     let failures = Vec::from_iter(
         pipeline
@@ -307,6 +355,9 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
             counted(failures.len(), "failed unit")
         ));
     }
+    if !pipeline.is_finished() && pipeline.failed_tree_units().next().is_some() {
+        warn("Add --skip-failed to go on with a gap in the tree");
+    }
     if pipeline.is_finished() {
         let (accepted, queries) = (pipeline.accepted().count(), pipeline.candidates().count());
         print(&format!(
@@ -314,14 +365,22 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
             grouped(accepted),
             counted(queries, "query")
         ))?;
-        if let Some(dataset) = pipeline.dataset() {
-            let outputs = [
-                ("dataset.json", dataset_json(&dataset, None)),
-                ("data-card.md", pipeline.card().markdown()),
-            ];
-            files::write(folder, outputs.map(|(name, text)| (name.to_owned(), text)))?;
-            eprintln!("Saved {}", folder.join("dataset.json").display());
-        }
+    }
+    if let Some(dataset) = pipeline.dataset() {
+        let outputs = [
+            ("dataset.json", dataset_json(&dataset, None)),
+            ("data-card.md", pipeline.card().markdown()),
+        ];
+        files::write(folder, outputs.map(|(name, text)| (name.to_owned(), text)))?;
+        let training = training_folder(&dataset, Split::Train.name(), &Template::default());
+        files::write(
+            folder,
+            training
+                .into_iter()
+                .flatten()
+                .map(|(name, text)| (format!("training/{name}"), text)),
+        )?;
+        eprintln!("Saved {}", folder.join("dataset.json").display());
     }
     Ok(failures.is_empty())
 }

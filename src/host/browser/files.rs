@@ -21,6 +21,10 @@ pub struct PickedFile {
 }
 
 impl PickedFile {
+    pub fn name(&self) -> String {
+        self.path.clone()
+    }
+
     pub async fn text(&self, max_megabytes: u32) -> Result<String, ImportError> {
         if self.blob.size() > f64::from(max_megabytes) * 1e6 {
             return Err(self.error(format!("it is larger than {max_megabytes} MB")));

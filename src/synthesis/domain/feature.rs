@@ -9,6 +9,8 @@ use crate::tree::Side;
 
 /// Every person has a name, whether or not an API asks for it.
 pub const NAME_FEATURE: &str = "name";
+/// What "tomorrow" and "where I am now" are worked out from.
+pub const TIME_FEATURE: &str = "current_time";
 
 /// A feature, or a group of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +20,7 @@ pub struct FeatureDefinition {
     pub description: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FeatureNode {
     pub made: Made<FeatureDefinition>,
     /// A group has children, and a feature has leaves.
@@ -27,7 +29,7 @@ pub struct FeatureNode {
 }
 
 /// A scenario's parameter or characteristic.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leaf {
     pub scenario: String,
     pub name: String,
@@ -72,6 +74,17 @@ impl FeatureNode {
 
     pub fn features(nodes: &[Self]) -> Vec<&Self> {
         Self::cut(nodes, usize::MAX)
+    }
+
+    /// These nodes and all below them.
+    pub fn all(nodes: &[Self]) -> Vec<&Self> {
+        let below = nodes.iter().flat_map(|it| Self::all(&it.children));
+        nodes.iter().chain(below).collect()
+    }
+
+    /// Whether only other scenarios have a use for it.
+    pub fn is_foreign_to(&self, scenario: &str) -> bool {
+        !self.leaves.is_empty() && self.leaves.iter().all(|it| it.scenario != scenario)
     }
 
     /// As a dataset carries it.

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::Digest;
+use super::{Digest, from_json};
 use crate::wording::words;
 
 /// Something that the user can rename, edit, prune or add.
@@ -22,17 +22,29 @@ pub trait Item: Clone + Serialize + DeserializeOwned {
     }
 
     fn from_json(json: &Json) -> Result<Self, String> {
-        Self::deserialize(json)
-            .map_err(|it| it.to_string())?
-            .checked()
+        from_json::<Self>(json)?.checked()
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+table! {
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    ItemKind: &'static str {
+        Scenario => "scenario",
+        Platform => "platform",
+        Group => "group",
+        Api => "API",
+        Feature => "feature",
+        Person => "person",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Made<T> {
-    /// From its list and its first name, so it outlasts any edit.
+    /// From its list and its first name. A pin keeps it when the list is written anew.
     pub id: Digest,
     pub value: T,
+    #[serde(skip)]
     pub origin: ItemOrigin,
 }
 
@@ -40,8 +52,18 @@ pub struct Made<T> {
 pub struct ItemOrigin {
     /// The slots of the units that made it. None if the user gave it.
     pub slots: Vec<Digest>,
+    /// The list that a model wrote it into, and its position there.
+    pub place: Option<(Digest, usize)>,
     pub is_stale: bool,
     pub is_edited: bool,
+    /// Whether the user's work rests on it, so that no new reply replaces it.
+    pub is_held: bool,
+}
+
+impl ItemKind {
+    pub fn noun(self) -> &'static str {
+        self.row()
+    }
 }
 
 impl<T> Deref for Made<T> {

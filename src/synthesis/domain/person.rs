@@ -20,6 +20,12 @@ pub struct Person {
     pub made: Made<Persona>,
     /// The sketches above them, from the top, each with its number among its siblings.
     pub lineage: Vec<(usize, Values)>,
+    /// The slots of the units that wrote those sketches.
+    pub sketched_in: Vec<Digest>,
+    /// Their place among all people, which nobody else's coming or going changes.
+    pub number: usize,
+    /// Features that were added or edited, and whose value for them is yet to be written.
+    pub(crate) awaited: Vec<(String, Side)>,
 }
 
 pub fn as_text(value: &Json) -> String {
@@ -48,6 +54,17 @@ impl Persona {
             basic_features,
             implicit_features,
         }
+    }
+
+    pub fn side(&mut self, side: Side) -> &mut Values {
+        match side {
+            Side::Basic => &mut self.basic_features,
+            Side::Implicit => &mut self.implicit_features,
+        }
+    }
+
+    pub fn has(&self, feature: &str) -> bool {
+        self.basic_features.contains_key(feature) || self.implicit_features.contains_key(feature)
     }
 
     /// The implicit feature that a text gives away, by its name or its wording.

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::schema;
-use crate::call::{Call, Invocation, Value, read_tolerantly};
+use crate::call::{Call, Invocation, Value};
 
 /// A query, and the platform that the person has in mind.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QueryDraft {
     pub query: String,
     pub platform: String,
@@ -34,26 +34,56 @@ pub struct DraftArgument {
     pub name: String,
     pub value: Json,
     pub source: ArgumentSource,
+    /// The basic features that the value rests on, or `history`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    /// Other values that are as right.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Json>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_omit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ArgumentSource {
     Query,
+    /// Copied from the profile.
     Profile,
+    /// Chosen among the profile's facts, or worked out from them.
+    Derived,
 }
 
+/// The texts, numbers and flags in a value.
+pub fn scalars(value: &Json) -> Vec<&Json> {
+    match value {
+        Json::Array(items) => items.iter().flat_map(scalars).collect(),
+        Json::Object(members) => members.values().flat_map(scalars).collect(),
+        scalar => vec![scalar],
+    }
+}
+
+/// With `has_notes`, each argument cites its fields and offers alternatives.
 pub fn answer_schema<'a>(
     platforms: impl IntoIterator<Item = &'a str>,
     functions: impl IntoIterator<Item = &'a str>,
+    has_notes: bool,
 ) -> Json {
     let kinds = ["string", "number", "boolean", "array", "object"].map(schema::of_type);
     let value = json!({ "anyOf": kinds });
-    let argument = schema::object([
-        ("name", schema::text()),
-        ("value", value),
-        ("source", schema::one_of(["query", "profile"])),
-    ]);
+    let mut members = vec![("name", schema::text()), ("value", value)];
+    if has_notes {
+        let wording = json!({ "anyOf": [schema::text(), schema::list(schema::text())] });
+        members.extend([
+            ("source", schema::one_of(["query", "profile", "derived"])),
+            ("fields", schema::list(schema::text())),
+            ("also", schema::list(wording)),
+            ("may_omit", schema::of_type("boolean")),
+        ]);
+    } else {
+        members.push(("source", schema::one_of(["query", "profile"])));
+    }
+    let argument = schema::object(members);
     let call = schema::object([
         ("function", schema::one_of(functions)),
         ("arguments", schema::list(argument)),
@@ -65,49 +95,61 @@ pub fn answer_schema<'a>(
 }
 
 impl SampleDraft {
-    /// From a call in the benchmark's notation, and the parameters that the profile fills.
-    pub fn typed(
-        query: &str,
-        answer: &str,
-        from_profile: &[String],
-        platforms: &[&str],
-    ) -> Result<Self, String> {
-        let reading = read_tolerantly(answer, platforms)
-            .map_err(|it| format!("The answer does not parse: {it}."))?;
-        let argument = |(name, value): (String, Value)| DraftArgument {
-            source: if from_profile.contains(&name) {
-                ArgumentSource::Profile
-            } else {
-                ArgumentSource::Query
-            },
-            value: value.to_json(),
-            name,
+    /// Of calls that the user typed. What they left as it was keeps its notes from `earlier`.
+    pub fn typed(query: &str, typed: Invocation, earlier: Option<&Self>) -> Self {
+        let argument = |(name, value): (String, Value)| {
+            let value = value.to_json();
+            let namesakes = || {
+                earlier
+                    .into_iter()
+                    .flat_map(Self::arguments)
+                    .filter(|it| it.name == name)
+            };
+            match namesakes().find(|it| it.value == value) {
+                Some(same) => same.clone(),
+                None => DraftArgument {
+                    source: namesakes()
+                        .next()
+                        .map_or(ArgumentSource::Query, |it| it.source),
+                    name,
+                    value,
+                    fields: Vec::new(),
+                    also: Vec::new(),
+                    may_omit: false,
+                },
+            }
         };
         let call = |call: Call| DraftCall {
             function: call.function,
             arguments: call.arguments.into_iter().map(argument).collect(),
         };
-        Ok(Self {
+        Self {
             query: query.trim().to_owned(),
-            platform: reading.invocation.platform.to_plain_text(),
-            calls: reading.invocation.calls.into_iter().map(call).collect(),
-        })
+            platform: typed.platform.to_plain_text(),
+            calls: typed.calls.into_iter().map(call).collect(),
+        }
+    }
+
+    pub fn arguments_mut(&mut self) -> impl Iterator<Item = &mut DraftArgument> {
+        self.calls.iter_mut().flat_map(|it| &mut it.arguments)
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &DraftArgument> {
         self.calls.iter().flat_map(|it| &it.arguments)
     }
 
+    /// What is derived is from the profile too.
     pub fn parameters_from(&self, source: ArgumentSource) -> IndexSet<&str> {
+        use ArgumentSource::{Derived, Profile};
         self.arguments()
-            .filter(|it| it.source == source)
+            .filter(|it| it.source == source || (it.source, source) == (Derived, Profile))
             .map(|it| it.name.as_str())
             .collect()
     }
 
     pub fn needs_profile(&self) -> bool {
         self.arguments()
-            .any(|it| it.source == ArgumentSource::Profile)
+            .any(|it| it.source != ArgumentSource::Query)
     }
 
     pub fn invocation(&self) -> Invocation {
@@ -125,10 +167,7 @@ impl SampleDraft {
     /// In PTBench's layout, where each parameter has a list of accepted values.
     pub fn answer_json(&self) -> Json {
         let call = |call: &DraftCall| {
-            let parameters = call
-                .arguments
-                .iter()
-                .map(|it| (&it.name, json!([it.value])));
+            let parameters = call.arguments.iter().map(|it| (&it.name, it.accepted()));
             json!({ &call.function: Json::from_iter(parameters) })
         };
         json!([self.platform, Json::from_iter(self.calls.iter().map(call))])
@@ -136,8 +175,18 @@ impl SampleDraft {
 }
 
 impl DraftArgument {
-    pub fn python_value(&self) -> Value {
-        let json = self.value.to_string();
-        Value::from_json(&json).unwrap_or(Value::Text(json))
+    /// An empty text among them lets the argument be left out.
+    fn accepted(&self) -> Json {
+        let values = [&self.value].into_iter().chain(&self.also).cloned();
+        values.chain(self.may_omit.then(|| "".into())).collect()
     }
+
+    pub fn python_value(&self) -> Value {
+        python_value(&self.value)
+    }
+}
+
+pub fn python_value(json: &Json) -> Value {
+    let json = json.to_string();
+    Value::from_json(&json).unwrap_or(Value::Text(json))
 }

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
 use super::{Digest, Function, Heading, Made, Text, Topic, answer_schema};
+use crate::call::{Invocation, read_offered};
 use crate::dataset::{Platform, Tool};
 
 /// Half of the prompt budget. A scenario with more tools shows each query only some of them.
@@ -41,6 +42,7 @@ impl Scenario {
         place: Option<usize>,
         platforms: Vec<Made<Platform>>,
         groups: Vec<ApiGroup>,
+        has_notes: bool,
     ) -> Self {
         let is_offered = |it: &&Made<Function>| {
             it.platform
@@ -64,7 +66,7 @@ impl Scenario {
             platforms_json: Self::platforms_text(&platforms),
             toolkits: batches
                 .into_iter()
-                .map(|tools| Toolkit::new(tools, &platforms))
+                .map(|tools| Toolkit::new(tools, &platforms, has_notes))
                 .collect(),
             topic,
             place,
@@ -126,6 +128,15 @@ impl Scenario {
             .map(|(tool, _)| tool)
     }
 
+    /// Reads calls that the user typed in the benchmark's notation.
+    pub fn read_calls(&self, text: &str) -> Result<Invocation, String> {
+        let platforms = Vec::from_iter(self.platform_names());
+        let reading = read_offered(text, &platforms, || Tool::awkward_names(self.tools()));
+        reading
+            .map(|it| it.invocation)
+            .map_err(|it| format!("The answer does not parse: {it}."))
+    }
+
     /// Each group's name with its functions', as a dataset carries them.
     pub fn groups_json(&self) -> Json {
         let members =
@@ -151,11 +162,15 @@ impl ApiGroup {
 }
 
 impl Toolkit {
-    fn new(tools: Vec<(Tool, String)>, platforms: &[Made<Platform>]) -> Self {
+    fn new(tools: Vec<(Tool, String)>, platforms: &[Made<Platform>], has_notes: bool) -> Self {
         let functions: IndexSet<&str> = tools.iter().map(|(it, _)| it.name.as_str()).collect();
         Self {
-            answer_schema: answer_schema(platforms.iter().map(|it| it.name.as_str()), functions)
-                .into(),
+            answer_schema: answer_schema(
+                platforms.iter().map(|it| it.name.as_str()),
+                functions,
+                has_notes,
+            )
+            .into(),
             json: json_list(tools.iter()).into(),
             tools,
         }

@@ -1,14 +1,13 @@
 //! A scenario as the user names it, perhaps with tools that exist already:
 //! a dataset's, or the user's own definitions.
 
-use std::collections::HashSet;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Function, Item, check_text};
 use crate::call::Value;
 use crate::dataset::{Dataset, Platform, Tool};
+use crate::score::scorer_warning;
 use crate::tree::Catalogue;
 
 /// A scenario as the user gives it.
@@ -24,6 +23,9 @@ pub struct Topic {
 pub struct GivenTools {
     pub platforms: Vec<Platform>,
     pub functions: Vec<Function>,
+    /// Whether the model is to describe the first platform, and invent rivals for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wants_rivals: bool,
 }
 
 impl Topic {
@@ -32,6 +34,15 @@ impl Topic {
             name: name.trim().to_owned(),
             given: None,
         }
+    }
+
+    /// Which scorer can judge samples of these topics' given tools, unless both can.
+    pub fn scorer_warning(topics: &[Self]) -> Option<String> {
+        let given = topics.iter().filter_map(|it| it.given.as_ref());
+        let tools = given
+            .flat_map(|it| &it.functions)
+            .filter_map(Function::tool);
+        scorer_warning(tools)
     }
 
     pub fn of_dataset(dataset: &Dataset) -> Vec<Self> {
@@ -44,53 +55,11 @@ impl Topic {
                 given: Some(GivenTools {
                     platforms: platforms.collect(),
                     functions: functions.collect(),
+                    wants_rivals: false,
                 }),
             }
         };
         dataset.scenarios.iter().enumerate().map(topic).collect()
-    }
-
-    /// An MCP server gives its list a page at a time.
-    pub fn partial_list_warning(text: &str) -> Option<&'static str> {
-        let value = Value::from_json(text).ok()?;
-        let cursor = value
-            .get("result")
-            .unwrap_or(&value)
-            .get("nextCursor")?
-            .as_text()?;
-        (!cursor.is_empty()).then_some("This list has a “nextCursor”, so the server has more tools than it holds. Ask for the other pages, and join their lists.")
-    }
-
-    /// From OpenAI's `tools`, or from the result of an MCP server's `tools/list`. They become the
-    /// functions of a single platform.
-    pub fn of_definitions(name: &str, text: &str) -> Result<Self, String> {
-        let value =
-            Value::from_json(text).map_err(|it| format!("The definitions are not JSON: {it}."))?;
-        let list = value.get("result").unwrap_or(&value);
-        let tools = Tool::read_all(list.get("tools").or(list.get("functions")).unwrap_or(list))
-            .filter(|it| !it.is_empty());
-        let tools = tools.ok_or(
-            "No function definitions were found. Give OpenAI’s “tools” list, or an MCP server’s.",
-        )?;
-        let mut names = HashSet::new();
-        if let Some(twin) = tools.iter().find(|it| !names.insert(&it.name)) {
-            return Err(format!("The function {} is defined twice.", twin.name));
-        }
-        let shared = |tool: &Tool| Function {
-            platform: None,
-            ..tool.into()
-        };
-        let platforms = vec![Platform {
-            name: name.trim().to_owned(),
-            characteristics: indexmap::IndexMap::new(),
-        }];
-        Ok(Self {
-            given: Some(GivenTools {
-                platforms,
-                functions: tools.iter().map(shared).collect(),
-            }),
-            ..Self::named(name)
-        })
     }
 }
 

@@ -30,25 +30,75 @@ impl Planner<'_> {
         let mark = self.units.len();
         let values = make(self, order).unwrap_or_default();
         let mut items = made(order.slot, values, &self.origin_since(mark));
+        for (position, item) in items.iter_mut().enumerate() {
+            item.origin.place = Some((order.slot, position));
+        }
+        self.apply_pins(order.slot, &mut items, &self.origin_since(mark));
         let mut taken = [order.taken, &names(&items)].concat();
         let edits = &self.project.edits;
         for item in &mut items {
-            if edits.pruned.contains(&item.id) {
+            if item.origin.is_held || edits.pruned.contains(&item.id) {
                 continue;
             }
             let Some(round) = edits.regenerated.get(&item.id) else {
                 continue;
             };
             let (slot, mark) = (item.id.child("anew").numbered(*round), self.units.len());
-            match make(self, &Order::new(slot, 1, &taken)).and_then(|mut it| it.pop()) {
+            self.item = Some(item.id);
+            let anew = make(self, &Order::new(slot, 1, &taken));
+            self.item = None;
+            match anew.and_then(|mut it| it.pop()) {
                 Some(value) => {
                     taken.push(value.name());
-                    (item.value, item.origin) = (value, self.origin_since(mark));
+                    item.value = value;
+                    item.origin = ItemOrigin {
+                        place: item.origin.place,
+                        ..self.origin_since(mark)
+                    };
                 }
                 None => item.origin.is_stale = self.is_open_since(mark),
             }
         }
         self.edited(order.slot, items)
+    }
+
+    /// Each pinned item takes the place of its namesake, or else of whatever has its position.
+    fn apply_pins<T: Item>(&self, list: Digest, items: &mut Vec<Made<T>>, origin: &ItemOrigin) {
+        let Some(pins) = self.project.edits.pins.get(&list) else {
+            return;
+        };
+        for (id, pin) in pins {
+            let Ok(value) = T::from_json(&pin.value) else {
+                continue;
+            };
+            let origin = ItemOrigin {
+                place: Some((list, pin.position)),
+                is_stale: false,
+                is_held: pin.is_held,
+                ..origin.clone()
+            };
+            let is_free = |it: &Made<T>| !pins.contains_key(&it.id);
+            let is_namesake =
+                |it: &Made<T>| it.id == *id || is_free(it) && it.name() == value.name();
+            let namesake = items.iter().position(is_namesake);
+            let usurper = items
+                .iter()
+                .position(|it| is_free(it) && it.origin.place == origin.place);
+            // A namesake elsewhere trades places with it, so that no two items have one position.
+            if let (Some(namesake), Some(usurper)) = (namesake, usurper) {
+                items[usurper].origin.place = items[namesake].origin.place;
+            }
+            let item = Made {
+                id: *id,
+                value,
+                origin,
+            };
+            match namesake.or(usurper) {
+                Some(index) => items[index] = item,
+                None => items.push(item),
+            }
+        }
+        items.sort_by_key(|it| it.origin.place);
     }
 
     /// A list that the user gave, with their edits.
@@ -90,7 +140,7 @@ impl Planner<'_> {
         ItemOrigin {
             slots: self.units[mark..].iter().map(|it| it.slot).collect(),
             is_stale: self.is_open_since(mark),
-            is_edited: false,
+            ..ItemOrigin::default()
         }
     }
 }

@@ -50,12 +50,16 @@ pub struct Entry {
     pub exchange: Arc<Exchange>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ExchangeLog {
     entries: Vec<Entry>,
     texts: HashMap<Digest, Text>,
     attempts: HashMap<Digest, Vec<Arc<Exchange>>>,
     keys_of_slot: HashMap<Digest, Vec<Digest>>,
+    /// By key: how many requests came before its first.
+    positions: HashMap<Digest, usize>,
+    /// Requests that were under way at a reload or a cancel, and are made again.
+    pub lost: usize,
     usage: Usage,
     /// Of the requests that had prices, each at its own.
     cost: Option<f64>,
@@ -173,6 +177,15 @@ impl ExchangeLog {
         &self.entries
     }
 
+    /// All that were sent.
+    pub fn requests(&self) -> usize {
+        self.entries.len().saturating_add(self.lost)
+    }
+
+    pub fn position(&self, key: Digest) -> usize {
+        self.positions.get(&key).copied().unwrap_or(usize::MAX)
+    }
+
     pub fn usage(&self) -> Usage {
         self.usage
     }
@@ -191,7 +204,10 @@ impl ExchangeLog {
                 counted(unpriced, "request")
             ),
         };
-        let requests = counted(self.entries.len(), "request");
+        let mut requests = counted(self.requests(), "request");
+        if self.lost > 0 {
+            requests += &format!(" ({} broken off)", grouped(self.lost));
+        }
         format!("{requests}, {} tokens{cost}", grouped(self.tokens()))
     }
 
@@ -230,6 +246,9 @@ impl Extend<Entry> for ExchangeLog {
                 .entry(exchange.key)
                 .or_default()
                 .push(Arc::clone(exchange));
+            self.positions
+                .entry(exchange.key)
+                .or_insert(self.entries.len());
             let keys = self.keys_of_slot.entry(exchange.slot).or_default();
             keys.retain(|key| *key != exchange.key);
             keys.push(exchange.key);

@@ -1,8 +1,10 @@
 //! Working out the state of each unit, as a pure function of the log.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 
 use super::{
     Exchange, ExchangeLog, Fault, Flaws, MAX_ATTEMPTS, PROMPT_BUDGET_TOKENS, PromptFields,
@@ -28,8 +30,17 @@ pub struct Planner<'a> {
     pub project: &'a Project,
     pub templates: &'a [StepTemplate],
     pub log: &'a ExchangeLog,
+    /// By slot: keys that stand whatever the inputs are, while replies are carried over a change.
+    pub standing: &'a HashMap<Digest, Digest>,
+    /// Whose platforms and functions the replies name.
+    pub scenario: Option<Digest>,
+    /// The item that is being regenerated.
+    pub item: Option<Digest>,
     pub units: Vec<Unit>,
 }
+
+/// Reads a reply that was logged under a key.
+type Read<'a, T> = &'a dyn Fn(Digest, &str, &mut Flaws) -> Result<T, String>;
 
 enum ReplyState<T> {
     Accepted(T, Option<String>),
@@ -42,13 +53,23 @@ impl Planner<'_> {
     /// Adds the question's unit, and returns its result if it has one, fresh or stale.
     pub fn ask<R: DeserializeOwned, T>(
         &mut self,
-        question: UnitSpec,
+        mut question: UnitSpec,
         read: impl Fn(R, &mut Flaws) -> Result<T, String>,
     ) -> Option<T> {
-        let read = |text: &str, flaws: &mut Flaws| read(parse(text)?, flaws);
-        let key = self.key(&question);
+        let read = |key, text: &str, flaws: &mut Flaws| {
+            read(parse(text, |json| self.rename_in(json, key))?, flaws)
+        };
+        let own_key = self.own_key(&question);
+        let key = (self.project.edits.kept.get(&own_key))
+            .or(self.standing.get(&question.slot))
+            .or(self.project.carried.get(&own_key))
+            .map_or(own_key, |it| *it);
+        let wanted = &self.project.wanted;
+        let is_wanted =
+            wanted.contains(&question.slot) || self.item.is_some_and(|it| wanted.contains(&it));
+        question.must_wait &= !is_wanted;
         let (mut result, mut stale) = (None, None);
-        let state = match self.judge(key, &read) {
+        let state = match self.judge(key, key != own_key, &read) {
             ReplyState::Accepted(value, mended) => {
                 result = Some(value);
                 UnitState::Done(mended)
@@ -64,6 +85,8 @@ impl Planner<'_> {
             subject: question.subject,
             slot: question.slot,
             key,
+            own_key,
+            is_wanted,
             state,
             stale,
         });
@@ -79,21 +102,33 @@ impl Planner<'_> {
         ("language", (&self.project.plan.language).into())
     }
 
-    fn key(&self, question: &UnitSpec) -> Digest {
+    /// Drops the units since `mark` that are not done, as nothing needs their replies.
+    pub fn drop_open_since(&mut self, mark: usize) {
+        let units = self.units.split_off(mark).into_iter();
+        self.units.extend(units.filter(Unit::is_done));
+    }
+
+    fn rename_in(&self, reply: &mut Json, key: Digest) {
+        for rename in &self.project.renames {
+            if self.log.position(key) < rename.after
+                && rename.scenario.is_none_or(|it| Some(it) == self.scenario)
+            {
+                rename.apply(reply);
+            }
+        }
+    }
+
+    fn own_key(&self, question: &UnitSpec) -> Digest {
         let edits = &self.project.edits;
         let template = &self.templates[question.step as usize].source;
         let inputs = question.inputs.iter().map(|(_, text)| text);
         let digests = inputs.chain([template]).map(Text::digest);
         let round = edits.rounds.get(&question.slot).copied().unwrap_or(0);
-        let key = question.slot.with(digests).numbered(round);
-        edits.kept.get(&key).copied().unwrap_or(key)
+        question.slot.with(digests).numbered(round)
     }
 
-    fn judge<T>(
-        &self,
-        key: Digest,
-        read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
-    ) -> ReplyState<T> {
+    /// A reply that `stands` for other inputs is mended, and not asked for again.
+    fn judge<T>(&self, key: Digest, stands: bool, read: Read<'_, T>) -> ReplyState<T> {
         let written_off = self.project.edits.retried.get(&key).copied().unwrap_or(0);
         let attempts = self.log.attempts(key);
         let attempts = attempts.get(written_off..).unwrap_or_default();
@@ -104,7 +139,7 @@ impl Planner<'_> {
                 Err(fault) => return ReplyState::Failed(fault),
             };
             let mut flaws = Flaws::default();
-            let problem = match (read(text, &mut flaws), flaws.summary()) {
+            let problem = match (read(key, text, &mut flaws), flaws.summary()) {
                 (Ok(value), None) => return ReplyState::Accepted(value, None),
                 (Ok(value), Some(problem)) => {
                     mended = Some(ReplyState::Accepted(value, Some(problem.clone())));
@@ -118,7 +153,7 @@ impl Planner<'_> {
             Some((_, problem)) if attempts.len() >= MAX_ATTEMPTS => {
                 mended.unwrap_or(ReplyState::Failed(Fault::Unusable(problem)))
             }
-            last => ReplyState::Open(last),
+            last => mended.filter(|_| stands).unwrap_or(ReplyState::Open(last)),
         }
     }
 
@@ -138,13 +173,13 @@ impl Planner<'_> {
         &self,
         slot: Digest,
         current: Digest,
-        read: &dyn Fn(&str, &mut Flaws) -> Result<T, String>,
+        read: Read<'_, T>,
     ) -> Option<(Digest, T)> {
         let mut earlier = self.log.keys_of(slot).filter(|key| *key != current);
         earlier.find_map(|key| {
             let attempts = self.log.attempts(key).iter().rev();
             let mut replies = attempts.filter_map(|it| self.whole_reply(it).ok());
-            let value = replies.find_map(|text| read(text, &mut Flaws::default()).ok())?;
+            let value = replies.find_map(|text| read(key, text, &mut Flaws::default()).ok())?;
             Some((key, value))
         })
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value as Json};
 
 use crate::call::split_reasoning;
-use crate::synthesis::domain::plain;
+use crate::synthesis::domain::{from_json, plain};
 use crate::wording::shortened;
 
 /// Bounds the search for JSON in prose, and the list of problems that goes back to the model.
@@ -57,7 +57,7 @@ impl Flaws {
 }
 
 /// Finds the JSON object among reasoning, fences and prose. Cut-off JSON is never completed.
-pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
+pub fn parse<T: DeserializeOwned>(reply: &str, rewrite: impl Fn(&mut Json)) -> Result<T, String> {
     // A reasoning tag inside a clean reply is just text.
     let is_clean = serde_json::from_str::<serde::de::IgnoredAny>(reply).is_ok();
     let mut rest = if is_clean {
@@ -71,10 +71,11 @@ pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
         let mut values = Deserializer::from_str(&rest[start..]).into_iter::<Json>();
         let mut length = 1;
         match values.next() {
-            Some(Ok(json)) => {
+            Some(Ok(mut json)) => {
+                rewrite(&mut json);
                 length = values.byte_offset();
                 // The last object that fits is the answer, as earlier ones are drafts.
-                match T::deserialize(json) {
+                match from_json(&json) {
                     Ok(value) => outcome = Ok(value),
                     Err(error) if outcome.is_err() => {
                         outcome = Err(format!("its JSON has the wrong form: {error}"))

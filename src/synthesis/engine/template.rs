@@ -2,7 +2,7 @@
 
 use crate::model::{Prompt, estimate_tokens};
 use crate::synthesis::domain::Text;
-use crate::synthesis::project::Step;
+use crate::synthesis::project::{Project, Step};
 use crate::wording::shortened;
 
 /// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
@@ -41,13 +41,13 @@ pub struct Request {
     pub schema: Text,
 }
 
-impl Step {
+impl Project {
     /// An edit may use only the step's own fields, so none can show the assistant agent more.
-    pub fn check_prompt(self, source: &str) -> Result<(), StepPromptError> {
+    pub fn check_prompt(&self, step: Step, source: &str) -> Result<(), StepPromptError> {
         if !source.contains(DIVIDER) {
             return Err(StepPromptError::NoDivider);
         }
-        let known = StepTemplate::new(self.default_prompt()).field_names();
+        let known = StepTemplate::new(self.first_prompt(step)).field_names();
         let used = StepTemplate::new(source).field_names();
         match used.into_iter().find(|it| !known.contains(it)) {
             Some(name) => Err(StepPromptError::UnknownField(name, known.join(", "))),

@@ -16,7 +16,12 @@ pub struct Unit {
     /// What it is about, such as a scenario's or a person's name.
     pub subject: Arc<str>,
     pub slot: Digest,
+    /// Under which its replies are logged.
     pub key: Digest,
+    /// Of its present inputs. It differs from `key` where an earlier reply stands for them.
+    pub own_key: Digest,
+    /// Whether the user has just asked for it by itself.
+    pub is_wanted: bool,
     pub state: UnitState,
     /// The key of an earlier reply, which stands in until this unit is redone.
     pub stale: Option<Digest>,

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{ProjectStore, project_key, put_entry};
+use super::store::{ProjectStore, lost_key, project_key, put_entry};
 use super::{Pipeline, Task};
 use crate::job::{Job, PauseReason, Recorded, TaskResult};
 use crate::model::{ModelSpec, Prompt};
-use crate::store::{Store, StoreResult, encode};
+use crate::store::{Store, StoreChange, StoreResult, encode};
 use crate::synthesis::engine::{Exchange, Responder};
 use crate::synthesis::project::{Stage, Step};
 
@@ -19,6 +19,8 @@ pub enum Goal {
     Through(Stage),
     /// A single request, to see what a batch would give.
     TryOne,
+    /// What the user has just asked to have written again, and nothing that follows from it.
+    Wanted,
 }
 
 impl Job for Pipeline {
@@ -41,7 +43,7 @@ impl Job for Pipeline {
 
     async fn save_whole(job: &RefCell<Self>, store: &impl Store) -> StoreResult {
         let file = job.borrow().contents();
-        store.save_project(&file.project, &file.entries).await
+        store.save_project(&file).await
     }
 
     fn model(&self) -> Option<ModelSpec> {
@@ -89,6 +91,10 @@ impl Job for Pipeline {
             (Goal::Through(stage), _) => self.due_tasks(stage),
             (Goal::TryOne, 0) => self.due_tasks(Stage::Splits).into_iter().take(1).collect(),
             (Goal::TryOne, _) => Vec::new(),
+            (Goal::Wanted, _) => {
+                self.refresh();
+                self.ready_tasks(|it| it.is_wanted)
+            }
         }
     }
 
@@ -96,12 +102,19 @@ impl Job for Pipeline {
         task.request.prompt()
     }
 
-    fn admit(&self, requests: usize, tokens: usize) -> Result<(), PauseReason> {
+    fn admit(&self, task: &Task, requests: usize, tokens: usize) -> Result<(), PauseReason> {
+        let passed_over = &self.project.edits.passed_over;
+        let mut broken = self
+            .failed_tree_units()
+            .filter(|it| !passed_over.contains(&it.key));
+        if let Some(unit) = broken.next().filter(|_| !task.unit.is_wanted) {
+            return Err(PauseReason::BrokenTree(unit.title()));
+        }
         let cap = self.project.cap;
         let totals = [
             (
                 cap.requests,
-                (self.log.entries().len() + requests) as u64,
+                self.log.requests().saturating_add(requests) as u64,
                 "requests",
             ),
             (
@@ -116,6 +129,11 @@ impl Job for Pipeline {
                 Some(cap) if total > cap => Err(PauseReason::CapReached(cap, unit)),
                 _ => Ok(()),
             })
+    }
+
+    fn note_under_way(&mut self, count: usize, broken_off: usize) -> Option<StoreChange> {
+        self.log.lost += broken_off;
+        StoreChange::put(lost_key(&self.project.id), &(self.log.lost + count)).ok()
     }
 
     fn record(&mut self, result: TaskResult<'_, Task>) -> StoreResult<Recorded> {

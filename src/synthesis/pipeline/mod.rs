@@ -1,15 +1,17 @@
 //! A project and its log, with everything that follows from them kept up to date.
 
 mod change;
+mod holding;
+mod items;
 mod job;
 mod recording;
+mod spending;
 mod splits;
 mod store;
 
-pub use change::{Change, ItemKind};
+pub use change::Change;
 pub use job::Goal;
 pub use recording::{RECORDING_ID, prompt_digest};
-pub use splits::Split;
 pub use store::{ProjectFile, ProjectStore};
 
 use std::collections::{BTreeSet, HashMap};
@@ -20,7 +22,7 @@ use crate::synthesis::engine::{
     Entry, Exchange, ExchangeLog, Planner, Request, StepTemplate, Unit, UnitState,
 };
 use crate::synthesis::project::{Project, Stage, Step};
-use crate::synthesis::stages::{Candidate, PersonScenario, RoleContext};
+use crate::synthesis::stages::{Candidate, PersonScenario, RoleContext, Setting};
 
 pub struct Pipeline {
     project: Project,
@@ -30,6 +32,8 @@ pub struct Pipeline {
     pairs: Vec<PersonScenario>,
     is_shared_outdated: bool,
     outdated_pairs: BTreeSet<usize>,
+    /// Empty, except while replies are carried over a change.
+    standing: HashMap<Digest, Digest>,
 }
 
 /// What stages 1 to 3 make.
@@ -61,6 +65,7 @@ impl Pipeline {
             pairs: Vec::new(),
             is_shared_outdated: true,
             outdated_pairs: BTreeSet::new(),
+            standing: HashMap::new(),
         }
     }
 
@@ -120,6 +125,12 @@ impl Pipeline {
         accepted.filter_map(|(pair, it)| Some((pair, it, it.draft.as_ref()?)))
     }
 
+    /// Of stages 1 and 2, on which everything else is built.
+    pub fn failed_tree_units(&self) -> impl Iterator<Item = &Unit> {
+        let units = self.shared.units.iter();
+        units.filter(|it| it.fault().is_some() && it.step.stage() <= Stage::Features)
+    }
+
     pub fn is_outdated(&self) -> bool {
         self.is_shared_outdated || !self.outdated_pairs.is_empty()
     }
@@ -158,31 +169,36 @@ impl Pipeline {
             .map(|it| it.step.stage())
             .min()
             .filter(|it| *it <= goal);
+        self.ready_tasks(|unit| Some(unit.step.stage()) == stage)
+    }
+
+    fn ready_tasks(&self, is_due: impl Fn(&Unit) -> bool) -> Vec<Task> {
         let shared = self.shared.units.iter().map(|it| (it, None));
         let of_pairs = self
             .pairs
             .iter()
             .flat_map(|pair| pair.units.iter().map(|it| (it, Some(pair.role.id))));
-        let due = shared
+        let tasks = shared
             .chain(of_pairs)
-            .filter(|(unit, _)| Some(unit.step.stage()) == stage);
-        let tasks = due.filter_map(|(unit, pair)| match &unit.state {
-            UnitState::Ready(request) => Some(Task {
-                unit: unit.clone(),
-                request: request.clone(),
-                pair,
-            }),
-            _ => None,
-        });
+            .filter_map(|(unit, pair)| match &unit.state {
+                UnitState::Ready(request) if is_due(unit) => Some(Task {
+                    unit: unit.clone(),
+                    request: request.clone(),
+                    pair,
+                }),
+                _ => None,
+            });
         tasks.collect()
     }
 
     /// Returns what must be saved.
     pub fn add_exchange(&mut self, task: &Task, exchange: Exchange) -> Entry {
         match task.pair {
-            Some(id) => self
-                .outdated_pairs
-                .extend(self.pairs.iter().position(|it| it.role.id == id)),
+            // Another pair may show this one's history.
+            Some(id) => self.outdate(|it| {
+                it.role.id == id
+                    || task.unit.step == Step::Behaviour && it.role.history_slot() == task.unit.slot
+            }),
             None => self.is_shared_outdated = true,
         }
         self.log.record(&task.request, exchange)
@@ -191,14 +207,35 @@ impl Pipeline {
     /// Takes an edited version of the project.
     pub fn set_project(&mut self, project: Project) {
         let mut old = std::mem::replace(&mut self.project, project);
-        let after = &self.project.edits.reviews;
-        let before = std::mem::replace(&mut old.edits.reviews, after.clone());
-        if old.edits == self.project.edits && old.plan == self.project.plan {
+        let new = &self.project.edits;
+        let reviews = std::mem::replace(&mut old.edits.reviews, new.reviews.clone());
+        let query_pins = std::mem::replace(&mut old.edits.query_pins, new.query_pins.clone());
+        self.is_shared_outdated |= old.edits.pins != new.pins;
+        (old.edits.pins, old.edits.splits) = (new.pins.clone(), new.splits.clone());
+        let is_same = |Project {
+                           edits,
+                           plan,
+                           carried,
+                           wanted,
+                           renames,
+                           ..
+                       }: &Project| {
+            (
+                &old.edits,
+                &old.plan,
+                &old.carried,
+                &old.wanted,
+                &old.renames,
+            ) == (edits, plan, carried, wanted, renames)
+        };
+        if is_same(&self.project) {
             // A review touches one person-scenario pair, and a review queue must keep up with the keyboard.
             let is_touched = |pair: &PersonScenario| {
-                pair.candidates
-                    .iter()
-                    .any(|it| before.get(&it.id) != after.get(&it.id))
+                query_pins.get(&pair.role.id) != new.query_pins.get(&pair.role.id)
+                    || pair
+                        .candidates
+                        .iter()
+                        .any(|it| reviews.get(&it.id) != new.reviews.get(&it.id))
             };
             self.outdated_pairs
                 .extend((0..self.pairs.len()).filter(|it| is_touched(&self.pairs[*it])));
@@ -206,7 +243,12 @@ impl Pipeline {
         }
         self.templates = templates(&self.project);
         self.is_shared_outdated = true;
-        self.outdated_pairs.extend(0..self.pairs.len());
+        self.outdate(|_| true);
+    }
+
+    fn outdate(&mut self, is_touched: impl Fn(&PersonScenario) -> bool) {
+        let touched = (0..self.pairs.len()).filter(|it| is_touched(&self.pairs[*it]));
+        self.outdated_pairs.extend(touched);
     }
 
     fn planner(&self) -> Planner<'_> {
@@ -214,6 +256,9 @@ impl Pipeline {
             project: &self.project,
             templates: &self.templates,
             log: &self.log,
+            standing: &self.standing,
+            scenario: None,
+            item: None,
             units: Vec::new(),
         }
     }
@@ -238,13 +283,12 @@ impl Pipeline {
             .map(|(index, it)| (it.role.id, (it, outdated.contains(&index))))
             .collect();
         let features = FeatureNode::features(&self.shared.features);
+        let scenarios = self.shared.scenarios.iter();
+        let settings = Vec::from_iter(
+            scenarios.map(|it| Arc::new(Setting::new(&self.project, &features, it))),
+        );
         for person in &self.shared.people {
-            for scenario in &self.shared.scenarios {
-                let Some(role) = RoleContext::new(&self.project.plan, &features, person, scenario)
-                else {
-                    continue;
-                };
-                let role = Arc::new(role);
+            for role in RoleContext::all(&self.project, person, &settings) {
                 let (pair, is_outdated) = match earlier.remove(&role.id) {
                     Some((pair, was_outdated)) if pair.role.digest() == role.digest() => {
                         (PersonScenario { role, ..pair }, was_outdated)

@@ -8,13 +8,32 @@ use crate::id::ProjectId;
 use crate::model::{Completion, Prompt, Recording};
 use crate::synthesis::domain::Digest;
 use crate::synthesis::engine::{Entry, Responder};
-use crate::synthesis::project::Project;
+use crate::synthesis::project::{Edits, Method, Project};
 
 /// The project id by which a link asks for the finished recording, in any browser.
 pub const RECORDING_ID: &str = "recording";
 
+const REPLAY_NAME: &str = "Replayed recording";
+
 pub fn prompt_digest(prompt: &Prompt) -> Digest {
     Digest::of(prompt.system()).child(prompt.user())
+}
+
+impl Project {
+    /// Whether it is a replay that holds nothing of the user's.
+    pub fn is_untouched_replay(&self) -> bool {
+        self.is_replay && self.name == REPLAY_NAME && self.edits == Edits::default()
+    }
+}
+
+impl Method {
+    /// The file of the built-in recording that answers its prompts.
+    pub fn recording_name(self) -> &'static str {
+        match self {
+            Self::First => "recording-first.json",
+            Self::Cued => "recording.json",
+        }
+    }
 }
 
 impl ProjectFile {
@@ -42,7 +61,7 @@ impl ProjectFile {
     /// A new project that asks what this one asked.
     pub fn replay(&self, id: ProjectId, created: u64) -> Project {
         Project {
-            name: "Replayed recording".to_owned(),
+            name: REPLAY_NAME.to_owned(),
             is_replay: true,
             ..Project::new(id, created, self.project.plan.clone())
         }

@@ -1,7 +1,7 @@
 //! A job's settings as typed.
 
-use super::{Cap, Plan};
-use crate::synthesis::domain::Topic;
+use super::{Growth, Plan};
+use crate::synthesis::domain::{Cue, CueMix, Topic};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobForm {
@@ -14,6 +14,8 @@ pub struct JobForm {
     pub layers: String,
     pub history_items: String,
     pub queries: String,
+    /// In the order of `Cue::ALL`.
+    pub cues: [String; Cue::ALL.len()],
     pub held_out: String,
     pub test_percent: String,
     pub seed: String,
@@ -30,6 +32,7 @@ impl From<Plan> for JobForm {
             layers: Vec::from_iter(plan.layers.iter().map(usize::to_string)).join(", "),
             history_items: plan.history_items.to_string(),
             queries: plan.queries.to_string(),
+            cues: plan.cues.0.map(|it| it.to_string()),
             held_out: plan.held_out.to_string(),
             test_percent: plan.test_percent.to_string(),
             seed: plan.seed.to_string(),
@@ -38,6 +41,19 @@ impl From<Plan> for JobForm {
 }
 
 impl JobForm {
+    /// From text such as `habit=60,need=40`. A cue that it leaves out gets no share.
+    pub fn set_cues(&mut self, text: &str) -> Result<(), String> {
+        self.cues.fill("0".to_owned());
+        for part in text.split(',') {
+            let (name, share) = part.split_once('=').unwrap_or((part, ""));
+            let cue = Cue::ALL.into_iter().find(|it| it.key() == name.trim());
+            let all = Cue::ALL.map(Cue::key).join(", ");
+            let cue = cue.ok_or(format!("There is no cue “{name}”. The cues are {all}."))?;
+            share.clone_into(&mut self.cues[cue as usize]);
+        }
+        Ok(())
+    }
+
     /// `given` takes the place of the typed scenarios.
     pub fn read(&self, given: Option<Vec<Topic>>) -> Result<Plan, String> {
         let names = self
@@ -48,7 +64,12 @@ impl JobForm {
             .layers
             .split([',', '，', ' ', '×', 'x', '*'])
             .filter(|it| !it.is_empty());
+        let mut cues = CueMix::default();
+        for (weight, typed) in cues.0.iter_mut().zip(&self.cues) {
+            *weight = whole("The share of each cue", typed.trim().trim_end_matches('%'))?;
+        }
         let plan = Plan {
+            cues,
             scenarios: given.unwrap_or_else(|| names.map(Topic::named).collect()),
             language: self.language.trim().to_owned(),
             platforms: whole("Platforms", &self.platforms)?,
@@ -67,30 +88,21 @@ impl JobForm {
     }
 }
 
-impl Cap {
-    /// An empty field is no cap.
-    pub fn read(requests: &str, tokens: &str) -> Result<Self, String> {
-        let optional = |setting, typed: &str| {
-            let number =
-                (!typed.trim().is_empty()).then(|| whole(setting, &typed.replace([',', ' '], "")));
-            number.transpose().map(|it| it.map(|number| number as u64))
+impl Growth {
+    /// An empty field is none.
+    pub fn read(people: &str, queries: &str) -> Result<Self, String> {
+        let number = |setting, typed: &str| match typed.trim() {
+            "" => Ok(0),
+            typed => whole(setting, typed),
         };
         Ok(Self {
-            requests: optional("The request cap", requests)?,
-            tokens: optional("The token cap", tokens)?,
+            people: number("More people", people)?,
+            queries: number("More queries", queries)?,
         })
-    }
-
-    /// Room for asking again now and then, but not for a model that is always wrong.
-    pub fn usual(estimated_requests: usize) -> Self {
-        Self {
-            requests: Some(estimated_requests as u64 * 3 / 2),
-            tokens: None,
-        }
     }
 }
 
-fn whole(setting: &str, typed: &str) -> Result<usize, String> {
+pub(super) fn whole(setting: &str, typed: &str) -> Result<usize, String> {
     let number = typed.trim().parse::<u32>().map(|it| it as usize);
     number.map_err(|_| format!("{setting} must be a whole number."))
 }

@@ -1,21 +1,28 @@
 //! A synthesis project: a plan, and what the user has changed since. Its log is kept beside it.
 
+mod cap;
+mod edits;
 mod form;
 mod plan;
+mod rename;
 mod stage;
+mod undo;
 
+pub use cap::{Cap, CapKind};
+pub use edits::{Edits, Growth, Pin, QueryPin, Review, Split};
 pub use form::JobForm;
 pub use plan::{Plan, Preset};
+pub use rename::Rename;
 pub use stage::{Stage, Step};
+pub use undo::Undo;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
 use crate::id::ProjectId;
 use crate::model::ModelSpec;
-use crate::synthesis::domain::{Digest, SampleDraft};
+use crate::synthesis::domain::Digest;
 use crate::wording::{capitalised, shortened};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +31,8 @@ pub struct Project {
     pub name: String,
     pub created: u64,
     pub plan: Plan,
+    #[serde(default)]
+    pub method: Method,
     /// Who writes. `None` until its first request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<ModelSpec>,
@@ -37,44 +46,29 @@ pub struct Project {
     /// The default prompts when it began, so that a release with new ones makes nothing stale.
     pub first_prompts: BTreeMap<Step, String>,
     pub edits: Edits,
+    /// One for each change, the latest last.
+    #[serde(default)]
+    pub undos: Vec<Undo>,
+    /// Undoing one adds its reverse, since replies from between the two have the other name.
+    #[serde(default)]
+    pub renames: Vec<Rename>,
+    /// By key: the key of the reply that answers it, where only a rename or a pruning parts them.
+    #[serde(default)]
+    pub carried: BTreeMap<Digest, Digest>,
+    /// The slots and items that the user last asked to have written again.
+    #[serde(default)]
+    pub wanted: Vec<Digest>,
 }
 
-/// The job pauses when the project has used this much.
+/// How samples are planned and checked. A project keeps the method that it began with, since its
+/// prompts and replies belong to that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cap {
-    pub requests: Option<u64>,
-    pub tokens: Option<u64>,
-}
-
-/// Edits lie over the model's replies and never alter them, so any of them can be undone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Edits {
-    pub prompts: BTreeMap<Step, String>,
-    /// By item.
-    pub pruned: BTreeSet<Digest>,
-    pub replaced: BTreeMap<Digest, Json>,
-    /// How often each has been regenerated.
-    pub regenerated: BTreeMap<Digest, usize>,
-    /// By list.
-    pub added: BTreeMap<Digest, Vec<Json>>,
-    /// By slot: how often it has been asked anew.
-    pub rounds: BTreeMap<Digest, usize>,
-    /// By key: how many failed attempts are written off.
-    pub retried: BTreeMap<Digest, usize>,
-    /// By key: the key of the stale reply that stands for it.
-    pub kept: BTreeMap<Digest, Digest>,
-    /// By sample.
-    pub reviews: BTreeMap<Digest, Review>,
-    pub accepts_cut_prompts: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Review {
-    /// With exactly what was accepted, which no later reply replaces.
-    Accepted(SampleDraft),
-    Rejected(String),
+pub enum Method {
+    /// That of format 1: no cues, no cited fields and no replacements.
+    #[default]
+    First,
+    Cued,
 }
 
 impl Project {
@@ -85,6 +79,7 @@ impl Project {
             name: capitalised(&shortened(&names.join(", "), 50)),
             created,
             plan,
+            method: Method::Cued,
             model: None,
             batch_models: Vec::new(),
             verifier: None,
@@ -94,7 +89,26 @@ impl Project {
                 .map(|step| (step, step.default_prompt().to_owned()))
                 .into(),
             edits: Edits::default(),
+            undos: Vec::new(),
+            renames: Vec::new(),
+            carried: BTreeMap::new(),
+            wanted: Vec::new(),
         }
+    }
+
+    pub fn is_cued(&self) -> bool {
+        self.method == Method::Cued
+    }
+
+    /// For each person: those of the plan, then those of each growth.
+    pub fn query_counts(&self) -> impl Iterator<Item = usize> {
+        let grown = self.edits.growth.iter().map(|it| it.queries);
+        [self.plan.queries].into_iter().chain(grown)
+    }
+
+    /// Those of the plan and of all growth, whether or not they have been written or pruned.
+    pub fn planned_people(&self) -> usize {
+        self.plan.people() + self.edits.growth.iter().map(|it| it.people).sum::<usize>()
     }
 
     pub fn prompt(&self, step: Step) -> &str {

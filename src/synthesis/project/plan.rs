@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::synthesis::domain::{Topic, check_text, plain};
+use crate::synthesis::domain::{CueMix, Topic, check_text, plain};
 
 const MAX_SAMPLES: usize = 50_000;
 const MAX_PEOPLE: usize = 1_000;
@@ -24,6 +24,8 @@ pub struct Plan {
     pub history_items: usize,
     /// For each person.
     pub queries: usize,
+    #[serde(default)]
+    pub cues: CueMix,
     pub held_out: usize,
     /// Of each other person's samples.
     pub test_percent: usize,
@@ -54,6 +56,7 @@ impl Preset {
             layers: vec![2, 2],
             history_items: 5,
             queries: 3,
+            cues: CueMix::default(),
             held_out: 1,
             test_percent: 25,
             seed: 1,
@@ -96,6 +99,17 @@ impl Plan {
         self.people().saturating_mul(self.queries)
     }
 
+    /// Whether a project may grow to so many people, with so many queries each.
+    pub fn check_size(people: usize, queries: usize) -> Result<(), String> {
+        within("The number of people", people, 1..=MAX_PEOPLE)?;
+        within("Queries a person", queries, 1..=500)?;
+        within(
+            "The number of queries in all",
+            people * queries,
+            1..=MAX_SAMPLES,
+        )
+    }
+
     /// The first setting that is out of bounds, as a sentence.
     pub fn check(&self) -> Result<(), String> {
         within("The number of scenarios", self.scenarios.len(), 1..=200)?;
@@ -117,14 +131,14 @@ impl Plan {
         for k in &self.layers {
             within("Each k", *k, 1..=8)?;
         }
-        within("The number of people", self.people(), 1..=MAX_PEOPLE)?;
+        Self::check_size(self.people(), self.queries)?;
         within("History items", self.history_items, 1..=15)?;
-        within("Queries a person", self.queries, 1..=500)?;
-        within(
-            "The number of queries in all",
-            self.samples(),
-            1..=MAX_SAMPLES,
-        )?;
+        for share in self.cues.0 {
+            within("The share of each cue", share, 0..=100)?;
+        }
+        if self.cues.0 == [0; _] {
+            return Err("At least one cue needs a share.".to_owned());
+        }
         within("Held-out people", self.held_out, 0..=self.people())?;
         within("The test share", self.test_percent, 0..=100)
     }

@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 
-use crate::synthesis::domain::FeatureNode;
+use crate::score::scorer_warning;
+use crate::synthesis::domain::{Cue, FeatureNode};
 use crate::synthesis::pipeline::Pipeline;
 use crate::synthesis::project::Step;
 use crate::synthesis::stages::CandidateStatus;
-use crate::wording::{counted, grouped, markdown_text};
+use crate::wording::{counted, grouped, markdown_text, percentage};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Card {
@@ -36,6 +37,7 @@ impl Pipeline {
             ("Models", self.models()),
             ("Settings", self.settings()),
             ("Counts", self.counts()),
+            ("Difficulty", self.difficulty_rows()),
             ("Checks", self.checks()),
         ];
         Card {
@@ -58,6 +60,9 @@ impl Pipeline {
         let mut models = Vec::new();
         for ((part, model), count) in requests {
             models.push((part, format!("{model}, {}", counted(count, "request"))));
+        }
+        if self.log().lost > 0 {
+            models.push(("Broken off", counted(self.log().lost, "request")));
         }
         models.push(("Tokens", format!("about {}", grouped(self.log().tokens()))));
         rows(models)
@@ -82,13 +87,23 @@ impl Pipeline {
         if prompts.is_empty() {
             prompts.push("none");
         }
+        let mix = Cue::ALL.map(|it| format!("{} {}", it.key(), plan.cues.0[it as usize]));
+        let mix = if self.project().is_cued() {
+            mix.join(", ")
+        } else {
+            "none".to_owned()
+        };
         rows([
             ("Scenarios", scenarios.join(", ")),
             ("Language", plan.language.clone()),
             ("Tools", tools),
             ("k per layer", layers.join(" × ")),
             ("History items a scenario", grouped(plan.history_items)),
-            ("Queries a person", grouped(plan.queries)),
+            (
+                "Queries a person",
+                grouped(self.project().query_counts().sum::<usize>()),
+            ),
+            ("Planned cue mix", mix),
             ("Test share of trained users", test_share),
             ("Seed", plan.seed.to_string()),
             ("Edited prompts", prompts.join(", ")),
@@ -107,12 +122,41 @@ impl Pipeline {
             ("Features", grouped(features)),
             ("People", format!("{people}, with {held_out} held out")),
             ("Samples", grouped(self.accepted().count())),
+            ("Target", grouped(self.target())),
         ]);
         let coverage = self.coverage();
         for (name, count) in [coverage.splits, coverage.kinds].concat() {
             counts.push((name, grouped(count)));
         }
         counts
+    }
+
+    fn difficulty_rows(&self) -> Vec<(String, String)> {
+        let difficulty = self.difficulty();
+        let share = |count: usize| {
+            format!(
+                "{} ({})",
+                grouped(count),
+                percentage(count as f64 / difficulty.samples.max(1) as f64)
+            )
+        };
+        let cues = difficulty
+            .cues
+            .iter()
+            .map(|(cue, count)| (format!("Cue: {cue}"), share(*count)));
+        let values = difficulty
+            .values
+            .iter()
+            .map(|(kind, count)| (kind.clone(), share(*count)));
+        let shortcuts = difficulty.shortcuts.iter().map(|(name, score)| {
+            (
+                format!("Platform shortcut: {}", name.to_lowercase()),
+                percentage(*score),
+            )
+        });
+        let tools = self.scenarios().iter().flat_map(|it| it.tools()).cloned();
+        let scorers = scorer_warning(tools).map(|it| ("Scorer".to_owned(), it));
+        cues.chain(values).chain(shortcuts).chain(scorers).collect()
     }
 
     fn checks(&self) -> Vec<(String, String)> {

@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::synthesis::domain::{
-    ApiGroup, Digest, FeatureNode, Item, ItemOrigin, Leaf, Made, Person, Scenario,
+    ApiGroup, Digest, FeatureNode, Item, ItemKind, ItemOrigin, Leaf, Made, Person, Scenario,
 };
-use crate::synthesis::pipeline::{Change, ItemKind, Pipeline};
+use crate::synthesis::pipeline::{Change, Pipeline};
 use crate::tree::{Branch, Emphasis, Note, Overlay, ParameterKey, Side, Subject, Tree};
 
 /// A tree, with a handle for each of its nodes.

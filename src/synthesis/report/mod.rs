@@ -2,11 +2,15 @@
 
 mod card;
 mod editable_tree;
-mod estimate;
+mod forecast;
 mod output;
+mod set_aside;
+mod shortcuts;
 mod stats;
 
 pub use card::Card;
 pub use editable_tree::{EditableTree, Handle};
-pub use estimate::ProjectEstimate;
+pub use forecast::Forecast;
+pub use set_aside::SetAside;
+pub use shortcuts::Difficulty;
 pub use stats::{Counts, Coverage, Funnel, UnitCounts};

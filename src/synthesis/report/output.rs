@@ -16,7 +16,7 @@ impl Pipeline {
         let (background, mut content) = (self.background()?, Digest::default());
         for (pair, candidate, draft) in accepted {
             let view = pair.view(candidate);
-            let small = json!({
+            let mut small = json!({
                 "query": draft.query,
                 "answer": draft.answer_json(),
                 "query_params": draft.parameters_from(ArgumentSource::Query),
@@ -24,8 +24,14 @@ impl Pipeline {
                 "split": splits.get(&candidate.id)?.name(),
                 "scenario": view.scenario.name(),
                 "user_id": pair.role.person.made.name(),
-            })
-            .to_string();
+            });
+            if let Some(cue) = candidate.cue {
+                small["platform_cue"] = cue.key().into();
+            }
+            if self.project().is_cued() {
+                small["derived_params"] = json!(draft.parameters_from(ArgumentSource::Derived));
+            }
+            let small = small.to_string();
             let shared = [
                 ("user_profile", view.profile),
                 ("platforms", &view.scenario.platforms_json),
@@ -56,7 +62,7 @@ impl Pipeline {
     fn background(&self) -> Option<Background> {
         let people = self.people().iter().map(|person| {
             let pairs = self.pairs().iter().filter(|it| it.role.person.made.id == person.made.id);
-            let history: Map<_, _> = pairs.filter_map(|it| Some((it.role.scenario.name().to_owned(), json!(it.history.as_ref()?)))).collect();
+            let history: Map<_, _> = pairs.filter_map(|it| Some((it.role.scenario.name().to_owned(), json!(it.history.as_ref().filter(|it| !it.is_empty())?)))).collect();
             Some(PersonBackground {
                 name: person.made.name(),
                 implicit_features: to_raw_value(&person.made.implicit_features).ok()?,

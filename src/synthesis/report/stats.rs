@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use crate::synthesis::domain::{Item, as_text};
 use crate::synthesis::engine::UnitState;
-use crate::synthesis::pipeline::{Pipeline, Split};
-use crate::synthesis::project::Stage;
+use crate::synthesis::pipeline::Pipeline;
+use crate::synthesis::project::{Split, Stage};
 use crate::synthesis::stages::{CandidateStatus, Rule};
 use crate::wording::words;
 
@@ -25,7 +25,8 @@ pub struct UnitCounts {
     pub failed: usize,
 }
 
-/// How many queries got past each point, and why the others did not.
+/// How many queries got past each point, and why the others did not. The losses add up to the
+/// difference between the first point and the last.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Funnel {
     pub steps: Counts,
@@ -68,33 +69,37 @@ impl Pipeline {
         unit_counts
     }
 
+    /// How many samples the people and scenarios that exist are to give.
+    pub fn target(&self) -> usize {
+        self.pairs().iter().map(|it| it.role.queries()).sum()
+    }
+
     pub fn funnel(&self) -> Funnel {
         const POINTS: [&str; 6] = [
             "Written",
             "Query passed the rules",
             "Answered",
             "Answer passed the rules",
-            "Passed the model check",
+            "Passed the checks or reviewed",
             "Accepted",
         ];
         let (mut passed, mut losses) = ([0; POINTS.len()], IndexMap::new());
         for (_, candidate) in self.candidates() {
-            let passed_check = matches!(&candidate.model_check, Some(it) if it.fault().is_none());
             let reached = match &candidate.status {
                 CandidateStatus::BreaksRule(violation) if violation.rule < Rule::Parses => 1,
                 CandidateStatus::AcceptedByModel | CandidateStatus::AcceptedByUser => 6,
+                // The user's word takes the place of every check.
+                CandidateStatus::RejectedByUser(_) => 5,
                 _ if candidate.draft.is_none() => 2,
                 CandidateStatus::BreaksRule(_) => 3,
-                _ if passed_check => 5,
                 _ => 4,
             };
             passed[..reached].iter_mut().for_each(|it| *it += 1);
-            if let Some(loss) = candidate.status.loss() {
-                count(&mut losses, loss);
+            if candidate.status.is_accepted() != Some(true) {
+                count(&mut losses, candidate.status.loss());
             }
         }
-        let planned = self.pairs().iter().map(|it| it.role.queries).sum();
-        let steps = chain([("Planned", planned)], zip(POINTS, passed));
+        let steps = zip(POINTS, passed);
         Funnel {
             steps: steps.map(|(name, it)| (name.to_owned(), it)).collect(),
             losses: commonest_first(losses),

@@ -22,7 +22,7 @@ impl Planner<'_> {
         view: View<'_>,
         query: &str,
     ) -> Option<SampleDraft> {
-        let question = UnitSpec {
+        let mut question = UnitSpec {
             step: Step::Answer,
             subject,
             slot,
@@ -36,6 +36,12 @@ impl Planner<'_> {
             schema: view.toolkit.answer_schema.clone(),
             must_wait: false,
         };
+        if self.project.is_cued() {
+            // The checks see the functions that it calls, so an edit to another costs nothing.
+            question
+                .context
+                .extend(question.inputs.extract_if(.., |(name, _)| *name == "tools"));
+        }
         // A wrong answer is for the rules to reject. Asking again would coach the assistant.
         self.ask(question, |draft: SampleDraft, _| {
             Ok(SampleDraft {

@@ -75,13 +75,21 @@ impl Planner<'_> {
                 Some(given) => self.given_apis(&topic, given),
                 None => self.expand(&topic, &all),
             };
-            Scenario::new(topic, place, platforms, groups)
+            Scenario::new(topic, place, platforms, groups, self.project.is_cued())
         };
         topics.into_iter().map(expand).collect()
     }
 
-    fn given_apis(&self, topic: &Made<Topic>, given: &GivenTools) -> Apis {
-        let platforms = self.given(Scenario::platform_list(topic.id), given.platforms.clone());
+    fn given_apis(&mut self, topic: &Made<Topic>, given: &GivenTools) -> Apis {
+        let list = Scenario::platform_list(topic.id);
+        let platforms = if given.wants_rivals {
+            let order = Order::new(list, self.project.plan.platforms, &[]);
+            self.list(&order, |planner, order| {
+                planner.ask_platforms(topic, &[], order)
+            })
+        } else {
+            self.given(list, given.platforms.clone())
+        };
         let heading = Heading {
             name: "Functions".to_owned(),
             description: "As given.".to_owned(),
@@ -157,7 +165,16 @@ impl Planner<'_> {
         let others = Vec::from_iter(all.iter().filter(|it| **it != topic.name).cloned());
         let mut question = self.question(Step::Platforms, topic, order, platforms_schema);
         question.context.push(("other_scenarios", listed(&others)));
-        self.ask(question, |reply: PlatformsReply, flaws| {
+        // The user's app leads the whole list, but a single platform that is regenerated is a rival.
+        let own = topic.given.as_ref().and_then(|it| it.platforms.first());
+        let own = own.filter(|_| self.item.is_none());
+        question
+            .context
+            .push(("own_app", own_app(topic, own).into()));
+        self.ask(question, |mut reply: PlatformsReply, flaws| {
+            if let (Some(first), Some(own)) = (reply.platforms.first_mut(), own) {
+                first.name.clone_from(&own.name);
+            }
             let platforms = reply.platforms.into_iter().map(WrittenPlatform::read);
             let rivals = flaws.sift(platforms, Item::name, order.taken, order.count)?;
             for (index, rival) in rivals.iter().enumerate() {
@@ -191,6 +208,20 @@ impl Planner<'_> {
             must_wait: false,
         }
     }
+}
+
+/// What the prompt for platforms says of the user's own tools.
+fn own_app(topic: &Topic, own: Option<&Platform>) -> String {
+    let Some(given) = &topic.given else {
+        return String::new();
+    };
+    let functions = Vec::from_iter(given.functions.iter().map(|it| it.name.clone()));
+    let first = own.map(|it| format!(" The first platform is called {}.", it.name));
+    format!(
+        "\n\nThe functions that they offer: {}.{}",
+        listed(&functions).as_str(),
+        first.unwrap_or_default()
+    )
 }
 
 fn platforms_schema(count: usize) -> Json {

@@ -2,7 +2,7 @@
 
 use super::rules::Violation;
 use super::verdicts::ModelCheck;
-use crate::synthesis::domain::{Digest, QueryDraft, SampleDraft};
+use crate::synthesis::domain::{Cue, Digest, QueryDraft, SampleDraft};
 use crate::synthesis::engine::Fault;
 
 /// A query, and how far it has come.
@@ -12,6 +12,10 @@ pub struct Candidate {
     pub query_draft: QueryDraft,
     /// The slot of the user agent's unit.
     pub written_in: Digest,
+    pub seat: usize,
+    /// How many rejected queries it comes after in its seat.
+    pub round: usize,
+    pub cue: Option<Cue>,
     pub toolkit: usize,
     pub draft: Option<SampleDraft>,
     pub model_check: Option<ModelCheck>,
@@ -73,12 +77,11 @@ impl CandidateStatus {
     }
 
     /// Why it is no sample, in words that all such candidates share.
-    pub fn loss(&self) -> Option<&'static str> {
+    pub fn loss(&self) -> &'static str {
         match self {
-            Self::BreaksRule(violation) => Some(violation.rule.fault()),
-            Self::RejectedByModel(fault) => Some(fault),
-            Self::Failed(_) | Self::RejectedByUser(_) => Some(self.label()),
-            _ => None,
+            Self::BreaksRule(violation) => violation.rule.fault(),
+            Self::RejectedByModel(fault) => fault,
+            _ => self.label(),
         }
     }
 }

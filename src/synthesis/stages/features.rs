@@ -6,11 +6,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
-use super::merges::{MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
+use super::merges::{FeaturesReply, MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
 use crate::synthesis::domain::{
-    Digest, FeatureDefinition, FeatureNode, ItemOrigin, Leaf, NAME_FEATURE, Scenario, is_name,
-    schema,
+    Digest, FeatureDefinition, FeatureNode, Item, ItemOrigin, Leaf, Made, NAME_FEATURE, Scenario,
+    TIME_FEATURE, is_name, schema,
 };
 use crate::synthesis::engine::{Planner, Unit, UnitSpec, listed};
 use crate::synthesis::project::Step;
@@ -22,33 +22,41 @@ pub const BATCH: usize = 40;
 /// Merging stops once a side of the tree has no more nodes than this.
 const FEW: usize = 3;
 
+struct LeafBatch<'a> {
+    slot: Digest,
+    /// As they were first asked. An edit may have taken some away since.
+    keys: &'a [String],
+    all: &'a [Leaf],
+}
+
 impl Planner<'_> {
     /// The children of the feature tree's root.
     pub fn features(&mut self, scenarios: &[Arc<Scenario>]) -> Vec<FeatureNode> {
         let list = FeatureNode::root_list(self.project.root());
         let mark = self.units.len();
         let mut features = Vec::new();
-        for scenario in scenarios.iter().filter(|it| it.is_usable()) {
-            for (index, leaves) in leaves(scenario).chunks(BATCH).enumerate() {
-                let slot = scenario.topic.id.child("leaves").numbered(index);
+        let usable = Vec::from_iter(scenarios.iter().filter(|it| it.is_usable()));
+        for scenario in &usable {
+            let leaves = leaves(scenario);
+            for (slot, keys) in self.leaf_batches(scenario) {
                 let must_wait = self.is_open_since(mark);
-                for node in self.merge_leaves(slot, scenario, leaves, &features, must_wait) {
+                let batch = LeafBatch {
+                    slot,
+                    keys: &keys,
+                    all: &leaves,
+                };
+                for node in self.merge_leaves(scenario, &batch, &features, must_wait) {
                     absorb(&mut features, node.under(list));
                 }
             }
         }
-        if features.is_empty() && !self.units[mark..].iter().any(Unit::is_done) {
+        // Tools with no parameters give no leaves, and still need people.
+        let asked = &self.units[mark..];
+        let has_begun = asked.iter().any(Unit::is_done) || asked.is_empty() && !usable.is_empty();
+        if features.is_empty() && !has_begun {
             return features;
         }
-        let is_own_name = |it: &FeatureNode| it.made.kind == Side::Basic && is_name(&it.made.name);
-        if !features.iter().any(is_own_name) {
-            let name = FeatureDefinition {
-                name: NAME_FEATURE.to_owned(),
-                kind: Side::Basic,
-                description: "The person’s full name.".to_owned(),
-            };
-            absorb(&mut features, FeatureNode::new(name).under(list));
-        }
+        self.add_built_in(list, &mut features);
         let must_wait = self.is_open_since(mark);
         let (basic, implicit) = features
             .into_iter()
@@ -59,17 +67,82 @@ impl Planner<'_> {
         });
         let top = top.collect();
         // Edits come last, so that they make no clustering stale.
-        self.with_edits(list, top)
+        let mut top = self.with_edits(list, top);
+        top.extend(self.dropped_by_the_model(list, &top));
+        top
+    }
+
+    /// The slot and the leaves of each request for a scenario's features.
+    pub fn leaf_batches(&self, scenario: &Scenario) -> Vec<(Digest, Vec<String>)> {
+        let answered = self.project.edits.leaf_batches.get(&scenario.topic.id);
+        let mut batches = answered.cloned().unwrap_or_default();
+        let mut new = Vec::from_iter(leaves(scenario).iter().map(Leaf::key));
+        new.retain(|key| !batches.iter().any(|it| it.contains(key)));
+        batches.extend(new.chunks(BATCH).map(<[_]>::to_vec));
+        let slots = (0..).map(|index| scenario.topic.id.child("leaves").numbered(index));
+        slots.zip(batches).collect()
+    }
+
+    fn add_built_in(&self, list: Digest, features: &mut Vec<FeatureNode>) {
+        let is_own_name = |it: &FeatureNode| it.made.kind == Side::Basic && is_name(&it.made.name);
+        let name = (NAME_FEATURE, "The person’s full name.");
+        let time = (
+            TIME_FEATURE,
+            "The weekday, date and time at which the person is asking, in the form Tuesday 2027-03-16 18:40.",
+        );
+        let name = (!features.iter().any(is_own_name)).then_some(name);
+        for (name, description) in name
+            .into_iter()
+            .chain(self.project.is_cued().then_some(time))
+        {
+            let feature = FeatureDefinition {
+                name: name.to_owned(),
+                kind: Side::Basic,
+                description: description.to_owned(),
+            };
+            absorb(features, FeatureNode::new(feature).under(list));
+        }
+    }
+
+    /// The features that the user has edited or added, and that a newer clustering lacks.
+    fn dropped_by_the_model(&self, list: Digest, tree: &[FeatureNode]) -> Vec<FeatureNode> {
+        let features = FeatureNode::features(tree);
+        let pins = self.project.edits.pins.get(&list).into_iter().flatten();
+        let pinned = pins.filter_map(|(id, pin)| {
+            let value = FeatureDefinition::from_json(&pin.value).ok()?;
+            let mut made = Made {
+                id: *id,
+                value,
+                origin: ItemOrigin::default(),
+            };
+            self.apply_edits(&mut made).then_some(made)
+        });
+        let is_there = |made: &Made<FeatureDefinition>| {
+            features
+                .iter()
+                .any(|it| it.made.id == made.id || it.made.name == made.name)
+        };
+        pinned
+            .filter(|it| !is_there(it))
+            .map(FeatureNode::from)
+            .collect()
     }
 
     fn merge_leaves(
         &mut self,
-        slot: Digest,
         scenario: &Scenario,
-        leaves: &[Leaf],
+        batch: &LeafBatch<'_>,
         known: &[FeatureNode],
         must_wait: bool,
     ) -> Vec<FeatureNode> {
+        let present = batch
+            .keys
+            .iter()
+            .filter_map(|key| batch.all.iter().find(|it| it.key() == *key));
+        let leaves = &Vec::from_iter(present.cloned());
+        if leaves.is_empty() {
+            return Vec::new();
+        }
         let lines = leaves.iter().map(|it| line(&it.key(), &it.about));
         let known: Vec<String> = known
             .iter()
@@ -86,9 +159,12 @@ impl Planner<'_> {
         let question = UnitSpec {
             step: Step::Features,
             subject: scenario.name().into(),
-            slot,
+            slot: batch.slot,
             // What a leaf is called decides where it goes, so rewording it changes nothing.
-            inputs: vec![("leaf_names", keys.join("\n").into()), self.language()],
+            inputs: vec![
+                ("leaf_names", batch.keys.join("\n").into()),
+                self.language(),
+            ],
             context: vec![
                 ("scenario", scenario.name().into()),
                 ("leaves", Vec::from_iter(lines).join("\n").into()),
@@ -102,7 +178,11 @@ impl Planner<'_> {
             must_wait,
         };
         let mark = self.units.len();
-        let nodes = self.ask(question, |reply, flaws| read_features(reply, leaves, flaws));
+        let allows_bare = self.project.is_cued();
+        let nodes = self.ask(question, |reply: FeaturesReply, flaws| {
+            let is_gone = |key: &String| batch.keys.contains(key) && !keys.contains(key);
+            read_features(reply.without(is_gone), leaves, allows_bare, flaws)
+        });
         with_origin(nodes.unwrap_or_default(), &self.origin_since(mark))
     }
 

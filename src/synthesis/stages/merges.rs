@@ -36,9 +36,24 @@ struct Pool<T> {
     children: IndexMap<String, Option<T>>,
 }
 
+impl FeaturesReply {
+    /// Without some leaves, and without the features that had only those.
+    pub fn without(mut self, is_gone: impl Fn(&String) -> bool) -> Self {
+        self.unrelated.retain(|it| !is_gone(it));
+        self.features.retain_mut(|feature| {
+            let had_none = feature.members.is_empty();
+            feature.members.retain(|it| !is_gone(it));
+            had_none || !feature.members.is_empty()
+        });
+        self
+    }
+}
+
+/// With `allows_bare`, a basic feature may have no leaf, as a second address or working hours do.
 pub fn read_features(
     reply: FeaturesReply,
     leaves: &[Leaf],
+    allows_bare: bool,
     flaws: &mut Flaws,
 ) -> Result<Vec<FeatureNode>, String> {
     let mut pool = Pool::new(leaves.iter().map(|it| (it.key(), it.clone())));
@@ -46,7 +61,8 @@ pub fn read_features(
     for merge in reply.features {
         let (mut feature, members) = merge.split(None)?;
         feature.leaves = pool.take(&members, flaws);
-        if !feature.leaves.is_empty() {
+        let is_bare = members.is_empty() && feature.made.kind == Side::Basic;
+        if !feature.leaves.is_empty() || allows_bare && is_bare {
             absorb(&mut features, feature);
         }
     }

@@ -16,34 +16,76 @@ use crate::wording::shortened;
 
 /// Features in one request.
 pub const BATCH: usize = 30;
+/// People in one request, as in the widest layer.
+const MOST_AT_ONCE: usize = 8;
+/// People whom the user adds are numbered beyond any that a model writes.
+const FIRST_ADDED: usize = 1 << 16;
 const MAX_VALUE_CHARACTERS: usize = 300;
 const MAX_ABOVE_CHARACTERS: usize = 8_000;
 const MAX_BEGUN_CHARACTERS: usize = 1_000;
 
 #[derive(Deserialize)]
-struct PeopleReply {
-    people: Vec<Values>,
+pub(super) struct PeopleReply {
+    pub people: Vec<Values>,
 }
 
 /// One request's place in the fan of choices.
 struct Layer<'a> {
     step: Step,
     nodes: Vec<&'a FeatureNode>,
-    lineage: &'a [(usize, Values)],
+    branch: &'a Branch,
     must_wait: bool,
+}
+
+/// The choices that lead to some people.
+#[derive(Clone, Default)]
+struct Branch {
+    lineage: Vec<(usize, Values)>,
+    slots: Vec<Digest>,
+    /// The number of its first person.
+    first: usize,
 }
 
 impl Planner<'_> {
     pub fn people(&mut self, tree: &[FeatureNode]) -> Vec<Person> {
-        let (list, mut people) = (Person::list(self.project.root()), Vec::new());
-        if !tree.is_empty() {
-            self.assign(list.child("top"), tree, &[], self.units.len(), &mut people);
+        let (project, start) = (self.project, self.units.len());
+        let (list, mut people) = (Person::list(project.root()), Vec::new());
+        let written_for = project.edits.people_tree.as_deref().unwrap_or(tree);
+        if !written_for.is_empty() {
+            self.assign(
+                list.child("top"),
+                written_for,
+                &Branch::default(),
+                start,
+                &mut people,
+            );
+            let mut first = project.plan.people();
+            for growth in &project.edits.growth {
+                for done in (0..growth.people).step_by(MOST_AT_ONCE) {
+                    let count = MOST_AT_ONCE.min(growth.people - done);
+                    let (slot, branch) = (
+                        list.child("more").numbered(first),
+                        Branch {
+                            first,
+                            ..Branch::default()
+                        },
+                    );
+                    self.individuals(slot, count, written_for, &branch, start, &mut people);
+                    first += count;
+                }
+            }
         }
         let added = self.edited(list, Vec::new());
         people.extend(added.into_iter().map(|made| Person {
+            number: FIRST_ADDED + made.id.below(FIRST_ADDED),
             made,
             lineage: Vec::new(),
+            sketched_in: Vec::new(),
+            awaited: Vec::new(),
         }));
+        if project.edits.people_tree.is_some() {
+            self.bring_up_to_date(&mut people, written_for, tree);
+        }
         people
     }
 
@@ -52,33 +94,51 @@ impl Planner<'_> {
         &mut self,
         slot: Digest,
         tree: &[FeatureNode],
-        lineage: &[(usize, Values)],
+        branch: &Branch,
         start: usize,
         people: &mut Vec<Person>,
     ) {
-        let (layers, depth) = (&self.project.plan.layers, lineage.len());
-        let (count, must_wait) = (layers[depth], self.is_open_since(start));
-        if depth + 1 < layers.len() {
-            let layer = Layer {
-                step: Step::Sketches,
-                nodes: FeatureNode::cut(tree, depth),
-                lineage,
-                must_wait,
-            };
-            let sketches = self.ask_values(&layer, &Order::new(slot, count, &[]));
-            for (index, sketch) in sketches.into_iter().flatten().enumerate() {
-                let lineage = [lineage, &[(index + 1, sketch)]].concat();
-                self.assign(slot.numbered(index), tree, &lineage, start, people);
-            }
+        let depth = branch.lineage.len();
+        let Some((&count, below)) = self.project.plan.layers[depth..].split_first() else {
             return;
+        };
+        if below.is_empty() {
+            return self.individuals(slot, count, tree, branch, start, people);
         }
+        let layer = Layer {
+            step: Step::Sketches,
+            nodes: FeatureNode::cut(tree, depth),
+            branch,
+            must_wait: self.is_open_since(start),
+        };
+        let mark = self.units.len();
+        let sketches = self.ask_values(&layer, &Order::new(slot, count, &[]));
+        let slots = self.origin_since(mark).slots;
+        for (index, sketch) in sketches.into_iter().flatten().enumerate() {
+            let mut branch = branch.clone();
+            branch.lineage.push((index + 1, sketch));
+            branch.slots.extend(&slots);
+            branch.first += index * below.iter().product::<usize>();
+            self.assign(slot.numbered(index), tree, &branch, start, people);
+        }
+    }
+
+    fn individuals(
+        &mut self,
+        slot: Digest,
+        count: usize,
+        tree: &[FeatureNode],
+        branch: &Branch,
+        start: usize,
+        people: &mut Vec<Person>,
+    ) {
         let mut nodes = FeatureNode::features(tree);
         nodes.sort_by_key(|it| !is_name(&it.made.name));
         let layer = Layer {
             step: Step::People,
             nodes,
-            lineage,
-            must_wait,
+            branch,
+            must_wait: self.is_open_since(start),
         };
         let taken = Vec::from_iter(people.iter().map(|it| it.made.name()));
         let made = self.list(&Order::new(slot, count, &taken), |planner, order| {
@@ -86,15 +146,24 @@ impl Planner<'_> {
             Some(sets.map(|it| Persona::new(it, &layer.nodes)).collect())
         });
         people.extend(made.into_iter().map(|made| Person {
+            number: branch.first + made.origin.place.map_or(0, |(_, position)| position),
             made,
-            lineage: lineage.to_vec(),
+            lineage: branch.lineage.clone(),
+            sketched_in: branch.slots.clone(),
+            awaited: Vec::new(),
         }));
     }
 
     /// A set of values for each of `order.count` people, a batch of features at a time.
     fn ask_values(&mut self, layer: &Layer<'_>, order: &Order<'_>) -> Option<Vec<Values>> {
         let (mark, mut sets) = (self.units.len(), Vec::<Values>::new());
-        let numbers = Vec::from_iter(layer.lineage.iter().map(|(number, _)| number.to_string()));
+        let numbers = Vec::from_iter(
+            layer
+                .branch
+                .lineage
+                .iter()
+                .map(|(number, _)| number.to_string()),
+        );
         let subject = if numbers.is_empty() {
             "top layer".to_owned()
         } else {
@@ -111,7 +180,7 @@ impl Planner<'_> {
                 subject: subject.as_str().into(),
                 slot: order.slot.child("batch").numbered(index),
                 inputs: vec![
-                    ("above", above(layer.lineage)),
+                    ("above", above(&layer.branch.lineage)),
                     ("count", count.into()),
                     ("features", lines.join("\n").into()),
                     ("begun", begun(&sets)),
@@ -142,7 +211,7 @@ impl Planner<'_> {
     }
 }
 
-fn above(lineage: &[(usize, Values)]) -> Text {
+pub(super) fn above(lineage: &[(usize, Values)]) -> Text {
     let nearest_first = Json::from_iter(lineage.iter().rev().map(|(_, values)| json!(values)));
     match lineage {
         [] => "nothing".into(),
@@ -150,7 +219,7 @@ fn above(lineage: &[(usize, Values)]) -> Text {
     }
 }
 
-fn begun(sets: &[Values]) -> Text {
+pub(super) fn begun(sets: &[Values]) -> Text {
     if sets.is_empty() {
         return "".into();
     }
@@ -162,7 +231,7 @@ fn begun(sets: &[Values]) -> Text {
     text.into()
 }
 
-fn line(node: &FeatureNode, step: Step) -> String {
+pub(super) fn line(node: &FeatureNode, step: Step) -> String {
     let (name, description) = (Json::from(node.made.name.as_str()), &node.made.description);
     if step == Step::Sketches {
         return format!("- {name}: {description}");
@@ -179,7 +248,7 @@ fn line(node: &FeatureNode, step: Step) -> String {
 }
 
 /// Keeps the features that were asked for, under their own spelling.
-fn read_values(
+pub(super) fn read_values(
     written: Values,
     nodes: &[&FeatureNode],
     flaws: &mut Flaws,

@@ -1,24 +1,28 @@
 //! One person in one scenario: their history there, and each of their queries on its way to
-//! becoming a sample. Pairs do not depend on each other, so a reply changes only its own.
+//! becoming a sample. A reply changes only its own pair, or for a history that person's pairs.
 
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::alternatives;
 use super::answers::View;
 use super::candidate::{Candidate, CandidateStatus};
-use super::queries::{self, Batch};
+use super::grounding::Facts;
 use super::role::RoleContext;
-use super::rules::{Rule, Shingles, Violation, check_answer, check_query, scalars};
+use super::rules::{Checked, Rule, Shingles, Violation, check_answer, check_cue, check_query};
 use crate::call::Value;
 use crate::dataset::{HistoryItem, Profile};
-use crate::synthesis::domain::{SampleDraft, Text, as_text};
+use crate::synthesis::domain::{Cue, SampleDraft, Text};
 use crate::synthesis::engine::{Fault, Planner, Unit};
 use crate::synthesis::project::Review;
 
 pub struct PersonScenario {
     pub role: Arc<RoleContext>,
+    /// In this scenario. It is empty where a trait decides the platform.
     pub history: Option<Vec<HistoryItem>>,
+    /// The history of the other scenario, which then shows that trait.
+    pub history_elsewhere: Vec<HistoryItem>,
     /// As a sample has it, with no implicit feature.
     pub profile: Text,
     pub candidates: Vec<Candidate>,
@@ -28,9 +32,10 @@ pub struct PersonScenario {
 impl PersonScenario {
     pub(crate) fn empty(role: Arc<RoleContext>) -> Self {
         Self {
-            profile: role.profile(&[]),
+            profile: "{}".into(),
             role,
             history: None,
+            history_elsewhere: Vec::new(),
             candidates: Vec::new(),
             units: Vec::new(),
         }
@@ -38,20 +43,49 @@ impl PersonScenario {
 
     pub(crate) fn plan(mut planner: Planner<'_>, role: Arc<RoleContext>) -> Self {
         let mut pair = Self::empty(role);
-        pair.history = planner.history(&pair.role);
-        if let Some(history) = &pair.history {
-            pair.profile = pair.role.profile(history);
-            let mut candidates = pair.write_queries(&mut planner, &json!(history).into());
-            let (facts, mut earlier) = (pair.facts(), Vec::new());
-            for candidate in &mut candidates {
-                pair.follow(&mut planner, candidate, &earlier, &facts);
-                earlier.push(Shingles::of(candidate.query()));
-            }
-            pair.candidates = candidates;
+        if let Some(elsewhere) = &pair.role.elsewhere {
+            let history = planner.history(elsewhere);
+            // That unit is the other pair's.
+            planner.units.clear();
+            pair.history = history.is_some().then(Vec::new);
+            pair.history_elsewhere = history.unwrap_or_default();
+        } else {
+            pair.history = planner.history(&pair.role);
+        }
+        planner.scenario = Some(pair.role.scenario.topic.id);
+        pair.profile =
+            json!({ "basic_features": pair.role.basic_features, "user_history": pair.histories() })
+                .into();
+        if pair.history.is_some() {
+            pair.candidates = pair.seat_queries(&mut planner);
         }
         Self {
             units: planner.units,
             ..pair
+        }
+    }
+
+    /// By scenario.
+    pub(super) fn histories(&self) -> Json {
+        let own = (self.role.scenario.name(), json!(self.own_history()));
+        let other = self
+            .role
+            .elsewhere
+            .as_ref()
+            .map(|it| (it.scenario.name(), json!(self.history_elsewhere)));
+        [own].into_iter().chain(other).collect()
+    }
+
+    pub fn own_history(&self) -> &[HistoryItem] {
+        self.history.as_deref().unwrap_or_default()
+    }
+
+    /// A history that does not tell its story leaves only habit to go by.
+    pub(super) fn cue(&self, seat: usize) -> Option<Cue> {
+        match self.role.cue? {
+            _ if self.role.has_need(seat) => Some(Cue::Need),
+            cue if cue.shapes(self.own_history()) => Some(cue),
+            _ => Some(Cue::Habit),
         }
     }
 
@@ -69,88 +103,58 @@ impl PersonScenario {
     }
 
     /// The rule checks of an edit, as they would run once it is saved.
-    pub fn check_edit(&self, candidate: &Candidate, draft: &SampleDraft) -> Result<(), Violation> {
+    pub fn check_edit(&self, candidate: &Candidate, draft: &SampleDraft) -> Checked {
         let others = self
             .candidates
             .iter()
             .take_while(|it| it.id != candidate.id);
         let earlier = Vec::from_iter(others.map(|it| Shingles::of(it.query())));
-        self.check(candidate, draft, &earlier, &self.facts())
+        check_query(&draft.query, &earlier, &self.role)?;
+        self.check_answer(self.view(candidate), draft)
     }
 
-    fn check(
-        &self,
-        candidate: &Candidate,
-        draft: &SampleDraft,
-        earlier: &[Shingles],
-        facts: &[String],
-    ) -> Result<(), Violation> {
-        check_query(&draft.query, earlier, &self.role)?;
-        check_answer(draft, self.view(candidate), facts)
-    }
-
-    fn facts(&self) -> Vec<String> {
-        let features = scalars(&self.role.basic_features).into_iter().map(as_text);
-        features
-            .chain(self.history.iter().flatten().map(|it| it.action.clone()))
-            .collect()
-    }
-
-    fn write_queries(&self, planner: &mut Planner<'_>, history: &Text) -> Vec<Candidate> {
-        let (role, mut candidates) = (&self.role, Vec::<Candidate>::new());
-        let toolkits = &role.scenario.toolkits;
-        for (index, first) in (0..role.queries).step_by(queries::BATCH).enumerate() {
-            let toolkit = (role.id.below(toolkits.len()) + index) % toolkits.len();
-            let batch = Batch {
-                slot: role.id.child("queries").numbered(index),
-                numbers: first..role.queries.min(first + queries::BATCH),
-                toolkit: &toolkits[toolkit],
-                history,
-                earlier: &Vec::from_iter(candidates.iter().map(|it| it.query_draft.query.clone())),
-                must_wait: planner.is_open_since(0),
-            };
-            let query_drafts = planner.queries(role, &batch).unwrap_or_default();
-            let is_stale = planner.units.last().is_some_and(Unit::is_open);
-            candidates.extend(query_drafts.into_iter().map(|query_draft| Candidate {
-                id: batch.slot.child(&query_draft.query),
-                query_draft,
-                written_in: batch.slot,
-                toolkit,
-                draft: None,
-                model_check: None,
-                status: CandidateStatus::Unanswered,
-                is_stale,
-                is_edited: false,
-            }));
-        }
-        candidates
+    fn check_answer(&self, view: View<'_>, draft: &SampleDraft) -> Checked {
+        let items = self.own_history().iter().chain(&self.history_elsewhere);
+        let actions = &Vec::from_iter(items.map(|it| it.action.as_str()));
+        check_answer(
+            draft,
+            view,
+            Facts {
+                role: &self.role,
+                actions,
+                query: &draft.query,
+            },
+        )
     }
 
     /// Takes a query through the assistant, the checks and the user's review.
-    fn follow(
+    pub(super) fn follow(
         &self,
         planner: &mut Planner<'_>,
         candidate: &mut Candidate,
         earlier: &[Shingles],
-        facts: &[String],
     ) {
         let mark = planner.units.len();
         candidate.status = self
-            .verify(planner, candidate, earlier, facts)
+            .verify(planner, candidate, earlier)
             .unwrap_or_else(CandidateStatus::BreaksRule);
         if let Some(review) = planner.project.edits.reviews.get(&candidate.id) {
             // The user's word settles it, so nothing more is asked.
-            let units = planner.units.split_off(mark).into_iter();
-            planner.units.extend(units.filter(Unit::is_done));
+            planner.drop_open_since(mark);
             candidate.status = match review {
                 Review::Rejected(reason) => CandidateStatus::RejectedByUser(reason.clone()),
                 Review::Accepted(draft) => {
                     candidate.is_edited =
                         candidate.draft.replace(draft.clone()).as_ref() != Some(draft);
-                    match self.check(candidate, draft, earlier, facts) {
-                        Ok(()) => CandidateStatus::AcceptedByUser,
-                        Err(violation) => CandidateStatus::BreaksRule(violation),
-                    }
+                    // The user may know better than the plan, but the tag must then go.
+                    let cue = candidate.cue;
+                    candidate.cue =
+                        cue.filter(|_| check_cue(&draft.platform, cue, self.own_history()).is_ok());
+                    check_query(&draft.query, earlier, &self.role)
+                        .and_then(|()| self.check_answer(self.view(candidate), draft))
+                        .map_or_else(CandidateStatus::BreaksRule, |()| {
+                            CandidateStatus::AcceptedByUser
+                        })
                 }
             };
         }
@@ -162,7 +166,6 @@ impl PersonScenario {
         planner: &mut Planner<'_>,
         candidate: &mut Candidate,
         earlier: &[Shingles],
-        facts: &[String],
     ) -> Result<CandidateStatus, Violation> {
         let (role, view, query_draft) = (&self.role, self.view(candidate), &candidate.query_draft);
         let fault = |planner: &Planner<'_>| planner.units.last().and_then(Unit::fault).cloned();
@@ -176,7 +179,8 @@ impl PersonScenario {
         };
         let slot = candidate.check_slot();
         let draft = candidate.draft.insert(draft);
-        check_answer(draft, view, facts)?;
+        alternatives::keep_sound(draft, view);
+        self.check_answer(view, draft)?;
         if draft.platform != query_draft.platform {
             let detail = format!(
                 "The person meant {}, but the assistant chose {}.",
@@ -184,12 +188,16 @@ impl PersonScenario {
             );
             return Err(Rule::PlatformAsMeant.broken(detail));
         }
+        check_cue(&draft.platform, candidate.cue, self.own_history())?;
         candidate.model_check = planner.model_check(slot, role.subject.clone(), view, draft);
         Ok(match &candidate.model_check {
-            Some(check) => check.fault().map_or(
-                CandidateStatus::AcceptedByModel,
-                CandidateStatus::RejectedByModel,
-            ),
+            Some(check) => {
+                alternatives::keep_fair(draft, &check.fair_alternatives);
+                check.fault.map_or(
+                    CandidateStatus::AcceptedByModel,
+                    CandidateStatus::RejectedByModel,
+                )
+            }
             None => fault(planner).map_or(CandidateStatus::Unchecked, CandidateStatus::Failed),
         })
     }

@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value as Json;
-
 use super::answers::View;
+use super::first_grounding;
+use super::grounding::Facts;
+use super::mentions::says;
 use super::role::RoleContext;
-use crate::dataset::{Parameter, SchemaFault, Tool};
+use crate::dataset::{HistoryItem, Parameter, SchemaFault, Tool};
 use crate::resolve::find_phrase;
-use crate::synthesis::domain::{ArgumentSource, DraftArgument, DraftCall, SampleDraft, as_text};
+use crate::synthesis::domain::{
+    ArgumentSource, Cue, DraftArgument, DraftCall, SampleDraft, commonest_platforms, python_value,
+};
+use crate::synthesis::project::Method;
 use crate::wording::{shortened, words};
 
 /// Queries that share this much of their character triples are near-duplicates.
@@ -27,14 +31,17 @@ pub enum Rule {
     RequiredPresent,
     TypeHolds,
     EnumHolds,
+    SchemaHolds,
     OneSource,
     GroundedInProfile,
     AbsentFromQuery,
     GroundedInQuery,
     PlatformAsMeant,
+    CueHolds,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}. {detail}", rule.fault())]
 pub struct Violation {
     pub rule: Rule,
     pub detail: String,
@@ -46,7 +53,7 @@ pub struct Shingles {
     triples: Vec<u64>,
 }
 
-type Checked = Result<(), Violation>;
+pub type Checked = Result<(), Violation>;
 
 impl Rule {
     /// What breaking it means.
@@ -63,11 +70,13 @@ impl Rule {
             Self::RequiredPresent => "Required parameter missing",
             Self::TypeHolds => "Wrong type",
             Self::EnumHolds => "Value not among the choices",
+            Self::SchemaHolds => "Value breaks the schema",
             Self::OneSource => "Argument without one clear source",
             Self::GroundedInProfile => "Value not in the profile",
             Self::AbsentFromQuery => "Query gives a profile value away",
             Self::GroundedInQuery => "Value not in the query",
             Self::PlatformAsMeant => "Not the platform that the person meant",
+            Self::CueHolds => "Platform does not follow the cue",
         }
     }
 
@@ -75,7 +84,7 @@ impl Rule {
         Violation { rule: self, detail }
     }
 
-    fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Checked {
+    pub(super) fn unless(self, holds: bool, detail: impl FnOnce() -> String) -> Checked {
         if holds {
             Ok(())
         } else {
@@ -128,7 +137,10 @@ pub fn check_query(query: &str, earlier: &[Shingles], role: &RoleContext) -> Che
     if let Some(name) = functions.find(|it| query.contains(*it) && words(it).len() > 1) {
         return Err(Rule::NoFunctionNamed.broken(format!("It names {name}, as no person would.")));
     }
-    let is_named = |name: &&str| query.contains(name) && find_phrase(query, name).is_some();
+    let is_named = |name: &&str| match role.method {
+        Method::First => query.contains(name) && find_phrase(query, name).is_some(),
+        Method::Cued => says(query, name),
+    };
     if scenario.platforms.len() > 1
         && let Some(name) = scenario.platform_names().find(is_named)
     {
@@ -138,8 +150,7 @@ pub fn check_query(query: &str, earlier: &[Shingles], role: &RoleContext) -> Che
     Ok(())
 }
 
-/// `facts` are the texts of the profile's values.
-pub fn check_answer(draft: &SampleDraft, view: View<'_>, facts: &[String]) -> Checked {
+pub fn check_answer(draft: &SampleDraft, view: View<'_>, facts: Facts<'_>) -> Checked {
     let platform = &draft.platform;
     let exists = view.scenario.platform_names().any(|it| it == platform);
     Rule::PlatformExists.unless(exists, || format!("There is no {platform}."))?;
@@ -158,21 +169,41 @@ pub fn check_answer(draft: &SampleDraft, view: View<'_>, facts: &[String]) -> Ch
         let tool = tool.ok_or_else(|| {
             Rule::FunctionExists.broken(format!("{platform} has no {}.", call.function))
         })?;
-        check_signature(call, tool)?;
+        let is_cued = facts.role.method == Method::Cued;
+        check_signature(call, tool, is_cued)?;
         for argument in &call.arguments {
-            let is_choice = tool
-                .parameters
-                .iter()
-                .any(|it| it.name == argument.name && !it.choices.is_empty());
-            scalars(&argument.value).into_iter().try_for_each(|value| {
-                check_source(argument, value, is_choice, &draft.query, facts)
-            })?;
+            if is_cued {
+                facts.check(argument, &tool.choices(&argument.name))?;
+            } else {
+                first_grounding::check(argument, tool, facts)?;
+            }
         }
     }
     Ok(())
 }
 
-fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
+/// A sample that is tagged with a cue must be one that the cue decides.
+pub fn check_cue(platform: &str, cue: Option<Cue>, history: &[HistoryItem]) -> Checked {
+    let is_usual = commonest_platforms(history).contains(&platform);
+    let is_latest = history
+        .last()
+        .is_some_and(|it| it.platform.as_deref() == Some(platform));
+    let (cue, holds) = match cue {
+        Some(cue @ Cue::Habit) => (cue, is_usual),
+        Some(cue @ Cue::Change) => (cue, is_latest),
+        Some(cue @ Cue::Complaint) => (cue, !is_usual),
+        _ => return Ok(()),
+    };
+    Rule::CueHolds.unless(holds, || {
+        format!(
+            "It was to be decided by {}, and {platform} is not.",
+            cue.meaning()
+        )
+    })
+}
+
+/// The first method checks no more of a schema than types and choices.
+fn check_signature(call: &DraftCall, tool: &Tool, is_whole: bool) -> Checked {
     let mut given = HashSet::new();
     for argument @ DraftArgument { name, .. } in &call.arguments {
         Rule::OneSource.unless(given.insert(name), || format!("{name} is given twice."))?;
@@ -187,7 +218,14 @@ fn check_signature(call: &DraftCall, tool: &Tool) -> Checked {
             format!("{} needs {name}.", tool.name)
         })?;
     }
-    Ok(())
+    let arguments = call.arguments.iter().map(|it| (&it.name, it.value.clone()));
+    match is_whole
+        .then(|| tool.call_violation(&python_value(&arguments.collect())))
+        .flatten()
+    {
+        Some(fault) => Err(Rule::SchemaHolds.broken(format!("In {}, {fault}.", tool.name))),
+        None => Ok(()),
+    }
 }
 
 fn check_value(argument: &DraftArgument, tool: &Tool, parameter: &Parameter) -> Checked {
@@ -202,62 +240,4 @@ fn check_value(argument: &DraftArgument, tool: &Tool, parameter: &Parameter) -> 
         }
         _ => Ok(()),
     }
-}
-
-/// Flags, choices and numbers from a query can be worded in any way, and are left to the model.
-fn check_source(
-    argument: &DraftArgument,
-    value: &Json,
-    is_choice: bool,
-    query: &str,
-    facts: &[String],
-) -> Checked {
-    let (name, written) = (&argument.name, as_text(value));
-    let is_in_profile = || facts.iter().any(|it| it.contains(&written));
-    let is_in_query = || find_phrase(query, &written).is_some();
-    match (argument.source, value) {
-        (_, Json::Bool(_) | Json::Null) => Ok(()),
-        _ if !written.contains(char::is_alphanumeric) => {
-            Err(Rule::TypeHolds.broken(format!("{name} is empty.")))
-        }
-        (ArgumentSource::Profile, _) => {
-            Rule::GroundedInProfile.unless(is_choice || is_in_profile(), || {
-                format!("The profile does not hold {name} = {value}.")
-            })?;
-            // A small number is as likely to be in the query for another reason.
-            Rule::AbsentFromQuery.unless(
-                value.is_number() && written.len() < 3 || !is_in_query(),
-                || format!("The query already says {value}."),
-            )
-        }
-        (ArgumentSource::Query, Json::String(_))
-            if !is_choice && !is_in_query() && !is_date_or_time(&written) =>
-        {
-            Rule::OneSource.unless(!is_in_profile(), || {
-                format!("{name} is marked as from the query, but only the profile has it.")
-            })?;
-            // A language without spaces may run the value together with other words.
-            Rule::GroundedInQuery.unless(query.contains(&written), || {
-                format!("The query does not say {value}.")
-            })
-        }
-        (ArgumentSource::Query, _) => Ok(()),
-    }
-}
-
-pub fn scalars(value: &Json) -> Vec<&Json> {
-    match value {
-        Json::Array(items) => items.iter().flat_map(scalars).collect(),
-        Json::Object(members) => members.values().flat_map(scalars).collect(),
-        scalar => vec![scalar],
-    }
-}
-
-/// The assistant rewrites these in the parameter's format.
-fn is_date_or_time(text: &str) -> bool {
-    let shape = text.replace(|it: char| it.is_ascii_digit(), "0");
-    ["0000-00-00", "00/00/0000", "00:00", "0:00"]
-        .iter()
-        .any(|it| shape.starts_with(it))
-        || shape == "0000-00"
 }

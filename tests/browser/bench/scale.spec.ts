@@ -1,7 +1,6 @@
 // Benchmarks, not tests: they print figures and never fail on them.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { mkdirSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { generate, scaled } from "../support/generate";
 import { stream } from "../support/llm";

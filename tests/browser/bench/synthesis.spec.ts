@@ -25,7 +25,8 @@ test("the Paper preset against an instant server", async ({ studio, llm, page, b
   const mainThreadMs = await watchMainThread(page);
   const start = performance.now();
   await studio.button("Run all stages").click();
-  while (await studio.button("Export dataset").isDisabled()) await page.waitForTimeout(1_000);
+  const finished = studio.region("Job status").getByText("Finished.");
+  while (await finished.isHidden()) await page.waitForTimeout(1_000);
   const wallMs = performance.now() - start;
   await expect(studio.region("Job status")).toContainText("8,000 of 8,000");
   console.log({

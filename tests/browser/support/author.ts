@@ -26,7 +26,8 @@ export function authored(asked: Asked): string {
 
 function reply(asked: Asked): Json {
   const step = stepOf(asked);
-  const list: Schema = asked.body.response_format.json_schema.schema.properties[step];
+  const schema: Schema = asked.body.response_format.json_schema.schema;
+  const list = schema.properties[step];
   const item = list.items?.properties ?? {};
   const hash = createHash("sha1").update(asked.system + asked.query);
   const tag = (index: number) => hash.copy().update(`${index}`).digest("hex").slice(0, 10);
@@ -52,19 +53,29 @@ function reply(asked: Asked): Json {
       return batch((tag) =>
         Object.fromEntries(Object.keys(item).map((it) => [it, `${it} ${tag}`])),
       );
-    case "history":
-      return batch((tag) => ({ platform, action: `Bought ${tag} after comparing every offer.` }));
+    case "history": {
+      // The first platform is always the right one, so a story that turns begins on the second.
+      const turns = /The story: the first|the very last/.test(asked.query);
+      return batch((tag, index) => ({
+        platform: item.platform.enum[Number(turns && index <= (list.minItems ?? 0) / 2)],
+        action: `Bought ${tag} after comparing every offer.`,
+      }));
+    }
     case "requests": {
-      const functions = [...asked.query.matchAll(/^\d+\. It needs .*?do_(\w+)/gm)];
+      const functions = [...asked.query.matchAll(/^\d+\. It needs .*?do_([\w-]+)/gm)];
       return batch((tag, index) => ({ query: `${functions[index][1]} ${tag}`, platform }));
     }
     case "platform": {
       const [name, item] = asked.query.split(" ");
       const { address } = JSON.parse(asked.system.split("\n").at(-1) ?? "").basic_features;
-      const values = [
+      const values: Json[] = [
         { name: "item", value: item, source: "query" },
         { name: "address", value: address, source: "profile" },
       ];
+      if (asked.system.includes('"from":')) {
+        values.push({ name: "from", value: item, source: "query" });
+        values.push({ name: "stop-list", value: [{ place: item }], source: "query" });
+      }
       return { platform: list.enum[0], calls: [{ function: `do_${name}`, arguments: values }] };
     }
     default:
@@ -73,6 +84,7 @@ function reply(asked: Asked): Json {
         nothing_invented: true,
         query_solved: true,
         platform_suits: true,
+        best_platform: schema.properties.best_platform?.enum[0],
       };
   }
 }

@@ -38,9 +38,14 @@ pub fn reply(prompt: &Prompt) -> Json {
                 .map(|name| (name, value(name)))
                 .collect()
         }),
-        "history" => {
-            batch(&|_, tag| json!({ "platform": platform, "action": format!("Bought {tag}.") }))
-        }
+        "history" => batch(&|index, tag| {
+            // The first platform is always the right one, so a story that turns begins on the second.
+            let turns = ["The story: the first", "the very last"]
+                .iter()
+                .any(|it| prompt.user().contains(it));
+            let platform = &item["platform"]["enum"][usize::from(turns && index <= count / 2)];
+            json!({ "platform": platform, "action": format!("Bought {tag}.") })
+        }),
         "requests" => batch(&|index, tag| {
             let brief = prompt
                 .user()
@@ -61,7 +66,7 @@ pub fn reply(prompt: &Prompt) -> Json {
         }),
         "platform" => answer(prompt, &list["enum"][0]),
         _ => {
-            json!({ "reason": "Fine.", "values_right": true, "nothing_invented": true, "query_solved": true, "platform_suits": true })
+            json!({ "reason": "Fine.", "values_right": true, "nothing_invented": true, "query_solved": true, "platform_suits": true, "best_platform": schema["best_platform"]["enum"][0], "fair_alternatives": [1] })
         }
     }
 }
@@ -110,10 +115,19 @@ fn clusters(nodes: Vec<&str>, seed: Digest) -> Json {
 fn answer(prompt: &Prompt, platform: &Json) -> Json {
     let profile: Json = serde_json::from_str(prompt.system().lines().last().unwrap()).unwrap();
     let words: Vec<&str> = prompt.user().split_whitespace().collect();
-    let arguments = json!([
-        { "name": "item", "value": words[1], "source": "query" },
-        { "name": "address", "value": profile["basic_features"]["address"], "source": "profile" },
-    ]);
+    let features = profile["basic_features"].as_object().unwrap();
+    let (field, address) = features
+        .iter()
+        .find(|(name, _)| name.starts_with("address"))
+        .map_or(("address", &Json::Null), |(name, it)| (name, it));
+    let mut arguments = vec![
+        json!({ "name": "item", "value": words[1], "source": "query" }),
+        json!({ "name": "address", "value": address, "source": "profile", "fields": [field] }),
+    ];
+    if prompt.system().contains(r#""from":"#) {
+        arguments.push(json!({ "name": "from", "value": words[2], "source": "query" }));
+        arguments.push(json!({ "name": "stop-list", "value": [{ "place": words[1], "kind": "depot" }], "source": "query" }));
+    }
     let call = json!({ "function": format!("do_{}", words[0]), "arguments": arguments });
     json!({ "platform": platform, "calls": vec![call; if words[2] == "twice" { 2 } else { 1 }] })
 }

@@ -24,7 +24,8 @@ fn status_after(step: Step, spoil: impl Fn(&mut Json, &Facts)) -> CandidateStatu
     };
     drive(&mut pipeline, Stage::Splits, |task: &Task| {
         let mut reply: Json = serde_json::from_str(&usual(task)).unwrap();
-        if task.unit.step == step {
+        let is_replacement = reply["requests"].as_array().is_some_and(|it| it.len() == 1);
+        if task.unit.step == step && !is_replacement {
             spoil(&mut reply, &facts);
         }
         reply.to_string()

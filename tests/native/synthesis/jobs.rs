@@ -7,7 +7,8 @@ use ptool_studio::job::{Ending, PauseReason, Session};
 use ptool_studio::model::{Endpoint, HttpRequest, ModelAccess, Prompt};
 use ptool_studio::store::MemoryStore;
 use ptool_studio::synthesis::{
-    Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectStore, Stage, Step,
+    Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectFile, ProjectStore, Stage,
+    Step,
 };
 use serde_json::json;
 
@@ -26,14 +27,16 @@ struct Job(MemoryStore);
 impl Job {
     fn new(plan: Plan, cap: Cap) -> Self {
         let store = MemoryStore::default();
-        block_on(store.save_project(
-            &Project {
-                cap,
-                verifier: Some("verifier".to_owned()),
-                ..Project::new("job".into(), 0, plan)
-            },
-            &[],
-        ))
+        let project = Project {
+            cap,
+            verifier: Some("verifier".to_owned()),
+            ..Project::new("job".into(), 0, plan)
+        };
+        block_on(store.save_project(&ProjectFile {
+            project,
+            entries: Vec::new(),
+            lost: 0,
+        }))
         .unwrap();
         Self(store)
     }
@@ -46,10 +49,14 @@ impl Job {
         pipeline
     }
 
-    fn retry(&self) {
+    fn change(&self, change: Change) {
         let mut pipeline = self.reload();
-        apply(&mut pipeline, Change::Retry(None));
-        block_on(self.0.save_project(pipeline.project(), &[])).unwrap();
+        apply(&mut pipeline, change);
+        block_on(
+            self.0
+                .save_project(&ProjectFile::read(&pipeline.to_file().unwrap()).unwrap()),
+        )
+        .unwrap();
     }
 
     fn run(&self, server: &Server, goal: Goal) -> Ending {
@@ -110,7 +117,7 @@ fn a_cap_pauses_the_job() {
             small_plan(),
             Cap {
                 requests: Some(7),
-                tokens: None,
+                ..Cap::default()
             },
         ),
         Server::new(authored),
@@ -124,8 +131,8 @@ fn a_cap_pauses_the_job() {
     let job = Job::new(
         small_plan(),
         Cap {
-            requests: None,
             tokens: Some(2_000),
+            ..Cap::default()
         },
     );
     assert_eq!(
@@ -202,13 +209,35 @@ fn a_failed_unit_stays_out_and_is_retried_alone() {
     let mended = Server::new(authored);
     job.run(&mended, ALL);
     assert_eq!(mended.count(), 0);
-    job.retry();
+    job.change(Change::Retry(None));
     job.run(&mended, Goal::Through(Stage::Behaviour));
     assert_eq!(mended.count(), 1);
     job.run(&mended, ALL);
     assert_eq!(
         exported(&job.reload()),
         exported(&finished(Preset::Tiny.plan()))
+    );
+}
+
+#[test]
+fn a_failure_in_a_tree_pauses_the_job_until_the_user_decides() {
+    let job = Job::new(small_plan(), Cap::default());
+    let server = Server::new(|number, request| {
+        match prompt(request).user().starts_with("Scenario: travel") {
+            true => fails(400, json!("flagged")),
+            false => authored(number, request),
+        }
+    });
+    let broken = Ending::Halted(PauseReason::BrokenTree("Platforms · travel".to_owned()));
+    assert_eq!(
+        [job.run(&server, ALL), job.run(&server, ALL)],
+        [broken.clone(), broken]
+    );
+    assert_eq!(server.count(), 2);
+    job.change(Change::PassOver);
+    assert_eq!(
+        (job.run(&server, ALL), job.reload().accepted().count()),
+        (Ending::Finished, 8)
     );
 }
 
@@ -280,6 +309,8 @@ fn a_400_about_something_else_leaves_schemas_on() {
         0 => fails(400, json!({ "message": "The prompt was flagged" })),
         _ => authored(number, request),
     });
+    job.run(&server, Goal::Through(Stage::Apis));
+    job.change(Change::PassOver);
     job.run(&server, Goal::Through(Stage::Apis));
     assert!(
         server.count() > 2

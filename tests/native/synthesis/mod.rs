@@ -3,17 +3,22 @@
 pub mod author;
 mod batches;
 mod checks;
+mod cues;
 mod edits;
+mod grounding;
+mod growth;
 mod jobs;
+mod lasting;
 mod output;
+mod own_tools;
 mod recording;
 mod replies;
 
 use ptool_studio::export::dataset_json;
 use ptool_studio::model::Completion;
 use ptool_studio::synthesis::{
-    Change, Exchange, ExchangeLog, Pipeline, Plan, Preset, Project, Responder, Stage, Step, Task,
-    Topic,
+    Change, Definitions, Exchange, ExchangeLog, FeatureNode, Item, ItemKind, Made, Pipeline, Plan,
+    Preset, Project, ProjectFile, Responder, Stage, Step, Task, Topic,
 };
 
 fn small_plan() -> Plan {
@@ -75,6 +80,44 @@ fn finished(plan: Plan) -> Pipeline {
 fn apply(pipeline: &mut Pipeline, change: Change) {
     pipeline.set_project(pipeline.changed(change).unwrap());
     pipeline.refresh();
+}
+
+fn redo(pipeline: &mut Pipeline) -> Vec<Step> {
+    drive(pipeline, Stage::Splits, usual)
+}
+
+fn reloaded(pipeline: &Pipeline) -> Pipeline {
+    let mut again = Pipeline::from(ProjectFile::read(&pipeline.to_file().unwrap()).unwrap());
+    again.refresh();
+    again
+}
+
+/// The change that sets one member of an item.
+fn edit<T: Item>(item: &Made<T>, kind: ItemKind, pointer: &str, value: &str) -> Change {
+    let mut json = serde_json::json!(item.value);
+    *json.pointer_mut(pointer).unwrap() = value.into();
+    Change::Replace {
+        item: item.id,
+        kind,
+        json,
+    }
+}
+
+fn feature<'a>(pipeline: &'a Pipeline, name: &str) -> &'a FeatureNode {
+    let features = FeatureNode::features(pipeline.features());
+    features
+        .into_iter()
+        .find(|it| it.made.name == name)
+        .unwrap()
+}
+
+fn own_tools(definitions: &serde_json::Value, wants_rivals: bool) -> Vec<Topic> {
+    let read = Definitions::read("tools.json", &definitions.to_string());
+    vec![read.unwrap().topic("MyApp", wants_rivals)]
+}
+
+fn records(pipeline: &Pipeline) -> Vec<serde_json::Value> {
+    serde_json::from_str(&exported(pipeline)).unwrap()
 }
 
 fn exported(pipeline: &Pipeline) -> String {

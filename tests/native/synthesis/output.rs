@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use ptool_studio::dataset::read_demo;
 use ptool_studio::evaluate::Template;
-use ptool_studio::export::training_lines;
+use ptool_studio::export::{training_folder, training_lines};
 use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::{
     PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectEstimate, ProjectFile, Stage, Step, Topic,
@@ -11,7 +11,7 @@ use ptool_studio::synthesis::{
 use serde_json::{Value as Json, json};
 
 use super::author::SECRET;
-use super::{drive, exported, finished, record, small_plan, start, usual};
+use super::{drive, exported, finished, own_tools, record, small_plan, start, usual};
 use crate::support::{assert_contains, dataset_from, seeded};
 
 #[test]
@@ -155,7 +155,7 @@ fn prompts_keep_to_the_budget_with_hundreds_of_tools() {
         json!({ "name": format!("do_{number}"), "description": "Does a thing. ".repeat(12), "inputSchema": { "type": "object", "properties": properties } })
     };
     let definitions = json!({ "result": { "tools": Json::from_iter((0..300).map(tool)) } });
-    let scenarios = vec![Topic::of_definitions("MyApp", &definitions.to_string()).unwrap()];
+    let scenarios = own_tools(&definitions, false);
     let mut pipeline = start(Plan {
         scenarios,
         layers: vec![2],
@@ -171,14 +171,33 @@ fn prompts_keep_to_the_budget_with_hundreds_of_tools() {
 }
 
 #[test]
-fn definitions_that_cannot_be_used_say_why() {
-    let error = |text: &str| Topic::of_definitions("MyApp", text).unwrap_err();
-    assert_contains(error("{"), "not JSON");
-    assert_contains(error(r#"{"tools": []}"#), "No function definitions");
-    let openai = json!({ "type": "function", "function": { "name": "f" } });
-    assert_contains(
-        error(&json!([openai, openai]).to_string()),
-        "f is defined twice",
+fn the_training_folder_divides_the_train_split_and_gives_the_longest_length() {
+    let dataset = finished(small_plan()).dataset().unwrap();
+    let files = training_folder(&dataset, "train", &Template::default()).unwrap();
+    let [train, validation, index, readme] = [0, 1, 2, 3].map(|it| files[it].1.as_str());
+    let chats = Vec::from_iter(
+        train
+            .lines()
+            .chain(validation.lines())
+            .map(|it| it.parse::<Json>().unwrap()),
+    );
+    assert!(chats.len() == 9 && !validation.is_empty() && !train.is_empty());
+    let length = |chat: &Json| {
+        (0..3)
+            .map(|it| {
+                chat["messages"][it]["content"]
+                    .as_str()
+                    .unwrap()
+                    .chars()
+                    .count()
+            })
+            .sum::<usize>()
+    };
+    let longest = ptool_studio::wording::grouped(chats.iter().map(length).max().unwrap());
+    assert_contains(readme, &format!("has {longest} characters"));
+    assert_eq!(
+        index.parse::<Json>().unwrap()["ptool_validation"]["file_name"],
+        files[1].0
     );
 }
 

@@ -1,15 +1,24 @@
 //! The built-in recording, and the project file of each released format.
 
+use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::{
-    ArgumentSource, Pipeline, ProjectEstimate, ProjectFile, Stage, as_text,
+    ExchangeLog, Pipeline, Project, ProjectEstimate, ProjectFile, Stage,
 };
+use serde_json::Value as Json;
 
-use super::{drive, start};
+use super::{drive, records};
 use crate::support::assert_contains;
 
 fn replayed() -> Pipeline {
     let file = ProjectFile::read(include_str!("../../../public/recording.json")).unwrap();
-    let (recording, mut pipeline) = (file.recording(Default::default()), start(file.project.plan));
+    answered(file.replay("replay".into(), 0), &file)
+}
+
+fn answered(project: Project, file: &ProjectFile) -> Pipeline {
+    let (recording, mut pipeline) = (
+        file.recording(Default::default()),
+        Pipeline::new(project, ExchangeLog::default()),
+    );
     drive(&mut pipeline, Stage::Splits, |task| {
         match recording.reply(&task.request.prompt()) {
             Some(reply) => reply.text.clone(),
@@ -23,38 +32,67 @@ fn replayed() -> Pipeline {
 }
 
 #[test]
-fn the_recording_answers_todays_prompts() {
-    let pipeline = replayed();
-    let accepted = Vec::from_iter(pipeline.accepted());
-    assert!(accepted.len() >= 20);
+fn the_replayed_dataset_needs_the_profile() {
+    let records = records(&replayed());
+    let percent = |has: &dyn Fn(&Json) -> bool| {
+        records.iter().filter(|it| has(it)).count() as f64 * 100.0 / records.len() as f64
+    };
+    let items = |json: &Json| json.as_array().unwrap().clone();
+    let members = |json: &Json| Vec::from_iter(json.as_object().unwrap().values().cloned());
+    assert!(records.len() >= 54 && records.iter().all(|it| items(&it["platforms"]).len() == 3));
     assert!(
-        accepted
-            .iter()
-            .filter(|(.., draft)| draft.needs_profile())
-            .count()
-            * 2
-            > accepted.len()
+        percent(&|it| it["scenario"] == "takeout").min(percent(&|it| it["scenario"] == "travel"))
+            > 40.0
     );
-    assert!(accepted.iter().any(|(.., draft)| draft.calls.len() > 1));
-    for (pair, candidate, draft) in accepted {
-        assert!(
-            draft
-                .parameters_from(ArgumentSource::Query)
-                .is_disjoint(&draft.parameters_from(ArgumentSource::Profile))
-        );
-        for argument in draft
-            .arguments()
-            .filter(|it| it.source == ArgumentSource::Profile && it.value.is_string())
-        {
-            let is_choice = pair
-                .view(candidate)
-                .toolkit
-                .json
-                .as_str()
-                .contains(&argument.value.to_string());
-            assert!(is_choice || pair.profile.as_str().contains(&as_text(&argument.value)));
-        }
+
+    // Every tie counts for the shortcut, even that of an empty history.
+    let is_commonest = |record: &Json| {
+        let history =
+            items(&record["user_profile"]["user_history"][record["scenario"].as_str().unwrap()]);
+        let count = |name: &Json| history.iter().filter(|it| it["platform"] == *name).count();
+        items(&record["platforms"])
+            .iter()
+            .all(|it| count(&it["name"]) <= count(&record["answer"][0]))
+    };
+    assert!(percent(&is_commonest) <= 55.0, "{}", percent(&is_commonest));
+    assert!(percent(&|it| !items(&it["derived_params"]).is_empty()) >= 15.0);
+    let has_wordings = |record: &Json| {
+        let mut accepted = items(&record["answer"][1])
+            .into_iter()
+            .flat_map(|it| members(&it))
+            .flat_map(|it| members(&it));
+        accepted.any(|it| items(&it).iter().filter(|it| *it != "").count() > 1)
+    };
+    assert!(percent(&has_wordings) >= 25.0);
+    for cue in ["habit", "need", "trait", "change", "complaint"] {
+        assert!(percent(&|it| it["platform_cue"] == cue) > 5.0, "{cue}");
     }
+}
+
+#[test]
+fn both_scorers_mark_the_replayed_references_right() {
+    let dataset = replayed().dataset().unwrap();
+    for sample in &dataset.samples {
+        let reply = sample.answer.invocation().to_string();
+        assert!(
+            Scorer::ALL
+                .iter()
+                .all(|it| it.judge(&dataset, sample, &reply).is_right()),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn a_replay_of_the_first_method_keeps_its_prompts_and_finishes() {
+    let file = ProjectFile::read(include_str!("../../../public/recording-first.json")).unwrap();
+    let pipeline = answered(file.project.clone(), &file);
+    assert_eq!(pipeline.log().entries().len(), file.entries.len());
+    assert!(
+        records(&pipeline)
+            .iter()
+            .all(|it| it.get("platform_cue").is_none())
+    );
 }
 
 #[test]

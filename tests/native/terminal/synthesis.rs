@@ -68,3 +68,36 @@ fn a_project_file_with_work_that_the_folder_lacks_is_never_written_over() {
     );
     assert!(contents(folder.path()) == before);
 }
+
+#[test]
+fn synth_grows_a_project_once_and_writes_its_training_folder() {
+    let (folder, server) = (
+        workplace(),
+        Loopback::new(|_, body| says(&author::reply(&prompt_of(body)).to_string())),
+    );
+    let synth = |flags: &str| {
+        ptool(
+            folder.path(),
+            &format!(
+                "synth|--out|out|--model|writer|--base-url|{}{flags}",
+                server.url
+            ),
+        )
+    };
+    assert_contains(synth("|--cues|luck=5").errors, "There is no cue “luck”");
+    assert_eq!(synth("|--cues|need=100").code, 0);
+    let first = server.count();
+    for _ in 0..2 {
+        assert_eq!(synth("|--grow-queries|5").code, 0);
+        // For each of four people, a batch of two queries with their answers and checks.
+        assert_eq!(server.count(), first + 4 * 5);
+    }
+    let dataset = fs::read_to_string(folder.path().join("out/dataset.json")).unwrap();
+    assert_eq!(dataset.matches(r#""platform_cue":"need""#).count(), 20);
+    assert!(
+        folder
+            .path()
+            .join("out/training/validation.jsonl")
+            .is_file()
+    );
+}

@@ -55,7 +55,6 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
         page,
         ids,
         place,
-        is_editing: RwSignal::new(false),
         error: RwSignal::new(None),
     };
     let selected = Memo::new(move |_| queue.selected());
@@ -68,7 +67,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     });
     // The keys work again as soon as an edit ends.
     Effect::watch(
-        move || queue.is_editing.get(),
+        move || queue.is_editing(),
         move |now, before, _| {
             (before == Some(&true) && !now).then(|| list.get_untracked().map(|it| it.focus()))
         },

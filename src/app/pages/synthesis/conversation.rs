@@ -1,15 +1,14 @@
 //! One query: what each agent said, what the checks found, and the user's last word.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use ptool_studio::dataset::Tag;
 use ptool_studio::synthesis::{
-    ArgumentSource, Candidate, CandidateStatus, Digest, Review, SampleDraft, Stage,
+    ArgumentSource, Candidate, CandidateStatus, Digest, DraftArgument, SampleDraft, Stage,
 };
 
 use super::queue::Queue;
-use crate::components::{Alert, Mark, ProfileView, TagChip, action, muted, text_area, text_input};
+use super::sample_editor::SampleEditor;
+use crate::components::{Alert, Mark, ProfileView, TagChip, muted};
 
 #[component]
 pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
@@ -29,17 +28,21 @@ pub fn Conversation(queue: Queue, id: Digest, stage: Stage) -> impl IntoView {
             </section>
         }
     };
+    let is_editing =
+        Memo::new(move |_| stage == Stage::Verification && open.drafts.read().contains_key(&id));
     let content = move || {
-        let (subject, candidate) = found.get()?;
-        if queue.is_editing.get() {
-            return Some(view! { <Editor queue candidate /> }.into_any());
+        if is_editing.get() {
+            let (_, candidate) = found.get_untracked()?;
+            return Some(view! { <SampleEditor queue candidate /> }.into_any());
         }
+        let (subject, candidate) = found.get()?;
         let asked = |slot: Digest| open.job.peek(|it| it.unit(slot).map(|_| slot));
         let query = view! {
             <p class="said query">{candidate.query().to_owned()}</p>
             <p class="muted">
                 "Has in mind "<span class="chip platform">{candidate.query_draft.platform.clone()}</span>
                 ", which the assistant is not told."
+                {candidate.cue.map(|it| format!(" It is to be decided by {}.", it.meaning()))}
             </p>
         };
         let answer = match &candidate.draft {
@@ -89,6 +92,7 @@ fn answer(draft: &SampleDraft) -> impl IntoView + use<> {
                     <code>{it.python_value().to_string()}</code>
                     <TagChip tag />
                 </div>
+                {notes(it).map(|it| view! { <p class="muted argument-notes">{it}</p> })}
             }
         });
         view! {
@@ -106,12 +110,25 @@ fn answer(draft: &SampleDraft) -> impl IntoView + use<> {
     }
 }
 
+fn notes(argument: &DraftArgument) -> Option<String> {
+    let fields = argument.fields.join(" and ");
+    let source = match argument.source {
+        ArgumentSource::Derived if fields.is_empty() => Some("Derived.".to_owned()),
+        ArgumentSource::Derived => Some(format!("Derived from {fields}.")),
+        ArgumentSource::Profile if !fields.is_empty() => Some(format!("Copied from {fields}.")),
+        _ => None,
+    };
+    let also = Vec::from_iter(argument.also.iter().map(ToString::to_string)).join(", ");
+    let also = (!also.is_empty()).then(|| format!("Also right: {also}."));
+    let omitted = argument.may_omit.then(|| "It may be left out.".to_owned());
+    let notes = Vec::from_iter([source, also, omitted].into_iter().flatten());
+    (!notes.is_empty()).then(|| notes.join(" "))
+}
+
 fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
     let status = &candidate.status;
     let why = match status {
-        CandidateStatus::BreaksRule(violation) => {
-            format!("{}. {}", violation.rule.fault(), violation.detail)
-        }
+        CandidateStatus::BreaksRule(violation) => violation.to_string(),
         CandidateStatus::RejectedByModel(fault) => format!("{fault}."),
         CandidateStatus::RejectedByUser(reason) => reason.clone(),
         CandidateStatus::Failed(fault) => fault.to_string(),
@@ -129,8 +146,11 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
     let is_reviewed = project.with_untracked(|it| it.edits.reviews.contains_key(&candidate.id));
     let button =
         |label: &'static str, key: &'static str, class: Option<&'static str>, act: fn(Queue)| {
+            // The second click of a double click would land on the next sample.
+            let click =
+                move |event: leptos::ev::MouseEvent| _ = (event.detail() < 2).then(|| act(queue));
             view! {
-                <button class=class on:click=move |_| act(queue)>
+                <button class=class on:click=click>
                     {label}
                     <kbd aria-hidden="true">{key}</kbd>
                 </button>
@@ -146,119 +166,10 @@ fn checks(queue: Queue, candidate: &Candidate) -> impl IntoView + use<> {
         <Alert message=queue.error />
         <div class="actions">
             {button("Accept", "a", None, Queue::accept)}
-            {button("Edit", "e", None, |queue| queue.is_editing.set(true))}
+            {button("Edit", "e", None, Queue::edit)}
             {button("Reject", "r", None, Queue::reject)}
             {is_reviewed.then(|| button("Take back", "u", Some("quiet"), |it| it.decide(None)))}
             <span class="muted">"The keys work in the list."</span>
         </div>
-    }
-}
-
-/// The rule checks run on every key stroke.
-#[component]
-fn Editor(queue: Queue, candidate: Candidate) -> impl IntoView {
-    let (open, id, draft) = (queue.page.open, candidate.id, candidate.draft.as_ref());
-    let query = RwSignal::new(candidate.query().to_owned());
-    let call = draft.map(|it| it.invocation().to_string());
-    let call = RwSignal::new(call.unwrap_or_default());
-    let from_profile = draft
-        .iter()
-        .flat_map(|it| it.parameters_from(ArgumentSource::Profile));
-    let from_profile = RwSignal::new(Vec::from_iter(from_profile.map(str::to_owned)));
-    let reason = RwSignal::new(String::new());
-    let typed = Memo::new(move |_| {
-        open.job.peek(|pipeline| {
-            let scenario = pipeline.candidate(id).map(|(pair, _)| &pair.role.scenario);
-            let platforms = Vec::from_iter(scenario.iter().flat_map(|it| it.platform_names()));
-            SampleDraft::typed(
-                &query.read(),
-                &call.read(),
-                &from_profile.read(),
-                &platforms,
-            )
-        })
-    });
-    let checked = Memo::new(move |_| {
-        let draft = typed.get()?;
-        let violation = open.job.peek(|pipeline| {
-            let (pair, candidate) = pipeline.candidate(id)?;
-            pair.check_edit(candidate, &draft).err()
-        });
-        violation.map_or(Ok(draft), |it| {
-            Err(format!("{}. {}", it.rule.fault(), it.detail))
-        })
-    });
-    let names = move || {
-        let typed = typed.read();
-        let arguments = typed.iter().flat_map(SampleDraft::arguments);
-        BTreeSet::from_iter(arguments.map(|it| it.name.clone()))
-    };
-    let source = move |name: String| {
-        let name = StoredValue::new(name);
-        let toggle = move |event| {
-            let mut names = from_profile.write();
-            names.retain(|it| *it != *name.read_value());
-            names.extend(event_target_checked(&event).then(|| name.get_value()));
-        };
-        view! {
-            <label class="check">
-                <input
-                    type="checkbox"
-                    prop:checked=move || from_profile.read().contains(&name.read_value())
-                    on:change=toggle
-                />
-                <code>{name.get_value()}</code>
-            </label>
-        }
-    };
-    let accept = move || {
-        if let Ok(draft) = checked.get() {
-            queue.decide(Some(Review::Accepted(draft)));
-        }
-    };
-    let key = move |event: leptos::ev::KeyboardEvent| match event.key().as_str() {
-        "Escape" => queue.is_editing.set(false),
-        "Enter" if event.ctrl_key() || event.meta_key() => accept(),
-        _ => {}
-    };
-    let first = NodeRef::<leptos::html::Textarea>::new();
-    first.on_load(|field| _ = field.focus());
-    let verdict = move || match checked.get() {
-        Ok(_) => view! { <Mark mark=("Passes every rule", Some(true)) /> }.into_any(),
-        Err(message) => view! {
-            <Mark mark=("Breaks a rule", Some(false)) />
-            " "
-            {message}
-        }
-        .into_any(),
-    };
-    view! {
-        <section class="card" aria-label="Edit the sample" on:keydown=key>
-            <label class="field">
-                <span>"Query"</span>
-                <textarea rows="3" node_ref=first bind:value=query></textarea>
-            </label>
-            {text_area("Answer", 4, call)}
-            <div class="choices" role="group" aria-label="From the profile">
-                <span class="muted">"From the profile:"</span>
-                <For each=names key=Clone::clone children=source />
-            </div>
-            <p role="status">{verdict}</p>
-            <div class="actions">
-                <button
-                    class="primary"
-                    disabled=move || checked.read().is_err()
-                    on:click=move |_| accept()
-                >
-                    "Save and accept"
-                    <kbd aria-hidden="true">"Ctrl+Enter"</kbd>
-                </button>
-                <button on:click=move |_| queue.is_editing.set(false)>"Cancel"</button>
-            </div>
-            <div class="inline-form">
-                {text_input("Or give a reason to reject it", "", reason)}
-                {action("Reject", move || queue.decide(Some(Review::Rejected(reason.get()))))}
-            </div>
-        </section>
     }
 }

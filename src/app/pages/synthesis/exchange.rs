@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::synthesis::{
-    Change, Digest, Exchange, Pipeline, Request, Stage, Unit, UnitState,
+    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, Unit, UnitState,
 };
 use ptool_studio::wording::{counted, grouped};
 
@@ -78,12 +78,14 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
             }),
             _ => None,
         };
-        let (label, change) = match unit.fault() {
-            Some(_) => ("Retry this unit", Change::Retry(Some(slot_id))),
-            None => ("Ask again", Change::AskAgain(vec![slot_id])),
+        let retry = move || {
+            open.change_or_warn(Change::Retry(Some(slot_id)));
+            open.execute(Goal::Wanted);
         };
-        let stage = unit.step.stage();
-        let redo = move || page.redo(change.clone(), stage);
+        let redo = match unit.fault() {
+            Some(_) => view! { <div class="actions">{muted("It makes 1 request.")}{action("Retry this unit", retry)}</div> }.into_any(),
+            None => page.opener("", "Ask again", Popup::Confirm("Ask again", Change::AskAgain(vec![slot_id]))),
+        };
         view! {
             <section class="stack">
                 <div class="spread">
@@ -92,7 +94,7 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
                         <br />
                         {state(&unit)}
                     </p>
-                    {(!unit.is_open()).then(|| action(label, redo))}
+                    {(!unit.is_open()).then_some(redo)}
                 </div>
                 {attempts}
                 {unsent}

@@ -36,19 +36,14 @@ pub fn GrowingTree(page: ProjectView, stage: Stage) -> impl IntoView {
             <div class="tree-page in-stage">
                 <TreeView state name=stage.title() caption=Card::NOTICE.to_owned() />
                 <aside class="card tree-panel" aria-label="Details" tabindex="0">
-                    {move || details(page, stage, &outline.read_value(), state.selected.get())}
+                    {move || details(page, &outline.read_value(), state.selected.get())}
                 </aside>
             </div>
         }
     }
 }
 
-fn details(
-    page: ProjectView,
-    stage: Stage,
-    outline: &EditableTree,
-    index: usize,
-) -> impl IntoView + use<> {
+fn details(page: ProjectView, outline: &EditableTree, index: usize) -> impl IntoView + use<> {
     let (node, handle) = (&outline.tree.nodes[index], &outline.handles[index]);
     let rivals = |scenario: usize| {
         let platforms = page.open.job.peek(|pipeline| {
@@ -76,7 +71,7 @@ fn details(
             <h2>{node.label.clone()}</h2>
             <span class=format!("chip {}", node.subject.hue())>{node.subject.kind()}</span>
         </header>
-        <ItemActions page handle=handle.clone() stage />
+        <ItemActions page handle=handle.clone() />
         {(!handle.about.is_empty()).then(|| view! { <p>{handle.about.clone()}</p> })}
         {more}
     }

@@ -1,26 +1,24 @@
 //! Acting on one node or person.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Change, Handle, Stage};
+use ptool_studio::synthesis::{Change, Digest, Handle};
 use serde_json::Value as Json;
 
 use super::project_view::{Popup, ProjectView};
-use crate::components::{Alert, quiet_button};
+use crate::components::Alert;
 
 /// These hold structure, which only the JSON view can change soundly.
 const STRUCTURAL_KEYS: [&str; 5] = ["type", "required", "enum", "given", "kind"];
 
 #[component]
-pub fn ItemActions(page: ProjectView, handle: Handle, stage: Stage) -> impl IntoView {
-    let regenerate = handle.regeneration().map(|change| {
-        let act = move || page.redo(change.clone(), stage);
-        quiet_button("Regenerate", act)
-    });
-    let prune = handle.item.as_ref().map(|&(id, ..)| {
-        let act = move || page.open.change_or_warn(Change::Prune(id));
-        quiet_button("Prune", act)
-    });
+pub fn ItemActions(page: ProjectView, handle: Handle) -> impl IntoView {
     let opener = |label: &str, popup| page.opener("quiet", label, popup);
+    let confirmed = |verb, change| opener(verb, Popup::Confirm(verb, change));
+    let regenerate = handle.regeneration().map(|it| confirmed("Regenerate", it));
+    let prune = handle
+        .item
+        .as_ref()
+        .map(|&(id, ..)| confirmed("Prune", Change::Prune(id)));
     let slots = handle.origin.slots;
     let read = (!slots.is_empty()).then(|| opener("Prompt and reply", Popup::Exchanges(slots)));
     let edit = handle.item.map(|it| opener("Edit", Popup::Edit(it)));
@@ -33,10 +31,18 @@ pub fn ItemActions(page: ProjectView, handle: Handle, stage: Stage) -> impl Into
 #[component]
 pub fn ItemForm(
     page: ProjectView,
+    /// Of the item, or of the list that it joins.
+    id: Digest,
     json: Json,
     change: impl Fn(Json) -> Change + 'static,
 ) -> impl IntoView {
-    let (draft, error) = (RwSignal::new(json), RwSignal::new(None));
+    // What was typed over another version of the item does not apply.
+    let id = id.child(json.to_string());
+    let (draft, error) = (page.draft(id, json), RwSignal::new(None));
+    let close = move || {
+        page.discard(id);
+        page.popup.set(None);
+    };
     let json_error = RwSignal::new(None);
     let fields = Memo::new(move |_| texts(&draft.read(), "", ""));
     let field = move |(pointer, label): (String, String)| {
@@ -61,13 +67,19 @@ pub fn ItemForm(
     let read_json = move |event| {
         let parsed = serde_json::from_str(&event_target_value(&event));
         let fault = parsed.map(|json| draft.set(json)).err();
-        json_error.set(fault.map(|it| format!("This is not JSON: {it}.")));
+        json_error.set(fault.map(|it| {
+            format!(
+                "This is not JSON: see line {}, column {}.",
+                it.line(),
+                it.column()
+            )
+        }));
     };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let apply = || page.open.change(change(draft.get()));
         match json_error.get().map_or_else(apply, Err) {
-            Ok(()) => page.popup.set(None),
+            Ok(()) => close(),
             Err(message) => error.set(Some(message)),
         }
     };
@@ -88,8 +100,11 @@ pub fn ItemForm(
             </details>
             <Alert message=Signal::derive(move || json_error.get().or(error.get())) />
             <div class="spread">
-                <p class="muted">"What depends on it goes stale, and is redone when you ask."</p>
-                <button class="primary">"Save"</button>
+                <p class="muted">"Saving makes no request. A new name costs nothing. Anything else makes stale what depends on it, which is redone when you resume."</p>
+                <div class="actions">
+                    <button type="button" on:click=move |_| close()>"Discard"</button>
+                    <button class="primary">"Save"</button>
+                </div>
             </div>
         </form>
     }

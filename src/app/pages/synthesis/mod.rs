@@ -1,7 +1,9 @@
 //! `#/synthesis`: start a job, or follow one stage by stage.
 
 mod candidates;
+mod changes;
 mod conversation;
+mod definitions;
 mod exchange;
 mod growing_tree;
 mod item;
@@ -12,6 +14,7 @@ mod project;
 mod project_view;
 mod queue;
 mod results;
+mod sample_editor;
 mod start;
 mod status;
 

@@ -2,20 +2,19 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::host::browser::{self, PickedFile};
+use ptool_studio::host::browser;
 use ptool_studio::model::{Usage, cost_text};
 use ptool_studio::synthesis::{
-    Cap, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage, Topic,
+    Cap, Cue, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage,
+    Topic,
 };
-use ptool_studio::wording::{counted, grouped};
+use ptool_studio::wording::{capitalised, counted, grouped};
 
+use super::definitions::{OwnTools, OwnToolsForm};
 use crate::components::{
-    ConnectButton, Radio, TextField, alert, definition_list, file_button, text_area, text_input,
-    warning,
+    ConnectButton, Radio, TextField, alert, definition_list, text_input, warning,
 };
 use crate::state::studio;
-
-const MAX_DEFINITIONS_MEGABYTES: u32 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Start {
@@ -29,32 +28,40 @@ pub fn NewJob() -> impl IntoView {
     let studio = studio();
     let form = RwSignal::new(JobForm::from(Preset::Tiny.plan()));
     let start = RwSignal::new(Start::Names);
-    let app_name = RwSignal::new("MyApp".to_owned());
-    let [definitions, verifier, request_cap, token_cap] =
-        std::array::from_fn(|_| RwSignal::new(String::new()));
+    let own_tools = OwnTools::new();
+    let [verifier, request_cap, token_cap] = std::array::from_fn(|_| RwSignal::new(String::new()));
     let given = Memo::new(move |_| match start.get() {
         Start::Names => Ok(None),
         Start::Dataset => match studio.library.dataset() {
             Some(dataset) => Ok(Some(Topic::of_dataset(&dataset))),
             None => Err("No dataset is open.".to_owned()),
         },
-        Start::Definitions if definitions.read().trim().is_empty() => {
-            Err("Paste or choose your function definitions.".to_owned())
-        }
-        Start::Definitions => {
-            Topic::of_definitions(&app_name.read(), &definitions.read()).map(|it| Some(vec![it]))
-        }
+        Start::Definitions => own_tools.topic().map(|it| Some(vec![it])),
     });
     let job = Memo::new(move |_| {
         let plan = form.read().read(given.get()?)?;
         let mut cap = Cap::read(&request_cap.read(), &token_cap.read())?;
         let usual = Cap::usual(ProjectEstimate::of(&plan).requests());
-        cap.requests = cap.requests.or(usual.requests);
+        if cap.requests.is_none() {
+            cap = Cap {
+                tokens: cap.tokens,
+                ..usual
+            };
+        }
         Ok((plan, cap))
     });
     let field = move |label, part: fn(&mut JobForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut form.get()).clone());
         view! { <TextField label value on_input=move |text| *part(&mut form.write()) = text /> }
+    };
+    let cue_field = move |cue: Cue| {
+        let value = move || form.read().cues[cue as usize].clone();
+        view! {
+            <label class="field" title=capitalised(cue.meaning())>
+                <span>{capitalised(cue.key())}</span>
+                <input inputmode="numeric" prop:value=value on:input=move |event| form.write().cues[cue as usize] = event_target_value(&event) />
+            </label>
+        }
     };
     let preset = move |preset: Preset| {
         let is_chosen = move || (*form.read() == preset.plan().into()).to_string();
@@ -98,8 +105,12 @@ pub fn NewJob() -> impl IntoView {
                     </div>
                 </Show>
                 <Show when=move || start.get() == Start::Definitions>
-                    <Definitions app_name definitions />
+                    <OwnToolsForm own_tools />
+                    <Show when=move || own_tools.wants_rivals.get()>
+                        {field("Platforms, with yours", |it| &mut it.platforms)}
+                    </Show>
                 </Show>
+                {move || Topic::scorer_warning(&given.get().ok()??).map(warning)}
                 <div class="field-row">
                     {field("k for each layer", |it| &mut it.layers)}
                     {field("History items", |it| &mut it.history_items)}
@@ -110,6 +121,10 @@ pub fn NewJob() -> impl IntoView {
                     {field("Test share (%)", |it| &mut it.test_percent)}
                     {field("Seed", |it| &mut it.seed)}
                 </div>
+                <fieldset>
+                    <legend>"What decides the platform (shares)"</legend>
+                    <div class="field-row cue-mix">{Cue::ALL.map(cue_field)}</div>
+                </fieldset>
                 <div class="field-row">
                     {field("Language", |it| &mut it.language)}
                     {text_input("Model for verification", "The same", verifier)}
@@ -117,32 +132,12 @@ pub fn NewJob() -> impl IntoView {
                     {text_input("Token cap", "None", token_cap)}
                 </div>
                 <p class="muted">
-                    "The number of people is the product of the k. No prompt is longer than "
+                    "The number of people is the product of the k. A rejected sample is replaced, for 3 more requests. No prompt is longer than "
                     {grouped(PROMPT_BUDGET_TOKENS)}" tokens."
                 </p>
             </section>
             <Cost job verifier />
         </div>
-    }
-}
-
-#[component]
-fn Definitions(app_name: RwSignal<String>, definitions: RwSignal<String>) -> impl IntoView {
-    let notices = studio().notices;
-    let choose = move |file: PickedFile| {
-        spawn_local(async move {
-            match file.text(MAX_DEFINITIONS_MEGABYTES).await {
-                Ok(text) => _ = definitions.try_set(text),
-                Err(error) => notices.warn(format!("{error}.")),
-            }
-        });
-    };
-    view! {
-        <div class="inline-form">
-            {text_input("Name of your app", "", app_name)}{file_button("Choose a file", choose)}
-        </div>
-        {text_area("OpenAI tools JSON, or an MCP tools list", 7, definitions)}
-        {move || Topic::partial_list_warning(&definitions.read()).map(warning)}
     }
 }
 
@@ -167,7 +162,7 @@ fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> i
             let requests = cap.requests.unwrap_or(0) as usize;
             let mut rows = vec![
                 ("People", grouped(plan.people())),
-                ("Queries", grouped(plan.samples())),
+                ("Samples", grouped(plan.samples())),
                 ("Prompt tokens", format!("about {}", grouped(prompt))),
                 ("Reply tokens", format!("about {}", grouped(reply))),
                 ("Pauses after", counted(requests, "request")),

@@ -1,11 +1,11 @@
 //! Stages 3 and 4: people as cards, first with their features and then with their histories.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Digest, Handle, Item, Pipeline, Stage, Values, as_text};
+use ptool_studio::synthesis::{Cue, Digest, Handle, Item, Pipeline, Stage, Step, Values, as_text};
 
 use super::item::ItemActions;
 use super::project_view::{Popup, ProjectView};
-use crate::components::{EmptyState, action, definition_list};
+use crate::components::{EmptyState, action, definition_list, muted};
 
 const CARDS_AT_A_TIME: usize = 24;
 
@@ -14,6 +14,7 @@ struct History {
     scenario: String,
     slot: Digest,
     is_stale: bool,
+    cue: Option<Cue>,
     /// Each with its platform first.
     actions: Vec<(String, String)>,
 }
@@ -68,7 +69,11 @@ fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
             Some(History {
                 scenario: pair.role.scenario.name().to_owned(),
                 slot: pair.role.history_slot(),
-                is_stale: pair.units.first()?.stale.is_some(),
+                is_stale: pair
+                    .units
+                    .first()
+                    .is_some_and(|it| it.step == Step::Behaviour && it.stale.is_some()),
+                cue: pair.role.cue,
                 actions: actions.collect(),
             })
         }))
@@ -107,7 +112,7 @@ fn PersonCard(page: ProjectView, stage: Stage, id: Digest) -> impl IntoView {
                 <h4 class="hued basic">"Basic features"</h4>
                 {values(&person.made.basic_features)}
                 {implicit}
-                <ItemActions page handle=Handle::of_person(&person) stage />
+                <ItemActions page handle=Handle::of_person(&person) />
             }
             .into_any()
         } else {
@@ -148,6 +153,7 @@ fn history(page: ProjectView, history: History) -> impl IntoView {
             <h4>"History: "{history.scenario}{history.is_stale.then_some(" (stale)")}</h4>
             {page.exchange_link(history.slot)}
         </div>
+        {history.cue.map(|it| muted(format!("The platform here is decided by {}.", it.meaning())))}
         <ul class="history-items">{items.collect_view()}</ul>
     }
 }

@@ -1,8 +1,9 @@
 //! The project's dialogs.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Cap, Change, Project, Step};
+use ptool_studio::synthesis::{Cap, Change, Digest, Project, Step};
 
+use super::changes::{Changes, Confirmation, GrowthForm};
 use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
 use super::project_view::{Popup, ProjectView};
@@ -19,6 +20,9 @@ impl Popup {
             Self::Edit((_, kind, _)) => format!("Edit {}", kind.noun()),
             Self::Add((_, kind, _)) => format!("Add {}", kind.noun()),
             Self::Settings => "Project settings".to_owned(),
+            Self::Grow => "Grow the project".to_owned(),
+            Self::Changes => "Changes".to_owned(),
+            Self::Confirm(..) => "What it takes".to_owned(),
         }
     }
 }
@@ -42,13 +46,16 @@ pub fn Popups(page: ProjectView) -> impl IntoView {
                 .into_any(),
             Popup::Edit((item, kind, json)) => {
                 let change = move |json| Change::Replace { item, kind, json };
-                view! { <ItemForm page json change /> }.into_any()
+                view! { <ItemForm page id=item json change /> }.into_any()
             }
             Popup::Add((list, kind, json)) => {
                 let change = move |json| Change::Add { list, kind, json };
-                view! { <ItemForm page json change /> }.into_any()
+                view! { <ItemForm page id=list json change /> }.into_any()
             }
             Popup::Settings => view! { <SettingsForm page /> }.into_any(),
+            Popup::Grow => view! { <GrowthForm page /> }.into_any(),
+            Popup::Changes => view! { <Changes page /> }.into_any(),
+            Popup::Confirm(verb, change) => view! { <Confirmation page verb change /> }.into_any(),
         })
     };
     let title = Signal::derive(move || popup.read().as_ref().map(Popup::title));
@@ -62,8 +69,12 @@ pub fn Popups(page: ProjectView) -> impl IntoView {
 #[component]
 fn PromptForm(page: ProjectView, step: Step) -> impl IntoView {
     let saved = move || page.open.project.read().prompt(step).to_owned();
-    let (text, error) = (RwSignal::new(untrack(saved)), RwSignal::new(None));
-    let save = move || error.set(page.open.change(Change::Prompt(step, text.get())).err());
+    let id = Digest::of(&untrack(saved));
+    let (text, error) = (page.draft(id, untrack(saved)), RwSignal::new(None));
+    let save = move || {
+        let saving = page.open.change(Change::Prompt(step, text.get()));
+        error.set(saving.map(|()| page.discard(id)).err());
+    };
     let first = move || page.open.project.read().first_prompt(step).to_owned();
     let reset = move |_| {
         text.set(first());
@@ -106,8 +117,13 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
                 Some(text.read().trim().to_owned()).filter(|it| !it.is_empty())
             };
             let project = open.project.get();
+            let kind = if cap.requests == project.cap.requests {
+                project.cap.kind
+            } else {
+                cap.kind
+            };
             open.set_project(Project {
-                cap,
+                cap: Cap { kind, ..cap },
                 verifier: given(verifier),
                 name: given(name).unwrap_or(project.name.clone()),
                 ..project

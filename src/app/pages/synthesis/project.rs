@@ -75,11 +75,14 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
             <div class="actions">
                 <button
                     class="quiet"
-                    disabled=move || open.undos.read().is_empty()
-                    on:click=move |_| open.undo()
+                    title=move || open.project.read().undos.last().map(|it| it.title.clone())
+                    disabled=move || open.project.read().undos.is_empty()
+                    on:click=move |_| open.change_or_warn(Change::Undo)
                 >
                     "Undo change"
                 </button>
+                {page.opener("quiet", "Changes", Popup::Changes)}
+                {page.opener("quiet", "Grow", Popup::Grow)}
                 {page.opener("quiet", "Settings", Popup::Settings)}
                 <DatasetButtons open />
             </div>
@@ -142,6 +145,11 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
     };
     let can_run = Memo::new(move |_| !open.job.is_busy() && !open.is_finished.get());
     let stale = Memo::new(move |_| page.counts(stage).stale);
+    let cost = open.job.watch(move |it| {
+        can_run
+            .get()
+            .then(|| it.requests_left(stage.max(due.get())))
+    });
     let running = move || match due.get() {
         _ if !can_run.get() => ().into_any(),
         due if due > stage => view! {
@@ -160,7 +168,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
         .into_any(),
         _ => action("Run up to here", move || run(stage, Goal::Through(stage))),
     };
-    let keep_stale = move |_| open.change_or_warn(Change::KeepStale(stage));
+    let keep_stale = move |_| open.change_or_warn(Change::KeepStale(Some(stage)));
     view! {
         <div class="spread">
             <p>{stage.summary()}</p>
@@ -179,6 +187,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
                 }>
                     <BatchButtons job=open.job />
                 </Show>
+                {move || cost.get().map(|it| view! { <span class="muted">"About "{counted(it, "request")}</span> })}
                 {running}
             </div>
         </div>

@@ -1,8 +1,10 @@
 //! What every part of a project's page works with.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Change, Digest, Goal, ItemKind, Stage, UnitCounts};
-use serde_json::Value as Json;
+use ptool_studio::synthesis::{Change, Digest, ItemKind, Stage, UnitCounts};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
 
 use crate::state::{Navigation, OpenProject};
 
@@ -25,6 +27,11 @@ pub enum Popup {
     Edit((Digest, ItemKind, Json)),
     Add((Digest, ItemKind, Json)),
     Settings,
+    Grow,
+    /// What can be undone, and the work that is set aside.
+    Changes,
+    /// What a change would cost, under the verb that makes it.
+    Confirm(&'static str, Change),
 }
 
 impl ProjectView {
@@ -47,10 +54,22 @@ impl ProjectView {
         self.opener("link muted", "Prompt and reply", popup)
     }
 
-    /// Makes a change, and the requests that it calls for up to `stage`.
-    pub fn redo(self, change: Change, stage: Stage) {
-        self.open.change_or_warn(change);
-        self.open.execute(Goal::Through(stage));
+    /// Text that outlasts its editor until `discard` is called. `initial` is what is saved.
+    pub fn draft<T>(self, id: Digest, initial: T) -> RwSignal<T>
+    where
+        T: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        let drafts = self.open.drafts;
+        let kept = drafts.with_untracked(|it| serde_json::from_value(it.get(&id)?.clone()).ok());
+        let draft = RwSignal::new(kept.unwrap_or(initial));
+        let keep =
+            move |json: &Json, _: Option<&Json>, _| _ = drafts.write().insert(id, json.clone());
+        Effect::watch(move || json!(*draft.read()), keep, false);
+        draft
+    }
+
+    pub fn discard(self, id: Digest) {
+        self.open.drafts.write().remove(&id);
     }
 
     pub fn counts(self, stage: Stage) -> UnitCounts {

@@ -2,7 +2,7 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Change, Digest, Review};
+use ptool_studio::synthesis::{Change, Digest, Review, Stage};
 
 use super::project_view::ProjectView;
 
@@ -11,7 +11,6 @@ pub struct Queue {
     pub page: ProjectView,
     pub ids: Memo<Vec<Digest>>,
     pub place: Memo<usize>,
-    pub is_editing: RwSignal<bool>,
     pub error: RwSignal<Option<String>>,
 }
 
@@ -22,7 +21,6 @@ impl Queue {
 
     pub fn select(self, place: usize) {
         if let Some(id) = self.ids.read().get(place) {
-            self.is_editing.set(false);
             self.error.set(None);
             let navigation = self.page.navigation;
             navigation.adjust(|route| route.node = Some(id.to_string()));
@@ -35,11 +33,28 @@ impl Queue {
         let (place, moves_on) = (self.place.get(), review.is_some());
         // The next one is chosen first, as the decision may take this one off the list.
         self.select(place + usize::from(moves_on));
-        self.is_editing.set(false);
-        if let Err(message) = self.page.open.change(Change::Review(id, review)) {
-            self.select(place);
-            self.error.set(Some(format!("Edit it first. {message}")));
+        match self.page.open.change(Change::Review(id, review)) {
+            Ok(()) => self.page.discard(id),
+            Err(message) => {
+                self.select(place);
+                self.error.set(Some(format!("Edit it first. {message}")));
+            }
         }
+    }
+
+    /// Whether the selected query has an open editor. Each keeps its own.
+    pub fn is_editing(self) -> bool {
+        self.selected()
+            .is_some_and(|id| self.page.open.drafts.read().contains_key(&id))
+    }
+
+    pub fn edit(self) {
+        let Some(id) = self.selected() else { return };
+        // The page stays here, wherever the job goes.
+        self.page.navigation.adjust(|route| {
+            (route.stage, route.node) = (Some(Stage::Verification), Some(id.to_string()))
+        });
+        self.page.open.drafts.write().entry(id).or_default();
     }
 
     pub fn accept(self) {
@@ -64,9 +79,11 @@ impl Queue {
             "ArrowUp" | "k" => self.select(place.saturating_sub(1)),
             "Home" => self.select(0),
             "End" => self.select(self.ids.read().len().saturating_sub(1)),
+            // A key that is held down would judge samples that nobody has read.
+            "a" | "r" if event.repeat() => {}
             "a" if is_review => self.accept(),
             "r" if is_review => self.reject(),
-            "e" if is_review => self.is_editing.set(true),
+            "e" if is_review => self.edit(),
             "u" if is_review => self.decide(None),
             _ => return,
         }

@@ -4,11 +4,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::Template;
-use ptool_studio::export::{dataset_json, file_name, split_folders_zip, training_lines};
+use ptool_studio::export::{
+    dataset_json, file_name, split_folders_zip, training_folder, training_lines, zipped,
+};
 use ptool_studio::figure::Measure;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::synthesis::{Card, Counts, Pipeline, ProjectFile, Split};
-use ptool_studio::wording::percentage;
+use ptool_studio::wording::{counted, percentage};
 
 use super::project_view::ProjectView;
 use crate::components::{Bar, ChartCard, definition_list};
@@ -18,7 +20,7 @@ use crate::state::{OpenProject, studio};
 pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
     let (studio, is_unready) = (studio(), is_unready(open));
     let browse = move |_| {
-        let Some(dataset) = open.job.peek(Pipeline::dataset) else {
+        let Some(dataset) = open.refreshed(Pipeline::dataset) else {
             return;
         };
         spawn_local(async move {
@@ -28,12 +30,18 @@ pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
                 .go(|route| *route = Route::to_dataset(&id, Page::Samples));
         });
     };
+    let why_not = move || {
+        is_unready
+            .get()
+            .then_some("No sample has been accepted yet.")
+    };
     view! {
-        <button disabled=is_unready on:click=browse>
+        <button disabled=is_unready title=why_not on:click=browse>
             "Open as a dataset"
         </button>
         <button
-            class:primary=move || !is_unready.get()
+            class:primary=move || !is_unready.get() && open.is_finished.get()
+            title=why_not
             disabled=is_unready
             on:click=move |_| export(open, ".json", |it| Ok(dataset_json(it, None).into()))
         >
@@ -43,8 +51,7 @@ pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
 }
 
 fn is_unready(open: OpenProject) -> Memo<bool> {
-    open.job
-        .watch(move |it| open.job.is_busy() || !it.is_finished() || it.accepted().next().is_none())
+    open.job.watch(|it| it.accepted().next().is_none())
 }
 
 fn export(
@@ -52,7 +59,7 @@ fn export(
     ending: &str,
     write: impl FnOnce(&Dataset) -> Result<Vec<u8>, String>,
 ) {
-    let bytes = match open.job.peek(Pipeline::dataset) {
+    let bytes = match open.refreshed(Pipeline::dataset) {
         Some(dataset) => write(&dataset),
         None => Err("no sample is accepted".to_owned()),
     };
@@ -75,13 +82,19 @@ pub fn Results(page: ProjectView) -> impl IntoView {
     let funnel = open.job.watch(Pipeline::funnel);
     // These go through every word of every query, which is too slow to follow a running job.
     let settled = open.job.watch(move |it| {
-        (!open.job.is_busy() && !it.is_outdated())
-            .then(|| (it.coverage(), it.card(), it.held_out_names()))
+        (!open.job.is_busy() && !it.is_outdated()).then(|| {
+            (
+                it.coverage(),
+                it.card(),
+                it.held_out_names(),
+                it.difficulty(),
+            )
+        })
     });
     let is_unready = is_unready(open);
     let card_text = move || open.job.peek(Pipeline::card).markdown();
     let charts = move || {
-        let (coverage, _, held_out) = settled.get()?;
+        let (coverage, _, held_out, difficulty) = settled.get()?;
         let held_out =
             (!held_out.is_empty()).then(|| format!("Held out: {}.", held_out.join(", ")));
         let functions = coverage.functions;
@@ -92,14 +105,25 @@ pub fn Results(page: ProjectView) -> impl IntoView {
             .map(|it| format!("{} of all word pairs are distinct.", percentage(it)));
         let people = open.job.peek(|it| it.people().len());
         let among = format!("For each feature, among {people} people.");
-        Some([
+        let of_all = format!("Of {}.", counted(difficulty.samples, "sample"));
+        let cues = (!difficulty.cues.is_empty()).then(|| {
+            chart(
+                "What decides the platform",
+                difficulty.cues,
+                Some(of_all.clone()),
+            )
+        });
+        let shortcuts = (!difficulty.shortcuts.is_empty()).then(|| shortcuts(difficulty.shortcuts));
+        let charts = [
+            chart("Kinds of value", difficulty.values, Some(of_all)),
             chart("Splits", coverage.splits, held_out),
             chart("Kinds of sample", coverage.kinds, None),
             chart("Platforms chosen", coverage.platforms, None),
             chart("Functions called", functions, Some(covered)),
             chart("Query length", coverage.lengths, pairs),
             chart("Distinct values", coverage.feature_values, Some(among)),
-        ])
+        ];
+        Some((cues, shortcuts, charts))
     };
     let losses = move || {
         let losses = funnel.get().losses;
@@ -108,7 +132,11 @@ pub fn Results(page: ProjectView) -> impl IntoView {
         } else {
             "Rejected samples stay in stage 7, each with its reason."
         };
-        chart("Why queries were lost", losses, Some(note.to_owned()))
+        chart(
+            "Why the others are no samples",
+            losses,
+            Some(note.to_owned()),
+        )
     };
     let splits =
         move |it: &Dataset| split_folders_zip(it, card_text()).map_err(|it| it.to_string());
@@ -131,12 +159,15 @@ pub fn Results(page: ProjectView) -> impl IntoView {
                     <button disabled=is_unready on:click=export_training>
                         "Export training data"
                     </button>
+                    <button disabled=is_unready on:click=move |_| export(open, "-training.zip", training_zip)>
+                        "Export training folder"
+                    </button>
                     <button on:click=export_card>"Export data card"</button>
                     <button on:click=move |_| export_project(open)>"Export project"</button>
                 </div>
             </div>
             <p class="muted">{Card::NOTICE}</p>
-            {move || settled.get().map(|(_, card, _)| card_view(card))}
+            {move || settled.get().map(|(_, card, ..)| card_view(card))}
         </section>
     }
 }
@@ -147,6 +178,24 @@ fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
         return Err("every sample is in a test split".to_owned());
     }
     Ok(lines.into())
+}
+
+fn training_zip(dataset: &Dataset) -> Result<Vec<u8>, String> {
+    let files = training_folder(dataset, Split::Train.name(), &Template::default());
+    zipped(files.ok_or("the train split has fewer than two samples")?).map_err(|it| it.to_string())
+}
+
+fn shortcuts(scores: Vec<(&'static str, f64)>) -> impl IntoView {
+    let rows = scores
+        .into_iter()
+        .map(|(name, it)| (name.to_owned(), percentage(it)));
+    view! {
+        <section class="card" aria-label="What shortcuts score">
+            <h2>"What shortcuts score"</h2>
+            <p class="muted">"How often each picks the right platform without reading anything. Lower is a better test."</p>
+            {definition_list("figures", rows.collect())}
+        </section>
+    }
 }
 
 fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl IntoView {

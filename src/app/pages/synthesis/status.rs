@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use ptool_studio::job::{Activity, Job, PauseReason};
 use ptool_studio::model::ConnectError;
-use ptool_studio::synthesis::{Change, Goal, Pipeline, UnitCounts};
+use ptool_studio::synthesis::{Change, Goal, Pipeline, Stage, UnitCounts};
 use ptool_studio::wording::{counted, grouped};
 
 use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
-use crate::components::{ModelButtons, PauseButtons, action, pause_text};
+use crate::components::{ConnectButton, ModelButtons, PauseButtons, action, pause_text};
 use crate::state::OpenProject;
 
 #[component]
@@ -61,10 +61,16 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
     let stale = total(|it| it.stale);
     let done = total(|it| it.done);
     let counts = job.watch(|it| (it.accepted().count(), it.candidates().count()));
+    let target = job.watch(Pipeline::target);
+    let left = job.watch(|it| it.requests_left(Stage::Splits));
+    let set_aside = job.watch(|it| it.set_aside().iter().filter(|it| !it.is_pruned).count());
     let resume_after = move |change: Change| {
         move || {
             open.change_or_warn(change.clone());
-            let goal = open.goal.get_untracked().filter(|it| *it != Goal::TryOne);
+            let goal = open
+                .goal
+                .get_untracked()
+                .filter(|it| matches!(it, Goal::Through(_)));
             open.execute(goal.unwrap_or(Pipeline::EVERYTHING));
         }
     };
@@ -83,16 +89,21 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             (Some(PauseReason::Refused(_)), _) if is_replay => ("Paused.", "The recording has no reply to what you changed. Undo the change, or go on with a model.".to_owned()),
             (Some(reason), _) => pause_text(job, reason),
             (_, (0, 0)) if is_finished => ("Finished with no query.", "See the failed requests, or add to the trees.".to_owned()),
-            (_, (accepted, all)) if is_finished => ("Finished.", format!("{} of {} became samples.", grouped(accepted), counted(all, "query"))),
+            (_, (accepted, all)) if is_finished => {
+                let short = target.get().checked_sub(accepted).filter(|it| *it > 0).map(|it| format!(" That is {} short of the target.", grouped(it)));
+                ("Finished.", format!("{} of {} became samples.{}", grouped(accepted), counted(all, "query"), short.unwrap_or_default()))
+            }
             _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", counted(stale.get(), "reply"))),
             _ if done.get() == 0 => ("Ready.", "Nothing has been asked yet.".to_owned()),
+            (_, (accepted, _)) if accepted > 0 => ("Paused.", format!("{} of {} are accepted. Next: {}.", grouped(accepted), counted(target.get(), "sample"), page.due.get().title())),
             _ => ("Paused.", format!("Next: {}.", page.due.get().title())),
         };
-        let may_switch = if is_replay {
-            reason.is_some()
-        } else {
-            !is_finished
-        };
+        let remainder = (!is_finished)
+            .then(|| format!(" To finish takes about {}.", counted(left.get(), "request")));
+        let is_off_recording =
+            is_replay && (reason.is_some() || !open.project.read().undos.is_empty());
+        let may_switch = !is_finished && (is_off_recording || !is_replay);
+        let lacks_model = is_off_recording && job.studio.connection.endpoint.read().is_none();
         let is_unsaved = matches!(reason, Some(PauseReason::Storage(_)));
         let remedy = match reason {
             Some(PauseReason::CapReached(..)) => {
@@ -102,11 +113,28 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
                 "Continue anyway",
                 resume_after(Change::AcceptCutPrompts),
             )),
+            Some(PauseReason::BrokenTree(_)) => {
+                Some(action("Go on without it", resume_after(Change::PassOver)))
+            }
             _ => is_unsaved.then(|| action("Export now", move || export_project(open))),
         };
         let actions = [
-            (may_switch || failed.get() > 0).then(|| {
-                view! { <ModelButtons job resume=resume_after(Change::Retry(None)) /> }.into_any()
+            (set_aside.get() > 0).then(|| {
+                page.opener(
+                    "",
+                    &format!("See {} set aside", counted(set_aside.get(), "edit")),
+                    Popup::Changes,
+                )
+            }),
+            (may_switch || failed.get() > 0).then(|| match lacks_model {
+                true => view! { <ConnectButton /> }.into_any(),
+                false => view! { <ModelButtons job resume=resume_after(Change::Retry(None)) /> }
+                    .into_any(),
+            }),
+            (stale.get() > 0).then(|| {
+                action("Keep all stale replies", move || {
+                    open.change_or_warn(Change::KeepStale(None))
+                })
             }),
             remedy,
             (failed.get() > 0).then(|| action("See why", move || page.show(Popup::Failures))),
@@ -114,10 +142,11 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
                 let label = format!("Retry {}", counted(failed.get(), "failed unit"));
                 action(label, resume_after(Change::Retry(None)))
             }),
-            (!is_finished || is_unsaved).then(|| match done.get() {
-                0 => action("Run all stages", resume),
-                _ => action("Resume", resume),
-            }),
+            (!is_finished && !matches!(reason, Some(PauseReason::BrokenTree(_))) || is_unsaved)
+                .then(|| match done.get() {
+                    0 => action("Run all stages", resume),
+                    _ => action("Resume", resume),
+                }),
         ];
         view! {
             <section class="callout spread" class:warning=reason.is_some() aria-label="Job status">
@@ -125,6 +154,7 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
                     <strong>{state}</strong>
                     " "
                     {detail}
+                    {remainder}
                     " "
                     <span class="muted">{spent}</span>
                 </p>

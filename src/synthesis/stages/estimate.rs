@@ -1,9 +1,9 @@
 //! What a job will take, before it starts.
 
+use super::{features, people, queries};
 use crate::model::estimate_tokens;
 use crate::synthesis::domain::Topic;
 use crate::synthesis::project::{Plan, Stage, Step};
-use crate::synthesis::stages::{features, people, queries};
 
 // Typical sizes in tokens, as in the built-in recording.
 const PLATFORM: usize = 70;
@@ -36,8 +36,10 @@ impl ProjectEstimate {
         for topic in &plan.scenarios {
             let (platform_count, functions) = size(plan, topic);
             let rivals = platform_count * PLATFORM;
-            if topic.given.is_none() {
+            if topic.given.as_ref().is_none_or(|it| it.wants_rivals) {
                 add(Step::Platforms, 1, 0, rivals);
+            }
+            if topic.given.is_none() {
                 add(Step::Groups, 1, rivals, plan.groups * QUERY);
                 add(Step::Apis, plan.groups, rivals, plan.apis * FUNCTION);
             }
@@ -91,6 +93,7 @@ impl ProjectEstimate {
 /// How many platforms and functions a scenario has.
 fn size(plan: &Plan, topic: &Topic) -> (usize, usize) {
     match &topic.given {
+        Some(given) if given.wants_rivals => (plan.platforms, given.functions.len()),
         Some(given) => (given.platforms.len(), given.functions.len()),
         None => (plan.platforms, plan.groups * plan.apis),
     }

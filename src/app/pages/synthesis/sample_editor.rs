@@ -1,0 +1,177 @@
+//! Editing one sample. The rule checks run on every key stroke.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use leptos::prelude::*;
+use ptool_studio::synthesis::{ArgumentSource, Candidate, Review, SampleDraft};
+use serde::{Deserialize, Serialize};
+
+use super::queue::Queue;
+use crate::components::{Mark, TextField, action};
+
+const SOURCES: [(ArgumentSource, &str); 3] = [
+    (ArgumentSource::Query, "from the query"),
+    (ArgumentSource::Profile, "copied from the profile"),
+    (ArgumentSource::Derived, "derived from the profile"),
+];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Typed {
+    query: String,
+    answer: String,
+    /// By parameter, where the user has chosen one.
+    sources: BTreeMap<String, ArgumentSource>,
+    drops_alternatives: bool,
+    reason: String,
+}
+
+#[component]
+pub fn SampleEditor(queue: Queue, candidate: Candidate) -> impl IntoView {
+    let (page, id, query) = (queue.page, candidate.id, candidate.query().to_owned());
+    let answer = candidate
+        .draft
+        .as_ref()
+        .map(|it| it.invocation().to_string())
+        .unwrap_or_default();
+    let typed = page.draft(
+        id,
+        Typed {
+            query,
+            answer,
+            ..Typed::default()
+        },
+    );
+    let has_alternatives = candidate
+        .draft
+        .iter()
+        .flat_map(SampleDraft::arguments)
+        .any(|it| it.may_omit || !it.also.is_empty());
+    let earlier = candidate.draft;
+    let read = Memo::new(move |_| {
+        let typed = typed.read();
+        let calls = page
+            .open
+            .job
+            .peek(|it| Some(it.candidate(id)?.0.role.scenario.read_calls(&typed.answer)));
+        let calls = calls.ok_or("This query is no longer in the project.")??;
+        let mut draft = SampleDraft::typed(&typed.query, calls, earlier.as_ref());
+        for argument in draft.arguments_mut() {
+            argument.source = typed
+                .sources
+                .get(&argument.name)
+                .copied()
+                .unwrap_or(argument.source);
+            argument.also.retain(|_| !typed.drops_alternatives);
+            argument.may_omit &= !typed.drops_alternatives;
+        }
+        Ok::<_, String>(draft)
+    });
+    let checked = Memo::new(move |_| {
+        let draft = read.get()?;
+        let violation = page.open.job.read(|pipeline| {
+            let (pair, candidate) = pipeline.candidate(id)?;
+            pair.check_edit(candidate, &draft).err()
+        });
+        violation.map_or(Ok(draft), |it| Err(it.to_string()))
+    });
+    // They stay while the answer is half typed.
+    let sources = Memo::new(
+        move |last: Option<&BTreeSet<(String, usize)>>| match &*read.read() {
+            Ok(draft) => draft
+                .arguments()
+                .map(|it| (it.name.clone(), it.source as usize))
+                .collect(),
+            Err(_) => last.cloned().unwrap_or_default(),
+        },
+    );
+    let source = move |(name, chosen): (String, usize)| {
+        let label = name.clone();
+        let choose = move |event| {
+            let chosen = SOURCES
+                .into_iter()
+                .find(|(_, it)| *it == event_target_value(&event));
+            typed
+                .write()
+                .sources
+                .extend(chosen.map(|(source, _)| (name.clone(), source)));
+        };
+        let options = SOURCES.map(
+            |(source, words)| view! { <option selected=source as usize == chosen>{words}</option> },
+        );
+        view! {
+            <label class="field">
+                <code>{label}</code>
+                <select on:change=choose>{options}</select>
+            </label>
+        }
+    };
+    let accept = move || {
+        if let Ok(draft) = checked.get() {
+            queue.decide(Some(Review::Accepted(draft)));
+        }
+    };
+    let key = move |event: leptos::ev::KeyboardEvent| match event.key().as_str() {
+        "Escape" => page.discard(id),
+        "Enter" if event.ctrl_key() || event.meta_key() => accept(),
+        _ => {}
+    };
+    let first = NodeRef::<leptos::html::Textarea>::new();
+    first.on_load(|field| _ = field.focus());
+    let verdict = move || match checked.get() {
+        Ok(_) => view! { <Mark mark=("Passes every rule", Some(true)) /> }.into_any(),
+        Err(message) => view! {
+            <Mark mark=("Breaks a rule", Some(false)) />
+            " "
+            {message}
+        }
+        .into_any(),
+    };
+    let reason = Signal::derive(move || typed.read().reason.clone());
+    view! {
+        <section class="card" aria-label="Edit the sample" on:keydown=key>
+            <label class="field">
+                <span>"Query"</span>
+                <textarea
+                    rows="3"
+                    node_ref=first
+                    prop:value=move || typed.read().query.clone()
+                    on:input=move |event| typed.write().query = event_target_value(&event)
+                ></textarea>
+            </label>
+            <label class="field">
+                <span>"Answer"</span>
+                <textarea
+                    rows="4"
+                    spellcheck="false"
+                    prop:value=move || typed.read().answer.clone()
+                    on:input=move |event| typed.write().answer = event_target_value(&event)
+                ></textarea>
+            </label>
+            <div class="field-row" role="group" aria-label="Where each value comes from">
+                <For each=move || sources.get() key=|(name, _)| name.clone() children=source />
+            </div>
+            <Show when=move || has_alternatives>
+                <label class="check">
+                    <input
+                        type="checkbox"
+                        prop:checked=move || !typed.read().drops_alternatives
+                        on:change=move |event| typed.write().drops_alternatives = !event_target_checked(&event)
+                    />
+                    "Keep the other accepted wordings and omissions"
+                </label>
+            </Show>
+            <p role="status">{verdict}</p>
+            <div class="actions">
+                <button class="primary" disabled=move || checked.read().is_err() on:click=move |_| accept()>
+                    "Save and accept"
+                    <kbd aria-hidden="true">"Ctrl+Enter"</kbd>
+                </button>
+                {action("Cancel", move || page.discard(id))}
+            </div>
+            <div class="inline-form">
+                <TextField label="Or give a reason to reject it" value=reason on_input=move |text| typed.write().reason = text />
+                {action("Reject", move || queue.decide(Some(Review::Rejected(reason.get()))))}
+            </div>
+        </section>
+    }
+}

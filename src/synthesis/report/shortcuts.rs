@@ -1,0 +1,93 @@
+//! How far the accepted samples can be solved without reading the profile with care.
+
+use super::Counts;
+use crate::synthesis::domain::{ArgumentSource, Cue, commonest_platforms};
+use crate::synthesis::pipeline::Pipeline;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Difficulty {
+    pub samples: usize,
+    pub cues: Counts,
+    /// How many samples have each kind of value.
+    pub values: Counts,
+    /// The share of samples with a choice of platform on which each shortcut is right. Where it
+    /// leaves several platforms, it gets the chance of a guess among them.
+    pub shortcuts: Vec<(&'static str, f64)>,
+}
+
+impl Pipeline {
+    pub fn difficulty(&self) -> Difficulty {
+        const SHORTCUTS: [&str; 4] = [
+            "Commonest in the history",
+            "Latest in the history",
+            "First in the list",
+            "A guess",
+        ];
+        const VALUES: [&str; 4] = [
+            "A copied profile value",
+            "A derived value",
+            "Other accepted wordings",
+            "An argument that may be left out",
+        ];
+        let (mut cues, mut values, mut scores) = (
+            [0; Cue::ALL.len()],
+            [0; VALUES.len()],
+            [0.0; SHORTCUTS.len()],
+        );
+        let (mut samples, mut choices) = (0, 0);
+        for (pair, candidate, draft) in self.accepted() {
+            samples += 1;
+            candidate
+                .cue
+                .into_iter()
+                .for_each(|it| cues[it as usize] += 1);
+            let has = [
+                draft
+                    .arguments()
+                    .any(|it| it.source == ArgumentSource::Profile),
+                draft
+                    .arguments()
+                    .any(|it| it.source == ArgumentSource::Derived),
+                draft.arguments().any(|it| !it.also.is_empty()),
+                draft.arguments().any(|it| it.may_omit),
+            ];
+            values
+                .iter_mut()
+                .zip(has)
+                .for_each(|(count, has)| *count += usize::from(has));
+            let (all, history) = (
+                Vec::from_iter(pair.role.scenario.platform_names()),
+                pair.own_history(),
+            );
+            if all.len() > 1 {
+                choices += 1;
+                let latest = Vec::from_iter(history.last().and_then(|it| it.platform.as_deref()));
+                for (score, left) in scores.iter_mut().zip([
+                    &commonest_platforms(history)[..],
+                    &latest,
+                    &all[..1],
+                    &all,
+                ]) {
+                    let left = if left.is_empty() { &all } else { left };
+                    *score +=
+                        f64::from(left.contains(&draft.platform.as_str())) / left.len() as f64;
+                }
+            }
+        }
+        let has_cues = cues.iter().any(|it| *it > 0);
+        let shortcuts = SHORTCUTS
+            .into_iter()
+            .zip(scores.map(|it| it / f64::from(choices)));
+        Difficulty {
+            samples,
+            cues: Cue::ALL
+                .map(|it| it.key().to_owned())
+                .into_iter()
+                .zip(cues)
+                .filter(|_| has_cues)
+                .collect(),
+            values: VALUES.map(str::to_owned).into_iter().zip(values).collect(),
+            shortcuts: shortcuts.filter(|_| choices > 0).collect(),
+        }
+    }
+}

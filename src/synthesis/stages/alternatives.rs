@@ -1,0 +1,108 @@
+//! Other wordings of a value, and leaving it out. One that fails a check is dropped, and the
+//! sample stays.
+
+use std::collections::HashSet;
+
+use serde_json::Value as Json;
+
+use super::answers::View;
+use super::mentions::{Moment, says};
+use crate::dataset::Tool;
+use crate::synthesis::domain::{
+    ArgumentSource, DraftArgument, SampleDraft, as_text, python_value, scalars,
+};
+use crate::wording::words;
+
+const MAX_WORDINGS: usize = 3;
+
+/// Keeps those that the rules allow.
+pub fn keep_sound(draft: &mut SampleDraft, view: View<'_>) {
+    for call in &mut draft.calls {
+        let Some(tool) = view.toolkit.find(&draft.platform, &call.function) else {
+            continue;
+        };
+        for argument in &mut call.arguments {
+            argument.may_omit &= tool
+                .parameters
+                .iter()
+                .any(|it| it.name == argument.name && !it.required);
+            // Both scorers ignore letter case.
+            let folded = |value: &Json| value.to_string().to_lowercase();
+            let mut seen = HashSet::from([folded(&argument.value)]);
+            let wordings = std::mem::take(&mut argument.also).into_iter();
+            let sound = wordings.filter(|it| {
+                is_wording(it, argument, tool, &draft.query) && seen.insert(folded(it))
+            });
+            argument.also = sound.take(MAX_WORDINGS).collect();
+        }
+    }
+}
+
+fn is_wording(other: &Json, argument: &DraftArgument, tool: &Tool, query: &str) -> bool {
+    let choices = tool.choices(&argument.name);
+    let is_free_text = |it: &&Json| {
+        it.as_str()
+            .is_some_and(|text| !words(text).is_empty() && Moment::read(text).is_none())
+            && !choices.contains(it)
+    };
+    let (own, others) = (scalars(&argument.value), scalars(other));
+    let known = Vec::from_iter(own.iter().flat_map(|it| words(&as_text(it))));
+    let is_akin = |it: &&Json| {
+        says(query, &as_text(it))
+            || words(&as_text(it)).iter().any(|word| {
+                known
+                    .iter()
+                    .any(|it| it.contains(word) || word.contains(it))
+            })
+    };
+    argument.source == ArgumentSource::Query
+        && other.is_array() == argument.value.is_array()
+        && !others.is_empty()
+        && own.iter().chain(&others).all(is_free_text)
+        && others.iter().all(is_akin)
+        && tool
+            .violation(&argument.name, &python_value(other))
+            .is_none()
+}
+
+/// For the model check, from 1.
+pub fn numbered(draft: &SampleDraft) -> String {
+    let mut lines = Vec::new();
+    for call in &draft.calls {
+        for DraftArgument {
+            name,
+            also,
+            may_omit,
+            ..
+        } in &call.arguments
+        {
+            lines.extend(
+                also.iter()
+                    .map(|it| format!("{name}={} in {}", python_value(it), call.function)),
+            );
+            lines.extend(may_omit.then(|| format!("{name} left out of {}", call.function)));
+        }
+    }
+    if lines.is_empty() {
+        return "none".to_owned();
+    }
+    Vec::from_iter(
+        (1..)
+            .zip(lines)
+            .map(|(number, it): (usize, _)| format!("{number}. {it}")),
+    )
+    .join("\n")
+}
+
+/// Keeps those that the model check named.
+pub fn keep_fair(draft: &mut SampleDraft, fair: &[usize]) {
+    let mut number = 0;
+    let mut is_next_fair = || {
+        number += 1;
+        fair.contains(&number)
+    };
+    for argument in draft.arguments_mut() {
+        argument.also.retain(|_| is_next_fair());
+        argument.may_omit = argument.may_omit && is_next_fair();
+    }
+}

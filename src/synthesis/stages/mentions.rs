@@ -1,0 +1,147 @@
+//! Whether a text gives a value, in whatever form.
+
+use crate::resolve::{find_phrase, numbers};
+use crate::synthesis::domain::plain;
+use crate::wording::words;
+
+const MONTHS: [&str; 12] = [
+    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+];
+
+/// English words that stand for a number.
+const NUMBER_WORDS: [(f64, &[&str]); 4] = [
+    (0.5, &["half"]),
+    (
+        1.0,
+        &[
+            "a",
+            "an",
+            "single",
+            "once",
+            "me",
+            "myself",
+            "alone",
+            "solo",
+            "overnight",
+            "first",
+        ],
+    ),
+    (
+        2.0,
+        &[
+            "couple", "pair", "both", "twice", "double", "second", "me and", "and me", "and i",
+            "with my",
+        ],
+    ),
+    (14.0, &["fortnight"]),
+];
+
+/// A date, a time or both, as an assistant writes them for a parameter.
+pub struct Moment {
+    /// The year, then the month and the day, or a month twice. Slashes leave their order open.
+    date: Option<(f64, [f64; 2])>,
+    time: Option<(f64, f64)>,
+}
+
+/// In whole words, whatever their case and punctuation.
+pub fn says(text: &str, phrase: &str) -> bool {
+    let (wanted, words) = (plain(phrase), words(text));
+    let starts_at = |start: usize| {
+        let mut rest = Some(wanted.as_str());
+        words[start..]
+            .iter()
+            .map_while(|word| {
+                rest = rest?.strip_prefix(word.as_str());
+                rest
+            })
+            .any(str::is_empty)
+    };
+    // A language without spaces runs the value together with other words.
+    let is_unspaced = phrase
+        .chars()
+        .any(|it| it.is_alphabetic() && !it.is_lowercase() && !it.is_uppercase());
+    (0..words.len()).any(starts_at)
+        || find_phrase(text, phrase).is_some()
+        || is_unspaced && text.contains(phrase)
+}
+
+/// In digits or in English words.
+pub fn says_number(text: &str, number: f64) -> bool {
+    let (number, given) = (number.abs(), all_numbers(text));
+    let is_worded = |(value, phrases): &(f64, &[&str])| {
+        *value == number && phrases.iter().any(|it| says(text, it))
+    };
+    let in_unit = |unit: &str, factor: f64| {
+        says(text, unit) && (number == factor || given.contains(&(number / factor)))
+    };
+    given.contains(&number)
+        || NUMBER_WORDS.iter().any(is_worded)
+        || in_unit("week", 7.0)
+        || in_unit("hour", 60.0)
+        || in_unit("day", 24.0)
+}
+
+impl Moment {
+    pub fn read(text: &str) -> Option<Self> {
+        let shape = text.replace(|it: char| it.is_ascii_digit(), "0");
+        let parts = digit_runs(text);
+        let (date, rest) = match parts[..] {
+            [year, month, day, ..] if shape.starts_with("0000-00-00") => {
+                (Some((year, [month, day])), &parts[3..])
+            }
+            [first, second, year, ..] if shape.starts_with("00/00/0000") => {
+                (Some((year, [first, second])), &parts[3..])
+            }
+            [year, month] if shape == "0000-00" => (Some((year, [month, month])), &[][..]),
+            _ if shape.starts_with("00:00") || shape.starts_with("0:00") => (None, &parts[..]),
+            _ => return None,
+        };
+        let time = rest.first().copied().zip(rest.get(1).copied());
+        // Midnight after a date only fills the format.
+        let time = time.filter(|it| date.is_none() || *it != (0.0, 0.0));
+        (words(text).len() <= parts.len() + 1).then_some(Self { date, time })
+    }
+
+    /// Outside English, a month may be a word that this does not know.
+    pub fn is_in(&self, text: &str, is_english: bool) -> bool {
+        let (given, words) = (all_numbers(text), words(text));
+        let has = |number: f64| given.contains(&number);
+        let names_month = |month: f64| {
+            let name = MONTHS.get((month as usize).wrapping_sub(1));
+            name.is_some_and(|name| !is_english || words.iter().any(|it| it.starts_with(name)))
+        };
+        let has_date = self.date.is_none_or(|(year, [first, second])| {
+            let has_both =
+                |month, day| (has(month) || names_month(month)) && (has(day) || month == day);
+            let has_other_year = digit_runs(text)
+                .iter()
+                .any(|it| (1900.0..2100.0).contains(it))
+                && !has(year);
+            (has_both(first, second) || has_both(second, first)) && !has_other_year
+        });
+        let has_time = self.time.is_none_or(|(hour, minute)| {
+            let has_hour = |hour: f64| {
+                has(hour)
+                    || has((hour + 11.0) % 12.0 + 1.0)
+                    || hour % 12.0 == 0.0
+                        && ["noon", "midday", "midnight"]
+                            .iter()
+                            .any(|it| says(text, it))
+            };
+            let is_part = minute % 15.0 == 0.0 && (says(text, "half") || says(text, "quarter"));
+            has(hour * 100.0 + minute)
+                || has_hour(hour) && (minute == 0.0 || has(minute) || is_part)
+                || has_hour(hour + 1.0) && minute > 30.0 && (is_part || has(60.0 - minute))
+        });
+        has_date && has_time
+    }
+}
+
+fn all_numbers(text: &str) -> Vec<f64> {
+    [numbers(text), digit_runs(text)].concat()
+}
+
+fn digit_runs(text: &str) -> Vec<f64> {
+    let runs = text.split(|it: char| !it.is_ascii_digit());
+    runs.filter_map(|it| it.parse().ok()).collect()
+}

@@ -1,0 +1,28 @@
+import { author } from "./author";
+import type { ScriptedLlm } from "./llm";
+import { expect, type Studio } from "./studio";
+
+export const status = (studio: Studio) => studio.region("Job status");
+export const stage = (studio: Studio, name: string) =>
+  studio.page.getByRole("list", { name: "Stages" }).getByRole("link", { name });
+export const exportedRecords = async (studio: Studio) =>
+  JSON.parse((await studio.download("Export dataset")).toString());
+
+export async function prepare(
+  studio: Studio,
+  llm: ScriptedLlm,
+  fields: Record<string, string> = {},
+) {
+  llm.script = author;
+  await studio.open("#/synthesis");
+  await studio.connect(llm.baseUrl);
+  for (const [label, value] of Object.entries(fields)) {
+    await studio.main.getByLabel(label).fill(value);
+  }
+}
+
+export async function runTiny(studio: Studio, llm: ScriptedLlm) {
+  await prepare(studio, llm);
+  await studio.button("Run all stages").click();
+  await expect(status(studio)).toContainText("12 of 12 queries became samples");
+}
