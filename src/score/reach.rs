@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::call::is_plain_name;
 use crate::dataset::Tool;
-use crate::wording::grouped;
+use crate::wording::counted;
 
 const MAX_LISTED: usize = 4;
 
@@ -19,13 +19,16 @@ pub fn scorer_warning(tools: impl Iterator<Item = Tool>) -> Option<String> {
             if !is_plain_name(name) {
                 causes.insert(format!("“{name}” is no name in Python"));
             } else if tool.takes_list_of_other_than_text(name) {
-                causes.insert(format!("“{name}” is a list of other things than text"));
+                causes.insert(format!("“{name}” is a list whose items are not text"));
             }
         }
     }
     let mut listed = Vec::from_iter(causes.iter().take(MAX_LISTED).cloned());
-    listed.extend(
-        (causes.len() > MAX_LISTED).then(|| format!("{} more", grouped(causes.len() - MAX_LISTED))),
-    );
+    listed.extend((causes.len() > MAX_LISTED).then(|| {
+        format!(
+            "and for {}",
+            counted(causes.len() - MAX_LISTED, "more reason")
+        )
+    }));
     (!listed.is_empty()).then(|| format!("Only the corrected scorer can judge these tools. The official one marks even a right call wrong where {}.", listed.join(", ")))
 }

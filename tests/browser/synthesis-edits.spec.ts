@@ -167,7 +167,43 @@ test("a failure in a tree pauses the job and asks", async ({ studio, llm }) => {
   await expect(studio.button("Go on without it")).toBeVisible();
   expect(llm.asked).toHaveLength(3);
   await studio.button("Retry 1 failed unit").click();
+  await expect(status(studio)).toContainText("Paused. Next:");
+  expect(llm.asked).toHaveLength(4);
+  await studio.button("Resume").click();
   await expect(status(studio)).toContainText("12 of 12");
+});
+
+test("a failure that leaves nothing to ask is a pause too", async ({ studio, llm }) => {
+  await prepare(studio, llm);
+  llm.script = (asked, response) =>
+    stepOf(asked) === "features"
+      ? fail(response, 400, { message: "flagged" })
+      : author(asked, response);
+  await studio.button("Run all stages").click();
+  await expect(status(studio)).toContainText(/Paused.*a tree with a gap/);
+  await expect(stage(studio, "Feature tree")).toHaveAttribute("aria-current");
+});
+
+test("an edit gives its cost first, and stops before it loses a review", async ({
+  studio,
+  llm,
+}) => {
+  await runTiny(studio, llm);
+  await stage(studio, "Verification").click();
+  const query = await queue(studio).getByRole("option").first().innerText();
+  await queue(studio).press("a");
+  await stage(studio, "Profiles").click();
+  await studio.button("Edit").first().click();
+  const address = studio.dialog.getByLabel("address", { exact: true });
+  await address.fill("4 Quay Street");
+  await studio.button("See the cost").click();
+  await expect(studio.dialog).toContainText("about 4 requests more");
+  // An answer may not take from the profile what its query says.
+  await address.fill(query.split(/\s/)[1]);
+  await studio.button("Save").click();
+  await expect(studio.dialog).toContainText("You reviewed 1 of them");
+  await studio.button("Save anyway").click();
+  await expect(studio.button("See 1 edit set aside")).toBeVisible();
 });
 
 test("what is typed outlasts the job's progress and another selection", async ({ studio, llm }) => {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::schema;
+use super::{as_text, plain, schema};
 use crate::call::{Call, Invocation, Value};
 
 /// A query, and the platform that the person has in mind.
@@ -175,6 +175,28 @@ impl SampleDraft {
 }
 
 impl DraftArgument {
+    /// A copy of a basic feature takes that feature's new value.
+    pub(crate) fn follow(&mut self, old_features: &Json, new_features: &Json) {
+        let is_cited = |field: &str| {
+            let mut cited = self.fields.iter();
+            self.fields.is_empty() || cited.any(|it| plain(it).ends_with(&plain(field)))
+        };
+        let mut old = old_features.as_object().into_iter().flatten();
+        let copied = old.find(|(field, it)| {
+            is_cited(field) && plain(&as_text(it)) == plain(&as_text(&self.value))
+        });
+        if self.source != ArgumentSource::Query
+            && (self.value.is_string() || self.value.is_number())
+            && let Some((field, old)) = copied
+            && let Some(new) = new_features.get(field).filter(|it| *it != old)
+        {
+            let text = as_text(new);
+            let typed = text.parse().ok().filter(|_| !self.value.is_string());
+            self.value = typed.unwrap_or(Json::String(text));
+            self.also.clear();
+        }
+    }
+
     /// An empty text among them lets the argument be left out.
     fn accepted(&self) -> Json {
         let values = [&self.value].into_iter().chain(&self.also).cloned();

@@ -168,15 +168,16 @@ impl Planner<'_> {
         }
     }
 
-    /// The newest reply to other inputs that can still be read.
+    /// The reply to other inputs that was last in use, or else the newest that can still be read.
     fn earlier_result<T>(
         &self,
         slot: Digest,
         current: Digest,
         read: Read<'_, T>,
     ) -> Option<(Digest, T)> {
-        let mut earlier = self.log.keys_of(slot).filter(|key| *key != current);
-        earlier.find_map(|key| {
+        let in_use = self.project.edits.in_use.get(&slot).copied();
+        let earlier = in_use.into_iter().chain(self.log.keys_of(slot));
+        earlier.filter(|key| *key != current).find_map(|key| {
             let attempts = self.log.attempts(key).iter().rev();
             let mut replies = attempts.filter_map(|it| self.whole_reply(it).ok());
             let value = replies.find_map(|text| read(key, text, &mut Flaws::default()).ok())?;

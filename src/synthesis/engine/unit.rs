@@ -55,6 +55,11 @@ pub enum Fault {
 }
 
 impl Unit {
+    /// Of the reply that the project shows for it.
+    pub(crate) fn key_in_use(&self) -> Digest {
+        self.stale.unwrap_or(self.key)
+    }
+
     /// Whether a request is still to be made for it.
     pub fn is_open(&self) -> bool {
         matches!(self.state, UnitState::Ready(_) | UnitState::Waiting)

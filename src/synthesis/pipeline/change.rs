@@ -152,7 +152,8 @@ impl Draft<'_> {
                 edits
                     .retried
                     .extend(failed.map(|it| (it.key, pipeline.log().attempts(it.key).len())));
-                self.project.wanted = Vec::from_iter(slot);
+                let of_trees = pipeline.failed_tree_units().map(|it| it.slot);
+                self.project.wanted = slot.map_or_else(|| of_trees.collect(), |it| vec![it]);
                 return Ok(None);
             }
             Change::PassOver => {
@@ -221,6 +222,9 @@ impl Draft<'_> {
         };
         if let Some(rename) = &self.rename {
             self.pipeline.rename_in_edits(edits, &self.items, rename);
+        }
+        if kind == ItemKind::Person {
+            self.pipeline.correct_reviews(edits, item, &json);
         }
         edits.labels.insert(id, (kind, name));
         edits.replaced.insert(id, json);

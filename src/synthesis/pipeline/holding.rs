@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::Pipeline;
 use super::items::AnyItem;
@@ -50,6 +50,7 @@ impl Pipeline {
             round: candidate.round,
             toolkit: candidate.toolkit,
             query: candidate.query_draft.clone(),
+            history: pair.history_key,
             is_held: true,
         };
         edits
@@ -64,6 +65,10 @@ impl Pipeline {
 
     /// Fixes what has been written so far, before a change that could reach it from above.
     pub(super) fn settle(&self, edits: &mut Edits, items: &[AnyItem]) {
+        let in_use = self.units().map(|it| (it.slot, it.key_in_use()));
+        let has_newer =
+            |(slot, key): &(Digest, Digest)| self.log.keys_of(*slot).skip(1).any(|it| it == *key);
+        edits.in_use = in_use.filter(has_newer).collect();
         let is_done = |slot: Digest| {
             self.shared
                 .units
@@ -167,6 +172,19 @@ impl Pipeline {
                 rename_feature(edits.people_tree.as_deref_mut().unwrap_or_default(), rename);
             }
             _ => {}
+        }
+    }
+
+    /// Gives a person's corrected facts to the answers that the user has accepted.
+    pub(super) fn correct_reviews(&self, edits: &mut Edits, person: &AnyItem, edited: &Json) {
+        let [old, new] = [&person.value, edited].map(|it| &it["basic_features"]);
+        let own = self
+            .candidates()
+            .filter(|(pair, _)| pair.role.person.made.id == person.id);
+        for (_, candidate) in own {
+            if let Some(Review::Accepted(draft)) = edits.reviews.get_mut(&candidate.id) {
+                draft.arguments_mut().for_each(|it| it.follow(old, new));
+            }
         }
     }
 

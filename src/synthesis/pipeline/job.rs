@@ -103,11 +103,7 @@ impl Job for Pipeline {
     }
 
     fn admit(&self, task: &Task, requests: usize, tokens: usize) -> Result<(), PauseReason> {
-        let passed_over = &self.project.edits.passed_over;
-        let mut broken = self
-            .failed_tree_units()
-            .filter(|it| !passed_over.contains(&it.key));
-        if let Some(unit) = broken.next().filter(|_| !task.unit.is_wanted) {
+        if let Some(unit) = self.gap_in_trees().filter(|_| !task.unit.is_wanted) {
             return Err(PauseReason::BrokenTree(unit.title()));
         }
         let cap = self.project.cap;

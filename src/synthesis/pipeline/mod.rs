@@ -131,6 +131,13 @@ impl Pipeline {
         units.filter(|it| it.fault().is_some() && it.step.stage() <= Stage::Features)
     }
 
+    /// The first of those that the user has not chosen to go on without.
+    pub fn gap_in_trees(&self) -> Option<&Unit> {
+        let passed_over = &self.project.edits.passed_over;
+        self.failed_tree_units()
+            .find(|it| !passed_over.contains(&it.key))
+    }
+
     pub fn is_outdated(&self) -> bool {
         self.is_shared_outdated || !self.outdated_pairs.is_empty()
     }

@@ -27,6 +27,8 @@ pub struct Edits {
     pub retried: BTreeMap<Digest, usize>,
     /// By key: the key of the stale reply that stands for it.
     pub kept: BTreeMap<Digest, Digest>,
+    /// By slot: the key of the reply in use at the last change, where an undo has left a newer one.
+    pub in_use: BTreeMap<Digest, Digest>,
     /// By sample.
     pub reviews: BTreeMap<Digest, Review>,
     pub accepts_cut_prompts: bool,
@@ -64,6 +66,8 @@ pub struct QueryPin {
     pub round: usize,
     pub toolkit: usize,
     pub query: QueryDraft,
+    /// The key of the history that the reviewer saw.
+    pub history: Option<Digest>,
     /// Not once its person has been regenerated.
     pub is_held: bool,
 }

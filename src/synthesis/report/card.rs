@@ -169,7 +169,7 @@ impl Pipeline {
             + edits.pruned.len()
             + edits.added.values().map(Vec::len).sum::<usize>();
         let by_rule = format!(
-            "every sample passed; {} rejected",
+            "{} rejected; all that are accepted pass",
             count(|it| matches!(it, CandidateStatus::BreaksRule(_)))
         );
         let by_model = format!(
@@ -177,12 +177,16 @@ impl Pipeline {
             count(|it| *it == CandidateStatus::AcceptedByModel),
             count(|it| matches!(it, CandidateStatus::RejectedByModel(_)))
         );
-        let by_user = format!(
+        let mut by_user = format!(
             "{} accepted, {} of them edited; {} rejected",
             count(|it| *it == CandidateStatus::AcceptedByUser),
             self.accepted().filter(|(_, it, _)| it.is_edited).count(),
             count(|it| matches!(it, CandidateStatus::RejectedByUser(_)))
         );
+        let unseen = self.accepted().filter(|(_, it, _)| it.has_unseen_history);
+        if let unseen @ 1.. = unseen.count() {
+            by_user += &format!("; {unseen} accepted before their history was written anew");
+        }
         let kept = edits.kept.len();
         let failed = self.units().filter(|it| it.fault().is_some()).count();
         rows([

@@ -22,6 +22,8 @@ pub struct Candidate {
     pub status: CandidateStatus,
     pub is_stale: bool,
     pub is_edited: bool,
+    /// Whether the history was written anew after the user accepted it.
+    pub has_unseen_history: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +40,14 @@ pub enum CandidateStatus {
 }
 
 impl Candidate {
+    /// Whether it is accepted, although the user has not seen it as it is.
+    pub fn awaits_review(&self) -> bool {
+        match self.status {
+            CandidateStatus::AcceptedByUser => self.has_unseen_history,
+            _ => self.status == CandidateStatus::AcceptedByModel,
+        }
+    }
+
     pub fn query(&self) -> &str {
         self.draft
             .as_ref()

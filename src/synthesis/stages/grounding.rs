@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::mentions::{Moment, says, says_number};
+use super::mentions::{Moment, says, says_inflected, says_number};
 use super::role::RoleContext;
 use super::rules::{Checked, Rule};
 use crate::resolve::numbers;
@@ -29,9 +29,14 @@ impl<'a> Facts<'a> {
     pub fn check(self, argument: &DraftArgument, choices: &[Json]) -> Checked {
         let name = &argument.name;
         let cited = self.cited(argument)?;
-        for value in scalars(&argument.value) {
+        let values = scalars(&argument.value);
+        let is_said = |value: &Json| value.is_string() && self.gives(self.query, value);
+        // A list may join what the query adds to what the profile has.
+        let is_mixed = !values.iter().all(|it| is_said(it));
+        for value in values {
             match value {
                 Json::Bool(_) | Json::Null => {}
+                _ if is_mixed && is_said(value) => {}
                 _ if plain(&as_text(value)).is_empty() && !choices.contains(value) => {
                     return Err(Rule::TypeHolds.broken(format!("{name} is empty.")));
                 }
@@ -137,7 +142,7 @@ impl<'a> Facts<'a> {
                 moment.is_in(text, self.role.is_english)
                     || !self.role.is_english && !text.contains(|it: char| it.is_ascii_digit())
             }
-            _ => says(text, &written),
+            _ => says(text, &written) || self.role.is_english && says_inflected(text, &written),
         }
     }
 

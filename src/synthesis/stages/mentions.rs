@@ -1,6 +1,6 @@
 //! Whether a text gives a value, in whatever form.
 
-use crate::resolve::{find_phrase, numbers};
+use crate::resolve::{find_phrase, numbers, stem};
 use crate::synthesis::domain::plain;
 use crate::wording::words;
 
@@ -36,6 +36,26 @@ const NUMBER_WORDS: [(f64, &[&str]); 4] = [
     (14.0, &["fortnight"]),
 ];
 
+/// Words that stand for one more person in a party.
+const COMPANIONS: [&str; 16] = [
+    "wife",
+    "husband",
+    "partner",
+    "spouse",
+    "girlfriend",
+    "boyfriend",
+    "mother",
+    "mum",
+    "mom",
+    "father",
+    "dad",
+    "son",
+    "daughter",
+    "sister",
+    "brother",
+    "friend",
+];
+
 /// A date, a time or both, as an assistant writes them for a parameter.
 pub struct Moment {
     /// The year, then the month and the day, or a month twice. Slashes leave their order open.
@@ -65,6 +85,13 @@ pub fn says(text: &str, phrase: &str) -> bool {
         || is_unspaced && text.contains(phrase)
 }
 
+/// In another form of its English words, such as the plural.
+pub fn says_inflected(text: &str, phrase: &str) -> bool {
+    let stems = |text| Vec::from_iter(words(text).iter().map(|it| stem(it)));
+    let wanted = stems(phrase);
+    !wanted.is_empty() && stems(text).windows(wanted.len()).any(|it| it == wanted)
+}
+
 /// In digits or in English words.
 pub fn says_number(text: &str, number: f64) -> bool {
     let (number, given) = (number.abs(), all_numbers(text));
@@ -79,6 +106,19 @@ pub fn says_number(text: &str, number: f64) -> bool {
         || in_unit("week", 7.0)
         || in_unit("hour", 60.0)
         || in_unit("day", 24.0)
+        || counts_party(text, number, &given)
+}
+
+/// As "my wife, our two children and me" gives four.
+fn counts_party(text: &str, number: f64, given: &[f64]) -> bool {
+    let is_named = |word: &&&str| words(text).iter().any(|it| it == **word);
+    let companions = COMPANIONS.iter().filter(is_named).count();
+    let joins_in = ["me and", "and me", "me plus", "myself and", "and myself"]
+        .iter()
+        .any(|it| says(text, it))
+        || companions > 0 && (says(text, "and i") || says(text, "with my"));
+    let others = number - 1.0 - companions as f64;
+    joins_in && (others == 0.0 && companions > 0 || given.contains(&others))
 }
 
 impl Moment {

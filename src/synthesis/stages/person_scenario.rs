@@ -13,7 +13,7 @@ use super::role::RoleContext;
 use super::rules::{Checked, Rule, Shingles, Violation, check_answer, check_cue, check_query};
 use crate::call::Value;
 use crate::dataset::{HistoryItem, Profile};
-use crate::synthesis::domain::{Cue, SampleDraft, Text};
+use crate::synthesis::domain::{Cue, Digest, SampleDraft, Text};
 use crate::synthesis::engine::{Fault, Planner, Unit};
 use crate::synthesis::project::Review;
 
@@ -23,6 +23,8 @@ pub struct PersonScenario {
     pub history: Option<Vec<HistoryItem>>,
     /// The history of the other scenario, which then shows that trait.
     pub history_elsewhere: Vec<HistoryItem>,
+    /// Of the reply that wrote whichever of the two it has.
+    pub(crate) history_key: Option<Digest>,
     /// As a sample has it, with no implicit feature.
     pub profile: Text,
     pub candidates: Vec<Candidate>,
@@ -36,6 +38,7 @@ impl PersonScenario {
             role,
             history: None,
             history_elsewhere: Vec::new(),
+            history_key: None,
             candidates: Vec::new(),
             units: Vec::new(),
         }
@@ -46,11 +49,12 @@ impl PersonScenario {
         if let Some(elsewhere) = &pair.role.elsewhere {
             let history = planner.history(elsewhere);
             // That unit is the other pair's.
-            planner.units.clear();
+            pair.history_key = planner.units.pop().as_ref().map(Unit::key_in_use);
             pair.history = history.is_some().then(Vec::new);
             pair.history_elsewhere = history.unwrap_or_default();
         } else {
             pair.history = planner.history(&pair.role);
+            pair.history_key = planner.units.last().map(Unit::key_in_use);
         }
         planner.scenario = Some(pair.role.scenario.topic.id);
         pair.profile =
@@ -146,6 +150,10 @@ impl PersonScenario {
                 Review::Accepted(draft) => {
                     candidate.is_edited =
                         candidate.draft.replace(draft.clone()).as_ref() != Some(draft);
+                    let pins = planner.project.edits.query_pins.get(&self.role.id);
+                    candidate.has_unseen_history = pins
+                        .and_then(|it| it.get(&candidate.id))
+                        .is_some_and(|it| it.history != self.history_key);
                     // The user may know better than the plan, but the tag must then go.
                     let cue = candidate.cue;
                     candidate.cue =

@@ -196,7 +196,7 @@ pub fn check_cue(platform: &str, cue: Option<Cue>, history: &[HistoryItem]) -> C
     };
     Rule::CueHolds.unless(holds, || {
         format!(
-            "It was to be decided by {}, and {platform} is not.",
+            "The cue is {}, which does not lead to {platform}.",
             cue.meaning()
         )
     })

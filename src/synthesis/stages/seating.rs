@@ -163,6 +163,7 @@ impl Seating<'_, '_> {
                 status: CandidateStatus::Unanswered,
                 is_stale,
                 is_edited: false,
+                has_unseen_history: false,
             };
             let pinned = self.pins.get(&(round, seat)).map(|(id, pin)| {
                 candidate(*id, pin.query.clone(), pin.toolkit % toolkits.len(), false)

@@ -85,6 +85,53 @@ fn a_new_address_redoes_only_that_persons_answers() {
 }
 
 #[test]
+fn an_accepted_answer_follows_a_corrected_fact() {
+    let mut pipeline = finished(small_plan());
+    let reviewed = review_two(&mut pipeline);
+    change(&mut pipeline, move_house);
+    assert_reviews_stand(&pipeline, reviewed);
+    let (_, accepted) = pipeline.candidate(reviewed[0]).unwrap();
+    assert_contains(json!(accepted.draft).to_string(), "4 Quay Street");
+}
+
+fn reprice(pipeline: &mut Pipeline, price: &str) {
+    let platform = &pipeline.scenarios()[0].platforms[0];
+    let change = edit(platform, ItemKind::Platform, "/profile/price", price);
+    apply(pipeline, change);
+}
+
+#[test]
+fn replies_that_were_undone_do_not_stand_in_after_the_next_edit() {
+    let mut pipeline = finished(small_plan());
+    let queries = |it: &Pipeline| Vec::from_iter(it.candidates().map(|(_, it)| it.id));
+    let before = queries(&pipeline);
+    reprice(&mut pipeline, "Dear.");
+    redo(&mut pipeline);
+    assert_ne!(queries(&pipeline), before);
+    apply(&mut pipeline, Change::Undo);
+    reprice(&mut pipeline, "Free.");
+    assert_eq!(queries(&reloaded(&pipeline)), before);
+}
+
+#[test]
+fn an_accepted_sample_awaits_review_again_once_its_history_is_written_anew() {
+    let mut pipeline = finished(small_plan());
+    let [id, _] = review_two(&mut pipeline);
+    let sample = |it: &Pipeline| it.candidate(id).unwrap().1.clone();
+    reprice(&mut pipeline, "Dear.");
+    assert!(!sample(&pipeline).awaits_review());
+    redo(&mut pipeline);
+    assert!(sample(&pipeline).awaits_review());
+    assert_contains(
+        pipeline.card().markdown(),
+        "1 accepted before their history",
+    );
+    let review = sample(&pipeline).draft.map(Review::Accepted);
+    apply(&mut pipeline, Change::Review(id, review));
+    assert!(!sample(&pipeline).awaits_review());
+}
+
+#[test]
 fn a_person_and_reviews_outlast_an_edit_to_a_feature() {
     let mut pipeline = finished(small_plan());
     change(&mut pipeline, move_house);

@@ -63,7 +63,7 @@ fn the_warning_names_each_kind_of_cause_and_only_those() {
             json!({ "type": "array", "items": { "type": "integer" } }),
         )
         .unwrap(),
-        "“ids” is a list of other things",
+        "“ids” is a list whose items",
     );
     assert_eq!(
         warning(

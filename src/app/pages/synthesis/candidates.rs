@@ -2,7 +2,7 @@
 //! review queue.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Candidate, CandidateStatus, Digest, Stage};
+use ptool_studio::synthesis::{Candidate, Digest, Stage};
 use ptool_studio::wording::grouped;
 
 use super::conversation::Conversation;
@@ -31,7 +31,7 @@ impl Shown {
     fn includes(self, candidate: &Candidate) -> bool {
         match self {
             Self::All => true,
-            Self::ToReview => candidate.status == CandidateStatus::AcceptedByModel,
+            Self::ToReview => candidate.awaits_review(),
             Self::Accepted => candidate.status.is_accepted() == Some(true),
             Self::Rejected => candidate.status.is_accepted() == Some(false),
         }
@@ -153,6 +153,11 @@ fn Row(queue: Queue, id: Digest, selected: Memo<Option<Digest>>, stage: Stage) -
         let (pair, candidate) = pipeline.candidate(id)?;
         let mark = match (stage, &candidate.draft) {
             _ if candidate.is_stale => ("Stale", None),
+            (Stage::Verification, _)
+                if candidate.has_unseen_history && candidate.awaits_review() =>
+            {
+                ("History changed since you accepted it", None)
+            }
             (Stage::Verification, _) => (candidate.status.label(), candidate.status.is_accepted()),
             (Stage::Answers, Some(_)) => ("Answered", None),
             _ => ("", None),

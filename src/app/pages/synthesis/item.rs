@@ -1,7 +1,7 @@
 //! Acting on one node or person.
 
 use leptos::prelude::*;
-use ptool_studio::synthesis::{Change, Digest, Handle};
+use ptool_studio::synthesis::{Change, Digest, Forecast, Handle};
 use serde_json::Value as Json;
 
 use super::project_view::{Popup, ProjectView};
@@ -34,7 +34,7 @@ pub fn ItemForm(
     /// Of the item, or of the list that it joins.
     id: Digest,
     json: Json,
-    change: impl Fn(Json) -> Change + 'static,
+    change: impl Fn(Json) -> Change + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
     // What was typed over another version of the item does not apply.
     let id = id.child(json.to_string());
@@ -75,8 +75,32 @@ pub fn ItemForm(
             )
         }));
     };
+    // Working it out takes seconds in a large project, so it is not done at each key stroke.
+    let forecast = RwSignal::new(None::<Forecast>);
+    Effect::watch(
+        move || draft.track(),
+        move |_, _, _| forecast.set(None),
+        false,
+    );
+    let foresee = move || {
+        let found = page.open.refreshed(|it| it.forecast(change(draft.get())));
+        error.set(found.as_ref().err().cloned());
+        forecast.set(found.ok());
+    };
+    let loses_reviews = move || forecast.read().as_ref().is_some_and(|it| it.reviewed > 0);
+    let cost = move || match forecast.get() {
+        Some(forecast) => forecast.sentences().join(" "),
+        None => "Saving makes no request. What depends on the change is redone when you resume."
+            .to_owned(),
+    };
     let save = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
+        if forecast.read().is_none() && !page.open.project.read().edits.reviews.is_empty() {
+            foresee();
+            if loses_reviews() {
+                return;
+            }
+        }
         let apply = || page.open.change(change(draft.get()));
         match json_error.get().map_or_else(apply, Err) {
             Ok(()) => close(),
@@ -100,10 +124,11 @@ pub fn ItemForm(
             </details>
             <Alert message=Signal::derive(move || json_error.get().or(error.get())) />
             <div class="spread">
-                <p class="muted">"Saving makes no request. A new name costs nothing. Anything else makes stale what depends on it, which is redone when you resume."</p>
+                <p role="status" class:muted=move || forecast.read().is_none()>{cost}</p>
                 <div class="actions">
+                    <button type="button" on:click=move |_| foresee()>"See the cost"</button>
                     <button type="button" on:click=move |_| close()>"Discard"</button>
-                    <button class="primary">"Save"</button>
+                    <button class="primary">{move || if loses_reviews() { "Save anyway" } else { "Save" }}</button>
                 </div>
             </div>
         </form>

@@ -57,9 +57,10 @@ pub fn NewJob() -> impl IntoView {
     let cue_field = move |cue: Cue| {
         let value = move || form.read().cues[cue as usize].clone();
         view! {
-            <label class="field" title=capitalised(cue.meaning())>
+            <label class="field">
                 <span>{capitalised(cue.key())}</span>
                 <input inputmode="numeric" prop:value=value on:input=move |event| form.write().cues[cue as usize] = event_target_value(&event) />
+                <small class="muted">{capitalised(cue.meaning())}</small>
             </label>
         }
     };
@@ -121,10 +122,6 @@ pub fn NewJob() -> impl IntoView {
                     {field("Test share (%)", |it| &mut it.test_percent)}
                     {field("Seed", |it| &mut it.seed)}
                 </div>
-                <fieldset>
-                    <legend>"What decides the platform (shares)"</legend>
-                    <div class="field-row cue-mix">{Cue::ALL.map(cue_field)}</div>
-                </fieldset>
                 <div class="field-row">
                     {field("Language", |it| &mut it.language)}
                     {text_input("Model for verification", "The same", verifier)}
@@ -135,6 +132,10 @@ pub fn NewJob() -> impl IntoView {
                     "The number of people is the product of the k. A rejected sample is replaced, for 3 more requests. No prompt is longer than "
                     {grouped(PROMPT_BUDGET_TOKENS)}" tokens."
                 </p>
+                <fieldset>
+                    <legend>"What decides the platform (shares)"</legend>
+                    <div class="field-row cue-mix">{Cue::ALL.map(cue_field)}</div>
+                </fieldset>
             </section>
             <Cost job verifier />
         </div>

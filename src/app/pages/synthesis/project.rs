@@ -17,6 +17,9 @@ use crate::state::{OpenProject, studio};
 
 #[component]
 pub fn ProjectPage(open: OpenProject) -> impl IntoView {
+    let gap = open
+        .job
+        .watch(|it| it.gap_in_trees().map(|unit| unit.step.stage()));
     let due = Memo::new(move |last: Option<&Stage>| {
         let due = Stage::ALL
             .into_iter()
@@ -26,7 +29,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
         } else {
             last.copied().unwrap_or(Stage::Apis)
         };
-        due.unwrap_or(when_none)
+        gap.get().or(due).unwrap_or(when_none)
     });
     let page = ProjectView {
         open,

@@ -190,7 +190,7 @@ fn shortcuts(scores: Vec<(&'static str, f64)>) -> impl IntoView {
         .into_iter()
         .map(|(name, it)| (name.to_owned(), percentage(it)));
     view! {
-        <section class="card" aria-label="What shortcuts score">
+        <section class="card chart" aria-label="What shortcuts score">
             <h2>"What shortcuts score"</h2>
             <p class="muted">"How often each picks the right platform without reading anything. Lower is a better test."</p>
             {definition_list("figures", rows.collect())}

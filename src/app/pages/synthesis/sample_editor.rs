@@ -10,9 +10,9 @@ use super::queue::Queue;
 use crate::components::{Mark, TextField, action};
 
 const SOURCES: [(ArgumentSource, &str); 3] = [
-    (ArgumentSource::Query, "from the query"),
-    (ArgumentSource::Profile, "copied from the profile"),
-    (ArgumentSource::Derived, "derived from the profile"),
+    (ArgumentSource::Query, "query"),
+    (ArgumentSource::Profile, "profile"),
+    (ArgumentSource::Derived, "derived"),
 ];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -147,9 +147,12 @@ pub fn SampleEditor(queue: Queue, candidate: Candidate) -> impl IntoView {
                     on:input=move |event| typed.write().answer = event_target_value(&event)
                 ></textarea>
             </label>
-            <div class="field-row" role="group" aria-label="Where each value comes from">
-                <For each=move || sources.get() key=|(name, _)| name.clone() children=source />
-            </div>
+            <fieldset>
+                <legend>"Where each value comes from"</legend>
+                <div class="field-row">
+                    <For each=move || sources.get() key=|(name, _)| name.clone() children=source />
+                </div>
+            </fieldset>
             <Show when=move || has_alternatives>
                 <label class="check">
                     <input

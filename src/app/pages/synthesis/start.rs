@@ -69,7 +69,10 @@ pub fn Start() -> impl IntoView {
 
 fn project_row(project: &Project) -> impl IntoView + use<> {
     let (studio, id) = (studio(), StoredValue::new(project.id.clone()));
-    let queries = counted(project.plan.samples(), "query");
+    let queries = counted(
+        project.planned_people() * project.query_counts().sum::<usize>(),
+        "query",
+    );
     let href = move || {
         studio
             .navigation

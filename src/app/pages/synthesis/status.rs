@@ -64,6 +64,11 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
     let target = job.watch(Pipeline::target);
     let left = job.watch(|it| it.requests_left(Stage::Splits));
     let set_aside = job.watch(|it| it.set_aside().iter().filter(|it| !it.is_pruned).count());
+    let gap = job.watch(|it| Some(PauseReason::BrokenTree(it.gap_in_trees()?.title())));
+    let retry_trees = move || {
+        open.change_or_warn(Change::Retry(None));
+        open.execute(Goal::Wanted);
+    };
     let resume_after = move |change: Change| {
         move || {
             open.change_or_warn(change.clone());
@@ -81,9 +86,11 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
     };
     move || {
         let (activity, is_finished) = (job.activity.get(), open.is_finished.get());
+        let gap = gap.get();
         let reason = activity
             .pause_reason()
-            .filter(|it| **it != ConnectError::NoModel.into());
+            .filter(|it| **it != ConnectError::NoModel.into())
+            .or(gap.as_ref());
         let is_replay = open.project.read().is_replay;
         let (state, detail) = match (reason, counts.get()) {
             (Some(PauseReason::Refused(_)), _) if is_replay => ("Paused.", "The recording has no reply to what you changed. Undo the change, or go on with a model.".to_owned()),
@@ -140,7 +147,11 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             (failed.get() > 0).then(|| action("See why", move || page.show(Popup::Failures))),
             (failed.get() > 0).then(|| {
                 let label = format!("Retry {}", counted(failed.get(), "failed unit"));
-                action(label, resume_after(Change::Retry(None)))
+                match (reason, is_finished) {
+                    (Some(PauseReason::BrokenTree(_)), _) => action(label, retry_trees),
+                    (_, true) => action(label, resume_after(Change::Retry(None))),
+                    (_, false) => action(label + " and resume", resume_after(Change::Retry(None))),
+                }
             }),
             (!is_finished && !matches!(reason, Some(PauseReason::BrokenTree(_))) || is_unsaved)
                 .then(|| match done.get() {
