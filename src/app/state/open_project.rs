@@ -94,6 +94,12 @@ impl OpenProject {
         }
     }
 
+    /// Asks again for one failed unit, or with `None` for those of the trees, and for nothing else.
+    pub fn retry_alone(self, slot: Option<Digest>) {
+        self.change_or_warn(Change::Retry(slot));
+        self.execute(Goal::Wanted);
+    }
+
     pub fn set_project(self, project: Project) {
         self.job.studio.projects.list(&project);
         self.job.session().clear_status();
@@ -102,9 +108,9 @@ impl OpenProject {
 
     pub fn execute(self, goal: Goal) {
         if !untrack(|| self.job.is_busy()) {
-            self.refreshed(Pipeline::with_room)
-                .into_iter()
-                .for_each(|it| self.set_project(it));
+            if let Some(project) = self.refreshed(Pipeline::with_room) {
+                self.set_project(project);
+            }
             self.goal.set(Some(goal));
             spawn_local(async move { _ = self.job.run(goal).await });
         }

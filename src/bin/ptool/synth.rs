@@ -149,9 +149,9 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
             ProjectFile::read(recording)?.recording(Duration::ZERO),
         ));
     }
-    Topic::scorer_warning(&pipeline.project().plan.scenarios)
-        .into_iter()
-        .for_each(warn);
+    if let Some(warning) = Topic::scorer_warning(&pipeline.project().plan.scenarios) {
+        warn(warning);
+    }
     let requests = pipeline.log().requests() + pipeline.requests_left(Stage::Splits);
     eprintln!(
         "{}: about {} in all.",
@@ -279,7 +279,7 @@ impl SynthFlags {
         pipeline.set_project(project);
         let (people, queries) = (
             pipeline.project().planned_people(),
-            pipeline.project().query_counts().sum(),
+            pipeline.project().planned_queries(),
         );
         let more = |wanted: Option<usize>, had| wanted.unwrap_or(0).saturating_sub(had);
         let growth = Growth {
@@ -296,10 +296,9 @@ impl SynthFlags {
             pipeline.set_project(pipeline.changed(change)?);
         }
         pipeline.refresh();
-        pipeline
-            .with_room()
-            .into_iter()
-            .for_each(|it| pipeline.set_project(it));
+        if let Some(project) = pipeline.with_room() {
+            pipeline.set_project(project);
+        }
         Ok(())
     }
 }

@@ -82,9 +82,7 @@ fn entries(json: &Json) -> Vec<Json> {
         "functionDeclarations",
         "function_declarations",
     ];
-    let is_tool = |it: &Json| {
-        it["function"].is_object() || SCHEMA_KEYS.iter().any(|key| it.get(key).is_some())
-    };
+    let is_tool = |it: &Json| it["function"].is_object() || has_schema(it);
     let within = |it: &Json| lists.iter().find_map(|key| it.get(key)).map(entries);
     match json {
         Json::Array(items) => {
@@ -115,11 +113,14 @@ fn entries(json: &Json) -> Vec<Json> {
     }
 }
 
+fn has_schema(entry: &Json) -> bool {
+    SCHEMA_KEYS.iter().any(|key| entry.get(key).is_some())
+}
+
 /// Such as `web_search_preview` or `bash_20250124`.
 fn built_in_kind(entry: &Json) -> Option<&str> {
-    let has_schema = SCHEMA_KEYS.iter().any(|key| entry.get(key).is_some());
     let kind = entry["type"].as_str();
-    kind.filter(|it| !["function", "custom"].contains(it) && !has_schema)
+    kind.filter(|it| !["function", "custom"].contains(it) && !has_schema(entry))
 }
 
 fn function(entry: &Json, number: usize) -> Result<Function, String> {

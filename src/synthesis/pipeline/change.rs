@@ -184,7 +184,9 @@ impl Draft<'_> {
             }
             Change::Review(id, review) => review_sample(pipeline, edits, id, review)?,
             Change::Grow(growth) => self.grow(growth)?,
-            Change::AcceptCutPrompts | Change::Undo => {
+            // `changed` takes this one before there is anything to make.
+            Change::Undo => return Ok(None),
+            Change::AcceptCutPrompts => {
                 edits.accepts_cut_prompts = true;
                 return Ok(None);
             }
@@ -307,7 +309,7 @@ impl Draft<'_> {
         if parts.is_empty() {
             return Err("Give a number of people or of queries.".to_owned());
         }
-        let queries: usize = self.project.query_counts().sum();
+        let queries = self.project.planned_queries();
         Plan::check_size(
             self.project.planned_people().saturating_add(growth.people),
             queries.saturating_add(growth.queries),

@@ -17,8 +17,9 @@ impl Pipeline {
     /// Pins an item as it is, with its group.
     pub(super) fn hold(&self, edits: &mut Edits, items: &[AnyItem], item: &AnyItem) {
         self.pin(edits, item, true);
-        let group = items.iter().find(|it| Some(it.id) == item.group);
-        group.into_iter().for_each(|it| self.pin(edits, it, true));
+        if let Some(group) = items.iter().find(|it| Some(it.id) == item.group) {
+            self.pin(edits, group, true);
+        }
     }
 
     pub(super) fn pin(&self, edits: &mut Edits, item: &AnyItem, is_held: bool) {

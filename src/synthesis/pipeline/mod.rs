@@ -219,23 +219,12 @@ impl Pipeline {
         let query_pins = std::mem::replace(&mut old.edits.query_pins, new.query_pins.clone());
         self.is_shared_outdated |= old.edits.pins != new.pins;
         (old.edits.pins, old.edits.splits) = (new.pins.clone(), new.splits.clone());
-        let is_same = |Project {
-                           edits,
-                           plan,
-                           carried,
-                           wanted,
-                           renames,
-                           ..
-                       }: &Project| {
-            (
-                &old.edits,
-                &old.plan,
-                &old.carried,
-                &old.wanted,
-                &old.renames,
-            ) == (edits, plan, carried, wanted, renames)
-        };
-        if is_same(&self.project) {
+        let is_same = old.edits == *new
+            && old.plan == self.project.plan
+            && old.carried == self.project.carried
+            && old.wanted == self.project.wanted
+            && old.renames == self.project.renames;
+        if is_same {
             // A review touches one person-scenario pair, and a review queue must keep up with the keyboard.
             let is_touched = |pair: &PersonScenario| {
                 query_pins.get(&pair.role.id) != new.query_pins.get(&pair.role.id)

@@ -113,12 +113,7 @@ impl Pipeline {
         if !self.shared.units.iter().any(Unit::is_open) {
             return (0, 0);
         }
-        let pruned = project
-            .edits
-            .pruned
-            .iter()
-            .filter_map(|it| project.edits.labels.get(it));
-        let pruned = pruned.filter(|(kind, _)| *kind == ItemKind::Person).count();
+        let pruned = project.edits.pruned_names(ItemKind::Person).count();
         let people = project
             .planned_people()
             .saturating_sub(pruned)
@@ -147,7 +142,7 @@ impl Pipeline {
             }
         }
         let (planned, scenarios) = (plan.scenarios.len().max(1), self.scenarios().len());
-        let queries: usize = project.query_counts().sum();
+        let queries = project.planned_queries();
         let added = self
             .scenarios()
             .iter()

@@ -50,6 +50,13 @@ pub struct Edits {
     pub splits: BTreeMap<Digest, Split>,
 }
 
+impl Edits {
+    pub(crate) fn pruned_names(&self, kind: ItemKind) -> impl Iterator<Item = &String> {
+        let labels = self.pruned.iter().filter_map(|it| self.labels.get(it));
+        labels.filter_map(move |(own, name)| (*own == kind).then_some(name))
+    }
+}
+
 /// Keeps an item that the user has worked on in its place, whatever its list is rewritten to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pin {

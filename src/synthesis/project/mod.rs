@@ -101,7 +101,7 @@ impl Project {
     }
 
     /// For each person: those of the plan, then those of each growth.
-    pub fn query_counts(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn query_counts(&self) -> impl Iterator<Item = usize> {
         let grown = self.edits.growth.iter().map(|it| it.queries);
         [self.plan.queries].into_iter().chain(grown)
     }
@@ -109,6 +109,11 @@ impl Project {
     /// Those of the plan and of all growth, whether or not they have been written or pruned.
     pub fn planned_people(&self) -> usize {
         self.plan.people() + self.edits.growth.iter().map(|it| it.people).sum::<usize>()
+    }
+
+    /// For each person, with all growth.
+    pub fn planned_queries(&self) -> usize {
+        self.query_counts().sum()
     }
 
     pub fn prompt(&self, step: Step) -> &str {

@@ -65,9 +65,9 @@ impl Rename {
         }
         items(json, "people").for_each(|it| self.rename_key(it));
         for side in ["basic_features", "implicit_features"] {
-            json.get_mut(side)
-                .into_iter()
-                .for_each(|it| self.rename_key(it));
+            if let Some(values) = json.get_mut(side) {
+                self.rename_key(values);
+            }
         }
     }
 

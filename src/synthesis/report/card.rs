@@ -101,7 +101,7 @@ impl Pipeline {
             ("History items a scenario", grouped(plan.history_items)),
             (
                 "Queries a person",
-                grouped(self.project().query_counts().sum::<usize>()),
+                grouped(self.project().planned_queries()),
             ),
             ("Planned cue mix", mix),
             ("Test share of trained users", test_share),

@@ -1,5 +1,6 @@
 //! The user's work that the project does not use at present. All of it is kept.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value as Json;
@@ -23,7 +24,9 @@ pub struct SetAside {
 impl Pipeline {
     pub fn set_aside(&self) -> Vec<SetAside> {
         let edits = &self.project().edits;
-        let present = HashSet::<Digest>::from_iter(self.items().iter().map(|it| it.id));
+        // The page asks after every review, and listing the items writes each one out as JSON.
+        let present =
+            LazyCell::new(|| HashSet::<Digest>::from_iter(self.items().iter().map(|it| it.id)));
         let title = |id: &Digest, json: Option<&Json>| match edits.labels.get(id) {
             Some((kind, name)) => format!("The {} “{name}”", kind.noun()),
             // Format 1 kept no labels.

@@ -37,10 +37,9 @@ impl Pipeline {
         let (mut samples, mut choices) = (0, 0);
         for (pair, candidate, draft) in self.accepted() {
             samples += 1;
-            candidate
-                .cue
-                .into_iter()
-                .for_each(|it| cues[it as usize] += 1);
+            if let Some(cue) = candidate.cue {
+                cues[cue as usize] += 1;
+            }
             let has = [
                 draft
                     .arguments()

@@ -208,10 +208,11 @@ impl<'a> Cited<'a> {
     fn may_yield(&self, value: &Json) -> bool {
         let written = as_text(value);
         let is_reckoned = value.is_number() || Moment::read(&written).is_some();
+        let wanted = plain(&written);
         let has_part = |text: &str| {
             let pieces = Vec::from_iter(text.split([' ', ',']).map(plain));
             (0..pieces.len()).any(|start| {
-                (start + 1..=pieces.len()).any(|end| pieces[start..end].concat() == plain(&written))
+                (start + 1..=pieces.len()).any(|end| pieces[start..end].concat() == wanted)
             }) || !text.contains(' ') && !text.is_ascii() && says(text, &written)
         };
         self.fields.iter().any(|(_, text)| {

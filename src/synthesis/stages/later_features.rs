@@ -34,13 +34,7 @@ impl Planner<'_> {
             };
             changed.entry(cause).or_default().push(feature);
         }
-        let edits = &self.project.edits;
-        let labels = edits.pruned.iter().filter_map(|it| edits.labels.get(it));
-        let pruned = Vec::from_iter(
-            labels
-                .filter(|(kind, _)| *kind == ItemKind::Feature)
-                .map(|(_, name)| name),
-        );
+        let pruned = Vec::from_iter(self.project.edits.pruned_names(ItemKind::Feature));
         for person in people {
             let is_users = person.made.origin.is_held || person.made.origin.is_edited;
             let written = begun(&[all_features(&person.made)]);

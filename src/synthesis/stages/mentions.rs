@@ -111,7 +111,8 @@ pub fn says_number(text: &str, number: f64) -> bool {
 
 /// As "my wife, our two children and me" gives four.
 fn counts_party(text: &str, number: f64, given: &[f64]) -> bool {
-    let is_named = |word: &&&str| words(text).iter().any(|it| it == **word);
+    let words = words(text);
+    let is_named = |word: &&&str| words.iter().any(|it| it == **word);
     let companions = COMPANIONS.iter().filter(is_named).count();
     let joins_in = ["me and", "and me", "me plus", "myself and", "and myself"]
         .iter()

@@ -113,7 +113,11 @@ impl PersonScenario {
             .iter()
             .take_while(|it| it.id != candidate.id);
         let earlier = Vec::from_iter(others.map(|it| Shingles::of(it.query())));
-        check_query(&draft.query, &earlier, &self.role)?;
+        self.check(candidate, draft, &earlier)
+    }
+
+    fn check(&self, candidate: &Candidate, draft: &SampleDraft, earlier: &[Shingles]) -> Checked {
+        check_query(&draft.query, earlier, &self.role)?;
         self.check_answer(self.view(candidate), draft)
     }
 
@@ -158,11 +162,10 @@ impl PersonScenario {
                     let cue = candidate.cue;
                     candidate.cue =
                         cue.filter(|_| check_cue(&draft.platform, cue, self.own_history()).is_ok());
-                    check_query(&draft.query, earlier, &self.role)
-                        .and_then(|()| self.check_answer(self.view(candidate), draft))
-                        .map_or_else(CandidateStatus::BreaksRule, |()| {
-                            CandidateStatus::AcceptedByUser
-                        })
+                    match self.check(candidate, draft, earlier) {
+                        Ok(()) => CandidateStatus::AcceptedByUser,
+                        Err(violation) => CandidateStatus::BreaksRule(violation),
+                    }
                 }
             };
         }

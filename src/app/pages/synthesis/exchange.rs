@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::synthesis::{
-    Change, Digest, Exchange, Goal, Pipeline, Request, Stage, Unit, UnitState,
+    Change, Digest, Exchange, Pipeline, Request, Stage, Unit, UnitState,
 };
 use ptool_studio::wording::{counted, grouped};
 
@@ -78,10 +78,7 @@ pub fn Exchanges(page: ProjectView, slot_id: Digest) -> impl IntoView {
             }),
             _ => None,
         };
-        let retry = move || {
-            open.change_or_warn(Change::Retry(Some(slot_id)));
-            open.execute(Goal::Wanted);
-        };
+        let retry = move || open.retry_alone(Some(slot_id));
         let redo = match unit.fault() {
             Some(_) => view! { <div class="actions">{muted("It makes 1 request.")}{action("Retry this unit", retry)}</div> }.into_any(),
             None => page.opener("", "Ask again", Popup::Confirm("Ask again", Change::AskAgain(vec![slot_id]))),

@@ -70,7 +70,7 @@ pub fn Start() -> impl IntoView {
 fn project_row(project: &Project) -> impl IntoView + use<> {
     let (studio, id) = (studio(), StoredValue::new(project.id.clone()));
     let queries = counted(
-        project.planned_people() * project.query_counts().sum::<usize>(),
+        project.planned_people() * project.planned_queries(),
         "query",
     );
     let href = move || {

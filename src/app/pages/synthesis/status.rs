@@ -65,10 +65,7 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
     let left = job.watch(|it| it.requests_left(Stage::Splits));
     let set_aside = job.watch(|it| it.set_aside().iter().filter(|it| !it.is_pruned).count());
     let gap = job.watch(|it| Some(PauseReason::BrokenTree(it.gap_in_trees()?.title())));
-    let retry_trees = move || {
-        open.change_or_warn(Change::Retry(None));
-        open.execute(Goal::Wanted);
-    };
+    let retry_trees = move || open.retry_alone(None);
     let resume_after = move |change: Change| {
         move || {
             open.change_or_warn(change.clone());
