@@ -65,7 +65,8 @@ struct PromptFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Samples (a later command adds to them)")]
 struct SubsetFlags {
-    /// Such as split=test. Also scenario, platform, function, user, needs-profile and parameter.
+    /// Such as split=test. Also scenario, platform, function, user, needs-profile, cue, values and
+    /// parameter.
     #[arg(long, value_name = "FACET=NAME")]
     only: Vec<String>,
     /// Words that the query, the answer or the user's name must hold.

@@ -106,13 +106,8 @@ pub fn Results(page: ProjectView) -> impl IntoView {
         let people = open.job.peek(|it| it.people().len());
         let among = format!("For each feature, among {people} people.");
         let of_all = format!("Of {}.", counted(difficulty.samples, "sample"));
-        let cues = (!difficulty.cues.is_empty()).then(|| {
-            chart(
-                "What decides the platform",
-                difficulty.cues,
-                Some(of_all.clone()),
-            )
-        });
+        let cues = (!difficulty.cues.is_empty())
+            .then(|| chart("Platform cues", difficulty.cues, Some(of_all.clone())));
         let shortcuts = (!difficulty.shortcuts.is_empty()).then(|| shortcuts(difficulty.shortcuts));
         let charts = [
             chart("Kinds of value", difficulty.values, Some(of_all)),
@@ -132,11 +127,7 @@ pub fn Results(page: ProjectView) -> impl IntoView {
         } else {
             "Rejected samples stay in stage 7, each with its reason."
         };
-        chart(
-            "Why the others are no samples",
-            losses,
-            Some(note.to_owned()),
-        )
+        chart("Not accepted", losses, Some(note.to_owned()))
     };
     let splits =
         move |it: &Dataset| split_folders_zip(it, card_text()).map_err(|it| it.to_string());

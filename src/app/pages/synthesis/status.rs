@@ -15,7 +15,9 @@ use crate::state::OpenProject;
 pub fn ProjectStatus(page: ProjectView) -> impl IntoView {
     let open = page.open;
     let is_busy = Memo::new(move |_| open.job.is_busy());
-    let spent = open.job.watch(|it| it.log().spending());
+    let spent = open
+        .job
+        .watch(|it| format!("So far: {}", it.log().spending()));
     view! {
         <Show when=move || is_busy.get() fallback=move || view! { <Stopped page spent /> }>
             <Running open spent />
