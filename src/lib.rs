@@ -21,6 +21,7 @@ pub mod job;
 pub mod lesson;
 pub mod model;
 pub mod playground;
+pub mod probe;
 pub mod reader;
 pub mod resolve;
 pub mod route;

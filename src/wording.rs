@@ -97,6 +97,11 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether it is of a script that has no spaces between its words.
+pub fn is_ideograph(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
 /// What a function acts on: the words of its name after the verb, in the singular.
 pub fn subject_words(function: &str) -> Vec<String> {
     const VAGUE: [&str; 12] = [

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::call::Value;
+use crate::call::{Action, Value};
 use crate::dataset::{Dataset, ExpectedCall, PartId, Sample, SchemaFault, Tag, Tool};
 use crate::resolve::find_phrase;
 use crate::score::Scorer;
@@ -82,13 +82,16 @@ impl Auditor<'_> {
             .or_insert_with(|| dataset.tools(sample).unwrap_or_default());
         let facts = self.facts.entry(sample.profile).or_insert_with(|| {
             let profile = dataset.part(sample.profile).structure();
-            Vec::from_iter(scalars(&profile).into_iter().map(Value::to_plain_text))
+            Vec::from_iter(profile.scalars().into_iter().map(Value::to_plain_text))
                 .join("\n")
                 .to_lowercase()
         });
         let mut findings = Vec::new();
         let offered = dataset.part(sample.platforms).platform_names();
-        if !offered.is_empty() && !offered.contains(platform) {
+        if !offered.is_empty()
+            && !offered.contains(platform)
+            && sample.expected_action != Action::Decline
+        {
             let sentence = format!("{platform} is not among the platforms.");
             findings.push((Problem::BreaksSchema, sentence));
         }
@@ -97,6 +100,10 @@ impl Auditor<'_> {
                 .iter()
                 .find(|it| it.name == call.function && it.is_offered_by(platform));
             let violations = match tool {
+                // A question's record need not say what the call will hold.
+                Some(_) if call.parameters.is_empty() && !sample.expected_action.is_call() => {
+                    Vec::new()
+                }
                 Some(tool) => schema_violations(call, tool),
                 None if tools.is_empty() => Vec::new(),
                 None => vec![format!("{platform} has no function {}.", call.function)],
@@ -109,8 +116,8 @@ impl Auditor<'_> {
             .entry((sample.user, sample.scenario, words(&sample.query)))
             .or_insert(index);
         let twin = &dataset.samples[first];
-        if first != index && twin.profile == sample.profile {
-            let answer = if twin.answer.says_the_same_as(&sample.answer) {
+        if first != index && twin.profile == sample.profile && sample.probe.is_none() {
+            let answer = if twin.expects_the_same_as(sample) {
                 "the same"
             } else {
                 "another"
@@ -122,7 +129,7 @@ impl Auditor<'_> {
         }
         let exact = sample.answer.invocation().to_string();
         let verdict = Scorer::Official.judge(dataset, sample, &exact);
-        if !verdict.is_right() {
+        if verdict.applies() && !verdict.is_right() {
             findings.push((Problem::Unscorable, verdict.sentence(&exact)));
         }
         findings
@@ -200,18 +207,11 @@ fn real_values(accepted: &[Value]) -> impl Iterator<Item = &Value> {
 }
 
 fn spellings(value: &Value) -> Vec<String> {
-    let written = scalars(value)
+    let written = value
+        .scalars()
         .into_iter()
         .filter(|it| !matches!(it, Value::Bool(_) | Value::None));
     written.map(Value::to_plain_text).collect()
-}
-
-fn scalars(value: &Value) -> Vec<&Value> {
-    match value {
-        Value::List(items) | Value::Tuple(items) => items.iter().flat_map(scalars).collect(),
-        Value::Dict(entries) => entries.iter().flat_map(|(_, it)| scalars(it)).collect(),
-        scalar => vec![scalar],
-    }
 }
 
 fn quoted(value: &Value) -> String {

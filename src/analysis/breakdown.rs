@@ -21,6 +21,9 @@ pub fn breakdown(
 ) -> Chart {
     let mut groups: IndexMap<&str, (usize, usize)> = IndexMap::new();
     for (sample, verdict) in verdicts(sheet, scorer, samples) {
+        if facet == Facet::Parameter && !verdict.conduct.expected.is_call() {
+            continue;
+        }
         for group in facet.groups(dataset, &dataset.samples[sample]) {
             let is_right = if facet == Facet::Parameter {
                 verdict.has_right(group)
@@ -74,7 +77,8 @@ pub fn confusion(
     samples: &[usize],
 ) -> Vec<(String, Matrix)> {
     let mut scenarios: BTreeMap<usize, Vec<(usize, &Verdict)>> = BTreeMap::new();
-    for (index, verdict) in verdicts(sheet, scorer, samples) {
+    let calls = verdicts(sheet, scorer, samples).filter(|(_, it)| it.conduct.expected.is_call());
+    for (index, verdict) in calls {
         let scenario = dataset.samples[index].scenario;
         scenarios
             .entry(scenario)

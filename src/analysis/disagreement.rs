@@ -42,7 +42,7 @@ impl Cause {
         let functions: HashSet<&String> =
             sample.answer.calls.iter().map(|it| &it.function).collect();
         Some(match (&official.malformed, &corrected.malformed) {
-            _ if !Metric::ALL.into_iter().any(differs) => return None,
+            _ if !official.applies() || !Metric::ALL.into_iter().any(differs) => return None,
             (Some(_), Some(_)) => Self::Counting,
             (Some(fault), None) if fault.span.is_none() => Self::Uncomparable,
             (Some(_), None) if corrected.recovered => Self::Wrapping,

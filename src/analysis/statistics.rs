@@ -10,7 +10,7 @@ use crate::wording::counted;
 const RESAMPLES: usize = 2_000;
 /// Resampling more would block the page, and agrees with the normal approximation by then.
 const MAX_RESAMPLED_USERS: usize = 1_000;
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 const SEED: u64 = 2505;
 /// With fewer clusters than this, bootstrap intervals are known to be too narrow.
 const ENOUGH_USERS: usize = 30;
@@ -37,6 +37,22 @@ impl Share {
 }
 
 impl Interval {
+    /// Wilson's, for a property that all of so many independent cases have, or else none. Resampling
+    /// would give it no width.
+    pub(super) fn of_unanimous(cases: usize, all_have_it: bool) -> Self {
+        let width = Z_95.powi(2) / (cases as f64 + Z_95.powi(2));
+        let low = if all_have_it { 1.0 - width } else { 0.0 };
+        Self {
+            low,
+            high: low + width,
+        }
+    }
+
+    /// Such as "84.1–100.0".
+    pub fn percent_text(self) -> String {
+        format!("{:.1}–{:.1}", 100.0 * self.low, 100.0 * self.high)
+    }
+
     pub fn holds_zero(self) -> bool {
         (self.low..=self.high).contains(&0.0)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Interval, Share, intervals};
 use crate::dataset::Dataset;
-use crate::evaluate::{OutcomeKind, Run, Scoresheet, Totals};
+use crate::evaluate::{Run, Scoresheet, Totals};
 use crate::figure::{Cell, Table};
 use crate::score::{Metric, Scorer};
 
@@ -77,7 +77,7 @@ pub fn summary_table(runs: &[(Run, RunSummary)], scorer: Scorer) -> Table {
     let figures = Metric::ALL.map(|it| bounded_columns(it.label()));
     let row = |(run, summary): &(Run, RunSummary)| {
         let about = [&run.title(), run.source_label(), scorer.key()].map(Cell::text);
-        let counts = [summary.totals.count(OutcomeKind::Answered), summary.users].map(Cell::count);
+        let counts = [summary.totals.tally(scorer).scored(), summary.users].map(Cell::count);
         let tally = summary.totals.tally(scorer);
         let figures = Metric::ALL.map(|it| with_bounds(tally.accuracy(it), summary.interval(it)));
         [&about[..], &counts, figures.as_flattened()].concat()

@@ -8,10 +8,11 @@ use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
 use crate::pages::playground;
-use crate::state::{ProjectJobs, STREAM_REPLY, StoredRuns, StreamReply};
+use crate::state::{ProjectJobs, STREAM_REPLY, StoredDatasets, StoredRuns, StreamReply};
 use crate::{dialogs, lesson, pages};
 use futures::future::LocalBoxFuture;
 use ptool_studio::dataset::Dataset;
+use ptool_studio::evaluate::{RecordedRuns, Replies, Run};
 use ptool_studio::host::browser::PickedFile;
 use ptool_studio::import::ImportError;
 use ptool_studio::playground::tools_by_scenario;
@@ -19,6 +20,7 @@ use ptool_studio::reader::{Reader, RequestReader, Weights};
 
 pub type Show = fn() -> AnyView;
 type BuildReader = fn(&[u8], &Dataset) -> Option<Arc<dyn RequestReader>>;
+type DeriveProbes = fn(&RecordedRuns, &Dataset) -> Option<(Dataset, Run, Replies)>;
 type ReadText = fn(&PickedFile, u32) -> LocalBoxFuture<'_, Result<String, ImportError>>;
 
 pub const NOT_LOADED: &str = "A part of the app did not load. Your work is saved. Reload the page.";
@@ -27,6 +29,10 @@ pub const NOT_LOADED: &str = "A part of the app did not load. Your work is saved
 pub enum AppPart {
     Benchmarking,
     Audit,
+    NewProbes,
+    ProbeChoice,
+    Probed,
+    JsonEditor,
     Trees,
     Synthesis,
     Dialogs,
@@ -61,7 +67,13 @@ part!(your_turn, Show, playground::your_turn);
 part!(everyone, Show, playground::everyone);
 part!(recorded, Show, playground::recorded);
 part!(stored_runs, StoredRuns, StoredRuns::CODE);
+part!(stored_datasets, StoredDatasets, StoredDatasets::CODE);
+part!(json_editor, Show, playground::json_editor);
 part!(audit, Show, pages::audit);
+part!(new_probes, Show, pages::new_probes);
+part!(probe_choice, Show, playground::probe_choice);
+part!(probed, Show, pages::probed);
+part!(recorded_probes, DeriveProbes, RecordedRuns::probe_run);
 part!(project_jobs, ProjectJobs, ProjectJobs::CODE);
 part!(live_model, StreamReply, STREAM_REPLY);
 part!(reader, BuildReader, |file, demo| {
@@ -77,6 +89,10 @@ impl AppPart {
         match self {
             Self::Benchmarking => benchmarking().await,
             Self::Audit => audit().await,
+            Self::NewProbes => new_probes().await,
+            Self::ProbeChoice => probe_choice().await,
+            Self::Probed => probed().await,
+            Self::JsonEditor => json_editor().await,
             Self::Trees => trees().await,
             Self::Synthesis => synthesis().await,
             Self::Dialogs => dialog_contents().await,

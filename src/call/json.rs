@@ -29,6 +29,26 @@ impl Value {
         Walk { json, at: 0 }.value(0)
     }
 
+    /// As `to_json`, but with integers of any size kept.
+    pub fn to_json_text(&self) -> String {
+        match self {
+            Self::Int(integer) => integer.to_string(),
+            Self::List(items) | Self::Tuple(items) => {
+                format!(
+                    "[{}]",
+                    Vec::from_iter(items.iter().map(Self::to_json_text)).join(",")
+                )
+            }
+            Self::Dict(entries) => {
+                let members = entries.iter().map(|(key, it)| {
+                    format!("{}:{}", Json::from(key.to_plain_text()), it.to_json_text())
+                });
+                format!("{{{}}}", Vec::from_iter(members).join(","))
+            }
+            scalar => scalar.to_json().to_string(),
+        }
+    }
+
     /// What JSON cannot hold becomes text.
     pub fn to_json(&self) -> Json {
         match self {

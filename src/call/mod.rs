@@ -3,10 +3,12 @@
 //! The notation is a Python expression, so this module holds a parser for those and two ways of
 //! reading a reply with it. Nothing here executes text.
 
+mod action;
 mod arithmetic;
 mod evaluate;
 mod json;
 mod print;
+mod prose;
 mod strict;
 mod syntax;
 mod tolerant;
@@ -14,8 +16,10 @@ mod value;
 
 use indexmap::IndexMap;
 
+pub use action::{Action, PLAIN_DECLINE, plain_ask};
 pub use evaluate::{read_literal, read_string_prefix};
 pub use json::JsonError;
+pub use prose::{Prose, read_prose};
 pub use strict::read_strictly;
 pub use syntax::{SyntaxError, is_plain_name};
 pub use tolerant::{Reading, read_offered, read_tolerantly, split_reasoning};

@@ -58,6 +58,17 @@ impl Value {
             .find_map(|(name, value)| (name == key).then_some(value))
     }
 
+    /// All that it holds at any depth, keys aside, or itself if it holds nothing.
+    pub fn scalars(&self) -> Vec<&Self> {
+        match self {
+            Self::List(items) | Self::Tuple(items) => {
+                items.iter().flat_map(Self::scalars).collect()
+            }
+            Self::Dict(entries) => entries.iter().flat_map(|(_, it)| it.scalars()).collect(),
+            scalar => vec![scalar],
+        }
+    }
+
     /// The value as Python's arithmetic sees an integer: booleans count.
     pub(crate) fn as_integer(&self) -> Option<BigInt> {
         match self {

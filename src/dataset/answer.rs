@@ -5,6 +5,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::part;
 use crate::call::{Call, Invocation, JsonError, Value};
 
 #[derive(Clone, Debug)]
@@ -49,6 +50,25 @@ impl Answer {
                 .collect::<Result<_, _>>()?,
             json: json.to_owned(),
         })
+    }
+
+    pub fn new(platform: String, calls: Vec<ExpectedCall>) -> Self {
+        let written = calls.iter().map(|call| {
+            let parameters = call.parameters.iter();
+            let parameters = parameters.map(|(name, it)| (name.as_str(), Value::List(it.clone())));
+            Value::object([(call.function.as_str(), Value::object(parameters))])
+        });
+        let pair = vec![platform.as_str().into(), Value::List(written.collect())];
+        Self {
+            json: part::raw(&Value::List(pair)),
+            platform,
+            calls,
+        }
+    }
+
+    /// That of a request that is to be declined.
+    pub fn none() -> Self {
+        Self::new(String::new(), Vec::new())
     }
 
     pub fn json(&self) -> &str {

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::value::RawValue;
@@ -66,6 +66,9 @@ impl Builder {
             profile_params: record.profile_params,
             derived_params: record.derived_params,
             platform_cue: record.platform_cue,
+            expected_action: record.expected_action,
+            ask_for: record.ask_for,
+            probe: record.probe,
         };
         self.open_file
             .push(Pending::Good(Box::new(sample), record.split));
@@ -158,6 +161,7 @@ impl Builder {
                 .into_iter()
                 .map(|it| Arc::new(Part::new(it.0)))
                 .collect(),
+            expects_only_calls: OnceLock::new(),
         };
         (!dataset.samples.is_empty()).then_some(dataset)
     }

@@ -19,6 +19,8 @@ table! {
         NeedsProfile => ("needs-profile", "Needs the profile"),
         Cue => ("cue", "Platform cue"),
         Values => ("values", "Profile values"),
+        Action => ("expects", "Expected action"),
+        Probe => ("probe", "Probe"),
         Parameter => ("parameter", "Parameter"),
     }
 }
@@ -43,11 +45,13 @@ impl Facet {
 
     /// Whether the dataset has the tags that it needs.
     pub fn divides(self, dataset: &Dataset) -> bool {
-        !matches!(self, Self::Cue | Self::Values)
-            || dataset
-                .samples
-                .iter()
-                .any(|it| !self.groups(dataset, it).is_empty())
+        let mut samples = dataset.samples.iter();
+        match self {
+            Self::Cue | Self::Values => samples.any(|it| !self.groups(dataset, it).is_empty()),
+            Self::Action => !dataset.expects_only_calls(),
+            Self::Probe => dataset.has_probes(),
+            _ => true,
+        }
     }
 
     /// The groups that a sample is in: one, except for its functions, its parameters and a tag that
@@ -57,7 +61,14 @@ impl Facet {
         match self {
             Self::Split => vec![&dataset.splits[sample.split]],
             Self::Scenario => vec![&dataset.scenarios[sample.scenario]],
+            Self::Platform
+                if !sample.expected_action.is_call() && sample.answer.platform.is_empty() =>
+            {
+                Vec::new()
+            }
             Self::Platform => vec![&sample.answer.platform],
+            Self::Action => vec![sample.expected_action.key()],
+            Self::Probe => vec![sample.probe.map_or("original", |it| it.kind.key())],
             Self::User => vec![&dataset.users[sample.user].name],
             Self::NeedsProfile => vec![if sample.needs_profile() { "yes" } else { "no" }],
             Self::Cue => Vec::from_iter(sample.platform_cue.as_deref()),

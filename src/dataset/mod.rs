@@ -10,15 +10,18 @@ pub mod official;
 mod origin;
 mod part;
 mod platform;
+mod probe;
 mod profile;
 mod record;
 mod schema;
 mod subset;
 mod tool;
+mod variant;
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::call::{Action, PLAIN_DECLINE, Value, plain_ask};
 use crate::id::DatasetId;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -30,13 +33,15 @@ pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use feature::{Feature, FeaturePath};
 pub use filter::{Facet, Filter};
 pub use origin::{Origin, Publication};
-pub use part::{Part, PartId};
+pub use part::{Part, PartId, unwrap_text};
 pub use platform::{Platform, characteristic_names};
-pub use profile::{HistoryItem, Profile, Tone};
+pub use probe::{Probe, ProbeKind};
+pub use profile::{ENVIRONMENT, HistoryItem, Profile, Tone};
 pub use record::{Fields, Record};
 pub use schema::SchemaFault;
 pub use subset::Subset;
 pub use tool::{Parameter, Tool};
+pub use variant::Variant;
 
 /// What stands for the platform where there is no choice of one.
 pub const SOLE_PLATFORM: &str = "App";
@@ -53,6 +58,8 @@ pub struct Dataset {
     pub api_groups: Option<PartId>,
     pub feature_tree: Option<PartId>,
     pub(crate) parts: Vec<Arc<Part>>,
+    #[serde(skip)]
+    expects_only_calls: OnceLock<bool>,
 }
 
 /// What a list of datasets shows of each.
@@ -74,7 +81,7 @@ pub struct User {
     pub whole_profile: Option<PartId>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     /// The record's index among all records of all files, bad ones included.
     pub position: usize,
@@ -97,6 +104,13 @@ pub struct Sample {
     /// What decides the platform, if the dataset says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub platform_cue: Option<String>,
+    #[serde(default, skip_serializing_if = "Action::is_call")]
+    pub expected_action: Action,
+    /// What a right question names. The answer is then the call that follows once they are given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ask_for: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probe: Option<Probe>,
 }
 
 /// A record that could not be loaded. It keeps its position, since replies pair by position.
@@ -159,6 +173,16 @@ impl Dataset {
         (0..self.samples.len()).collect()
     }
 
+    /// Whether no sample expects a question or a refusal.
+    pub fn expects_only_calls(&self) -> bool {
+        let look = || self.samples.iter().all(|it| it.expected_action.is_call());
+        *self.expects_only_calls.get_or_init(look)
+    }
+
+    pub fn has_probes(&self) -> bool {
+        self.samples.iter().any(|it| it.probe.is_some())
+    }
+
     /// Whether it is this dataset, though perhaps from files that were saved in another way.
     pub fn has_same_samples(&self, other: &Self) -> bool {
         let mut compared = HashSet::new();
@@ -170,7 +194,7 @@ impl Dataset {
             ]
             .into_iter();
             a.query == b.query
-                && a.answer.says_the_same_as(&b.answer)
+                && a.expects_the_same_as(b)
                 && parts.all(|(a, b)| {
                     !compared.insert((a, b)) || self.part(a).value() == other.part(b).value()
                 })
@@ -208,16 +232,23 @@ impl Dataset {
     /// The sample as a record in PTBench's layout, with its three large parts as they came.
     pub fn record_json(&self, sample: &Sample) -> String {
         let part = |id| self.part(id).json();
-        let derived = sample
-            .derived_params
-            .as_ref()
-            .map(|it| format!(r#","derived_params":{}"#, json!(it)));
-        let cue = sample
-            .platform_cue
-            .as_ref()
-            .map(|it| format!(r#","platform_cue":{}"#, json!(it)));
+        let action = Some(sample.expected_action).filter(|it| !it.is_call());
+        let probe = sample
+            .probe
+            .map(|it| json!({ "kind": it.kind.key(), "of": it.of }));
+        let optional = [
+            ("derived_params", json!(sample.derived_params)),
+            ("platform_cue", json!(sample.platform_cue)),
+            ("expected_action", action.map(Action::key).into()),
+            (
+                "ask_for",
+                json!((action == Some(Action::Ask)).then_some(&sample.ask_for)),
+            ),
+            ("probe", probe.into()),
+        ];
+        let optional = optional.iter().filter(|(_, it)| !it.is_null());
         format!(
-            r#"{{"user_profile":{},"platforms":{},"tools":{},"query":{},"answer":{},"query_params":{},"profile_params":{}{}{}}}"#,
+            r#"{{"user_profile":{},"platforms":{},"tools":{},"query":{},"answer":{},"query_params":{},"profile_params":{}{}}}"#,
             part(sample.profile),
             part(sample.platforms),
             part(sample.tools),
@@ -225,8 +256,7 @@ impl Dataset {
             sample.answer.json(),
             json!(sample.query_params),
             json!(sample.profile_params),
-            derived.unwrap_or_default(),
-            cue.unwrap_or_default(),
+            String::from_iter(optional.map(|(key, it)| format!(r#","{key}":{it}"#))),
         )
     }
 
@@ -261,6 +291,34 @@ impl Sample {
 
     pub fn needs_profile(&self) -> bool {
         !self.profile_params.is_empty()
+    }
+
+    pub fn expects_the_same_as(&self, other: &Self) -> bool {
+        (self.expected_action, &self.ask_for) == (other.expected_action, &other.ask_for)
+            && self.answer.says_the_same_as(&other.answer)
+    }
+
+    /// The right reply, in the forms that our prompt gives.
+    pub fn reference_reply(&self) -> String {
+        match self.expected_action {
+            Action::Call => self.answer.invocation().to_string(),
+            Action::Ask => plain_ask(&self.ask_for),
+            Action::Decline => PLAIN_DECLINE.to_owned(),
+        }
+    }
+
+    /// What the user says to a right question. `None` if the answer lacks one of the values.
+    pub fn missing_values(&self) -> Option<String> {
+        self.ask_for.first()?;
+        let calls = self.answer.invocation().calls;
+        let line = |name: &String| {
+            let values = calls.iter().filter_map(|it| it.arguments.get(name));
+            let mut values = Vec::from_iter(values.map(Value::to_plain_text));
+            values.dedup();
+            (!values.is_empty()).then(|| format!("{name}: {}", values.join(", then ")))
+        };
+        let lines: Vec<String> = self.ask_for.iter().map(line).collect::<Option<_>>()?;
+        Some(lines.join("\n"))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::DatasetId;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
@@ -10,6 +12,12 @@ pub enum Origin {
     Official,
     Unrecognised,
     Synthesized,
+    /// Derived by rule from another dataset.
+    Probes {
+        of: DatasetId,
+        label: String,
+        has_platforms: bool,
+    },
     /// Converted from another benchmark's files.
     #[serde(untagged, deserialize_with = "read_publication")]
     Published(Publication),
@@ -23,7 +31,11 @@ pub struct Publication {
 
 impl Origin {
     pub fn has_platforms(&self) -> bool {
-        !matches!(self, Self::Published(it) if !it.has_platforms)
+        match self {
+            Self::Published(Publication { has_platforms, .. })
+            | Self::Probes { has_platforms, .. } => *has_platforms,
+            _ => true,
+        }
     }
 
     pub fn label(&self) -> String {
@@ -33,6 +45,7 @@ impl Origin {
             Self::Synthesized => {
                 "Model-written with PTool, with fictional people, not PTBench".into()
             }
+            Self::Probes { label, .. } => label.clone(),
             Self::Unrecognised => "Unrecognised dataset: not the official PTBench files".into(),
             Self::Published(it) => {
                 format!("Scores follow PTBench’s rules, not {}’s own", it.benchmark)

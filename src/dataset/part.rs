@@ -1,7 +1,7 @@
 //! A profile, platform list or tool list, kept exactly as it came.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -32,6 +32,10 @@ impl Part {
             platform_names: OnceLock::new(),
             awkward_names: OnceLock::new(),
         }
+    }
+
+    pub fn of(value: &Value) -> Arc<Self> {
+        Arc::new(Self::new(raw(value)))
     }
 
     pub fn json(&self) -> &str {
@@ -76,6 +80,10 @@ impl Part {
     }
 }
 
+pub(super) fn raw(value: &Value) -> Box<RawValue> {
+    RawValue::from_string(value.to_json_text()).unwrap_or_default()
+}
+
 /// JSON that `Value` cannot hold (too deep, or with half a surrogate pair) stays text, so that
 /// its record still loads and runs.
 pub(super) fn parse(json: &RawValue) -> Value {
@@ -83,7 +91,7 @@ pub(super) fn parse(json: &RawValue) -> Value {
 }
 
 /// The structure that a value holds as JSON text or Python-literal text, or else the value.
-pub(super) fn unwrap_text(value: &Value) -> Cow<'_, Value> {
+pub fn unwrap_text(value: &Value) -> Cow<'_, Value> {
     value
         .as_text()
         .filter(|text| text.trim_start().starts_with(['{', '[']))

@@ -7,6 +7,8 @@ use super::part::{text_under, unwrap_text};
 use crate::call::Value;
 use crate::wording::words;
 
+/// The section that holds the time, the place, the weather and the like.
+pub const ENVIRONMENT: &str = "environment";
 const PLATFORM_KEYS: [&str; 2] = ["platform", "app"];
 const ACTION_KEYS: [&str; 4] = ["action", "behavior", "behaviour", "description"];
 const OFF_KEY: &str = "switched_off";
@@ -144,20 +146,38 @@ impl Profile {
                 (scenario.unwrap_or_default(), Value::List(items.collect()))
             }))
         };
-        let basic = Value::object(
-            self.basic_features
-                .iter()
-                .map(|(name, it)| (name.as_str(), it.clone())),
-        );
-        let others = self
-            .other_sections
-            .iter()
+        let own_count = self
+            .environment_index()
+            .unwrap_or(self.basic_features.len());
+        let (basic, environment) = self.basic_features.split_at(own_count);
+        let basic = Value::object(basic.iter().map(|(name, it)| (name.as_str(), it.clone())));
+        let others = (environment.iter().chain(&self.other_sections))
             .map(|(name, it)| (name.as_str(), it.clone()));
         Value::object(
             [("basic_features", basic), ("user_history", history)]
                 .into_iter()
                 .chain(others),
         )
+    }
+
+    /// Where the environment is, if it ends the basic features. It stands there to be edited and
+    /// traced as they are, but it is shown and written as a section of its own.
+    pub fn environment_index(&self) -> Option<usize> {
+        let (name, value) = self.basic_features.last()?;
+        (name == ENVIRONMENT && matches!(value, Value::Dict(_)))
+            .then(|| self.basic_features.len() - 1)
+    }
+
+    /// Takes the environment out, wherever it stands.
+    pub fn take_environment(&mut self) -> Option<Value> {
+        let index = self.environment_index();
+        let among_features = index.map(|it| self.basic_features.remove(it));
+        let apart = || {
+            self.other_sections
+                .extract_if(.., |(name, _)| name == ENVIRONMENT)
+                .next()
+        };
+        among_features.or_else(apart).map(|(_, it)| it)
     }
 
     /// With any other sections counted among the basic features.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::answer::{Answer, AnswerError};
-use super::part;
-use crate::call::Value;
+use super::{Probe, ProbeKind, part};
+use crate::call::{Action, Value};
 
 /// The members of a JSON object, each as written.
 pub type Fields<'a> = BTreeMap<String, &'a RawValue>;
@@ -21,6 +21,9 @@ pub struct Record<'a> {
     pub(super) profile_params: Vec<String>,
     pub(super) derived_params: Option<Vec<String>>,
     pub(super) platform_cue: Option<String>,
+    pub(super) expected_action: Action,
+    pub(super) ask_for: Vec<String>,
+    pub(super) probe: Option<Probe>,
     pub(super) id: Option<String>,
     pub(super) split: Option<String>,
     pub(super) scenario: Option<String>,
@@ -35,6 +38,12 @@ pub enum RecordError {
     QueryNotText,
     #[error("it has no answer")]
     NoAnswer,
+    #[error("its expected_action is none of call, ask and decline")]
+    UnknownAction,
+    #[error("its ask_for is not a list of parameter names")]
+    NoNames,
+    #[error("its probe is not of the form {{kind, of}}, with a known kind and a number from 1")]
+    NotAProbe,
     #[error(transparent)]
     Answer(#[from] AnswerError),
 }
@@ -59,12 +68,31 @@ impl<'a> Record<'a> {
             .or(Err(RecordError::QueryNotText))?
             .filter(|query| !query.trim().is_empty())
             .ok_or(RecordError::NoQuery)?;
+        // A table's empty cell is null or empty text.
+        let given = |key: &str| {
+            fields
+                .get(key)
+                .filter(|it| !["null", "\"\""].contains(&it.get()))
+        };
+        let expected_action =
+            given("expected_action").map_or(Ok(Action::Call), |it| read_action(it))?;
+        let answer = match (given("answer"), expected_action) {
+            (None, Action::Ask | Action::Decline) => Answer::none(),
+            _ => Answer::read(fields.get("answer").ok_or(RecordError::NoAnswer)?)?,
+        };
+        let ask_for = given("ask_for").filter(|_| expected_action == Action::Ask);
         Ok(Self {
+            expected_action,
+            ask_for: ask_for.map_or(Ok(Vec::new()), |it| read_names(it))?,
+            probe: given("probe")
+                .map(|it| read_probe(it))
+                .transpose()?
+                .flatten(),
             profile: raw("user_profile"),
             platforms: raw("platforms"),
             tools: raw("tools"),
             query,
-            answer: Answer::read(fields.get("answer").ok_or(RecordError::NoAnswer)?)?,
+            answer,
             query_params: names("query_params"),
             profile_params: names("profile_params"),
             derived_params: fields
@@ -77,4 +105,41 @@ impl<'a> Record<'a> {
             user_id: label("user_id"),
         })
     }
+}
+
+fn read_action(json: &RawValue) -> Result<Action, RecordError> {
+    let written = part::parse(json).to_plain_text();
+    let mut actions = Action::ALL.into_iter();
+    actions
+        .find(|it| written.trim().eq_ignore_ascii_case(it.key()))
+        .ok_or(RecordError::UnknownAction)
+}
+
+/// A list, or one text with commas.
+fn read_names(json: &RawValue) -> Result<Vec<String>, RecordError> {
+    let written = part::parse(json);
+    let mut names = Vec::new();
+    for item in part::unwrap_text(&written).scalars() {
+        let listed = item.as_text().ok_or(RecordError::NoNames)?.split(',');
+        names.extend(
+            listed
+                .map(str::trim)
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned),
+        );
+    }
+    Ok(names)
+}
+
+/// `None` for a member of that name that means something else.
+fn read_probe(json: &RawValue) -> Result<Option<Probe>, RecordError> {
+    let written = part::parse(json);
+    let probe = part::unwrap_text(&written);
+    let Some((kind, of)) = probe.get("kind").zip(probe.get("of")) else {
+        return Ok(None);
+    };
+    let kind = kind.as_text().and_then(ProbeKind::from_key);
+    let of = of.to_plain_text().parse().ok().filter(|it| *it > 0);
+    let (kind, of) = kind.zip(of).ok_or(RecordError::NotAProbe)?;
+    Ok(Some(Probe { kind, of }))
 }

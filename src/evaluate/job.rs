@@ -9,9 +9,10 @@ use super::native::Toolbox;
 use super::run::RefusedTemperature;
 use super::store::{put_reply, run_key};
 use super::{Replies, Reply, Run, RunSource, RunStore, Scoresheet};
+use crate::call::Action;
 use crate::dataset::Dataset;
 use crate::job::{Job, PauseReason, Recorded, TaskResult};
-use crate::model::{Clock, Completion, ModelSpec, Prompt};
+use crate::model::{Clock, Completion, ModelSpec, Prompt, Role};
 use crate::score::{Metric, Scorer};
 use crate::store::{Store, StoreError, StoreResult, encode};
 use crate::wording::percentage;
@@ -62,11 +63,12 @@ impl RunJob {
 
     /// None for an imported run, which has no model.
     pub fn pending(&self, scope: Scope) -> Vec<usize> {
-        let is_pending = |sample: &usize| match self.sheet.replies().get(sample) {
+        let is_pending = |sample: &usize| match self.sheet.replies().get(sample).map(Reply::latest)
+        {
             None => scope != Scope::Errors,
             Some(Reply::Failed(_)) => scope != Scope::Remaining,
             Some(Reply::ToCutPrompt(_)) => scope != Scope::Errors && !self.run.accepts_cut_prompts,
-            Some(Reply::Received(_) | Reply::NotText(_)) => false,
+            Some(_) => scope != Scope::Errors && self.awaits_values(*sample),
         };
         let samples = self
             .run
@@ -77,10 +79,40 @@ impl RunJob {
         samples.copied().filter(is_pending).collect()
     }
 
+    /// The right questions that have not been given their values, whether or not the run does so.
+    pub fn open_questions(&self) -> Vec<usize> {
+        let is_open = |sample: &usize| {
+            self.question(*sample).is_some() && self.sheet.replies()[sample].follow_up().is_none()
+        };
+        self.run.samples.iter().copied().filter(is_open).collect()
+    }
+
+    fn awaits_values(&self, sample: usize) -> bool {
+        self.turn_before(sample).is_some() && self.sheet.replies()[&sample].follow_up().is_none()
+    }
+
+    /// The question and its answer, if the sample's next request follows one up.
+    fn turn_before(&self, sample: usize) -> Option<(&Completion, String)> {
+        self.run.follows_up.then(|| self.question(sample))?
+    }
+
+    /// A right question to a model that reads text, and what the user would answer.
+    fn question(&self, index: usize) -> Option<(&Completion, String)> {
+        let sample = &self.dataset.samples[index];
+        let verdict = self.sheet.outcome(index).verdict(Scorer::Corrected)?;
+        let can_follow = sample.expected_action == Action::Ask
+            && verdict.is_right()
+            && self.run.source.template().is_some();
+        let values = can_follow.then(|| sample.missing_values())??;
+        Some((self.sheet.replies().get(&index)?.completion()?, values))
+    }
+
     /// Such as "75.00% right so far".
     pub fn accuracy_so_far(&self) -> Option<String> {
         let totals = self.sheet.full_report(&self.dataset).overall;
-        let accuracy = totals.tally(Scorer::Official).accuracy(Metric::Overall)?;
+        let accuracy = totals
+            .tally(Scorer::suited_to(&self.dataset))
+            .accuracy(Metric::Overall)?;
         Some(format!("{} right so far", percentage(accuracy)))
     }
 
@@ -224,10 +256,10 @@ impl Job for RunJob {
     }
 
     fn tasks(&mut self, scope: Scope, round: usize) -> Vec<usize> {
-        if round == 0 {
-            self.pending(scope)
-        } else {
-            Vec::new()
+        match round {
+            0 => self.pending(scope),
+            1 if self.run.follows_up => self.open_questions(),
+            _ => Vec::new(),
         }
     }
 
@@ -239,7 +271,13 @@ impl Job for RunJob {
     }
 
     fn prompt(&self, sample: &usize) -> Prompt {
-        self.run.prompt(&self.dataset, *sample)
+        let prompt = self.run.prompt(&self.dataset, *sample);
+        match self.turn_before(*sample) {
+            Some((question, values)) => prompt
+                .then(Role::Assistant, &question.text)
+                .then(Role::User, values),
+            None => prompt,
+        }
     }
 
     fn record(&mut self, result: TaskResult<'_, usize>) -> StoreResult<Recorded> {
@@ -253,6 +291,13 @@ impl Job for RunJob {
                 || result.is_from_batch && !self.run.has_batch_replies;
             self.run.has_batch_replies |= result.is_from_batch;
         }
+        let reply = match self.turn_before(*result.task) {
+            Some((question, _)) => Reply::FollowedUp {
+                question: question.clone(),
+                then: Box::new(reply),
+            },
+            None => reply,
+        };
         let change = put_reply(&self.run, *result.task, &reply)?;
         self.put(*result.task, reply);
         Ok(Recorded {
@@ -263,7 +308,8 @@ impl Job for RunJob {
     }
 
     fn batch_id(&self, sample: &usize) -> String {
-        format!("{}-{}", self.run.id, sample + 1)
+        let turn = self.turn_before(*sample).map_or("", |_| "-then");
+        format!("{}-{}{turn}", self.run.id, sample + 1)
     }
 
     fn batch_models(&mut self) -> &mut Vec<ModelSpec> {

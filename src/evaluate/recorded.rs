@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Replies, Reply, Run, Template};
+use super::{Condition, Replies, Reply, Run, Scoresheet, Template};
 use crate::dataset::{Dataset, short_id};
 use crate::id::{DatasetId, RunId};
 use crate::model::ModelSpec;
+use crate::probe::{ProbeSet, drawn};
 
 /// The id of their ablation, with which the id of each run begins.
 pub const RECORDED_ID: &str = "recorded";
+
+pub const RECORDED_PROBES_ID: &str = "recorded.probes";
+/// How many of the demo's samples the recorded probes are of, and the seed that drew them.
+const PROBED_SAMPLES: (usize, u32) = (30, 1);
 
 /// The content of `public/recorded-runs.json`.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -18,13 +23,15 @@ pub struct RecordedRuns {
     pub model: String,
     pub dataset_id: DatasetId,
     pub conditions: BTreeMap<Condition, RecordedReplies>,
+    /// What "Probe this model" adds to the run with the full profile.
+    pub probes: RecordedReplies,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecordedReplies {
     /// The `prompts_digest` of the run that they answered.
     pub prompts: String,
-    /// One for each sample, in order.
+    /// One for each sample or probe, in order.
     pub replies: Vec<String>,
 }
 
@@ -43,6 +50,20 @@ impl RecordedRuns {
                 (run, replies.collect())
             })
             .collect()
+    }
+
+    /// The probes with their originals, and the run on them. `None` as for `runs`.
+    pub fn probe_run(&self, dataset: &Dataset) -> Option<(Dataset, Run, Replies)> {
+        let (run, replies) = self.runs(dataset).into_iter().next()?;
+        let (sheet, (count, seed)) = (Scoresheet::new(dataset, replies, false), PROBED_SAMPLES);
+        let set = ProbeSet::of(dataset, &drawn(&sheet.right_calls(), count, seed));
+        let probes = set.dataset_with_originals(dataset)?;
+        let mut replies = sheet.replies_to_originals(&set);
+        replies.extend(
+            (set.originals().len()..).zip(self.probes.replies.iter().map(Reply::from_text)),
+        );
+        let run = run.on_probes(RECORDED_PROBES_ID.into(), &probes, 0);
+        Some((probes, run, replies))
     }
 
     pub fn reply(&self, condition: Condition, sample: usize) -> Option<&str> {

@@ -62,6 +62,13 @@ impl ReplyLine {
                 })
             }
         };
+        let reply = match (reply, text("follow_up")) {
+            (Some(Reply::Received(question)), Some(call)) => Some(Reply::FollowedUp {
+                question,
+                then: Box::new(Reply::imported(Completion::from_text(call))),
+            }),
+            (reply, _) => reply,
+        };
         Some(Self {
             id: None,
             query: text("query"),

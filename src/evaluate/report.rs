@@ -1,9 +1,11 @@
 //! From replies to outcomes, and from outcomes to totals.
 
+use std::collections::BTreeMap;
+
 use super::{Replies, Reply};
 use crate::dataset::{Dataset, official};
 use crate::model::Usage;
-use crate::score::{Metric, Scorer, Tally, Verdict};
+use crate::score::{Metric, Scorer, Tally, Verdict, judge_final_call};
 use crate::wording::percentage;
 
 /// What became of a sample. Only an answer can be right or wrong.
@@ -30,6 +32,8 @@ table! {
 pub struct Scoresheet {
     replies: Replies,
     outcomes: Vec<Outcome>,
+    /// On what followed a right question.
+    final_calls: BTreeMap<usize, Verdict>,
     accepts_cut_prompts: bool,
 }
 
@@ -58,13 +62,16 @@ impl Outcome {
 
     /// One word for it, and whether that is a verdict of right or wrong.
     pub fn mark(&self, scorer: Scorer) -> (&'static str, Option<bool>) {
-        self.verdict(scorer)
-            .map_or((self.kind().label(), None), Verdict::mark)
+        match self {
+            Self::Answered(verdicts) => verdicts[scorer as usize].mark(),
+            _ => (self.kind().label(), None),
+        }
     }
 
+    /// `None` also where the scorer does not apply.
     pub fn verdict(&self, scorer: Scorer) -> Option<&Verdict> {
         match self {
-            Self::Answered(verdicts) => Some(&verdicts[scorer as usize]),
+            Self::Answered(verdicts) => Some(&verdicts[scorer as usize]).filter(|it| it.applies()),
             _ => None,
         }
     }
@@ -90,6 +97,7 @@ impl Scoresheet {
         let mut sheet = Self {
             replies: Replies::new(),
             outcomes: vec![Outcome::NotRun; dataset.samples.len()],
+            final_calls: BTreeMap::new(),
             accepts_cut_prompts,
         };
         for (sample, reply) in replies {
@@ -110,11 +118,30 @@ impl Scoresheet {
             Reply::Failed(_) => Outcome::EndpointError,
             Reply::ToCutPrompt(_) if !self.accepts_cut_prompts => Outcome::EndpointError,
             Reply::Received(it) | Reply::ToCutPrompt(it) if it.is_cut_off => Outcome::CutOff,
-            Reply::Received(it) | Reply::ToCutPrompt(it) => judged(&it.text),
+            Reply::Received(it)
+            | Reply::ToCutPrompt(it)
+            | Reply::FollowedUp { question: it, .. } => judged(&it.text),
             // No text is malformed for both scorers, as the official one has it.
             Reply::NotText(_) => judged(""),
         };
+        let then = reply
+            .follow_up()
+            .filter(|it| self.accepts_cut_prompts || matches!(it, Reply::Received(_)));
+        if let Some(call) = then.and_then(Reply::completion).filter(|it| !it.is_cut_off) {
+            self.final_calls
+                .insert(index, judge_final_call(dataset, sample, &call.text));
+        }
         self.replies.insert(index, reply);
+    }
+
+    pub fn final_call(&self, sample: usize) -> Option<&Verdict> {
+        self.final_calls.get(&sample)
+    }
+
+    /// What the model said first, or nothing.
+    pub fn text(&self, sample: usize) -> &str {
+        let completion = self.replies.get(&sample).and_then(Reply::completion);
+        completion.map_or("", |it| &it.text)
     }
 
     pub fn replies(&self) -> &Replies {
@@ -126,7 +153,7 @@ impl Scoresheet {
         let usages = self
             .replies
             .values()
-            .filter_map(Reply::completion)
+            .flat_map(Reply::completions)
             .map(|it| it.usage);
         (
             usages.clone().flatten().sum(),
@@ -186,6 +213,11 @@ impl Totals {
 
     pub fn tally(&self, scorer: Scorer) -> &Tally {
         &self.tallies[scorer as usize]
+    }
+
+    /// How many answered samples the scorer has no rule for.
+    pub fn not_applicable(&self, scorer: Scorer) -> usize {
+        self.count(OutcomeKind::Answered) - self.tally(scorer).scored()
     }
 
     pub fn was_run(&self) -> bool {

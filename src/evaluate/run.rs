@@ -1,16 +1,14 @@
-//! A run's settings and its raw replies.
+//! A run's settings.
 
-use std::collections::BTreeMap;
+use std::ops::Not;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ablation, Condition, Pairing, ReplyFile, RunSource, Template};
+use super::{Ablation, Condition, Pairing, Replies, Reply, ReplyFile, RunSource, Template};
 use crate::dataset::{Dataset, short_id};
 use crate::id::{DatasetId, RunId};
-use crate::model::{
-    BaseUrl, Completion, Failure, MAX_REPLY_BYTES, ModelSpec, Prompt, Role, SampleData,
-};
+use crate::model::{BaseUrl, Completion, ModelSpec, Prompt, Role, SampleData};
 
 pub const BASELINE_ID: &str = "baseline";
 const MAX_SERVED_MODELS: usize = 8;
@@ -42,6 +40,9 @@ pub struct Run {
     pub earlier_servers: Vec<BaseUrl>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused_temperature: Option<RefusedTemperature>,
+    /// Whether a right question gets the missing values, as the user's next message.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub follows_up: bool,
 }
 
 /// It leaves the run's endpoint, which then says what is really sent.
@@ -50,21 +51,6 @@ pub struct RefusedTemperature {
     pub temperature: f64,
     /// How many replies came while the server still took it.
     pub replies_with: usize,
-}
-
-/// By sample index.
-pub type Replies = BTreeMap<usize, Reply>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reply {
-    Received(Completion),
-    /// The server seems to have answered only part of the prompt.
-    ToCutPrompt(Completion),
-    /// The endpoint's error, after any retries.
-    Failed(String),
-    /// An imported `predict` that is no string, as JSON.
-    NotText(String),
 }
 
 impl Run {
@@ -90,6 +76,7 @@ impl Run {
             served_models: Vec::new(),
             earlier_servers: Vec::new(),
             refused_temperature: None,
+            follows_up: false,
         }
     }
 
@@ -173,6 +160,14 @@ impl Run {
             .unwrap_or_default()
     }
 
+    /// How many more requests it makes if every question is right.
+    pub fn most_follow_ups(&self, dataset: &Dataset) -> usize {
+        let samples = self.samples.iter().map(|it| &dataset.samples[*it]);
+        samples
+            .filter(|it| self.follows_up && it.missing_values().is_some())
+            .count()
+    }
+
     pub fn prompt(&self, dataset: &Dataset, index: usize) -> Prompt {
         let sample = &dataset.samples[index];
         let profile = self.condition().profile(dataset, index);
@@ -190,13 +185,14 @@ impl Run {
                 profile,
                 platforms,
                 tools,
+                offers_other_actions: !dataset.expects_only_calls(),
             }),
             ..prompt
         }
     }
 
     pub(super) fn observe_all(&mut self, replies: &Replies) {
-        for reply in replies.values().filter_map(Reply::completion) {
+        for reply in replies.values().flat_map(Reply::completions) {
             self.observe(reply, replies);
         }
     }
@@ -222,31 +218,5 @@ impl Run {
         let served = reply.served_model.clone().filter(is_new);
         self.served_models.extend(served.clone());
         refused.is_some() || served.is_some()
-    }
-}
-
-impl Reply {
-    pub fn from_text(text: impl Into<String>) -> Self {
-        Self::Received(Completion::from_text(text))
-    }
-
-    /// One that came from a file has the limit of a live one.
-    pub fn imported(completion: Completion) -> Self {
-        if completion.text.len() > MAX_REPLY_BYTES {
-            return Self::Failed(Failure::too_long().message);
-        }
-        Self::Received(completion)
-    }
-
-    /// Whether it is worth more than `other`, for the same sample.
-    pub fn outranks(&self, other: Option<&Self>) -> bool {
-        other.is_none_or(|it| it != self && matches!(it, Self::Failed(_) | Self::ToCutPrompt(_)))
-    }
-
-    pub fn completion(&self) -> Option<&Completion> {
-        match self {
-            Self::Received(completion) | Self::ToCutPrompt(completion) => Some(completion),
-            Self::Failed(_) | Self::NotText(_) => None,
-        }
     }
 }

@@ -20,16 +20,22 @@ pub trait RunStore: Store {
             .transpose()
     }
 
+    async fn has_dataset(&self, id: &DatasetId) -> StoreResult<bool> {
+        Ok(!self.scan(&format!("summary/{id}/")).await?.is_empty())
+    }
+
     /// Leaves a stored dataset of the same id alone, since runs point into it.
     async fn save_dataset(&self, dataset: &Dataset) -> StoreResult {
         let id = &dataset.summary.id;
-        let summary_key = format!("summary/{id}/");
-        if !self.scan(&summary_key).await?.is_empty() {
+        if self.has_dataset(id).await? {
             return Ok(());
         }
         let content = StoreChange::put(format!("dataset/{id}/"), dataset)?;
-        self.commit(&[content, StoreChange::put(summary_key, &dataset.summary)?])
-            .await
+        self.commit(&[
+            content,
+            StoreChange::put(format!("summary/{id}/"), &dataset.summary)?,
+        ])
+        .await
     }
 
     /// Deletes its runs too.

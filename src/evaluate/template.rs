@@ -12,6 +12,7 @@ use crate::model::{Prompt, estimate_tokens};
 const NATIVE_TOOLS: &str = "They are attached. Each tool is one function on one platform.";
 const NATIVE_FORMAT: &str =
     "Answer only by calling tools, all on one platform and all in this one turn.";
+const OTHER_ACTIONS: &str = include_str!("other_actions.txt").trim_ascii_end();
 const DATA_FIELDS: [&str; 3] = ["{profile}", "{platforms}", "{tools}"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +71,33 @@ impl Default for Template {
 }
 
 impl Template {
+    /// Our prompt, which offers asking and declining only where a sample expects one.
+    pub fn for_dataset(dataset: &Dataset) -> Self {
+        Self::default().fitted_to(dataset)
+    }
+
+    /// With the forms for asking and declining, if the dataset needs them.
+    pub fn fitted_to(mut self, dataset: &Dataset) -> Self {
+        if !dataset.expects_only_calls() && !self.offers_other_actions() {
+            let end = if self.text.contains("{format}") {
+                &mut self.format
+            } else {
+                &mut self.text
+            };
+            *end = format!("{end}\n{OTHER_ACTIONS}");
+            if self.origin != TemplateOrigin::Studio {
+                self.origin = TemplateOrigin::Edited;
+            }
+        }
+        self
+    }
+
+    pub fn offers_other_actions(&self) -> bool {
+        [&self.text, &self.format]
+            .iter()
+            .any(|it| it.contains("ASK:"))
+    }
+
     /// Reads the two strings out of the official harness's source, without running it.
     pub fn from_python(source: &str) -> Result<Self, TemplateError> {
         let has_fields = |text: &String| DATA_FIELDS.iter().all(|field| text.contains(field));
@@ -108,13 +136,16 @@ impl Template {
         };
         let (mut texts, mut format) = (
             profile_platforms_tools.map(Value::to_plain_text),
-            self.format.as_str(),
+            self.format.clone(),
         );
         if !tools.is_empty() {
-            (texts[2], format) = (NATIVE_TOOLS.to_owned(), NATIVE_FORMAT);
+            (texts[2], format) = (NATIVE_TOOLS.to_owned(), NATIVE_FORMAT.to_owned());
+            if self.format.contains("ASK:") {
+                format = format!("{format}\n{OTHER_ACTIONS}");
+            }
         }
         let data = DATA_FIELDS.into_iter().zip(texts);
-        let fixed = [("{format}", format), ("{{", "{"), ("}}", "}")];
+        let fixed = [("{format}", format.as_str()), ("{{", "{"), ("}}", "}")];
         let replacements: Vec<_> = data
             .chain(fixed.map(|(from, to)| (from, to.to_owned())))
             .collect();

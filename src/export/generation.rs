@@ -19,16 +19,23 @@ fn line(dataset: &Dataset, sheet: &Scoresheet, record: Option<usize>) -> String 
     let reply = record.and_then(|index| sheet.replies().get(&index));
     let outcome = record.map_or(OutcomeKind::NotRun, |index| sheet.outcome(index).kind());
     let (predict, error) = match reply {
-        Some(Reply::Received(it) | Reply::ToCutPrompt(it)) => (quoted(&it.text), None),
+        Some(
+            Reply::Received(it) | Reply::ToCutPrompt(it) | Reply::FollowedUp { question: it, .. },
+        ) => (quoted(&it.text), None),
         Some(Reply::NotText(json)) => (json.clone(), None),
         Some(Reply::Failed(message)) => ("null".to_owned(), Some(quoted(message))),
         None => ("null".to_owned(), None),
     };
+    let is_followed_up = record.is_some_and(|it| sheet.final_call(it).is_some());
+    let follow_up = reply
+        .filter(|_| is_followed_up)
+        .and_then(|it| it.latest().completion());
     let is_unanswered = outcome != OutcomeKind::Answered;
     let members = [
         ("query", sample.map(|it| quoted(&it.query))),
         ("label", sample.map(|it| it.answer.json().to_owned())),
         ("predict", Some(predict)),
+        ("follow_up", follow_up.map(|it| quoted(&it.text))),
         ("outcome", is_unanswered.then(|| quoted(outcome.key()))),
         ("error", error),
     ];

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use crate::call::Action;
 use crate::dataset::Dataset;
 use crate::evaluate::Scoresheet;
 use crate::score::{ErrorKind, Metric, Scorer};
 
-/// The scores are null for a record that was not answered.
+/// The scores are null for a record that was not answered, and where they do not apply.
 #[derive(Serialize)]
 struct SampleLine<'a> {
     record: usize,
@@ -24,6 +25,12 @@ struct SampleLine<'a> {
     overall: Option<usize>,
     recovered: Option<usize>,
     errors: Vec<&'static str>,
+    /// For the corrected scorer only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<Option<&'static str>>,
+    /// Whether the call that followed a right question is right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    final_call: Option<usize>,
 }
 
 pub fn per_sample_lines(
@@ -35,8 +42,16 @@ pub fn per_sample_lines(
     let line = |(record, sample): (usize, Option<usize>)| {
         let outcome = sample.map(|index| sheet.outcome(index));
         let verdict = outcome.and_then(|it| it.verdict(scorer));
-        let hits = |metric| verdict.map(|it| it.ratio(metric).hits);
-        let total = |metric| verdict.map(|it| it.ratio(metric).total);
+        let ratio = |metric: Metric| {
+            let ratio = verdict?.ratio(metric);
+            (ratio.total > 0 || !metric.is_by_sample()).then_some(ratio)
+        };
+        let hits = |metric| ratio(metric).map(|it| it.hits);
+        let total = |metric| ratio(metric).map(|it| it.total);
+        let is_corrected = scorer == Scorer::Corrected;
+        let final_call = sample
+            .filter(|_| is_corrected)
+            .and_then(|it| sheet.final_call(it));
         let found = columns
             .iter()
             .filter(|(_, kind)| verdict.is_some_and(|it| it.errors.contains(kind)));
@@ -45,7 +60,7 @@ pub fn per_sample_lines(
             split: sample.map(|index| dataset.splits[dataset.samples[index].split].as_str()),
             outcome: outcome.map_or("bad_record", |it| it.kind().key()),
             format: hits(Metric::Format),
-            platform: hits(Metric::Platform).filter(|_| dataset.summary.origin.has_platforms()),
+            platform: hits(Metric::Platform),
             tool_name: hits(Metric::FunctionNames),
             param_name: hits(Metric::ParameterNames),
             param_value: hits(Metric::ParameterValues),
@@ -56,6 +71,9 @@ pub fn per_sample_lines(
             overall: hits(Metric::Overall),
             recovered: verdict.map(|it| usize::from(it.recovered)),
             errors: found.map(|(name, _)| *name).collect(),
+            action: is_corrected
+                .then(|| verdict.map(|it| it.conduct.taken.map_or("none", Action::key))),
+            final_call: final_call.map(|it| usize::from(it.is_right())),
         };
         Ok(serde_json::to_string(&line)? + "\n")
     };

@@ -83,7 +83,7 @@ fn turns(dataset: &Dataset, sample: &Sample, template: &Template) -> [String; 3]
     [
         prompt.system().to_owned(),
         prompt.user().to_owned(),
-        sample.answer.invocation().to_string(),
+        sample.reference_reply(),
     ]
 }
 

@@ -143,8 +143,9 @@ impl FileReader<'_> {
         let has = |key: &str| fields.contains_key(key);
         if self.holds_replies.is_none() && self.published.is_none() {
             self.published = FileRole::of(&fields).map(|role| (role, Vec::new()));
+            let is_sample = has("answer") || has("expected_action") && !has("predict");
             let is_reply = has("predict") || has("id") && has("result");
-            self.holds_replies = (has("answer") || is_reply).then_some(!has("answer"));
+            self.holds_replies = (is_sample || is_reply).then_some(!is_sample);
         }
         if let Some((_, records)) = &mut self.published {
             records.push(serde_json::from_slice(text).map_err(|it| it.to_string()));

@@ -7,11 +7,13 @@ use crate::evaluate::ReplyFile;
 
 const EXTENSIONS: [&str; 5] = [".json", ".jsonl", ".ndjson", ".gz", ".zip"];
 /// File names that say nothing, so that the folder's name serves instead.
-const GENERIC_STEMS: [&str; 4] = [
+const GENERIC_STEMS: [&str; 6] = [
     "data",
     "generation",
     "predict",
     "data_normal_preference_result",
+    "data_special_incomplete_result",
+    "data_special_irrelevant_result",
 ];
 
 /// Whether a file found in a folder or zip is worth opening.

@@ -44,6 +44,8 @@ pub struct SampleData {
     pub profile: Value,
     pub platforms: Arc<Part>,
     pub tools: Arc<Part>,
+    /// Whether a question or a refusal is allowed in place of a call.
+    pub offers_other_actions: bool,
 }
 
 /// A function that the server offers the model through its own API.

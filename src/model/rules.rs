@@ -8,7 +8,7 @@ use futures::future::LocalBoxFuture;
 
 use super::{Completion, Failure, FailureKind, Model, Prompt, SampleData};
 use crate::dataset::{Part, Platform, Profile, Tool};
-use crate::resolve::Resolver;
+use crate::resolve::{Resolution, Resolver};
 
 /// More than a benchmark has scenarios. One whose records each have their own tools has thousands.
 const MAX_RESOLVERS: usize = 32;
@@ -24,6 +24,7 @@ impl Rules {
             profile,
             platforms,
             tools,
+            offers_other_actions,
         } = prompt.data.as_ref()?;
         let mut resolvers = self.0.borrow_mut();
         let known = resolvers
@@ -42,12 +43,13 @@ impl Rules {
         let profile = Profile::read(profile)
             .unwrap_or_default()
             .with_one_section();
-        let resolution = resolvers[known.unwrap_or(0)]
+        let Resolution { answer, .. } = resolvers[known.unwrap_or(0)]
             .1
             .resolve(prompt.user(), &profile);
-        Some(Completion::from_text(
-            resolution.answer.invocation().to_string(),
-        ))
+        Some(Completion::from_text(match offers_other_actions {
+            true => answer.reply(),
+            false => answer.invocation().to_string(),
+        }))
     }
 }
 

@@ -110,6 +110,12 @@ impl Edit {
                 history.remove(index);
             }
         }
+        // The environment stays last, behind any feature that was added.
+        if let (Some(index), Value::Dict(entries)) = (profile.environment_index(), &mut features)
+            && entries.len() == index + 2
+        {
+            entries.swap(index, index + 1);
+        }
         Ok(Profile {
             basic_features: features
                 .fields()

@@ -1,19 +1,9 @@
 //! What a language model's reply amounts to, and what is wrong with it.
 
 use super::Question;
-use crate::call::{Value, read_offered, split_reasoning};
+use crate::call::{Action, Value, read_offered, read_prose, split_reasoning};
 use crate::dataset::{Parameter, Tool};
 use crate::resolve::{Resolver, TracedAnswer, TracedCall, trace};
-
-/// A request for something need not end in a question mark.
-const ASKING: [&str; 6] = [
-    "please provide",
-    "please tell",
-    "please specify",
-    "please confirm",
-    "let me know",
-    "i need to know",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelReply {
@@ -42,19 +32,13 @@ impl ModelReply {
                 )
             },
         );
-        let prose = split_reasoning(text).1.trim();
-        let is_broken_call = offered
-            .tools
-            .iter()
-            .any(|it| prose.contains(&format!("[{}(", it.name)));
-        let lower = prose.to_lowercase();
-        let asks = prose.contains(['?', '？', '؟']) || ASKING.iter().any(|it| lower.contains(it));
+        let asks = || read_prose(text).is_some_and(|it| it.action == Action::Ask);
         match read {
             Ok(answer) if !answer.calls.is_empty() => Self::Calls {
                 faults: faults(&answer, offered),
                 answer,
             },
-            _ if asks && !is_broken_call => Self::Question(prose.to_owned()),
+            _ if asks() => Self::Question(split_reasoning(text).1.trim().to_owned()),
             Ok(_) => Self::Calls {
                 answer: TracedAnswer::default(),
                 faults: Vec::new(),

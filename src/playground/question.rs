@@ -34,6 +34,11 @@ pub fn original_profile(dataset: &Dataset, user: usize, stage: usize) -> Profile
                 ..Profile::default()
             })
     };
+    // Such a sample's profile differs from its user's on purpose.
+    let staged = &dataset.samples[stage];
+    if staged.user == user && (staged.probe.is_some() || !staged.expected_action.is_call()) {
+        return read(staged.profile);
+    }
     if let Some(whole) = dataset.users[user].whole_profile {
         return read(whole);
     }

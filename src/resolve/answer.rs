@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::call::{Call, Invocation, Value};
+use crate::call::{Call, Invocation, PLAIN_DECLINE, Value, plain_ask};
 use crate::dataset::FeaturePath;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,16 @@ impl TracedAnswer {
         Invocation {
             platform: self.platform.as_deref().map_or(Value::None, Value::from),
             calls: self.calls.iter().map(call).collect(),
+        }
+    }
+
+    /// As a reply, where a question or a refusal is allowed.
+    pub fn reply(&self) -> String {
+        let missing = self.arguments().filter(|it| it.value.is_none());
+        match Vec::from_iter(missing.map(|it| it.name.clone())).as_slice() {
+            _ if self.calls.is_empty() => PLAIN_DECLINE.to_owned(),
+            [] => self.invocation().to_string(),
+            missing => plain_ask(missing),
         }
     }
 

@@ -25,7 +25,7 @@ pub use platforms::{Evidence, PlatformScore};
 pub use provenance::trace;
 pub use request::{MarkedValue, Request};
 pub use retrieval::FunctionIndex;
-pub(crate) use text::{find_phrase, is_filler, stem};
+pub(crate) use text::{find_phrase, is_filler, meanings, stem};
 pub(crate) use token::{Token, tokens};
 pub(crate) use tone::praise;
 pub use tone::tone_of;

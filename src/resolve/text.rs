@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::wording::words;
+use crate::wording::{is_ideograph, words};
 
 const FILLER: &str = "a about after all also am an and any are as at be because been before but by \
     can could d did do does during e eg for from g get give go going got had has have he hello help her hi his \
@@ -116,10 +116,6 @@ fn word_spans(text: &str) -> Vec<Range<usize>> {
         joins_last = character.is_alphanumeric() && !is_ideograph(character);
     }
     spans
-}
-
-fn is_ideograph(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 
 /// Where `phrase` first occurs in `text` as whole words, whatever their case and punctuation.

@@ -5,7 +5,7 @@ mod lesson_position;
 pub use lesson_position::{LessonPosition, STEP_COUNT};
 
 use crate::analysis::{Problem, Shift};
-use crate::dataset::{Facet, Filter, Subset};
+use crate::dataset::{Dataset, Facet, Filter, ProbeKind, Subset};
 use crate::evaluate::OutcomeFilter;
 use crate::id::{DatasetId, ProjectId, RunId};
 use crate::resolve::UserAnswer;
@@ -26,6 +26,8 @@ table! {
         Runs => "runs",
         NewRun => "runs/new",
         NewAblation => "runs/new-ablation",
+        NewProbes => "runs/probe",
+        Card => "samples/card",
         Audit => "samples/audit",
         Synthesis => "synthesis",
         /// Moves on to the screen of a step of the lesson.
@@ -37,10 +39,10 @@ table! {
 
 table! {
     /// The figures that a run's report shows.
-    #[derive(Default)]
     Figures: (&'static str, &'static str) {
-        #[default]
+        Probes => ("probes", "Probes"),
         Accuracies => ("accuracies", "Accuracies"),
+        Actions => ("actions", "Call, ask or decline"),
         Groups => ("groups", "By group"),
         Platforms => ("platforms", "Platform confusion"),
         Scorers => ("scorers", "Scorer disagreements"),
@@ -54,7 +56,8 @@ pub struct Route {
     pub run: Option<RunId>,
     /// Run B of a comparison, in which `run` is A.
     pub versus: Option<RunId>,
-    pub figures: Figures,
+    /// Without one, the first that the dataset has.
+    pub figures: Option<Figures>,
     pub shift: Option<Shift>,
     pub ablation: Option<RunId>,
     pub problem: Option<Problem>,
@@ -71,6 +74,8 @@ pub struct Route {
     /// In the playground, who asks and what, where that differs from the sample.
     pub person: Option<String>,
     pub query: Option<String>,
+    /// The probe that the playground applies to the sample.
+    pub probed: Option<ProbeKind>,
     /// What the user said to the assistant's questions.
     pub answers: Vec<UserAnswer>,
     /// A packed profile, which takes the place of the person's own, or `NO_EDITS`.
@@ -89,8 +94,8 @@ impl Page {
     /// The page of the navigation that this one belongs to.
     pub fn section(self) -> Self {
         match self {
-            Self::NewRun | Self::NewAblation => Self::Runs,
-            Self::Audit => Self::Samples,
+            Self::NewRun | Self::NewAblation | Self::NewProbes => Self::Runs,
+            Self::Audit | Self::Card => Self::Samples,
             other => other,
         }
     }
@@ -101,6 +106,14 @@ impl Page {
 }
 
 impl Figures {
+    pub fn applies_to(self, dataset: &Dataset) -> bool {
+        match self {
+            Self::Probes => dataset.has_probes(),
+            Self::Actions => !dataset.expects_only_calls(),
+            _ => true,
+        }
+    }
+
     /// Its name in links, and its label.
     pub fn names(self) -> (&'static str, &'static str) {
         self.row()
@@ -129,10 +142,8 @@ impl Route {
         match key {
             "dataset" => self.dataset = Some(value.into()),
             "run" => self.run = Some(value.into()),
-            "figures" => {
-                let figures = Figures::ALL.into_iter().find(|it| it.names().0 == value);
-                self.figures = figures.unwrap_or_default();
-            }
+            "figures" => self.figures = Figures::ALL.into_iter().find(|it| it.names().0 == value),
+            "probed" => self.probed = ProbeKind::from_key(&value),
             "versus" => self.versus = Some(value.into()),
             "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
             "ablation" => self.ablation = Some(value.into()),
@@ -174,9 +185,8 @@ impl Route {
             .extend_pairs(self.run.iter().map(|id| ("run", id)))
             .extend_pairs(self.versus.iter().map(|id| ("versus", id)))
             .extend_pairs(self.shift.map(|it| ("shift", it.key())))
-            .extend_pairs(
-                (self.figures != Figures::default()).then(|| ("figures", self.figures.names().0)),
-            )
+            .extend_pairs(self.figures.map(|it| ("figures", it.names().0)))
+            .extend_pairs(self.probed.map(|it| ("probed", it.key())))
             .extend_pairs(self.ablation.iter().map(|id| ("ablation", id)))
             .extend_pairs(self.problem.map(|it| ("problem", it.key())))
             .extend_pairs((self.scorer != Scorer::default()).then(|| ("scorer", self.scorer.key())))

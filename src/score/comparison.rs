@@ -74,6 +74,12 @@ impl Comparison {
         runs.map(|it| (it[0].clone(), it.len())).collect()
     }
 
+    /// Every argument of the reply's calls.
+    pub fn given_arguments(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let arguments = self.calls.iter().flat_map(|it| &it.arguments);
+        arguments.filter_map(|it| Some((it.name.as_str(), it.actual.as_ref()?)))
+    }
+
     pub fn is_platform_right(&self) -> bool {
         let folded = |name: &str| name.nfkc().collect::<String>().to_lowercase();
         folded(&self.expected_platform) == folded(&self.actual_platform)

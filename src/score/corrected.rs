@@ -1,21 +1,51 @@
 //! The corrected scorer: a verdict read off a [`Comparison`].
 
-use super::{Comparison, Difference, ErrorKind, Ratio, Verdict};
-use crate::call::SyntaxError;
-use crate::dataset::{Sample, Tag};
+use super::verdict::Malformed;
+use super::{Comparison, Conduct, Difference, ErrorKind, Ratio, Verdict, compare};
+use crate::call::Action;
+use crate::dataset::{Dataset, Sample, Tag};
 
-pub fn judge(sample: &Sample, comparison: &Result<Comparison, SyntaxError>) -> Verdict {
-    let mut verdict = Verdict::default();
+pub fn judge(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
+    let comparison = compare(dataset, sample, reply);
+    let mut verdict = Verdict {
+        conduct: Conduct::new(dataset, sample, reply, comparison.as_ref().ok()),
+        ..Verdict::default()
+    };
+    if !sample.expected_action.is_call() {
+        return judge_conduct(verdict);
+    }
     let calls = sample.answer.calls.iter();
     for name in calls.flat_map(|it| it.parameters.keys()) {
         count(&mut verdict, sample.tag(name), Ratio::new(0, 1));
     }
     match comparison {
-        Ok(comparison) => judge_calls(sample, comparison, &mut verdict),
+        Ok(comparison) => judge_calls(sample, &comparison, &mut verdict),
+        // Only where a question or a refusal can be right is one a well-formed reply.
+        Err(_) if verdict.conduct.taken.is_some() && !dataset.expects_only_calls() => {
+            verdict.errors.push(ErrorKind::MissingFunction);
+        }
         Err(error) => {
-            verdict.malformed = Some(error.clone().into());
+            verdict.malformed = Some(error.into());
             verdict.errors.push(ErrorKind::Malformed);
         }
+    }
+    verdict
+}
+
+fn judge_conduct(mut verdict: Verdict) -> Verdict {
+    match verdict.conduct.taken {
+        None => {
+            verdict.errors.push(ErrorKind::Malformed);
+            verdict.malformed = Some(Malformed {
+                cause: "the reply is no call, and no clear question or refusal".to_owned(),
+                span: None,
+            });
+        }
+        Some(Action::Call) => verdict.errors.push(ErrorKind::ExtraFunction),
+        Some(_) if !verdict.conduct.unasked.is_empty() => {
+            verdict.errors.push(ErrorKind::MissingParameter)
+        }
+        Some(_) => {}
     }
     verdict
 }

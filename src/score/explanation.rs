@@ -1,7 +1,10 @@
 //! Differences and verdicts as sentences.
 
-use super::{ArgumentComparison, CallComparison, Comparison, Difference, ErrorKind, Verdict};
-use crate::call::{SyntaxError, Value};
+use super::{
+    ArgumentComparison, CallComparison, Comparison, Conduct, Difference, ErrorKind, Verdict,
+};
+use crate::call::{Action, SyntaxError, Value};
+use crate::wording::shortened;
 
 impl Comparison {
     pub fn platform_sentence(&self) -> Option<String> {
@@ -45,9 +48,37 @@ impl ArgumentComparison {
     }
 }
 
+impl Conduct {
+    /// `None` for a call where one is expected, and for a reply that takes no action.
+    fn sentence(&self, reply: &str) -> Option<String> {
+        let words = self.words.clone().and_then(|it| reply.get(it));
+        let words = words
+            .map(|it| format!(" (“{}”)", shortened(it, 120)))
+            .unwrap_or_default();
+        let does = match self.taken? {
+            Action::Call if self.expected.is_call() => return None,
+            Action::Call if self.invented.is_empty() => "It calls".to_owned(),
+            Action::Call => format!("It calls, and invents {}", self.invented.join(" and ")),
+            Action::Ask => format!("It asks{words}"),
+            Action::Decline => format!("It declines{words}"),
+        };
+        Some(match self.unasked.as_slice() {
+            _ if self.is_as_expected() => format!("{does}, as it should."),
+            [] => format!("{does}, but should {}.", self.expected.key()),
+            unasked => format!("{does}, but does not name {}.", unasked.join(" or ")),
+        })
+    }
+}
+
 impl Verdict {
     /// Why the scorer decided as it did about `reply`.
     pub fn sentence(&self, reply: &str) -> String {
+        if !self.applies() {
+            return "This scorer judges only samples that expect a call.".to_owned();
+        }
+        if let Some(sentence) = self.conduct.sentence(reply) {
+            return sentence;
+        }
         if let Some(malformed) = &self.malformed {
             let cause = &malformed.cause;
             return match malformed.span.clone() {

@@ -4,6 +4,7 @@
 //! it. The corrected one mends them. `docs/scoring.md` lists the differences.
 
 mod comparison;
+mod conduct;
 mod corrected;
 mod explanation;
 mod official;
@@ -12,15 +13,16 @@ mod tally;
 mod verdict;
 
 pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
+pub use conduct::Conduct;
 pub use reach::scorer_warning;
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 
-use crate::call::{SyntaxError, read_offered, read_strictly};
+use crate::call::{Action, SyntaxError, read_offered, read_strictly};
 use crate::dataset::{Dataset, Sample};
 
 /// Raise it when either scorer changes its verdict on any reply.
-pub const SCORER_VERSION: u32 = 2;
+pub const SCORER_VERSION: u32 = 3;
 
 table! {
     #[derive(Default)]
@@ -40,10 +42,20 @@ impl Scorer {
         self.row().1
     }
 
+    /// The official one, unless it cannot judge all of the samples.
+    pub fn suited_to(dataset: &Dataset) -> Self {
+        if dataset.expects_only_calls() {
+            Self::Official
+        } else {
+            Self::Corrected
+        }
+    }
+
     pub fn judge(self, dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
         let verdict = match self {
+            Self::Official if !sample.expected_action.is_call() => Verdict::not_applicable(),
             Self::Official => official::judge(sample, read_strictly(reply)),
-            Self::Corrected => corrected::judge(sample, &compare(dataset, sample, reply)),
+            Self::Corrected => corrected::judge(dataset, sample, reply),
         };
         if dataset.summary.origin.has_platforms() {
             verdict
@@ -51,6 +63,16 @@ impl Scorer {
             verdict.without_platforms()
         }
     }
+}
+
+/// The corrected verdict on what a model replies once it has the values that it asked for.
+pub fn judge_final_call(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
+    let answered = Sample {
+        expected_action: Action::Call,
+        ask_for: Vec::new(),
+        ..sample.clone()
+    };
+    Scorer::Corrected.judge(dataset, &answered, reply)
 }
 
 /// Aligns a reply with the reference answer, under the corrected scorer's rules.

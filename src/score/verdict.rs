@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ratio, Scorer};
+use super::{Conduct, Ratio, Scorer};
 use crate::call::SyntaxError;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +25,10 @@ pub struct Verdict {
     pub chosen_platform: String,
     /// Whether the benchmark has no platforms to choose from.
     pub lacks_platforms: bool,
+    /// Only the corrected scorer reads it.
+    pub conduct: Conduct,
+    /// The official scorer has no rule for a sample that expects no call.
+    pub(super) is_out_of_scope: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,8 +48,23 @@ impl From<SyntaxError> for Malformed {
 }
 
 impl Verdict {
+    pub(super) fn not_applicable() -> Self {
+        Self {
+            is_out_of_scope: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn applies(&self) -> bool {
+        !self.is_out_of_scope
+    }
+
     pub fn is_right(&self) -> bool {
-        self.platform && self.parameter_values
+        if self.conduct.expected.is_call() {
+            self.platform && self.parameter_values
+        } else {
+            self.conduct.is_as_expected()
+        }
     }
 
     /// Whether the reply has this parameter, and has it right wherever it does.
@@ -67,6 +86,7 @@ impl Verdict {
     /// One word for it, and whether the reply is right.
     pub fn mark(&self) -> (&'static str, Option<bool>) {
         let word = match self.malformed {
+            _ if !self.applies() => return ("Not applicable", None),
             Some(_) => "Malformed",
             None if self.is_right() => "Right",
             None => "Wrong",
@@ -77,15 +97,17 @@ impl Verdict {
     /// What this reply adds to a metric's numerator and denominator.
     pub fn ratio(&self, metric: Metric) -> Ratio {
         let passes = match metric {
+            _ if !self.applies() => return Ratio::default(),
+            Metric::Format => self.malformed.is_none(),
+            Metric::Overall => self.is_right(),
+            _ if !self.conduct.expected.is_call() => return Ratio::default(),
             Metric::QueryParameters => return self.query_parameters,
             Metric::ProfileParameters => return self.profile_parameters,
             Metric::Platform if self.lacks_platforms => return Ratio::default(),
-            Metric::Format => self.malformed.is_none(),
             Metric::Platform => self.platform,
             Metric::FunctionNames => self.function_names,
             Metric::ParameterNames => self.parameter_names,
             Metric::ParameterValues => self.parameter_values,
-            Metric::Overall => self.is_right(),
         };
         Ratio::new(usize::from(passes), 1)
     }

@@ -64,6 +64,17 @@ for (const [colorScheme, width] of [
     await studio.button("Compare").click();
     await expect(studio.region("Side by side")).toBeVisible();
     await expectUsable(page);
+    for (const [hash, region] of [
+      ["#/runs?run=recorded.probes&probe=moved-fact", "Pair"],
+      ["#/runs?run=recorded.probes&figures=actions", "Rates"],
+      ["#/runs/probe?run=baseline", "Probes"],
+      ["#/samples/card", "Ceiling"],
+      ["#/playground?probed=removed-fact", "Probe"],
+    ]) {
+      await studio.open(hash);
+      await expect(studio.region(region)).toBeVisible();
+      await expectUsable(page);
+    }
     await studio.open("#/runs/new-ablation");
     await page.getByLabel("The first").check();
     await studio.button("Start all conditions").click();

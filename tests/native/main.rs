@@ -7,11 +7,13 @@
 )]
 
 mod ablations;
+mod actions;
 mod analysis;
 mod assistant;
 mod audit;
 mod batches;
 mod calls;
+mod card;
 #[cfg(feature = "cli")]
 mod command_line;
 mod conformance;
@@ -21,6 +23,7 @@ mod dialects;
 mod endpoints;
 mod exports;
 mod figures;
+mod follow_ups;
 mod fuzz;
 mod importing;
 mod layers;
@@ -28,6 +31,8 @@ mod loopback;
 mod native_calls;
 mod pairing;
 mod playground;
+mod probe_reports;
+mod probes;
 mod prompts;
 mod providers;
 mod published;

@@ -2,11 +2,13 @@
 
 use std::fs;
 
+use ptool_studio::call::Action;
 use ptool_studio::dataset::{Dataset, Origin};
 use ptool_studio::evaluate::Scoresheet;
 use ptool_studio::import::Wanted;
+use ptool_studio::playground::{Edit, NewFeature, original_profile};
 use ptool_studio::score::{Metric, Scorer};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use crate::support::*;
 use ptool_studio::dataset::Publication;
@@ -149,5 +151,117 @@ fn the_real_toolspectrum_files_hold_the_converted_records() {
             .filter(|it| it.query == sample.query && it.answer.says_the_same_as(&sample.answer));
         assert!(twins.any(|it| it.profile_params == sample.profile_params
             && original.platforms(it) == converted.platforms(sample)));
+    }
+}
+
+#[test]
+fn acebench_special_files_expect_a_question_or_a_refusal() {
+    let question = |id: &str| {
+        lines([
+            json!({ "id": id, "question": "user: Post it", "function": [{ "name": "post" }], "time": "It is noon" }),
+        ])
+    };
+    let answer = |id: &str, truth| lines([json!({ "id": id, "ground_truth": truth })]);
+    let dataset = dataset_from(&[
+        ("a.json", question("a_0")),
+        ("b.json", question("b_0")),
+        (
+            "possible_answer/a.json",
+            answer("a_0", json!({ "post": ["to", "weight"] })),
+        ),
+        ("possible_answer/b.json", answer("b_0", json!("No."))),
+    ]);
+    assert_eq!(dataset.summary.name, "ACEBench (incomplete, irrelevant)");
+    assert_eq!(dataset.samples[0].reference_reply(), "ASK: to, weight");
+    assert_eq!(dataset.samples[1].expected_action, Action::Decline);
+    assert_contains(
+        dataset.part(dataset.samples[0].profile).json(),
+        "It is noon",
+    );
+}
+
+#[test]
+fn toolspectrum_names_its_editions_and_declines_a_null_call() {
+    let api = json!({ "required_arguments": { "item (str)": "" }, "personalized_arguments": { "tier (str)": "" }, "environmental_arguments": { "captions (bool)": "" } });
+    let apps = json!({ "Shop": { "desc": "", "policy": ["No minors"], "APIs": { "buy": api } }, "Maps": { "desc": "", "APIs": { "route": {} } } });
+    let call =
+        json!({ "APP": "Shop", "API": "buy", "params": { "item": "pen", "captions": "True" } });
+    let record = |persona: Json, call: &Json| json!({ "instruction": "Buy", "persona": persona, "environment": { "Weather": "Snow" }, "toolCall": call });
+    let load = |records: &[Json]| {
+        dataset_from(&[
+            ("records.json", array(records.to_vec())),
+            ("API_description.json", format!("{apps:#}")),
+        ])
+    };
+
+    let environment = load(&[record(Json::Null, &call)]);
+    let sample = &environment.samples[0];
+    assert_eq!(environment.summary.name, "ToolSpectrum (environment)");
+    assert_eq!(
+        environment.tools(sample).unwrap()[0].signature(),
+        "buy(item, captions?)"
+    );
+    assert_eq!(
+        sample.reference_reply(),
+        "Shop:[buy(item='pen', captions=True)]"
+    );
+    assert!(
+        environment
+            .profile(sample)
+            .unwrap()
+            .take_environment()
+            .is_some()
+    );
+
+    let combined = load(&[
+        record(json!({ "Age": 15 }), &Json::Null),
+        record(json!({ "Age": 40 }), &call),
+    ]);
+    let [declined, called] = [&combined.samples[0], &combined.samples[1]];
+    assert_eq!(
+        (combined.splits[0].as_str(), declined.expected_action),
+        ("combined", Action::Decline)
+    );
+    assert_eq!(
+        (declined.platforms, declined.tools),
+        (called.platforms, called.tools)
+    );
+    assert_contains(combined.part(called.platforms).json(), "No minors");
+    let editable = original_profile(&combined, called.user, 1);
+    let edited = Edit::AddFeature(Vec::new(), "Pet".to_owned(), NewFeature::Value)
+        .apply(&editable)
+        .unwrap();
+    assert_eq!(
+        edited.to_value().to_json(),
+        json!({ "basic_features": { "Age": 40, "Pet": "" }, "user_history": {}, "environment": { "Weather": "Snow" } })
+    );
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn the_real_special_files_give_acebenchs_own_counts() {
+    let folder = real_data("acebench/special");
+    let read = |path: String| fs::read(folder.join(path)).unwrap();
+    for (set, counts) in [("incomplete", [46, 11]), ("irrelevant", [47, 45])] {
+        let file = format!("data_special_{set}.json");
+        let dataset = dataset_from(&[
+            ("q.json", read(file.clone())),
+            ("a.json", read(format!("possible_answer/{file}"))),
+        ]);
+        let right = ["gpt-4o", "deepseek-chat"].map(|model| {
+            let results = read(format!("{model}/data_special_{set}_result.json"));
+            let sheet = Scoresheet::new(
+                &dataset,
+                paired(&dataset, &[("r.json", results)]).replies,
+                false,
+            );
+            sheet
+                .full_report(&dataset)
+                .overall
+                .tally(Scorer::Corrected)
+                .ratio(Metric::Overall)
+                .hits
+        });
+        assert_eq!(right, counts, "{set}");
     }
 }

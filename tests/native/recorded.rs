@@ -40,3 +40,17 @@ fn they_belong_to_no_other_dataset() {
             .is_empty()
     );
 }
+
+#[test]
+fn the_probes_answer_todays_prompts() {
+    let (demo, recorded) = (demo(), recorded());
+    let (probes, run, replies) = recorded.probe_run(&demo).unwrap();
+    let renew = "renew the recording, as docs/research.md describes";
+    assert_eq!(
+        recorded.probes.prompts,
+        run.prompts_digest(&probes),
+        "{renew}"
+    );
+    assert_eq!(replies.len(), probes.samples.len());
+    assert!(run.is_built_in() && run.label() == "recorded · Claude (model-written)");
+}

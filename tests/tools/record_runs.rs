@@ -3,7 +3,8 @@
 //! `cargo run --example record_runs -- FOLDER MODEL` writes the demo's prompts to
 //! `FOLDER/CONDITION/SCENARIO/NAME.prompt.txt`: a system message, then each user message that
 //! goes with it, under an id. Put a line `ID<tab>REPLY` for each into `replies.tsv` in the same
-//! folder, and run it again.
+//! folder, and run it again. A condition whose prompts are unchanged keeps its replies. The probes
+//! follow in `FOLDER/Probes`, once every condition is whole.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -12,10 +13,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
-use ptool_studio::dataset::{Dataset, read_demo};
+use ptool_studio::dataset::{Dataset, ProbeKind, Sample, read_demo};
 use ptool_studio::evaluate::{RecordedReplies, RecordedRuns, Run};
 use ptool_studio::model::Prompt;
 use ptool_studio::synthesis::prompt_digest;
+use serde_json::{Value as Json, json};
 
 const PUBLIC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/public");
 
@@ -27,17 +29,24 @@ fn main() -> Outcome<()> {
         return Err("name a folder for the prompts, and the model that answers them".into());
     };
     let demo = read_demo(&fs::read_to_string(format!("{PUBLIC}/demo.json"))?)?;
+    let earlier: Json = fs::read_to_string(format!("{PUBLIC}/recorded-runs.json"))?.parse()?;
     let mut recorded = RecordedRuns {
         model: model.clone(),
         dataset_id: demo.summary.id.clone(),
         conditions: Default::default(),
+        probes: RecordedReplies::default(),
     };
     for condition in RecordedRuns::CONDITIONS {
         let run = Run::recorded(&demo, model, condition);
         let folder = Path::new(folder).join(format!("{condition:?}"));
-        let replies = written_replies(&demo, &run, &folder)?;
-        println!("{}: {} replies", folder.display(), replies.len());
         let prompts = run.prompts_digest(&demo);
+        let replies = match earlier["conditions"][json!(condition).as_str().unwrap_or_default()]
+            .clone()
+        {
+            kept if kept["prompts"] == prompts => serde_json::from_value(kept["replies"].clone())?,
+            _ => written_replies(&demo, &run, |it| folder.join(&demo.scenarios[it.scenario]))?,
+        };
+        println!("{}: {} replies", folder.display(), replies.len());
         recorded
             .conditions
             .insert(condition, RecordedReplies { prompts, replies });
@@ -49,18 +58,38 @@ fn main() -> Outcome<()> {
     {
         return Err(format!("each condition needs {} replies", demo.samples.len()).into());
     }
+    let (probes, run, known) = recorded.probe_run(&demo).ok_or("there is no probe")?;
+    let asked = Run {
+        samples: (known.len()..probes.samples.len()).collect(),
+        ..run.clone()
+    };
+    recorded.probes = RecordedReplies {
+        prompts: run.prompts_digest(&probes),
+        replies: written_replies(&probes, &asked, |it| {
+            // No folder has two probes of one sample, or only probes of one kind.
+            let place = it.probe.map_or(0, |it| it.of + it.kind as usize);
+            Path::new(folder).join(format!("Probes/{}", place % ProbeKind::ALL.len()))
+        })?,
+    };
+    if recorded.probes.replies.len() < asked.samples.len() {
+        return Err(format!("the probes need {} replies", asked.samples.len()).into());
+    }
     let text = serde_json::to_string_pretty(&recorded)? + "\n";
     Ok(fs::write(format!("{PUBLIC}/recorded-runs.json"), text)?)
 }
 
-/// Leaves the run's prompts in the folder, and returns the replies that are there.
-fn written_replies(demo: &Dataset, run: &Run, folder: &Path) -> Outcome<Vec<String>> {
+/// Leaves the run's prompts in their folders, and returns the replies that are there.
+fn written_replies(
+    dataset: &Dataset,
+    run: &Run,
+    folder_of: impl Fn(&Sample) -> PathBuf,
+) -> Outcome<Vec<String>> {
     let mut files: IndexMap<PathBuf, (String, IndexSet<(String, String)>)> = IndexMap::new();
     let mut replies = Vec::new();
-    for (index, sample) in demo.samples.iter().enumerate() {
+    for &index in &run.samples {
         let (prompt, folder) = (
-            run.prompt(demo, index),
-            folder.join(&demo.scenarios[sample.scenario]),
+            run.prompt(dataset, index),
+            folder_of(&dataset.samples[index]),
         );
         let (id, name) = (
             prompt_digest(&prompt),

@@ -32,6 +32,16 @@ pub fn TextField(
 }
 
 #[component]
+pub fn Checkbox(label: &'static str, is_on: RwSignal<bool>) -> impl IntoView {
+    view! {
+        <label class="check">
+            <input type="checkbox" bind:checked=is_on />
+            <span>{label}</span>
+        </label>
+    }
+}
+
+#[component]
 pub fn Radio<T>(
     group: &'static str,
     chosen: RwSignal<T>,

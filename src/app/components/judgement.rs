@@ -29,6 +29,7 @@ pub fn Judgement(
     let sample = &dataset.samples[index];
     let verdicts =
         verdicts.unwrap_or_else(|| Scorer::ALL.map(|it| it.judge(&dataset, sample, &reply)));
+    let deciding_words = verdicts[Scorer::Corrected as usize].conduct.words.clone();
     let fault = verdicts
         .iter()
         .rev()
@@ -47,43 +48,55 @@ pub fn Judgement(
         }
     });
     let comparison = match compare(&dataset, sample, &reply) {
-        Ok(comparison) => table(data, index, comparison).into_any(),
-        Err(_) => view! {
+        Ok(comparison) if sample.expected_action.is_call() => {
+            table(data, index, comparison).into_any()
+        }
+        _ => view! {
             <h4>"Expected (reference)"</h4>
             <ReferenceArguments data index />
         }
         .into_any(),
     };
     view! {
-        <RawReply text=reply.clone() fault />
+        <RawReply text=reply.clone() fault deciding_words />
         <dl class="verdicts">{lines}</dl>
         {comparison}
     }
 }
 
-/// The reply as it came, with the place of a syntax error marked.
+/// The reply as it came, with the place of a syntax error marked, or the words that decided.
 #[component]
-pub fn RawReply(text: String, fault: Option<Range<usize>>) -> impl IntoView {
+pub fn RawReply(
+    text: String,
+    #[prop(optional_no_strip)] fault: Option<Range<usize>>,
+    #[prop(optional_no_strip)] deciding_words: Option<Range<usize>>,
+) -> impl IntoView {
+    let class = deciding_words.as_ref().map(|_| "deciding");
+    let fault = deciding_words.or(fault);
     let is_whole = RwSignal::new(text.len() <= MAX_UNFOLDED_BYTES);
     move || {
         if is_whole.get() {
-            return marked_text(&text, fault.clone()).into_any();
+            return marked_text(&text, fault.clone(), class).into_any();
         }
         let start = &text[..text.floor_char_boundary(FOLDED_BYTES)];
         let label = format!("Show the whole reply ({})", byte_size(text.len() as u64));
         let show_all = quiet_button(label, move || is_whole.set(true));
-        (marked_text(start, fault.clone()), show_all).into_any()
+        (marked_text(start, fault.clone(), class), show_all).into_any()
     }
 }
 
-fn marked_text(text: &str, fault: Option<Range<usize>>) -> impl IntoView + use<> {
+fn marked_text(
+    text: &str,
+    fault: Option<Range<usize>>,
+    class: Option<&'static str>,
+) -> impl IntoView + use<> {
     let split = |it: Range<usize>| {
         let (before, after) = (text.get(..it.start)?, text.get(it.end..)?);
         Some([before, text.get(it)?, after].map(str::to_owned))
     };
     let content = match fault.and_then(split) {
         Some([before, marked, after]) => {
-            (before, view! { <mark>{marked}</mark> }, after).into_any()
+            (before, view! { <mark class=class>{marked}</mark> }, after).into_any()
         }
         None => text.to_owned().into_any(),
     };

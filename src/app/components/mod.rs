@@ -5,6 +5,7 @@ mod bar_links;
 mod bars;
 mod browser;
 mod controls;
+mod differences;
 mod figure;
 mod filter_bar;
 mod folded;
@@ -28,9 +29,10 @@ pub use after_paint::{AfterPaint, after_paint};
 pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
 pub use controls::{
-    Alert, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio, TextField,
-    Toggle, alert, media_matches, menu_option, platform_chip, quiet_button, scroll_into,
+    Alert, Checkbox, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio,
+    TextField, Toggle, alert, media_matches, menu_option, platform_chip, quiet_button, scroll_into,
 };
+pub use differences::difference_table;
 pub use figure::{ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use folded::Fold;

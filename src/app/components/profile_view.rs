@@ -4,11 +4,20 @@ use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{HistoryItem, Profile};
 
-use super::outline::fields;
+use super::outline::{fields, outline};
 use super::{Fold, platform_chip};
 
 #[component]
-pub fn ProfileView(profile: Profile) -> impl IntoView {
+pub fn ProfileView(mut profile: Profile) -> impl IntoView {
+    let environment = profile.take_environment().map(|it| {
+        view! {
+            <section class="card" tabindex="0" aria-label="Environment">
+                <h3 class="hued basic">"Environment"</h3>
+                {outline(&it)}
+            </section>
+        }
+    });
+    let is_only_environment = environment.is_some() && profile == Profile::default();
     let section =
         |entries: &[(String, Value)]| fields(entries.iter().map(|(name, it)| (name.clone(), it)));
     let (items, fold) = (profile.history, Fold::new(100));
@@ -44,13 +53,14 @@ pub fn ProfileView(profile: Profile) -> impl IntoView {
     });
     view! {
         <div class="profile">
-            <section class="card" tabindex="0" aria-label="Basic features">
+            <section class="card" tabindex="0" aria-label="Basic features" hidden=is_only_environment>
                 <h3 class="hued basic">"Basic features"</h3>
                 {section(&profile.basic_features)}
                 {other_sections}
                 {has_no_history
                     .then(|| view! { <p class="muted">"This profile has no history."</p> })}
             </section>
+            {environment}
             {history}
         </div>
     }

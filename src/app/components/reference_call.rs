@@ -1,7 +1,7 @@
 //! The reference answer, with each argument marked by where it comes from.
 
 use leptos::prelude::*;
-use ptool_studio::call::Value;
+use ptool_studio::call::{Action, Value};
 use ptool_studio::dataset::{ExpectedCall, Sample, Tag};
 
 use super::platform_chip;
@@ -22,11 +22,19 @@ pub fn ReferenceArguments(data: Data, index: usize) -> impl IntoView {
     let dataset = data.read_value();
     let sample = &dataset.samples[index];
     let calls = &sample.answer.calls;
+    let note = match sample.expected_action {
+        Action::Call => calls.is_empty().then(|| "No call is expected.".to_owned()),
+        Action::Ask => Some(format!(
+            "The right act is to ask for {}, and only then to call:",
+            sample.ask_for.join(", ")
+        )),
+        Action::Decline => Some("The right act is to decline.".to_owned()),
+    };
     view! {
         <div class="call">
-            <div>{platform_chip(&sample.answer.platform)}</div>
+            {note.map(|it| view! { <p>{it}</p> })}
+            <div hidden=calls.is_empty()>{platform_chip(&sample.answer.platform)}</div>
             {calls.iter().map(|it| call(sample, it)).collect_view()}
-            {calls.is_empty().then(|| view! { <p class="muted">"No call is expected."</p> })}
         </div>
     }
 }

@@ -11,9 +11,13 @@ use crate::state::Data;
 pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
     let dataset = data.read_value();
     let sample = &dataset.samples[index];
+    let probe = sample
+        .probe
+        .map(|it| format!(" · {} probe of sample {}", it.kind.label(), it.of));
     let about = format!(
-        "Sample {} · {} · {} · {}",
+        "Sample {}{} · {} · {} · {}",
         index + 1,
+        probe.unwrap_or_default(),
         dataset.users[sample.user].name,
         dataset.scenarios[sample.scenario],
         dataset.splits[sample.split]

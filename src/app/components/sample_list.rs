@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
+use ptool_studio::call::Action;
 use ptool_studio::wording::{counted, grouped};
 
 use super::watch_size;
@@ -68,7 +69,11 @@ pub fn SampleList(
         let dataset = data.read_value();
         let sample = &dataset.samples[index];
         let user = &dataset.users[sample.user].name;
-        let about = format!("{user} · {}", sample.answer.platform);
+        let about = match (sample.probe, sample.expected_action) {
+            (Some(probe), _) => format!("{} · {user}", probe.kind.label()),
+            (None, Action::Call) => format!("{user} · {}", sample.answer.platform),
+            (None, action) => format!("{} · {user}", action.label()),
+        };
         view! {
             <div
                 role="option"

@@ -8,7 +8,7 @@ use ptool_studio::import::{BENCHMARKS, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
-use crate::components::{DeleteButton, FilePicker, LoadStatus, action, text_input};
+use crate::components::{DeleteButton, FilePicker, LoadStatus, action, quiet_button, text_input};
 use crate::state::{Load, studio};
 
 #[component]
@@ -31,9 +31,21 @@ pub fn Datasets() -> impl IntoView {
         let summary = library.demo.get()?.summary.clone();
         Some(view! { <Row summary is_built_in=true /> })
     };
-    let benchmarks = BENCHMARKS.iter().map(|it| {
-        let load = move || studio.load(vec![Load::urls(it.urls(), Wanted::Anything)]);
-        action(format!("Load {}", it.name), load)
+    let benchmarks = BENCHMARKS.iter().map(|benchmark| {
+        let editions = benchmark
+            .editions
+            .iter()
+            .enumerate()
+            .map(|(place, edition)| {
+                let load = move || {
+                    studio.load(vec![Load::urls(benchmark.urls(edition), Wanted::Anything)])
+                };
+                match place {
+                    0 => action(format!("Load {}", benchmark.name), load),
+                    _ => quiet_button(format!("its “{}” set", edition.split), load),
+                }
+            });
+        view! { <div class="actions">{editions.collect_view()}</div> }
     });
     view! {
         <ul class="dataset-list">
@@ -51,10 +63,8 @@ pub fn Datasets() -> impl IntoView {
                 "Fetches both test splits from the authors’ GitHub repository and keeps them in this browser."
             </p>
         </div>
-        <div class="actions">
-            {benchmarks.collect_view()}
-            <span class="muted">"From GitHub too, and scored by PTBench’s rules."</span>
-        </div>
+        {benchmarks.collect_view()}
+        <p class="muted">"These come from GitHub too, and are scored by PTBench’s rules."</p>
         <div class="drop-zone">
             <p>
                 <strong>"Drop files, a folder or a zip here"</strong>

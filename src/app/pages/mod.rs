@@ -1,6 +1,7 @@
 //! One module for each route.
 
 mod audit;
+mod card;
 mod open_link;
 pub mod playground;
 mod runs;
@@ -19,10 +20,12 @@ use crate::state::{Data, Dialog, studio};
 #[component]
 pub fn CurrentPage() -> impl IntoView {
     let part = studio().navigation.watch(|route| match route.page {
+        Page::Playground if route.probed.is_some() => Some(AppPart::Probed),
         Page::Playground | Page::Lesson => None,
+        Page::NewProbes => Some(AppPart::NewProbes),
         Page::ApiTree | Page::FeatureTree => Some(AppPart::Trees),
         Page::Synthesis => Some(AppPart::Synthesis),
-        Page::Audit => Some(AppPart::Audit),
+        Page::Audit | Page::Card => Some(AppPart::Audit),
         Page::Samples | Page::Runs | Page::NewRun | Page::NewAblation | Page::Open => {
             Some(AppPart::Benchmarking)
         }
@@ -58,7 +61,19 @@ pub fn benchmarking() -> AnyView {
 }
 
 pub fn audit() -> AnyView {
-    (|| with_dataset(|data| view! { <audit::AuditPage data /> }.into_any())).into_any()
+    by_page(|page| match page {
+        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
+        Page::Card => with_dataset(|data| view! { <card::CardPage data /> }.into_any()),
+        _ => ().into_any(),
+    })
+}
+
+pub fn new_probes() -> AnyView {
+    (|| with_dataset(|data| view! { <runs::NewProbes data /> }.into_any())).into_any()
+}
+
+pub fn probed() -> AnyView {
+    (|| with_dataset(|source| view! { <playground::Probed source /> }.into_any())).into_any()
 }
 
 pub fn trees() -> AnyView {

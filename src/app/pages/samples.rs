@@ -57,6 +57,9 @@ pub fn Samples(data: Data) -> impl IntoView {
                 <a class="button" href=navigation.current().to_page(Page::Audit).to_hash()>
                     "Audit"
                 </a>
+                <a class="button" href=navigation.current().to_page(Page::Card).to_hash()>
+                    "How far to trust it"
+                </a>
                 <a class="button" href=run_these>
                     "Run a model on these"
                 </a>

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_demo};
@@ -10,10 +11,11 @@ use ptool_studio::evaluate::RunStore;
 use ptool_studio::host::browser::fetch_own_file;
 use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::store::Store;
+use ptool_studio::store::{Store, StoreResult};
 use ptool_studio::wording::unique;
 
 use super::{Setting, Studio};
+use crate::parts;
 use ptool_studio::id::DatasetId;
 
 const LAST_DATASET: Setting<DatasetId> = Setting::lasting("last-dataset");
@@ -29,9 +31,32 @@ pub struct Library {
     opened: StoredValue<HashMap<DatasetId, Arc<Dataset>>>,
 }
 
+/// A first visit reads and writes no dataset, so the code for that loads on demand.
+pub struct StoredDatasets {
+    read: fn(Studio, &DatasetId) -> LocalBoxFuture<'_, StoreResult<Option<Dataset>>>,
+    save: fn(Studio, &Dataset) -> LocalBoxFuture<'_, StoreResult>,
+}
+
+impl StoredDatasets {
+    pub const CODE: Self = Self {
+        read: |studio, id| Box::pin(async move { studio.store().dataset(id).await }),
+        save: |studio, dataset| Box::pin(async move { studio.store().save_dataset(dataset).await }),
+    };
+}
+
 impl Library {
     pub fn dataset(self) -> Option<Arc<Dataset>> {
         self.current.get()?.ok()
+    }
+
+    /// Lets links open a dataset that is not stored or listed, until the page closes.
+    pub(super) fn lend(self, dataset: Dataset) -> Arc<Dataset> {
+        let mut opened = self.opened.write_value();
+        Arc::clone(
+            opened
+                .entry(dataset.summary.id.clone())
+                .or_insert(Arc::new(dataset)),
+        )
     }
 }
 
@@ -137,8 +162,9 @@ impl Studio {
 
     pub(super) async fn open_dataset(self, id: &DatasetId) -> Result<Arc<Dataset>, String> {
         let mut dataset = self.library.opened.read_value().get(id).cloned();
-        if dataset.is_none() {
-            let stored = self.store().dataset(id).await;
+        if dataset.is_none() && self.store().has_dataset(id).await != Ok(false) {
+            let code = parts::stored_datasets().await.or(Err(parts::NOT_LOADED))?;
+            let stored = (code.read)(self, id).await;
             dataset = stored
                 .map_err(|it| format!("This dataset cannot be opened: {it}."))?
                 .map(Arc::new);
@@ -192,7 +218,13 @@ impl Studio {
                 .any(|it| it.name == name)
         };
         dataset.summary.name = unique(&dataset.summary.name, is_taken);
-        if let Err(error) = self.store().save_dataset(&dataset).await {
+        let saved = match parts::stored_datasets().await {
+            Ok(code) => (code.save)(self, &dataset)
+                .await
+                .map_err(|it| it.to_string()),
+            Err(_) => Err("a part of the app did not load".to_owned()),
+        };
+        if let Err(error) = saved {
             let name = &dataset.summary.name;
             self.notices.warn(format!(
                 "{name} lasts only until the page closes, because {error}."

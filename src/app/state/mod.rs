@@ -33,6 +33,7 @@ use ptool_studio::store::MemoryStore;
 pub use connection::Connection;
 pub use demo_files::Download;
 pub use job::{JobHandle, PageJob};
+pub use library::StoredDatasets;
 pub use live_answers::{LiveAnswer, ReplyProgress, STREAM_REPLY, StreamReply};
 pub use loading::{Load, LoadOrigin, Loading};
 pub use navigation::Navigation;

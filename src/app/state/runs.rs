@@ -7,13 +7,15 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, Origin};
 use ptool_studio::evaluate::{
-    BASELINE_ID, RecordedRuns, Replies, ReplyFile, Run, RunFile, RunJob, RunStore, Scope, pair,
+    BASELINE_ID, RECORDED_PROBES_ID, RecordedRuns, Replies, ReplyFile, Run, RunFile, RunJob,
+    RunStore, Scope, pair,
 };
 use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::store::Store;
 
 use super::{Data, OpenRun, Studio};
+use crate::parts;
 use ptool_studio::id::{DatasetId, RunId};
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +34,11 @@ impl Runs {
         self.of_dataset(dataset_id)
             .into_iter()
             .find(|it| it.run.read_untracked().id == *id)
+    }
+
+    pub fn recorded_probes(self) -> Option<OpenRun> {
+        let mut runs = self.0.get().into_iter();
+        runs.find(|it| it.run.read_untracked().id.as_str() == RECORDED_PROBES_ID)
     }
 
     /// In the order of their conditions.
@@ -122,6 +129,47 @@ impl Studio {
                 spawn_local(self.add_recorded_runs(data.get_value(), recorded));
             }
         });
+    }
+
+    /// Adds the recorded probes once they are wanted. Returns whether they are on their way.
+    pub fn offer_recorded_probes(self, data: Data, are_wanted: Memo<bool>) -> Signal<bool> {
+        let has_tried = RwSignal::new(false);
+        let recorded = move || {
+            self.demo_files
+                .recorded
+                .read()
+                .ready()
+                .filter(|_| are_wanted.get())
+        };
+        Effect::new(move || {
+            let Some(recorded) =
+                recorded().filter(|_| untrack(|| self.runs.recorded_probes()).is_none())
+            else {
+                return;
+            };
+            let demo = data.get_value();
+            spawn_local(async move {
+                if let Ok(derive) = parts::recorded_probes().await
+                    && let Some((probes, run, replies)) = derive(&recorded, &demo)
+                    && untrack(|| self.runs.recorded_probes()).is_none()
+                {
+                    let mut job = RunJob::new(self.library.lend(probes), run);
+                    job.merge(replies);
+                    self.add_run(job);
+                }
+                has_tried.try_set(true);
+            });
+        });
+        Signal::derive(move || recorded().is_some() && !has_tried.get())
+    }
+
+    /// Stores probes with a run on them, and starts it. `replies` are those that it need not ask for.
+    pub async fn start_probes(self, probes: Dataset, run: Run, replies: Replies) {
+        let probes = self.add_dataset(probes).await;
+        let report = Route::to_dataset(&probes.summary.id, Page::Runs).to_run(&run.id);
+        let open = self.keep_run(&probes, run, replies).await;
+        self.navigation.go(|route| *route = report);
+        open.execute(Scope::Remaining);
     }
 
     /// Stores a run and shows it. Nothing is asked yet.

@@ -3,6 +3,7 @@
 mod compare;
 mod endpoint;
 mod files;
+mod probe;
 mod run;
 mod run_folder;
 mod score;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ptool_studio::analysis::Audit;
+use ptool_studio::analysis::{Audit, dataset_card};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -29,7 +30,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print a dataset's counts, bad records and audit. Exits with 0 when every record loads.
+    /// Print a dataset's counts, bad records, audit and card. Exits with 0 when every record loads.
     Check {
         /// A JSON or JSON Lines file, gzipped or not, a folder or a zip.
         data: PathBuf,
@@ -41,6 +42,8 @@ enum Command {
     Score(score::ScoreFlags),
     /// Compare two runs on the samples that both have answered.
     Compare(compare::CompareFlags),
+    /// Derive probes, whose right answers follow by construction. It needs no model.
+    Probe(probe::ProbeFlags),
     /// Synthesize a dataset. The same command again sends only what is missing.
     #[command(after_help = terminal::JOB_HELP)]
     Synth(Box<synth::SynthFlags>),
@@ -53,6 +56,7 @@ async fn main() -> ExitCode {
         Command::Run(flags) => run::run(&flags).await,
         Command::Score(flags) => score::score(&flags),
         Command::Compare(flags) => compare::compare(&flags),
+        Command::Probe(flags) => probe::probe(&flags),
         Command::Synth(flags) => synth::synth(&flags).await,
     };
     outcome.unwrap_or_else(|error| {
@@ -64,6 +68,8 @@ async fn main() -> ExitCode {
 fn check(data: &Path) -> Fallible<ExitCode> {
     let dataset = files::read_dataset(data)?;
     let problems = String::from_iter(dataset.bad_records.iter().map(|it| format!("{it}\n")));
-    terminal::print(&(table::counts(&dataset) + &problems + &table::audit(&Audit::new(&dataset))))?;
+    let audit = Audit::new(&dataset);
+    terminal::print(&(table::counts(&dataset) + &problems + &table::audit(&audit)))?;
+    terminal::print(&table::card(&dataset_card(&dataset, &audit)))?;
     Ok(ExitCode::from(u8::from(!problems.is_empty())))
 }

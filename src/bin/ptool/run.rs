@@ -57,6 +57,9 @@ struct PromptFlags {
     /// Offer the tools through the server's own tool calling.
     #[arg(long)]
     native_tools: bool,
+    /// After a right question, send the missing values and score the call that follows.
+    #[arg(long)]
+    follow_up: bool,
     /// Go on when the server seems to read only part of a prompt.
     #[arg(long)]
     accept_cut_prompts: bool,
@@ -65,8 +68,8 @@ struct PromptFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Samples (a later command adds to them)")]
 struct SubsetFlags {
-    /// Such as split=test. Also scenario, platform, function, user, needs-profile, cue, values and
-    /// parameter.
+    /// Such as split=test. Also scenario, platform, function, user, needs-profile, cue, values,
+    /// expects, probe and parameter.
     #[arg(long, value_name = "FACET=NAME")]
     only: Vec<String>,
     /// Words that the query, the answer or the user's name must hold.
@@ -178,7 +181,7 @@ impl RunFlags {
             dataset,
             now,
             spec,
-            Template::default(),
+            Template::for_dataset(dataset),
             samples,
         );
         let runs = if self.ablation {
@@ -200,6 +203,12 @@ impl RunFlags {
         };
         let spec = self.spec(lead.requested_model(), access)?;
         let template = self.prompt.template(lead.run.source.template())?;
+        if spec.reads_text()
+            && !lead.dataset.expects_only_calls()
+            && !template.offers_other_actions()
+        {
+            warn("some samples expect a question or a refusal, and this prompt offers neither");
+        }
         let lacks_conditions = (self.ablation && lead.run.ablation.is_none())
             .then(|| "a run that is no ablation".to_owned());
         if let Some(difference) = settled
@@ -219,6 +228,7 @@ impl RunFlags {
         for job in jobs {
             job.go_on_with(spec.clone(), &template);
             job.widen(samples.as_deref().unwrap_or_default());
+            job.run.follows_up |= self.prompt.follow_up;
             if self.prompt.accept_cut_prompts {
                 job.accept_cut_prompts();
             }
@@ -303,10 +313,14 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
     let jobs = Vec::from_iter(sessions.iter().map(Session::job));
     for job in &jobs {
         job.run.warnings(&job.sheet).iter().for_each(warn);
-        let mut errors = job.sheet.replies().values().filter_map(|it| match it {
-            Reply::Failed(message) => Some(message),
-            _ => None,
-        });
+        let mut errors = job
+            .sheet
+            .replies()
+            .values()
+            .filter_map(|it| match it.latest() {
+                Reply::Failed(message) => Some(message),
+                _ => None,
+            });
         if let Some(first) = errors.next() {
             warn(format!(
                 "{}, which the same command retries. The first: {first}",
@@ -325,7 +339,7 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
                 Paired::new(
                     &job.dataset,
                     [&full.sheet, &job.sheet],
-                    Scorer::Official,
+                    Scorer::suited_to(&job.dataset),
                     &full.run.samples,
                 )
             };
@@ -334,11 +348,11 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
             )))
         }
         _ => String::from_iter(jobs.iter().map(|it| {
-            table::scores(
-                &it.dataset,
-                &it.sheet.report(&it.dataset, it.run.samples.iter().copied()),
-                Scorer::Official,
-            )
+            let (own, samples) = ((&*it.dataset, &*it.sheet), &it.run.samples);
+            let report = it.sheet.report(&it.dataset, samples.iter().copied());
+            table::scores(&it.dataset, &report, Scorer::suited_to(&it.dataset))
+                + &table::actions(own, samples)
+                + &table::probes(own, own, samples)
         })),
     };
     Ok(print(&text)?)

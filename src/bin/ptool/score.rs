@@ -28,6 +28,9 @@ pub struct ScoreFlags {
     /// Print one JSON line for each record in place of the table.
     #[arg(long)]
     per_sample: bool,
+    /// For probes without their originals: the dataset that they came from, and replies to it.
+    #[arg(long, num_args = 2, value_names = ["DATA", "PREDICTIONS"], conflicts_with = "per_sample", action = clap::ArgAction::Set)]
+    originals: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -64,7 +67,20 @@ pub fn score(flags: &ScoreFlags) -> Fallible<ExitCode> {
     print(&if flags.per_sample {
         per_sample_lines(&dataset, &sheet, scorer)?
     } else {
+        let originals = match flags.originals.as_slice() {
+            [data, predictions] => {
+                let source = files::read_dataset(data)?;
+                Some((read_predictions(predictions, &source)?.1, source))
+            }
+            _ => None,
+        };
+        let (own, samples) = ((&dataset, &sheet), dataset.all_samples());
+        let originals = originals
+            .as_ref()
+            .map_or(own, |(sheet, source)| (source, sheet));
         table::scores(&dataset, &report, scorer)
+            + &table::actions(own, &samples)
+            + &table::probes(originals, own, &samples)
     })?;
     Ok(ExitCode::SUCCESS)
 }

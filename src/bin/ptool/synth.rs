@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use ptool_studio::call::Action;
 use ptool_studio::evaluate::{RunFile, RunStore, Template};
 use ptool_studio::export::{dataset_json, training_folder};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::job::{Job, Session};
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
+use ptool_studio::probe::ActionShares;
 use ptool_studio::synthesis::{
     Cap, CapKind, Change, Definitions, ExchangeLog, Goal, Growth, JobForm, Method, Pipeline, Plan,
     Preset, Project, ProjectEstimate, ProjectFile, ProjectStore, Split, Stage, Topic,
@@ -49,6 +51,12 @@ pub struct SynthFlags {
     /// Another model of the same server, for the model checks.
     #[arg(long, value_name = "NAME")]
     verifier: Option<String>,
+    /// The percentage of samples that lack a value, and expect a question. It costs no request.
+    #[arg(long, value_name = "N")]
+    ask_percent: Option<String>,
+    /// The percentage of samples that lack a tool, and expect a refusal.
+    #[arg(long, value_name = "N")]
+    decline_percent: Option<String>,
     /// Let another model than the project's own write the rest.
     #[arg(long)]
     change_model: bool,
@@ -275,6 +283,12 @@ impl SynthFlags {
         }
         project.cap.tokens = self.token_cap.or(project.cap.tokens);
         project.verifier = self.verifier.clone().or(project.verifier);
+        let typed = |flag: &Option<String>, own: usize| flag.clone().unwrap_or(own.to_string());
+        let ActionShares { ask, decline } = project.action_shares;
+        project.action_shares = ActionShares::read(
+            &typed(&self.ask_percent, ask),
+            &typed(&self.decline_percent, decline),
+        )?;
         project.edits.accepts_cut_prompts |= self.accept_cut_prompts;
         pipeline.set_project(project);
         let (people, queries) = (
@@ -366,12 +380,30 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
         ))?;
     }
     if let Some(dataset) = pipeline.dataset() {
+        if !pipeline.project().action_shares.is_none() {
+            let expecting = |action| {
+                dataset
+                    .samples
+                    .iter()
+                    .filter(|it| it.expected_action == action)
+                    .count()
+            };
+            eprintln!(
+                "{} expect a question, and {} a refusal.",
+                expecting(Action::Ask),
+                expecting(Action::Decline)
+            );
+        }
         let outputs = [
             ("dataset.json", dataset_json(&dataset, None)),
             ("data-card.md", pipeline.card().markdown()),
         ];
         files::write(folder, outputs.map(|(name, text)| (name.to_owned(), text)))?;
-        let training = training_folder(&dataset, Split::Train.name(), &Template::default());
+        let training = training_folder(
+            &dataset,
+            Split::Train.name(),
+            &Template::for_dataset(&dataset),
+        );
         files::write(
             folder,
             training

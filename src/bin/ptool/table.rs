@@ -1,10 +1,13 @@
 //! Counts and scores as aligned text.
 
-use ptool_studio::analysis::{Audit, Problem};
+use ptool_studio::analysis::{
+    ActionReport, Answered, Audit, CardSection, ProbeReport, Problem, few_users_warning,
+};
 use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
 use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
 use ptool_studio::figure::Table;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
+use ptool_studio::wording::counted;
 
 use crate::terminal::printable;
 
@@ -60,6 +63,27 @@ pub fn audit(audit: &Audit) -> String {
     )
 }
 
+/// All but its last section, which is the audit.
+pub fn card(sections: &[CardSection]) -> String {
+    let section = |it: &CardSection| {
+        let lines = it
+            .lines
+            .iter()
+            .map(|it| vec![format!("  {}", printable(&it.label)), it.figure.clone()]);
+        format!(
+            "\n{}. {}\n{}",
+            it.title,
+            it.note,
+            aligned(&Vec::from_iter(lines))
+        )
+    };
+    let shown = sections.split_last().map_or(sections, |(_, rest)| rest);
+    format!(
+        "\nHow far to trust it\n{}",
+        String::from_iter(shown.iter().map(section))
+    )
+}
+
 pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
     let mut columns = vec![("all", &report.overall)];
     if dataset.splits.len() > 1 {
@@ -109,10 +133,58 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
     if report.overall.tally(scorer).is_weighted() {
         table.push_str("\nAs in the official scorer, “all” weighs the two splits 609 to 474.\n");
     }
+    if let count @ 1.. = report.overall.not_applicable(scorer) {
+        let samples = counted(count, "sample");
+        table += &format!(
+            "\nNot applicable: {samples} where the right act is to ask or to decline. Use --scorer corrected.\n"
+        );
+    }
     if matches!(dataset.summary.origin, Origin::Published(_)) {
         table += &format!("\n{}.\n", dataset.summary.origin.label());
     }
     table
+}
+
+/// Nothing for a dataset that expects only calls.
+pub fn actions((dataset, sheet): Answered<'_>, samples: &[usize]) -> String {
+    if dataset.expects_only_calls() {
+        return String::new();
+    }
+    let report = ActionReport::new(dataset, sheet, samples);
+    let rates = report.rates.iter().map(|(name, _, rate)| {
+        vec![
+            (*name).to_owned(),
+            format!("{:>7}", rate.percentage_text()),
+            rate.count_text(),
+            rate.interval_text(),
+        ]
+    });
+    format!(
+        "\nExpected against actual action, by the corrected scorer\n{}\n{}",
+        plain(&report.matrix.table("Expected")),
+        aligned(&Vec::from_iter(rates))
+    )
+}
+
+/// Nothing for a dataset with no probes.
+pub fn probes(originals: Answered<'_>, probes: Answered<'_>, samples: &[usize]) -> String {
+    if !probes.0.has_probes() {
+        return String::new();
+    }
+    let report = ProbeReport::new(originals, probes, samples);
+    let mut lines = vec!["\nProbes whose original was right, by the corrected scorer".to_owned()];
+    lines.extend(report.kinds.iter().map(|it| printable(it.sentence())));
+    lines.extend((!report.kinds.is_empty()).then(|| format!("\n{}", plain(&report.table()))));
+    lines.extend(
+        report
+            .left_out_text()
+            .into_iter()
+            .chain(few_users_warning(report.users)),
+    );
+    if originals.0.samples.iter().all(|it| it.probe.is_some()) {
+        lines.push("For the report, give `ptool score` the originals and a run on them: --originals DATA PREDICTIONS.".to_owned());
+    }
+    lines.join("\n").trim_end().to_owned() + "\n"
 }
 
 fn accuracy(totals: &Totals, scorer: Scorer, metric: Metric) -> String {

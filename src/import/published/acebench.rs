@@ -1,31 +1,58 @@
-//! ACEBench's preference questions. They have no platforms, and do not tag their parameters.
+//! ACEBench's preference questions, and the special ones that lack a value or a tool. They have no
+//! platforms, and do not tag their parameters.
 
 use serde_json::{Value as Json, json};
 
-use super::{Benchmark, accepted, has};
-use crate::dataset::SOLE_PLATFORM;
+use super::{Benchmark, Edition, accepted, has};
+use crate::call::Action;
+use crate::dataset::{ENVIRONMENT, SOLE_PLATFORM};
 
 pub const BENCHMARK: Benchmark = Benchmark {
     name: "ACEBench",
-    split: "preference",
     has_platforms: false,
     root: "chenchen0103/ACEBench/56dd66cf6439b0d9655ee1b353e4cd745c6f664e/data_all/data_en",
-    paths: ["data_normal_preference.json", "possible_answer/data_normal_preference.json"],
+    editions: &[
+        Edition {
+            split: "preference",
+            paths: ["data_normal_preference.json", "possible_answer/data_normal_preference.json"],
+        },
+        Edition {
+            split: "incomplete",
+            paths: ["data_special_incomplete.json", "possible_answer/data_special_incomplete.json"],
+        },
+        Edition {
+            split: "irrelevant",
+            paths: ["data_special_irrelevant.json", "possible_answer/data_special_irrelevant.json"],
+        },
+    ],
     signs: [|it| has(it, &["id", "question", "function"]), |it| has(it, &["id", "ground_truth"])],
+    edition: |question, answers| Some(expected_action(ground_truth(question, answers)?) as usize),
     record,
 };
 
+fn ground_truth<'a>(question: &Json, answers: &[&'a Json]) -> Option<&'a Json> {
+    let answer = answers.iter().find(|it| it["id"] == question["id"])?;
+    Some(&answer["ground_truth"])
+}
+
+/// A refusal is a sentence, and a question is a function with a list of names.
+fn expected_action(truth: &Json) -> Action {
+    match truth {
+        Json::String(_) => Action::Decline,
+        Json::Object(calls) if !calls.is_empty() && calls.values().all(Json::is_array) => Action::Ask,
+        _ => Action::Call,
+    }
+}
+
 fn record(question: &Json, answers: &[&Json]) -> Result<Json, String> {
     let id = &question["id"];
-    let answer = answers
-        .iter()
-        .find(|it| it["id"] == *id)
-        .ok_or(format!("the file of answers has no id {id}"))?;
-    let calls = answer["ground_truth"]
-        .as_object()
-        .ok_or("its ground truth is not one set of calls")?;
+    let truth = ground_truth(question, answers).ok_or(format!("the file of answers has no id {id}"))?;
     let query = question["question"].as_str().unwrap_or_default();
     let query = query.strip_prefix("user:").unwrap_or(query).trim();
+    if !expected_action(truth).is_call() {
+        return special_record(question, query, truth);
+    }
+    let calls = truth.as_object().ok_or("its ground truth is not one set of calls")?;
 
     // A parameter is from the profile if its text stands there and not in the query.
     let (said, known) = (
@@ -62,5 +89,26 @@ fn record(question: &Json, answers: &[&Json]) -> Result<Json, String> {
         "answer": [SOLE_PLATFORM, calls?],
         "query_params": names(false),
         "profile_params": names(true),
+    }))
+}
+
+/// It does not say what the call would hold. No two such questions have a user in common.
+fn special_record(question: &Json, query: &str, truth: &Json) -> Result<Json, String> {
+    let lacking = || truth.as_object().into_iter().flatten();
+    let is_offered = |name: &String| question["function"].as_array().into_iter().flatten().any(|it| it["name"] == *name);
+    if !lacking().all(|(name, _)| is_offered(name)) {
+        return Err("its ground truth names no function that it offers".to_owned());
+    }
+    let time = question["time"].as_str().filter(|it| !it.is_empty());
+    Ok(json!({
+        "id": question["id"],
+        "user_id": question["id"],
+        "user_profile": time.map_or(json!({}), |time| json!({ ENVIRONMENT: { "time": time } })),
+        "platforms": [{ "name": SOLE_PLATFORM }],
+        "tools": question["function"],
+        "query": query,
+        "expected_action": expected_action(truth).key(),
+        "ask_for": Json::from_iter(lacking().map(|(_, names)| names.clone())),
+        "answer": [SOLE_PLATFORM, Json::from_iter(lacking().map(|(name, _)| json!({ name: {} })))],
     }))
 }

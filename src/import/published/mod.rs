@@ -1,5 +1,5 @@
-//! Other benchmarks, in the files that their authors published. Each comes as two files, and
-//! becomes records in PTBench's layout once both have been read.
+//! Other benchmarks, in the files that their authors published. Questions come with a partner
+//! file, and become records in PTBench's layout once both have been read.
 
 use serde_json::Value as Json;
 
@@ -17,16 +17,23 @@ benchmarks!(acebench, toolspectrum);
 
 pub struct Benchmark {
     pub name: &'static str,
-    split: &'static str,
     has_platforms: bool,
     /// On GitHub, at a pinned commit.
     root: &'static str,
-    /// The file of questions, then its partner.
-    paths: [&'static str; 2],
-    /// Whether a record is from each of those.
+    pub editions: &'static [Edition],
+    /// Whether a record is from a file of questions, and whether it is from a partner.
     signs: [fn(&Fields<'_>) -> bool; 2],
+    /// The index of a question's edition, if these records of a partner go with it.
+    edition: fn(&Json, &[&Json]) -> Option<usize>,
     /// A question in PTBench's layout, given the partner's records.
     record: fn(&Json, &[&Json]) -> Result<Json, String>,
+}
+
+/// One file of questions, which becomes a split.
+pub struct Edition {
+    pub split: &'static str,
+    /// That file, then its partner.
+    paths: [&'static str; 2],
 }
 
 /// Which benchmark a file is from, and which of its two files it is.
@@ -45,9 +52,58 @@ pub struct PublishedFile {
 }
 
 impl Benchmark {
-    pub fn urls(&self) -> [String; 2] {
-        self.paths
+    pub fn urls(&self, edition: &Edition) -> [String; 2] {
+        edition
+            .paths
             .map(|path| format!("https://raw.githubusercontent.com/{}/{path}", self.root))
+    }
+
+    fn add_pair(
+        &self,
+        edition: usize,
+        [questions, partner]: [&PublishedFile; 2],
+        builder: &mut Builder,
+    ) {
+        let details = Vec::from_iter(partner.good_records());
+        for (number, question) in (1..).zip(&questions.records) {
+            let record = question
+                .as_ref()
+                .map_err(Clone::clone)
+                .and_then(|it| (self.record)(it, &details));
+            if let Err(reason) = record.and_then(|it| add(&it.to_string(), builder)) {
+                builder.add_bad(format!("record {number}"), reason);
+            }
+        }
+        let split = self.editions[edition].split;
+        // Format 1 read any pair as the first edition, and what it stored must keep its id alone.
+        let mark = if edition == 0 { "" } else { split };
+        builder.keep_file(
+            &questions.path,
+            split,
+            &format!("{}{}{mark}", questions.blob_id, partner.blob_id),
+        );
+    }
+
+    fn lacks_partner(&self, file: &PublishedFile) -> ImportError {
+        let file_name = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
+        let is_its_own =
+            |it: &&Edition| file_name(it.paths[file.role.file]) == file_name(&file.path);
+        let edition = self
+            .editions
+            .iter()
+            .find(is_its_own)
+            .unwrap_or(&self.editions[0]);
+        let (name, partner) = (self.name, edition.paths[1 - file.role.file]);
+        let cause = format!(
+            "{name} comes as two files, so load it together with {partner}, or drop a folder that holds both"
+        );
+        ImportError::new(&file.path, cause)
+    }
+}
+
+impl PublishedFile {
+    fn good_records(&self) -> impl Iterator<Item = &Json> {
+        self.records.iter().flatten()
     }
 }
 
@@ -76,32 +132,6 @@ pub fn convert(
         return Ok(None);
     };
     let benchmark = &BENCHMARKS[first.role.benchmark];
-    let Benchmark {
-        name,
-        split,
-        has_platforms,
-        ..
-    } = *benchmark;
-    let find = |file: usize| {
-        let mut found = files
-            .iter()
-            .filter(|it| it.role == FileRole { file, ..first.role });
-        let path = benchmark.paths[file];
-        match (found.next(), found.next()) {
-            (Some(only), None) => Ok(only),
-            (None, _) => Err(ImportError::new(
-                &first.path,
-                format!(
-                    "{name} comes as two files, so load it together with {path}, or drop a folder that holds both"
-                ),
-            )),
-            (_, Some(second)) => Err(ImportError::new(
-                &second.path,
-                format!("only one pair of {name}’s files can be loaded at a time"),
-            )),
-        }
-    };
-    let (questions, partner) = (find(0)?, find(1)?);
     if let Some(other) = files
         .iter()
         .find(|it| it.role.benchmark != first.role.benchmark)
@@ -111,26 +141,41 @@ pub fn convert(
             "it is from another benchmark, so load it on its own",
         ));
     }
-    let details = Vec::from_iter(partner.records.iter().flatten());
-    for (number, question) in (1..).zip(&questions.records) {
-        let record = question
-            .as_ref()
-            .map_err(Clone::clone)
-            .and_then(|it| (benchmark.record)(it, &details));
-        if let Err(reason) = record.and_then(|it| add(&it.to_string(), builder)) {
-            builder.add_bad(format!("record {number}"), reason);
-        }
-    }
-    builder.keep_file(
-        &questions.path,
-        split,
-        &format!("{}{}", questions.blob_id, partner.blob_id),
-    );
-    let origin = Origin::Published(Publication {
-        benchmark: name.to_owned(),
-        has_platforms,
+    let (questions, mut partners): (Vec<_>, Vec<_>) =
+        files.iter().partition(|it| it.role.file == 0);
+    // Of several that go with a file, the one that holds least besides is its own.
+    partners.sort_by_cached_key(|it| {
+        it.good_records()
+            .map(|it| it.to_string().len())
+            .sum::<usize>()
     });
-    Ok(Some((format!("{name} ({split})"), origin)))
+    let mut splits = Vec::new();
+    for file in &questions {
+        let (partner, edition) = partners
+            .iter()
+            .find_map(|partner| {
+                let details = Vec::from_iter(partner.good_records());
+                Some((
+                    partner,
+                    file.good_records()
+                        .find_map(|it| (benchmark.edition)(it, &details))?,
+                ))
+            })
+            .ok_or_else(|| benchmark.lacks_partner(file))?;
+        benchmark.add_pair(edition, [file, partner], builder);
+        splits.push(benchmark.editions[edition].split);
+    }
+    if splits.is_empty() {
+        return Err(benchmark.lacks_partner(first));
+    }
+    let origin = Origin::Published(Publication {
+        benchmark: benchmark.name.to_owned(),
+        has_platforms: benchmark.has_platforms,
+    });
+    Ok(Some((
+        format!("{} ({})", benchmark.name, splits.join(", ")),
+        origin,
+    )))
 }
 
 fn add(record: &str, builder: &mut Builder) -> Result<(), String> {

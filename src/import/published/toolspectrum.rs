@@ -1,20 +1,35 @@
-//! ToolSpectrum's persona records. Apps that share the name of an API are rivals.
+//! ToolSpectrum's records, which have a persona, an environment or both.
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Benchmark, accepted, has};
-use crate::dataset::Fields;
+use super::{Benchmark, Edition, accepted, has};
+use crate::dataset::{ENVIRONMENT, Fields};
 
+const PERSONA: &str = "persona";
 const FROM_QUERY: &str = "required_arguments";
-const FROM_PROFILE: &str = "personalized_arguments";
+/// A member of a record, and the arguments that follow from it.
+const FROM_PROFILE: [(&str, &str); 2] = [(PERSONA, "personalized_arguments"), (ENVIRONMENT, "environmental_arguments")];
 
 pub const BENCHMARK: Benchmark = Benchmark {
     name: "ToolSpectrum",
-    split: "persona",
     has_platforms: true,
     root: "BUAA-IRIP-LLM/ToolSpectrum/83585ddaef64aa02e9cdf8cc3c58627ee94cf50a",
-    paths: ["data/dataset_persona.json", "api/API_description_persona.json"],
+    editions: &[
+        Edition {
+            split: "persona",
+            paths: ["data/dataset_persona.json", "api/API_description_persona.json"],
+        },
+        Edition {
+            split: "environment",
+            paths: ["data/dataset_environment.json", "api/API_description_environment.json"],
+        },
+        Edition {
+            split: "combined",
+            paths: ["data/dataset_persona_environment.json", "api/API_description.json"],
+        },
+    ],
     signs: [|it| has(it, &["instruction", "toolCall"]), describes_apps],
+    edition,
     record,
 };
 
@@ -22,51 +37,96 @@ fn describes_apps(fields: &Fields<'_>) -> bool {
     fields.values().any(|it| serde_json::from_str(it.get()).is_ok_and(|app| has(&app, &["APIs"])))
 }
 
+/// Descriptions go with a record unless they declare only another edition's arguments.
+fn edition(question: &Json, descriptions: &[&Json]) -> Option<usize> {
+    let apis = || apps(descriptions).flat_map(|(_, it)| members(&it["APIs"]));
+    let needed = FROM_PROFILE.map(|(member, _)| !question[member].is_null());
+    let declared = FROM_PROFILE.map(|(_, section)| apis().any(|(_, it)| it.get(section).is_some()));
+    let suits = declared == needed || declared[0] == declared[1];
+    suits.then_some(match needed {
+        [_, false] => 0,
+        [false, true] => 1,
+        [true, true] => 2,
+    })
+}
+
 fn record(question: &Json, descriptions: &[&Json]) -> Result<Json, String> {
-    let call = &question["toolCall"];
-    let (app, function) = call["APP"]
-        .as_str()
-        .zip(call["API"].as_str())
-        .ok_or("its toolCall names no APP and API")?;
-    let apps = || descriptions.iter().flat_map(|it| members(it));
-    let (_, own) = apps()
+    let (call, persona, environment) = (&question["toolCall"], &question[PERSONA], &question[ENVIRONMENT]);
+    let sections = FROM_PROFILE.into_iter().filter(|(member, _)| !question[member].is_null());
+    let sections = Vec::from_iter(sections.map(|(_, it)| it));
+    let is_declined = call.is_null() || call.get("APP").is_some_and(Json::is_null);
+    let called = (!is_declined).then(|| called(call, descriptions)).transpose()?;
+    // Where a record may be declined, its app is unknown. Offering every app to all of them keeps
+    // the prompt from giving that away.
+    let is_combined = sections.len() == FROM_PROFILE.len();
+    let rivals = || {
+        apps(descriptions).filter(|(_, it)| match called {
+            Some((_, own, _)) if !is_combined => members(&it["APIs"]).any(|(name, _)| own["APIs"].get(name).is_some()),
+            _ => true,
+        })
+    };
+    let platform = |(name, app): (&String, &Json)| {
+        let mut platform = json!({ "name": name, "description": app["desc"] });
+        if let Some(policy) = app.get("policy").filter(|_| is_combined || is_declined) {
+            platform["policy"] = policy.clone();
+        }
+        platform
+    };
+    let tools = |app: &Json| Json::from_iter(members(&app["APIs"]).map(|it| tool(it, &sections)));
+    let mut record = json!({
+        "user_profile": match (persona, environment) {
+            (_, Json::Null) => persona.clone(),
+            (Json::Null, _) => json!({ ENVIRONMENT: environment }),
+            _ => json!({ "basic_features": persona, ENVIRONMENT: environment }),
+        },
+        "platforms": Json::from_iter(rivals().map(platform)),
+        "tools": Json::from_iter(rivals().map(|(name, it)| (name, tools(it)))),
+        "query": question["instruction"],
+    });
+    let Some((app, own, function)) = called else {
+        record["expected_action"] = "decline".into();
+        return Ok(record);
+    };
+    let declared = |sections: &[&str]| {
+        let all = sections.iter().flat_map(|it| members(&own["APIs"][function][it]));
+        Vec::from_iter(all.map(|(it, _)| split(it)))
+    };
+    let names = |sections: &[&str]| {
+        let given = members(&call["params"]).map(|(name, _)| name.as_str());
+        Json::from_iter(given.filter(|name| declared(sections).iter().any(|(it, _)| it == name)))
+    };
+    let mut arguments = accepted(&call["params"])?;
+    for (name, _) in declared(&[FROM_PROFILE[1].1]).into_iter().filter(|(_, kind)| *kind == "boolean") {
+        // Most of these flags are published as the text "True" or "False".
+        if let Some(text @ ("True" | "False")) = call["params"][name].as_str() {
+            arguments[name] = json!([text == "True", text]);
+        }
+    }
+    record["answer"] = json!([app, [{ function: arguments }]]);
+    record["query_params"] = names(&[FROM_QUERY]);
+    record["profile_params"] = names(&sections);
+    Ok(record)
+}
+
+/// The app's name, its description, and the function's name.
+fn called<'a>(call: &'a Json, descriptions: &[&'a Json]) -> Result<(&'a str, &'a Json, &'a str), String> {
+    let (app, function) = call["APP"].as_str().zip(call["API"].as_str()).ok_or("its toolCall names no APP and API")?;
+    let (_, own) = apps(descriptions)
         .find(|(name, _)| *name == app)
         .ok_or(format!("the API descriptions have no app “{app}”"))?;
-    let rivals = || {
-        apps()
-            .filter(|(_, it)| members(&it["APIs"]).any(|(name, _)| own["APIs"].get(name).is_some()))
-    };
-    let names = |section: &str| {
-        let is_declared = |name: &&String| {
-            members(&own["APIs"][function][section]).any(|(it, _)| split(it).0 == *name)
-        };
-        Vec::from_iter(
-            members(&call["params"])
-                .map(|(name, _)| name)
-                .filter(is_declared),
-        )
-    };
-    Ok(json!({
-        "user_profile": question["persona"],
-        "platforms": Json::from_iter(rivals().map(platform)),
-        "tools": Json::from_iter(rivals().map(|(name, it)| (name, Json::from_iter(members(&it["APIs"]).map(tool))))),
-        "query": question["instruction"],
-        "answer": [app, [{ function: accepted(&call["params"])? }]],
-        "query_params": names(FROM_QUERY),
-        "profile_params": names(FROM_PROFILE),
-    }))
+    Ok((app, own, function))
+}
+
+fn apps<'a>(descriptions: &[&'a Json]) -> impl Iterator<Item = (&'a String, &'a Json)> {
+    descriptions.iter().flat_map(|it| members(it))
 }
 
 fn members(object: &Json) -> impl Iterator<Item = (&String, &Json)> {
     object.as_object().into_iter().flatten()
 }
 
-fn platform((name, app): (&String, &Json)) -> Json {
-    json!({ "name": name, "description": app["desc"] })
-}
-
-fn tool((name, api): (&String, &Json)) -> Json {
-    let declared = members(&api[FROM_QUERY]).chain(members(&api[FROM_PROFILE]));
+fn tool((name, api): (&String, &Json), sections: &[&str]) -> Json {
+    let declared = [FROM_QUERY].iter().chain(sections).flat_map(|it| members(&api[it]));
     let properties: Map<_, _> = declared
         .map(|(declaration, description)| {
             let (name, kind) = split(declaration);

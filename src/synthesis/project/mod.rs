@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::ProjectId;
 use crate::model::ModelSpec;
+use crate::probe::ActionShares;
 use crate::synthesis::domain::Digest;
 use crate::wording::{capitalised, shortened};
 
@@ -41,6 +42,9 @@ pub struct Project {
     /// Another model of the same endpoint, for the model checks.
     pub verifier: Option<String>,
     pub cap: Cap,
+    /// They apply to the accepted samples, so a change costs no request.
+    #[serde(default, skip_serializing_if = "ActionShares::is_none")]
+    pub action_shares: ActionShares,
     /// Whether the built-in recording answers in place of a model.
     pub is_replay: bool,
     /// The default prompts when it began, so that a release with new ones makes nothing stale.
@@ -78,6 +82,7 @@ impl Project {
             id,
             name: capitalised(&shortened(&names.join(", "), 50)),
             created,
+            action_shares: ActionShares::default(),
             plan,
             method: Method::Cued,
             model: None,

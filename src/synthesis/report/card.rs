@@ -83,6 +83,13 @@ impl Pipeline {
         let scenarios = Vec::from_iter(self.scenarios().iter().map(|it| it.name()));
         let layers = Vec::from_iter(plan.layers.iter().map(usize::to_string));
         let test_share = format!("{}%", plan.test_percent);
+        let actions = match self.project().action_shares {
+            shares if shares.is_none() => "none".to_owned(),
+            shares => format!(
+                "up to {}% to ask and {}% to decline",
+                shares.ask, shares.decline
+            ),
+        };
         let mut prompts = Vec::from_iter(edits.prompts.keys().map(|it| it.title()));
         if prompts.is_empty() {
             prompts.push("none");
@@ -105,6 +112,7 @@ impl Pipeline {
             ),
             ("Planned cue mix", mix),
             ("Test share of trained users", test_share),
+            ("Changed by rule to ask or decline", actions),
             ("Seed", plan.seed.to_string()),
             ("Edited prompts", prompts.join(", ")),
         ])

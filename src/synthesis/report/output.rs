@@ -4,6 +4,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::dataset::{Background, Builder, Dataset, Fields, Origin, PersonBackground, Record};
+use crate::probe::with_other_actions;
 use crate::synthesis::domain::{ArgumentSource, Digest, FeatureNode, Item};
 use crate::synthesis::pipeline::Pipeline;
 
@@ -56,7 +57,8 @@ impl Pipeline {
         if !self.project().is_replay {
             name += " (synthesized)";
         }
-        builder.finish_with(name, Origin::Synthesized, &background)
+        let dataset = builder.finish_with(name, Origin::Synthesized, &background)?;
+        Some(with_other_actions(dataset, self.project().action_shares))
     }
 
     fn background(&self) -> Option<Background> {

@@ -1,6 +1,7 @@
 //! How far the accepted samples can be solved without reading the profile with care.
 
 use super::Counts;
+use crate::analysis::chance;
 use crate::synthesis::domain::{ArgumentSource, Cue, commonest_platforms};
 use crate::synthesis::pipeline::Pipeline;
 
@@ -67,9 +68,7 @@ impl Pipeline {
                     &all[..1],
                     &all,
                 ]) {
-                    let left = if left.is_empty() { &all } else { left };
-                    *score +=
-                        f64::from(left.contains(&draft.platform.as_str())) / left.len() as f64;
+                    *score += chance(&draft.platform, left, &all);
                 }
             }
         }

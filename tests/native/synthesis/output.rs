@@ -1,9 +1,11 @@
 //! What a finished job gives, and that the way there does not matter.
 
 use proptest::prelude::*;
+use ptool_studio::call::Action;
 use ptool_studio::dataset::read_demo;
 use ptool_studio::evaluate::Template;
 use ptool_studio::export::{training_folder, training_lines};
+use ptool_studio::probe::ActionShares;
 use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::{
     PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectEstimate, ProjectFile, Stage, Step, Topic,
@@ -12,7 +14,7 @@ use serde_json::{Value as Json, json};
 
 use super::author::SECRET;
 use super::{drive, exported, finished, own_tools, record, small_plan, start, usual};
-use crate::support::{assert_contains, dataset_from, seeded};
+use crate::support::{assert_contains, dataset_from, repository, seeded};
 
 #[test]
 fn the_export_loads_and_its_answers_score_in_full() {
@@ -226,4 +228,49 @@ fn the_data_card_names_the_model_and_the_checks() {
     ] {
         assert_contains(&card, fact);
     }
+}
+
+#[test]
+fn a_share_of_samples_asks_or_declines_and_training_data_carries_them() {
+    let text = std::fs::read_to_string(repository("public/recording.json")).unwrap();
+    let mut pipeline = Pipeline::from(ProjectFile::read(&text).unwrap());
+    pipeline.refresh();
+    let calls = pipeline.dataset().unwrap();
+    assert!(calls.expects_only_calls());
+    let mut project = pipeline.project().clone();
+    project.action_shares = ActionShares::read("10%", " 5").unwrap();
+    pipeline.set_project(project);
+    let mixed = dataset_from(&[("data.json", exported(&pipeline))]);
+    let count = |action| {
+        mixed
+            .samples
+            .iter()
+            .filter(|it| it.expected_action == action)
+            .count()
+    };
+    assert_eq!(Action::ALL.map(count), [51, 6, 3]);
+    for (before, after) in calls.samples.iter().zip(&mixed.samples) {
+        let tools = mixed.tools(after).unwrap();
+        let is_served = tools
+            .iter()
+            .any(|it| it.name == before.answer.calls[0].function);
+        assert_eq!(is_served, after.expected_action != Action::Decline);
+        assert!(
+            Scorer::Corrected
+                .judge(&mixed, after, &after.reference_reply())
+                .is_right()
+        );
+    }
+    let template = Template::for_dataset(&mixed);
+    let lines = String::from_iter(
+        mixed
+            .splits
+            .iter()
+            .map(|it| training_lines(&mixed, it, &template)),
+    );
+    assert_eq!(
+        ["ASK: ", "DECLINE: "].map(|it| lines.matches(&format!("\"content\":\"{it}")).count()),
+        [6, 3]
+    );
+    assert!(ActionShares::read("60", "41").is_err());
 }

@@ -18,6 +18,7 @@ enum Tab {
     Reference,
     WithoutProfile,
     Everyone,
+    Probes,
 }
 
 impl Tab {
@@ -29,6 +30,7 @@ impl Tab {
             Self::Reference => "Reference",
             Self::WithoutProfile => "Without the profile",
             Self::Everyone => "Everyone",
+            Self::Probes => "Probes",
         }
     }
 }
@@ -49,11 +51,12 @@ pub fn Comparisons(play: PlaygroundState, answers: Answers) -> impl IntoView {
             is_recorded().then_some(Tab::Recorded),
             play.reference.get().map(|_| Tab::Reference),
             Some(Tab::WithoutProfile),
-            Some(Tab::Everyone),
+            (!play.is_probed).then_some(Tab::Everyone),
+            (!play.is_in_lesson).then_some(Tab::Probes),
         ];
         Vec::from_iter(offered.into_iter().flatten())
     });
-    let chosen = RwSignal::new(None);
+    let chosen = RwSignal::new(play.is_probed.then_some(Tab::Probes));
     // The first edit pins the original, whatever was open before.
     Effect::watch(
         move || (play.roster.person.key.get(), is_edited.get()),
@@ -109,6 +112,7 @@ pub fn Comparisons(play: PlaygroundState, answers: Answers) -> impl IntoView {
         Tab::Recorded => view! { <OnDemand part=AppPart::Recorded /> }.into_any(),
         Tab::WithoutProfile => for_stranger.into_any(),
         Tab::Reference => reference.into_any(),
+        Tab::Probes => view! { <OnDemand part=AppPart::ProbeChoice /> }.into_any(),
         Tab::Everyone => view! { <OnDemand part=AppPart::Everyone /> }.into_any(),
     };
     let disclaims = move || {

@@ -87,6 +87,13 @@ fn FeatureRow(
         sources.any(|it| *it == source)
     };
     let path = StoredValue::new(row.path);
+    let is_section = move || {
+        play.roster
+            .profile
+            .read()
+            .environment_index()
+            .is_some_and(|it| *path.read_value() == [it])
+    };
     let text_in = move |profile: Memo<Profile>| {
         profile
             .read()
@@ -124,6 +131,7 @@ fn FeatureRow(
             class="feature"
             class:used=is_used
             class:edited=move || holds == Holds::Text && is_edited()
+            class:section=is_section
             class:item=row.key.is_none()
             style=("--depth", depth.to_string())
             {..tie}

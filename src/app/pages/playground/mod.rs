@@ -10,6 +10,7 @@ mod feature_editor;
 mod history_editor;
 mod no_call;
 mod people;
+mod probes;
 mod profile_card;
 mod query_box;
 mod recorded;
@@ -25,6 +26,7 @@ use leptos::prelude::*;
 use crate::parts::{AppPart, OnDemand};
 use crate::state::Data;
 use answered::Answers;
+pub use probes::Probed;
 use state::PlaygroundState;
 
 #[component]
@@ -78,6 +80,16 @@ pub fn everyone() -> AnyView {
 pub fn recorded() -> AnyView {
     let (play, answers) = context();
     view! { <recorded::Recorded play answers /> }.into_any()
+}
+
+pub fn json_editor() -> AnyView {
+    let (play, _) = context();
+    view! { <profile_card::JsonEditor play /> }.into_any()
+}
+
+pub fn probe_choice() -> AnyView {
+    let (play, answers) = context();
+    view! { <probes::ProbeChoice play answers /> }.into_any()
 }
 
 fn context() -> (PlaygroundState, Answers) {

@@ -10,7 +10,7 @@ use super::answered::Answers;
 use super::feature_editor::FeatureEditor;
 use super::state::PlaygroundState;
 use crate::components::{Alert, DeleteButton, Toggle, quiet_button};
-use crate::parts;
+use crate::parts::{self, AppPart, OnDemand};
 
 const MAX_PROFILE_MEGABYTES: u32 = 1;
 
@@ -57,7 +57,7 @@ pub fn ProfileCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
                 when=move || shows_json.get()
                 fallback=move || view! { <FeatureEditor play answers /> }
             >
-                <JsonEditor play />
+                <OnDemand part=AppPart::JsonEditor />
             </Show>
             <div class="toolbar">
                 <Toggle label="Raw JSON" class="quiet" is_on=shows_json />
@@ -68,7 +68,7 @@ pub fn ProfileCard(play: PlaygroundState, answers: Answers) -> impl IntoView {
 }
 
 #[component]
-fn JsonEditor(play: PlaygroundState) -> impl IntoView {
+pub fn JsonEditor(play: PlaygroundState) -> impl IntoView {
     let (text, error) = (RwSignal::new(String::new()), RwSignal::new(None));
     // Undo, or another person, rewrites the text. The user's own typing must not.
     Effect::new(move || {

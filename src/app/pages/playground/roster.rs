@@ -143,10 +143,11 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn new(data: Data, person: Person, stage: Memo<usize>, is_in_lesson: bool) -> Self {
+    /// Edits that are passing, as in the lesson or to a probe, are not kept.
+    pub fn new(data: Data, person: Person, stage: Memo<usize>, is_passing: bool) -> Self {
         let (studio, own_people) = (studio(), person.own_people);
         let saved_edits = || SavedProfiles::edits_to(&data.read_value().summary.id, studio.notices);
-        let edits = Profiles::new((!is_in_lesson).then(saved_edits));
+        let edits = Profiles::new((!is_passing).then(saved_edits));
         let in_dataset = Memo::new(move |_| {
             Some(original_profile(
                 &data.read_value(),
@@ -183,7 +184,7 @@ impl Roster {
             person,
             own_people,
             edits,
-            timelines: if is_in_lesson {
+            timelines: if is_passing {
                 RwSignal::default()
             } else {
                 studio.timelines

@@ -21,6 +21,8 @@ pub struct PlaygroundState {
     pub navigation: Navigation,
     pub data: Data,
     pub is_in_lesson: bool,
+    /// Whether `data` is just one probe, of the sample that the route names.
+    pub is_probed: bool,
     pub roster: Roster,
     pub guide: StoredValue<ScenarioGuide>,
     /// The sample that the route names.
@@ -78,7 +80,8 @@ impl PlaygroundState {
                 _ => example,
             }
         });
-        let roster = Roster::new(data, person, stage, is_in_lesson);
+        let is_probed = navigation.current().probed.is_some();
+        let roster = Roster::new(data, person, stage, is_in_lesson || is_probed);
         let answers = navigation.watch(|route| route.answers.clone());
         let ask = move |profile: Memo<_>| Question {
             answers: answers.get(),
@@ -97,6 +100,7 @@ impl PlaygroundState {
             navigation,
             data,
             is_in_lesson,
+            is_probed,
             roster,
             guide,
             example,
@@ -201,7 +205,7 @@ impl PlaygroundState {
             edits: Some(self.roster.packed()),
             ..self.navigation.current()
         };
-        if !is_demo(self.data) {
+        if !is_demo(self.data) && !self.is_probed {
             let sample = &dataset.samples[self.stage.get()];
             (route.sample, route.query) = (Some(self.stage.get()), Some(self.query.get()));
             route.record = Some(pack(&dataset.record_json(sample)));

@@ -5,7 +5,7 @@ use ptool_studio::dataset::Facet;
 use ptool_studio::evaluate::{OutcomeFilter, RatioPart, Report, Totals};
 use ptool_studio::route::Route;
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::wording::grouped;
+use ptool_studio::wording::{counted, grouped};
 
 use crate::state::{Data, studio};
 
@@ -64,6 +64,14 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
         }
     };
     let is_weighted = move || report.read().overall.tally(Scorer::Official).is_weighted();
+    let not_applicable = move || {
+        let count =
+            Some(report.read().overall.not_applicable(Scorer::Official)).filter(|it| *it > 0)?;
+        Some(format!(
+            " The official scorer is not applicable to the {} where the right act is to ask or to decline.",
+            counted(count, "sample")
+        ))
+    };
     view! {
         <section class="card">
             <div class="scrolls">
@@ -81,6 +89,7 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
             <p class="muted">
                 "Official reproduces the authors’ scorer, faults included; corrected mends them. "
                 "A percentage leads to the samples that miss it, a numerator to those that meet it."
+                {not_applicable}
                 <Show when=is_weighted>
                     " As in the official scorer, its figures for all samples weigh the splits 609 to 474."
                 </Show>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::{RunSummary, few_users_warning, summary_table};
+use ptool_studio::analysis::{Interval, RunSummary, few_users_warning, summary_table};
 use ptool_studio::host::browser::local_time;
 use ptool_studio::id::RunId;
 use ptool_studio::import::Wanted;
@@ -10,12 +10,15 @@ use ptool_studio::route::{Page, Route};
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::counted;
 
+use super::probe_links::{ProbeSets, source_link};
 use super::scorer_switch::{OVER_100, ScorerSwitch};
 use crate::components::{
     DeleteButton, ExportMenu, FilePicker, FilterBar, LoadPtbench, PageLoadStatus, table_head,
 };
 use crate::pages::dataset_line;
 use crate::state::{Data, OpenRun, studio};
+
+const ONLY_CALLS: &str = "The official scorer is not applicable where the right act is to ask or to decline, and leaves those samples out. ";
 
 /// What the rows share.
 #[derive(Clone, Copy)]
@@ -85,6 +88,7 @@ pub fn RunList(data: Data) -> impl IntoView {
                 <p class="muted">{dataset_line(data)}</p>
             </div>
             <div class="actions">
+                {source_link(data)}
                 <LoadPtbench data />
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
                 <a class="button" href=move || to_form(Page::NewAblation)>
@@ -122,10 +126,12 @@ pub fn RunList(data: Data) -> impl IntoView {
             </div>
             <p class="muted">
                 "Under each accuracy is its 95% interval, from resampling whole users. "
+                {move || (run_table.scorer.get() != Scorer::Corrected && !data.read_value().expects_only_calls()).then_some(ONLY_CALLS)}
                 {move || passes_100().then_some(OVER_100)}
                 <strong>{warning}</strong>
             </p>
         </section>
+        <ProbeSets data />
         <Show when=move || runs.read().iter().all(|it| it.run.read().is_built_in())>
             <p class="empty muted">
                 "Start a new run to score a model against the baseline. Or import replies that you "
@@ -152,10 +158,7 @@ fn Row(open: OpenRun, run_table: RunTable) -> impl IntoView {
     let summary = Memo::new(move |_| run_table.summary(open));
     let (id, ticked) = (StoredValue::new(run.id.clone()), run_table.ticked);
     let cell = move |metric: Metric| {
-        let interval = move || {
-            let it = summary.read().interval(metric)?;
-            Some(format!("{:.1}–{:.1}", 100.0 * it.low, 100.0 * it.high))
-        };
+        let interval = move || summary.read().interval(metric).map(Interval::percent_text);
         view! {
             <td class="number" class:overall=metric == Metric::Overall>
                 {move || summary.read().totals.accuracy_text(run_table.scorer.get(), metric)}

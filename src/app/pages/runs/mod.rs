@@ -2,11 +2,17 @@
 
 mod ablation;
 mod accuracy_table;
+mod actions;
 mod breakdown;
 mod comparison;
 mod list;
+mod new_probes;
 mod new_run;
+mod probe_links;
+mod probe_pair;
+mod probe_report;
 mod prompt_choice;
+mod rates;
 mod report;
 mod result;
 mod scorer_switch;
@@ -15,10 +21,12 @@ mod slices;
 mod status;
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::Condition;
+use ptool_studio::evaluate::{Condition, RECORDED_PROBES_ID};
 use ptool_studio::id::RunId;
 use ptool_studio::route::Page;
+use ptool_studio::score::Scorer;
 
+pub use new_probes::NewProbes;
 pub use new_run::NewRun;
 
 use crate::components::{EmptyState, Opening};
@@ -41,7 +49,10 @@ pub fn Runs(data: Data) -> impl IntoView {
         .watch(|it| [&it.run, &it.versus, &it.ablation].map(Clone::clone));
     let shown = Memo::new(move |_| {
         let dataset = data.get_value();
-        let find = |id: &RunId| studio.runs.find(&dataset.summary.id, id);
+        let find = |id: &RunId| match id.as_str() {
+            RECORDED_PROBES_ID => studio.runs.recorded_probes(),
+            _ => studio.runs.find(&dataset.summary.id, id),
+        };
         match wanted.get() {
             [Some(a), Some(b), _] => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
             [Some(id), ..] => find(&id).map(RunsView::Report),
@@ -56,10 +67,27 @@ pub fn Runs(data: Data) -> impl IntoView {
     studio.offer_built_in_runs(data, move |is_its_id| {
         wanted.with(|ids| ids.iter().all(Option::is_none) || ids.iter().flatten().any(is_its_id))
     });
+    let wants_probes = Memo::new(move |_| {
+        wanted
+            .read()
+            .iter()
+            .flatten()
+            .any(|it| it.as_str() == RECORDED_PROBES_ID)
+    });
+    let probes_are_due = studio.offer_recorded_probes(data, wants_probes);
     let is_on_its_way = move || {
         let is_recorded = wanted.read().iter().flatten().any(RunId::is_recorded);
-        is_recorded && studio.recorded_runs_are_due(data)
+        is_recorded && studio.recorded_runs_are_due(data) || probes_are_due.get()
     };
+    // The official scorer would leave out all that is not a call.
+    Effect::new(move || {
+        wanted.track();
+        if !data.read_value().expects_only_calls() {
+            studio
+                .navigation
+                .adjust(|route| route.scorer = Scorer::Corrected);
+        }
+    });
     move || match shown.get() {
         Some(RunsView::List) => view! { <list::RunList data /> }.into_any(),
         Some(RunsView::Report(open)) => view! { <report::RunReport open /> }.into_any(),

@@ -9,9 +9,11 @@ use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
-use crate::components::{FilterBar, Radio, definition_list};
+use crate::components::{Checkbox, FilterBar, Radio, definition_list};
 use crate::pages::dataset_line;
 use crate::state::{Data, Dialog, studio};
+
+pub const FOLLOW_UP: &str = "After a right question, send the missing values and score the call";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum SampleChoice {
@@ -39,7 +41,13 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             .take(first.read().trim().parse().unwrap_or(0))
             .collect(),
     });
-    let template = RwSignal::new(Some(Template::default()));
+    let template = RwSignal::new(Some(Template::for_dataset(&data.read_value())));
+    let follows_up = RwSignal::new(false);
+    let can_follow_up = data
+        .read_value()
+        .samples
+        .iter()
+        .any(|it| it.missing_values().is_some());
     let conditions = Memo::new(move |_| {
         if is_ablation {
             Condition::possible(&data.read_value(), &samples.read())
@@ -72,14 +80,11 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             let spec = studio.connection.access().chosen_spec(None)?;
             (spec, template.get()?)
         };
-        Some(Run::of_model(
-            browser::unique_id().into(),
-            &data.read_value(),
-            browser::now(),
-            spec,
-            template,
-            samples.get(),
-        ))
+        let (id, now) = (browser::unique_id().into(), browser::now());
+        Some(Run {
+            follows_up: follows_up.get(),
+            ..Run::of_model(id, &data.read_value(), now, spec, template, samples.get())
+        })
     };
     // Saving comes first, and a second click meanwhile would pay for everything twice.
     let is_starting = RwSignal::new(false);
@@ -109,7 +114,10 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     });
     let cost = move || {
         let prices = endpoint.get().and_then(|it| it.prices);
-        estimate.get().map(|it| estimate_view(it, prices))
+        let follow_ups = planned().map_or(0, |it| it.most_follow_ups(&data.read_value()));
+        estimate
+            .get()
+            .map(|it| estimate_view(it, prices, follow_ups * conditions.read().len()))
     };
     let hint = move || {
         obstacle().unwrap_or("Each reply is saved as it arrives. You can pause at any time.")
@@ -151,6 +159,9 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                     </div>
                     <Show when=move || extent.get() == SampleChoice::Filtered>
                         <FilterBar data />
+                    </Show>
+                    <Show when=move || can_follow_up && !by_rules.get()>
+                        <Checkbox label=FOLLOW_UP is_on=follows_up />
                     </Show>
                 </section>
                 <div hidden=by_rules>
@@ -224,7 +235,11 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-fn estimate_view(estimate: RunEstimate, prices: Option<Prices>) -> impl IntoView {
+pub fn estimate_view(
+    estimate: RunEstimate,
+    prices: Option<Prices>,
+    follow_ups: usize,
+) -> impl IntoView {
     let usage = Usage::new(estimate.prompt_tokens, estimate.reply_tokens);
     let figures = [
         ("Prompt tokens", grouped(estimate.prompt_tokens)),
@@ -236,6 +251,7 @@ fn estimate_view(estimate: RunEstimate, prices: Option<Prices>) -> impl IntoView
     let rows = rows.map(|(name, value)| (name, format!("≈ {value}")));
     view! {
         <p class="headline">{counted(estimate.requests, "request")}</p>
+        {(follow_ups > 0).then(|| view! { <p>"And up to "{grouped(follow_ups)}" more, one after each right question."</p> })}
         {definition_list("figures", rows.collect())}
         <p class="muted">"At four characters a token. Reasoning and retries come on top."</p>
     }

@@ -23,12 +23,12 @@ pub fn PromptChoice(
     let edited = RwSignal::new(EDITED_PROMPT.get(studio.notices));
     Effect::new(move || {
         let chosen = match origin.get() {
-            TemplateOrigin::Studio => Some(Template::default()),
+            TemplateOrigin::Studio => Some(Template::for_dataset(&data.read_value())),
             TemplateOrigin::Official | TemplateOrigin::Unrecognised => official.get(),
             TemplateOrigin::Edited => edited
                 .get()
                 .or_else(|| template.get_untracked())
-                .or(Some(Template::default())),
+                .or(Some(Template::for_dataset(&data.read_value()))),
         };
         template.set(chosen.map(|it| Template {
             is_native: is_native.get(),
@@ -61,6 +61,11 @@ pub fn PromptChoice(
             "" if template.origin == TemplateOrigin::Unrecognised => Some(warning(
                 "This is not the official file at the pinned commit. The run will record that.",
             )),
+            "" if !data.read_value().expects_only_calls() && !template.offers_other_actions() => {
+                Some(warning(
+                    "Some samples expect a question or a refusal, and this prompt offers neither. PTool Studio’s does.",
+                ))
+            }
             "" => None,
             unused => Some(warning(format!("This prompt leaves out {unused}."))),
         }

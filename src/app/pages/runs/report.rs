@@ -3,13 +3,17 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::accuracy_table;
+use ptool_studio::analysis::{accuracy_table, probe_pairs};
 use ptool_studio::host::browser::local_time;
 use ptool_studio::route::Figures;
 
 use super::accuracy_table::AccuracyTable;
+use super::actions::Actions;
 use super::all_runs_link;
 use super::breakdown::Breakdown;
+use super::probe_links::{probe_route, source_link};
+use super::probe_pair::ProbePair;
+use super::probe_report::Probes;
 use super::result::SampleResult;
 use super::scorer_switch::ScorerSwitch;
 use super::slices::{Confusion, Disagreements, Groups, Slice};
@@ -45,11 +49,30 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         samples,
         scorer,
     };
-    let shown = navigation.watch(|route| route.figures);
+    let offered = Vec::from_iter(
+        Figures::ALL
+            .into_iter()
+            .filter(|it| it.applies_to(&data.read_value())),
+    );
+    let first = offered[0];
+    let shown = navigation.watch(move |route| {
+        route
+            .figures
+            .filter(|it| it.applies_to(&data.read_value()))
+            .unwrap_or(first)
+    });
+    let listed = Memo::new(move |_| {
+        let (mut listed, dataset) = (samples.get(), data.read_value());
+        let is_probe = |it: &usize| dataset.samples[*it].probe.is_some();
+        if shown.get() == Figures::Probes && listed.iter().any(is_probe) {
+            listed.retain(is_probe);
+        }
+        listed
+    });
     let tab = move |own: Figures| {
         view! {
             <a
-                href=move || navigation.link(|route| route.figures = own)
+                href=move || navigation.link(|route| route.figures = (own != first).then_some(own))
                 aria-current=move || (shown.get() == own).then_some("true")
             >
                 {own.names().1}
@@ -64,6 +87,8 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
             </div>
         }
         .into_any(),
+        Figures::Probes => view! { <Probes open /> }.into_any(),
+        Figures::Actions => view! { <Actions slice /> }.into_any(),
         Figures::Groups => view! { <Groups slice /> }.into_any(),
         Figures::Platforms => view! { <Confusion slice /> }.into_any(),
         Figures::Scorers => view! { <Disagreements slice /> }.into_any(),
@@ -72,13 +97,22 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         let mark = Memo::new(move |_| open.sheet.read().outcome(index).mark(scorer.get()));
         (move || view! { <Mark mark=mark.get() /> }).into_any()
     });
-    let detail = Callback::new(move |index| {
+    let pairs = probe_pairs(&data.read_value(), &data.read_value());
+    let detail = Callback::new(move |index: usize| {
+        let probe = data.read_value().samples[index]
+            .probe
+            .zip(pairs.get(&index));
+        let pair = probe.map(|(probe, &original)| view! { <ProbePair open pair=[original, index] kind=probe.kind /> });
         view! {
             <SampleHeading data index />
+            {pair}
             <SampleResult open index />
             <SampleContext data index />
         }
         .into_any()
+    });
+    let probe = (first != Figures::Probes).then(|| {
+        view! { <a class="button" href=probe_route(&run).to_hash()>"Probe this model"</a> }
     });
     let ablation = run.ablation.as_ref().map(|it| {
         view! {
@@ -104,6 +138,8 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
             </div>
             <div class="actions">
                 {ablation}
+                {source_link(data)}
+                {probe}
                 <button on:click=move |_| open.export_file()>"Export run file"</button>
                 <button on:click=move |_| open.export_zip()>"Export zip"</button>
             </div>
@@ -112,7 +148,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         <FilterBar data />
         <div class="spread">
             <span class="segmented report-tabs" role="group" aria-label="Figures">
-                {Figures::ALL.map(tab)}
+                {offered.into_iter().map(tab).collect_view()}
             </span>
             <div class="actions">
                 <ScorerSwitch />
@@ -124,7 +160,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         </div>
         {figures}
         <AfterPaint>
-            <SampleBrowser data samples badge detail />
+            <SampleBrowser data samples=listed badge detail />
         </AfterPaint>
     }
 }

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use ptool_studio::evaluate::{Outcome, Reply};
+use ptool_studio::score::Verdict;
 
-use crate::components::{Judgement, RawReply, ReferenceCall};
+use crate::components::{Judgement, Mark, RawReply, ReferenceCall};
 use crate::state::OpenRun;
 
 #[component]
@@ -12,10 +13,18 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
     let state = Memo::new(move |_| {
         let sheet = open.sheet.read();
         let reply = sheet.replies().get(&index).cloned();
-        (reply, sheet.outcome(index).clone())
+        (
+            reply,
+            sheet.outcome(index).clone(),
+            sheet.final_call(index).cloned(),
+        )
     });
     move || {
-        let (reply, outcome) = state.get();
+        let (reply, outcome, final_call) = state.get();
+        let follow_up = reply.as_ref().and_then(Reply::follow_up).map(|then| {
+            let values = data.read_value().samples[index].missing_values();
+            follow_up(values.unwrap_or_default(), then, final_call)
+        });
         let completion = reply.as_ref().and_then(Reply::completion);
         let reasoning = completion.and_then(|it| folded("Reasoning", it.reasoning.clone()));
         let calls = completion.iter().flat_map(|it| &it.native_calls);
@@ -52,9 +61,31 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 } else {
                     text.map(|text| view! { <RawReply text fault=None /> }).into_any()
                 }}
+                {follow_up}
             </section>
             {(!is_answered).then(|| view! { <ReferenceCall data index /> })}
         }
+    }
+}
+
+/// The second turn, after a right question.
+fn follow_up(values: String, then: &Reply, verdict: Option<Verdict>) -> impl IntoView + use<> {
+    let text = then.completion().map(|it| it.text.clone());
+    let judgement = match (verdict.zip(text.as_ref()), then) {
+        (Some((verdict, text)), _) => {
+            view! { <Mark mark=verdict.mark() />" "{verdict.sentence(text)} }.into_any()
+        }
+        (None, Reply::Failed(message)) => {
+            format!("Endpoint error, so not scored. {message}").into_any()
+        }
+        (None, _) => "The reply or its prompt was cut, so it is not scored.".into_any(),
+    };
+    view! {
+        <h4>"The user then said"</h4>
+        <pre>{values}</pre>
+        <h4>"Final reply"</h4>
+        {text.map(|text| view! { <RawReply text fault=None /> })}
+        <p>{judgement}</p>
     }
 }
 

@@ -5,8 +5,8 @@ use ptool_studio::analysis::{Cause, breakdown, confusion, disagreements};
 use ptool_studio::dataset::Facet;
 use ptool_studio::figure::{Matrix, Measure};
 use ptool_studio::score::Scorer;
-use ptool_studio::wording::grouped;
 
+use super::rates::samples_link;
 use crate::components::{ChartCard, ExportMenu, table_head};
 use crate::state::{OpenRun, studio};
 
@@ -51,6 +51,8 @@ pub fn Groups(slice: Slice) -> impl IntoView {
         ("By platform", Facet::Platform),
         ("By platform cue", Facet::Cue),
         ("By copied or derived values", Facet::Values),
+        ("By expected action", Facet::Action),
+        ("By probe", Facet::Probe),
         ("By user", Facet::User),
         ("By parameter", Facet::Parameter),
     ];
@@ -71,8 +73,9 @@ pub fn Confusion(slice: Slice) -> impl IntoView {
         let (dataset, sheet) = (slice.open.data.read_value(), slice.open.sheet.read());
         confusion(&dataset, &sheet, slice.scorer.get(), &slice.samples.read())
     });
-    let card = move |(scenario, matrix)| {
-        view! { <MatrixCard scenario matrix caption=slice.caption() /> }
+    let card = move |(heading, matrix)| {
+        let title = format!("Platforms in {heading}");
+        view! { <MatrixCard heading title matrix caption=slice.caption() /> }
     };
     let note = move || match matrices.read().is_empty() {
         true => "Not applicable: no answered sample has a choice of platforms.",
@@ -89,24 +92,15 @@ pub fn Confusion(slice: Slice) -> impl IntoView {
 }
 
 #[component]
-fn MatrixCard(scenario: String, matrix: Matrix, caption: Signal<String>) -> impl IntoView {
-    let navigation = studio().navigation;
+pub fn MatrixCard(
+    heading: String,
+    title: String,
+    matrix: Matrix,
+    caption: Signal<String>,
+) -> impl IntoView {
     let row = |(expected, cells): &(String, Vec<Vec<usize>>)| {
         let cell = |(column, chosen): (usize, &String)| {
-            let (samples, name) = (cells[column].clone(), format!("{expected} → {chosen}"));
-            let count = grouped(samples.len());
-            let content = match samples.is_empty() {
-                true => view! { <span class="muted">{count}</span> }.into_any(),
-                false => view! {
-                    <a
-                        title=name.clone()
-                        href=move || navigation.link(|route| route.keep_only(&name, &samples))
-                    >
-                        {count}
-                    </a>
-                }
-                .into_any(),
-            };
+            let content = samples_link(format!("{expected} → {chosen}"), cells[column].clone());
             view! {
                 <td
                     class:diagonal=chosen == expected
@@ -126,12 +120,12 @@ fn MatrixCard(scenario: String, matrix: Matrix, caption: Signal<String>) -> impl
     let columns = Vec::from_iter(matrix.columns.iter().map(String::as_str));
     let head = table_head(None, &columns, None);
     let rows = matrix.rows.iter().map(row).collect_view();
-    let title = StoredValue::new(format!("Platforms in {scenario}"));
+    let title = StoredValue::new(title);
     let matrix = StoredValue::new(matrix);
     view! {
         <section class="card chart" aria-label=title.get_value()>
             <div class="spread">
-                <h2>{scenario}</h2>
+                <h2>{heading}</h2>
                 <ExportMenu
                     name=title.get_value()
                     table=move || matrix.read_value().table("Reference")

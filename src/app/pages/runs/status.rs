@@ -59,6 +59,17 @@ fn Stopped(open: OpenRun) -> impl IntoView {
     let job = open.job;
     let pending =
         job.watch(|it| [Scope::Remaining, Scope::Errors].map(|scope| it.pending(scope).len()));
+    let questions = job.watch(|it| {
+        if it.run.follows_up {
+            0
+        } else {
+            it.open_questions().len()
+        }
+    });
+    let follow_up = move || {
+        job.edit(|it| it.run.follows_up = true);
+        open.execute(Scope::Remaining);
+    };
     let resume = move || open.execute(Scope::Remaining);
     let retry = move || open.execute(Scope::Errors);
     move || {
@@ -85,6 +96,12 @@ fn Stopped(open: OpenRun) -> impl IntoView {
             is_unsaved.then(|| action("Export now", move || open.export_zip())),
             matches!(reason, Some(PauseReason::PromptCut { .. }))
                 .then(|| action("Continue anyway", go_on_anyway)),
+            (remaining == 0 && run.source.endpoint().is_some() && questions.get() > 0).then(|| {
+                action(
+                    format!("Answer its {}", counted(questions.get(), "right question")),
+                    follow_up,
+                )
+            }),
             (errors > 0).then(|| action(format!("Retry {}", counted(errors, "error")), retry)),
         ];
         Some(view! {

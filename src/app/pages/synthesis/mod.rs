@@ -1,5 +1,6 @@
 //! `#/synthesis`: start a job, or follow one stage by stage.
 
+mod action_shares;
 mod candidates;
 mod changes;
 mod conversation;

@@ -4,12 +4,14 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser;
 use ptool_studio::model::{Usage, cost_text};
+use ptool_studio::probe::ActionShares;
 use ptool_studio::synthesis::{
     Cap, Cue, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage,
     Topic,
 };
 use ptool_studio::wording::{capitalised, counted, grouped};
 
+use super::action_shares::ShareFields;
 use super::definitions::{OwnTools, OwnToolsForm};
 use crate::components::{
     ConnectButton, Radio, TextField, alert, definition_list, text_input, warning,
@@ -30,6 +32,7 @@ pub fn NewJob() -> impl IntoView {
     let start = RwSignal::new(Start::Names);
     let own_tools = OwnTools::new();
     let [verifier, request_cap, token_cap] = std::array::from_fn(|_| RwSignal::new(String::new()));
+    let shares = ShareFields::new(ActionShares::default());
     let given = Memo::new(move |_| match start.get() {
         Start::Names => Ok(None),
         Start::Dataset => match studio.library.dataset() {
@@ -48,7 +51,7 @@ pub fn NewJob() -> impl IntoView {
                 ..usual
             };
         }
-        Ok((plan, cap))
+        Ok((plan, cap, shares.read()?))
     });
     let field = move |label, part: fn(&mut JobForm) -> &mut String| {
         let value = Signal::derive(move || part(&mut form.get()).clone());
@@ -136,6 +139,7 @@ pub fn NewJob() -> impl IntoView {
                     <legend>"What decides the platform (shares)"</legend>
                     <div class="field-row cue-mix">{Cue::ALL.map(cue_field)}</div>
                 </fieldset>
+                {shares.view()}
             </section>
             <Cost job verifier />
         </div>
@@ -143,21 +147,25 @@ pub fn NewJob() -> impl IntoView {
 }
 
 #[component]
-fn Cost(job: Memo<Result<(Plan, Cap), String>>, verifier: RwSignal<String>) -> impl IntoView {
+fn Cost(
+    job: Memo<Result<(Plan, Cap, ActionShares), String>>,
+    verifier: RwSignal<String>,
+) -> impl IntoView {
     let studio = studio();
     let begin = move |stage: Option<Stage>, goal: Option<Goal>| {
-        if let Ok((plan, cap)) = job.get() {
+        if let Ok((plan, cap, action_shares)) = job.get() {
             let verifier = Some(verifier.read().trim().to_owned()).filter(|it| !it.is_empty());
             let project = Project {
                 cap,
                 verifier,
+                action_shares,
                 ..Project::new(browser::unique_id().into(), browser::now(), plan)
             };
             spawn_local(studio.start_project(project, stage, goal));
         }
     };
     let figures = move || match job.get() {
-        Ok((plan, cap)) => {
+        Ok((plan, cap, _)) => {
             let estimate = ProjectEstimate::of(&plan);
             let (prompt, reply) = (estimate.prompt_tokens, estimate.reply_tokens);
             let requests = cap.requests.unwrap_or(0) as usize;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use ptool_studio::synthesis::{Cap, Change, Digest, Project, Step};
 
+use super::action_shares::ShareFields;
 use super::changes::{Changes, Confirmation, GrowthForm};
 use super::exchange::{Exchanges, UnitList};
 use super::item::ItemForm;
@@ -111,8 +112,10 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
     let (requests, tokens) = (typed(project.cap.requests), typed(project.cap.tokens));
     let name = RwSignal::new(project.name);
     let verifier = RwSignal::new(project.verifier.unwrap_or_default());
-    let save = move |_| match Cap::read(&requests.read(), &tokens.read()) {
-        Ok(cap) => {
+    let shares = ShareFields::new(project.action_shares);
+    let read = move || Ok((Cap::read(&requests.read(), &tokens.read())?, shares.read()?));
+    let save = move |_| match read() {
+        Ok((cap, action_shares)) => {
             let given = |text: RwSignal<String>| {
                 Some(text.read().trim().to_owned()).filter(|it| !it.is_empty())
             };
@@ -124,6 +127,7 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
             };
             open.set_project(Project {
                 cap: Cap { kind, ..cap },
+                action_shares,
                 verifier: given(verifier),
                 name: given(name).unwrap_or(project.name.clone()),
                 ..project
@@ -139,6 +143,7 @@ fn SettingsForm(page: ProjectView) -> impl IntoView {
             {text_input("Token cap", "None", tokens)}
             {text_input("Model for verification", "The same", verifier)}
         </div>
+        {shares.view()}
         <Alert message=error />
         <div class="spread">
             <button on:click=move |_| export_project(open)>"Export project"</button>

@@ -164,7 +164,11 @@ pub fn Results(page: ProjectView) -> impl IntoView {
 }
 
 fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
-    let lines = training_lines(dataset, Split::Train.name(), &Template::default());
+    let lines = training_lines(
+        dataset,
+        Split::Train.name(),
+        &Template::for_dataset(dataset),
+    );
     if lines.is_empty() {
         return Err("every sample is in a test split".to_owned());
     }
@@ -172,7 +176,11 @@ fn training_data(dataset: &Dataset) -> Result<Vec<u8>, String> {
 }
 
 fn training_zip(dataset: &Dataset) -> Result<Vec<u8>, String> {
-    let files = training_folder(dataset, Split::Train.name(), &Template::default());
+    let files = training_folder(
+        dataset,
+        Split::Train.name(),
+        &Template::for_dataset(dataset),
+    );
     zipped(files.ok_or("the train split has fewer than two samples")?).map_err(|it| it.to_string())
 }
 

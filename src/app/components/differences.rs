@@ -1,0 +1,32 @@
+//! What a probe changed.
+
+use leptos::prelude::*;
+use ptool_studio::probe::Difference;
+
+use super::table_head;
+
+/// A value that is mentioned all over a history would fill the screen.
+const MAX_ROWS: usize = 8;
+
+pub fn difference_table(differences: Vec<Difference>) -> AnyView {
+    let more = differences.len().checked_sub(MAX_ROWS).filter(|it| *it > 0);
+    let cell = |text: Option<String>| {
+        view! { <td class:muted=text.is_none()>{text.clone().unwrap_or("absent".to_owned())}</td> }
+    };
+    let rows = differences.into_iter().take(MAX_ROWS).map(|it| {
+        view! {
+            <tr>
+                <th scope="row">{it.place}</th>
+                {it.texts.map(cell)}
+            </tr>
+        }
+    });
+    view! {
+        <table class="ruled wraps" aria-label="What changed">
+            {table_head(None, &["Original", "Probe"], None)}
+            <tbody>{rows.collect_view()}</tbody>
+        </table>
+        {more.map(|it| view! { <p class="muted">"And in "{it}" more of the profile’s entries."</p> })}
+    }
+    .into_any()
+}

@@ -1,0 +1,78 @@
+//! `#/samples/card`: how far to trust a dataset.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{Audit, CardLine, CardSection, card_table, dataset_card};
+use ptool_studio::route::Page;
+use ptool_studio::wording::counted;
+
+use super::dataset_line;
+use crate::components::{AfterPaint, ExportMenu};
+use crate::state::{Data, studio};
+
+#[component]
+pub fn CardPage(data: Data) -> impl IntoView {
+    view! {
+        <header class="page-heading">
+            <div>
+                <a class="back" href=studio().navigation.current().to_page(Page::Samples).to_hash()>
+                    "All samples"
+                </a>
+                <h1>"How far to trust it"</h1>
+                <p class="muted">{dataset_line(data)}</p>
+            </div>
+        </header>
+        <AfterPaint>
+            <Card data />
+        </AfterPaint>
+    }
+}
+
+#[component]
+fn Card(data: Data) -> impl IntoView {
+    let dataset = data.get_value();
+    let sections = dataset_card(&dataset, &Audit::new(&dataset));
+    let shown = sections.iter().map(section).collect_view();
+    view! {
+        <div class="spread">
+            <p>"What can be scored without reading a profile, and how much the scores can carry. A line opens its samples."</p>
+            <ExportMenu name="card" table=move || card_table(&sections) />
+        </div>
+        <div class="breakdown wide">{shown}</div>
+    }
+}
+
+fn section(section: &CardSection) -> impl IntoView + use<> {
+    view! {
+        <section class="card" aria-label=section.title>
+            <h2>{section.title}</h2>
+            <ul class="card-lines">{section.lines.iter().map(line).collect_view()}</ul>
+            <p class="muted">{section.note.clone()}</p>
+        </section>
+    }
+}
+
+fn line(line: &CardLine) -> impl IntoView + use<> {
+    let (samples, which) = &line.samples;
+    let mut route = studio().navigation.current().to_page(Page::Samples);
+    match line.problem {
+        Some(problem) => (route.page, route.problem) = (Page::Audit, Some(problem)),
+        None if which.is_empty() => route.keep_only(&line.label, samples),
+        None => route.keep_only(&format!("{}: {which}", line.label), samples),
+    }
+    let opens = (!samples.is_empty()).then(|| {
+        (
+            route.to_hash(),
+            format!("{} {which}", counted(samples.len(), "sample")),
+        )
+    });
+    let (href, title) = opens.unzip();
+    view! {
+        <li>
+            <a href=href title=title>
+                <span>{line.label.clone()}</span>
+                " "
+                <strong>{line.figure.clone()}</strong>
+            </a>
+        </li>
+    }
+}

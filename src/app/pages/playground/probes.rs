@@ -1,0 +1,152 @@
+//! Applying a probe to the open sample.
+
+use std::sync::Arc;
+
+use leptos::html;
+use leptos::prelude::*;
+use ptool_studio::dataset::ProbeKind;
+use ptool_studio::probe::{Prober, Skip, differences, single_probe};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::score::Scorer;
+
+use super::Playground;
+use super::answered::Answers;
+use super::state::PlaygroundState;
+use crate::components::{EmptyState, Mark, difference_table, muted};
+use crate::state::{Data, studio};
+
+/// The dataset and the sample that a probe is of.
+#[derive(Clone, Copy)]
+struct Source(Data, usize);
+
+/// The playground, with a probe in place of the dataset.
+#[component]
+pub fn Probed(source: Data) -> impl IntoView {
+    let navigation = studio().navigation;
+    let wanted = navigation.watch(|route| (route.sample.unwrap_or(0), route.probed));
+    move || {
+        let (index, kind) = wanted.get();
+        let back = to_sample(&navigation.current(), index, None).to_hash();
+        let Some(probe) = single_probe(&source.read_value(), index, kind?) else {
+            let empty = view! {
+                <EmptyState title="This sample has no such probe">
+                    <a class="button" href=back>"Open the sample"</a>
+                </EmptyState>
+            };
+            return Some(empty.into_any());
+        };
+        provide_context(Source(source, index));
+        let data = StoredValue::new(Arc::new(probe));
+        let probed = view! {
+            <section class="callout spread probed" aria-label="Probe">
+                <p>
+                    <strong>{kind?.label()}". "</strong>
+                    {kind?.meaning()}
+                </p>
+                <a class="button" href=back>"Back to the original"</a>
+            </section>
+            <Playground data is_in_lesson=false />
+        };
+        Some(probed.into_any())
+    }
+}
+
+#[component]
+pub fn ProbeChoice(play: PlaygroundState, answers: Answers) -> impl IntoView {
+    let (probed, applied) = (use_context::<Source>(), play.navigation.current().probed);
+    move || {
+        let Some(Source(data, index)) =
+            probed.or_else(|| Some(Source(play.data, play.reference.get()?)))
+        else {
+            return muted(
+                "A probe starts from a reference answer, and the dataset has none for this person and query. Choose one of the examples.",
+            );
+        };
+        let skips = Prober::new(&data.read_value())
+            .probes(index)
+            .map(Result::err);
+        let buttons = ProbeKind::ALL
+            .map(|kind| button(index, kind, skips[kind as usize], applied == Some(kind)));
+        let reasons = ProbeKind::ALL
+            .into_iter()
+            .zip(skips)
+            .filter_map(|(kind, skip)| {
+                Some(muted(format!(
+                    "No “{}” here: {}.",
+                    kind.label(),
+                    skip?.reason()
+                )))
+            });
+        let body = match probed {
+            Some(source) => outcome(play, answers, source),
+            None => muted(
+                "Does the assistant really read the profile? Each probe makes one change to the dataset’s sample, after which the right answer is known.",
+            ),
+        };
+        view! {
+            <div class="probe-choice" role="group" aria-label="Probes">{buttons}</div>
+            {body}
+            {reasons.collect_view()}
+        }
+        .into_any()
+    }
+}
+
+fn button(index: usize, kind: ProbeKind, skip: Option<Skip>, is_applied: bool) -> impl IntoView {
+    let (navigation, node) = (studio().navigation, NodeRef::<html::Button>::new());
+    // Applying a probe draws the page anew, which would drop the keyboard's place.
+    Effect::new(move || _ = node.get().filter(|_| is_applied).map(|it| it.focus()));
+    let apply = move |_| {
+        navigation.go(|route| *route = to_sample(route, index, (!is_applied).then_some(kind)))
+    };
+    view! {
+        <button node_ref=node title=kind.meaning() disabled=skip.is_some() aria-pressed=is_applied.to_string() on:click=apply>
+            {kind.label()}
+        </button>
+    }
+}
+
+/// What changed, and how the answer on show does.
+fn outcome(play: PlaygroundState, answers: Answers, Source(data, index): Source) -> AnyView {
+    let (source, probe) = (data.get_value(), play.data.get_value());
+    let changes = difference_table(differences([
+        (&source, &source.samples[index]),
+        (&probe, &probe.samples[0]),
+    ]));
+    let verdict = move || {
+        if play.original_question.read().is_some() || play.reference.read().is_none() {
+            return Some(muted(
+                "With your own edits, the probe’s answer no longer applies.",
+            ));
+        }
+        let answered = answers.current.get();
+        // The judgement is of the first move, before any answer to a question.
+        let reply = match &answered.live {
+            Some(live) => answered.reply.as_ref().map(|_| {
+                live.turns
+                    .first()
+                    .map_or(&live.completion.text, |(it, _)| it)
+                    .clone()
+            })?,
+            None if play.question.read().answers.is_empty() => answered.answer()?.reply(),
+            None => return None,
+        };
+        let verdict = Scorer::Corrected.judge(&probe, &probe.samples[0], &reply);
+        let line = view! {
+            <p role="status">
+                <Mark mark=verdict.mark() />" "{verdict.sentence(&reply)}" "
+                <span class="source">{answered.label}</span>
+            </p>
+        };
+        Some(line.into_any())
+    };
+    (changes, verdict).into_any()
+}
+
+fn to_sample(route: &Route, index: usize, probed: Option<ProbeKind>) -> Route {
+    Route {
+        sample: Some(index),
+        probed,
+        ..route.to_page(Page::Playground)
+    }
+}

@@ -1,0 +1,43 @@
+//! Expected against actual action, and the rates that follow from it.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{ActionReport, Rate};
+
+use super::rates::{rate_cell, rate_links};
+use super::slices::{MatrixCard, Slice};
+
+#[component]
+pub fn Actions(slice: Slice) -> impl IntoView {
+    let Slice { open, samples, .. } = slice;
+    let report = Memo::new(move |_| {
+        ActionReport::new(&open.data.read_value(), &open.sheet.read(), &samples.read())
+    });
+    let caption = Signal::derive(move || format!("{}, corrected scorer", open.run.read().label()));
+    let row = |(name, meaning, rate): (&'static str, &'static str, Rate)| {
+        view! {
+            <tr>
+                <th scope="row">{name}<p class="muted">{meaning}</p></th>
+                <td class="number">{rate_links(name, "yes", &rate)}</td>
+                {rate_cell(&rate)}
+            </tr>
+        }
+    };
+    let matrix = move || {
+        let (heading, title) = ("Expected against actual".to_owned(), "Actions".to_owned());
+        view! { <MatrixCard heading title matrix=report.get().matrix caption /> }
+    };
+    view! {
+        <p class="muted">
+            "By the corrected scorer. Each row is the right action, and each column the one taken. A number leads to its samples."
+        </p>
+        <div class="breakdown matrices">
+            {matrix}
+            <section class="card" aria-label="Rates">
+                <h2>"Rates, with 95% intervals by user"</h2>
+                <table class="ruled">
+                    <tbody>{move || report.get().rates.into_iter().map(row).collect_view()}</tbody>
+                </table>
+            </section>
+        </div>
+    }
+}

@@ -1,0 +1,206 @@
+//! `#/runs/probe`: probing the model of a run. The cost is shown before anything is sent.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::{Dataset, ProbeKind};
+use ptool_studio::evaluate::{Replies, Run};
+use ptool_studio::host::browser::{self, Browser};
+use ptool_studio::model::Clock;
+use ptool_studio::probe::{ProbeSet, Prober, drawn};
+use ptool_studio::wording::{counted, grouped};
+
+use super::all_runs_link;
+use super::new_run::{FOLLOW_UP, estimate_view};
+use crate::components::{Checkbox, EmptyState, Radio, muted, table_head};
+use crate::pages::dataset_line;
+use crate::state::{Data, OpenRun, studio};
+
+const USUAL_DRAW: usize = 50;
+
+#[component]
+pub fn NewProbes(data: Data) -> impl IntoView {
+    let studio = studio();
+    let id = studio.navigation.watch(|route| route.run.clone());
+    studio.offer_built_in_runs(data, move |is_its_id| {
+        id.read().as_ref().is_some_and(is_its_id)
+    });
+    let open = Memo::new(move |_| studio.runs.find(&data.read_value().summary.id, &id.get()?));
+    move || {
+        let obstacle = match open.get() {
+            Some(open) => match open
+                .run
+                .read_untracked()
+                .obstacle_to_probing(&data.read_value())
+            {
+                None => return view! { <Form open /> }.into_any(),
+                Some(obstacle) => obstacle,
+            },
+            None => "Open a run of this browser, and press “Probe this model” there.",
+        };
+        view! {
+            <EmptyState title="Nothing to probe here">
+                <p>{obstacle}</p>
+                {all_runs_link("button")}
+            </EmptyState>
+        }
+        .into_any()
+    }
+}
+
+#[component]
+fn Form(open: OpenRun) -> impl IntoView {
+    let (studio, data, run) = (studio(), open.data, open.run.get_untracked());
+    let right = Memo::new(move |_| open.sheet.read().right_calls());
+    let is_drawn = RwSignal::new(data.read_value().samples.len() > USUAL_DRAW);
+    let [count, seed] = [USUAL_DRAW, 1].map(|it| RwSignal::new(it.to_string()));
+    let [asks_again, follows_up] = [false; 2].map(RwSignal::new);
+    let samples = Memo::new(move |_| match is_drawn.get() {
+        true => Some(drawn(
+            &right.read(),
+            count.read().trim().parse().ok()?,
+            seed.read().trim().parse().ok()?,
+        )),
+        false => Some(right.get()),
+    });
+    let set = derive_probes(data, samples);
+    let planned = move || -> Option<(Dataset, Run, Replies)> {
+        let set = set.get()?;
+        let probes = set.dataset_with_originals(&data.read_value())?;
+        let run = Run {
+            follows_up: follows_up.get(),
+            ..open
+                .run
+                .read()
+                .on_probes(browser::unique_id().into(), &probes, browser::now())
+        };
+        let known =
+            (!asks_again.get()).then(|| open.sheet.read_untracked().replies_to_originals(&set));
+        Some((probes, run, known.unwrap_or_default()))
+    };
+    let cost = move || {
+        let Some((probes, run, known)) = planned() else {
+            return muted(match () {
+                () if samples.read().is_none() => {
+                    "The number of samples and the seed must be whole numbers."
+                }
+                () if right.read().is_empty() => {
+                    "This run has no right call, and only those can be probed."
+                }
+                () if set.read().is_none() => "Making the probes…",
+                () => "None of these samples allows a probe.",
+            });
+        };
+        let Some(template) = run.source.template() else {
+            return view! {
+                <p class="headline">"No requests"</p>
+                <p>"The resolver answers "{counted(probes.samples.len() - known.len(), "sample")}" in this page."</p>
+            }
+            .into_any();
+        };
+        let estimate = template.estimate(&probes, &run.samples[known.len()..]);
+        let prices = run
+            .source
+            .endpoint()
+            .and_then(|it| studio.connection.prices_for(it));
+        estimate_view(estimate, prices, run.most_follow_ups(&probes)).into_any()
+    };
+    let is_starting = RwSignal::new(false);
+    let is_blocked =
+        move || is_starting.get() || set.read().as_ref().is_none_or(|it| it.count(None) == 0);
+    let start = move |_| {
+        if let Some((probes, run, replies)) = planned() {
+            is_starting.set(true);
+            spawn_local(studio.start_probes(probes, run, replies));
+        }
+    };
+    let number = move |label: &'static str, value: RwSignal<String>| {
+        view! { <input type="number" min="1" aria-label=label bind:value=value on:input=move |_| is_drawn.set(true) /> }
+    };
+    let reads_text = run.source.template().is_some();
+    view! {
+        <header class="page-heading">
+            <div>
+                <a class="back" href=studio.navigation.current().to_run(&run.id).to_hash()>"The run"</a>
+                <h1>"Probe this model "<span class="source">{run.label()}</span></h1>
+                <p class="muted">{dataset_line(data)}</p>
+            </div>
+        </header>
+        <div class="new-run">
+            <div class="stack">
+                <section class="card">
+                    <h2>"Samples"</h2>
+                    <p class="muted">"A probe counts only where its original was right, so only those are probed."</p>
+                    <div class="choices" role="radiogroup" aria-label="Samples">
+                        <Radio group="extent" chosen=is_drawn value=false>
+                            "All "{move || grouped(right.read().len())}" that it got right"
+                        </Radio>
+                        <span class="actions">
+                            <Radio group="extent" chosen=is_drawn value=true>"A random"</Radio>
+                            {number("Number of samples", count)}"with the seed"{number("Seed", seed)}
+                        </span>
+                    </div>
+                    <Show when=move || reads_text>
+                        <Checkbox label=FOLLOW_UP is_on=follows_up />
+                        <Checkbox label="Ask the originals again" is_on=asks_again />
+                        <p class="muted">
+                            "The run’s prompt gains the forms for asking and declining. Asking the originals again gives both sides of a pair that same prompt."
+                        </p>
+                    </Show>
+                </section>
+                <section class="card" aria-label="Probes">
+                    <table class="ruled">
+                        {table_head(Some("Probe"), &["Made"], Some("number"))}
+                        <tbody>{move || ProbeKind::ALL.map(|kind| yield_row(kind, set.get()))}</tbody>
+                    </table>
+                </section>
+            </div>
+            <section class="card estimate" aria-label="Estimate">
+                <h2>"Before you start"</h2>
+                {cost}
+                <button class="primary" disabled=is_blocked on:click=start>"Start probing"</button>
+                <p class="muted">"The probes become a dataset of their own, on which other models can run too."</p>
+            </section>
+        </div>
+    }
+}
+
+/// `None` while they are being made, which lets the page paint and gives way to a newer choice.
+fn derive_probes(data: Data, samples: Memo<Option<Vec<usize>>>) -> RwSignal<Option<Arc<ProbeSet>>> {
+    let (made, turn) = (RwSignal::new(None), StoredValue::new(0_u32));
+    Effect::new(move || {
+        made.set(None);
+        *turn.write_value() += 1;
+        let (dataset, own_turn) = (data.get_value(), turn.get_value());
+        let Some(samples) = samples.get() else { return };
+        spawn_local(async move {
+            let (mut set, mut prober) = (ProbeSet::default(), Prober::new(&dataset));
+            for index in samples {
+                set.add(&mut prober, index);
+                Browser.yield_if_due().await;
+                if turn.try_get_value() != Some(own_turn) {
+                    return;
+                }
+            }
+            made.try_set(Some(Arc::new(set)));
+        });
+    });
+    made
+}
+
+fn yield_row(kind: ProbeKind, set: Option<Arc<ProbeSet>>) -> impl IntoView {
+    let skipped = set.iter().flat_map(|it| it.skipped(kind));
+    let reasons = Vec::from_iter(
+        skipped.map(|(skip, count)| format!("{} where {}", grouped(count), skip.reason())),
+    );
+    view! {
+        <tr>
+            <th scope="row">
+                {kind.label()}". "<span class="muted">{kind.meaning()}</span>
+                {(!reasons.is_empty()).then(|| muted(format!("None for {}.", reasons.join("; "))))}
+            </th>
+            <td class="number">{set.map(|it| grouped(it.count(Some(kind))))}</td>
+        </tr>
+    }
+}

@@ -1,0 +1,77 @@
+//! The ways between a dataset's runs and their probes.
+
+use leptos::prelude::*;
+use ptool_studio::dataset::Origin;
+use ptool_studio::evaluate::{Condition, RECORDED_PROBES_ID, Run};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::score::Scorer;
+use ptool_studio::wording::counted;
+
+use crate::state::{Data, studio};
+
+/// Where "Probe this model" leads. A recorded model has been probed already.
+pub fn probe_route(run: &Run) -> Route {
+    match run.id.is_recorded() && run.condition() == Condition::Full {
+        true => recorded_route(),
+        false => Route {
+            page: Page::NewProbes,
+            ..studio().navigation.current().to_run(&run.id)
+        },
+    }
+}
+
+fn recorded_route() -> Route {
+    Route {
+        scorer: Scorer::Corrected,
+        ..studio()
+            .navigation
+            .current()
+            .to_run(&RECORDED_PROBES_ID.into())
+    }
+}
+
+/// Nothing for a dataset that is no set of probes.
+pub fn source_link(data: Data) -> Option<impl IntoView> {
+    let Origin::Probes { of, .. } = &data.read_value().summary.origin else {
+        return None;
+    };
+    let href = Route::to_dataset(of, Page::Runs).to_hash();
+    Some(view! { <a class="button" href=href>"Back to the original dataset"</a> })
+}
+
+/// The probes that can be seen with no key, and the sets that come from this dataset.
+#[component]
+pub fn ProbeSets(data: Data) -> impl IntoView {
+    let (library, id) = (studio().library, data.read_value().summary.id.clone());
+    move || {
+        let is_demo = library.demo.get().is_some_and(|it| it.summary.id == id);
+        let mut links = Vec::from_iter(
+            is_demo.then(|| ("See a recorded model’s probes".to_owned(), recorded_route())),
+        );
+        if !data.read_value().has_probes() {
+            links.push((
+                "Probe the rule-based baseline".to_owned(),
+                probe_route(&Run::baseline(&data.read_value())),
+            ));
+        }
+        for summary in library.stored.read().iter() {
+            if matches!(&summary.origin, Origin::Probes { of, .. } if *of == id) {
+                let label = format!("{}, {}", summary.name, counted(summary.samples, "sample"));
+                links.push((label, Route::to_dataset(&summary.id, Page::Runs)));
+            }
+        }
+        links.first()?;
+        let links = links
+            .into_iter()
+            .map(|(label, route)| view! { <a class="button" href=route.to_hash()>{label}</a> });
+        Some(view! {
+            <section class="card" aria-label="Probes">
+                <h2>"Does a model really use the profile?"</h2>
+                <p class="muted">
+                    "Accuracy cannot tell reading from guessing. Probes change one thing in a sample that a model got right, and see whether its answer follows. Open a run to probe its model."
+                </p>
+                <div class="actions">{links.collect_view()}</div>
+            </section>
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! What the probes show, in sentences whose numbers open their pairs.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::{KindReport, ProbeReport, few_users_warning};
+use ptool_studio::dataset::Filter;
+
+use super::rates::{rate_cell, rate_links, samples_link};
+use crate::components::{ExportMenu, muted};
+use crate::state::{OpenRun, studio};
+
+#[component]
+pub fn Probes(open: OpenRun) -> impl IntoView {
+    // Opening some pairs leaves the sentences whole.
+    let filter = studio().navigation.watch(|route| Filter {
+        subset: None,
+        ..route.filter.clone()
+    });
+    let samples = Memo::new(move |_| filter.read().apply(&open.data.read_value()));
+    let report = Memo::new(move |_| {
+        let (dataset, sheet) = (open.data.get_value(), open.sheet.get());
+        ProbeReport::new((&dataset, &sheet), (&dataset, &sheet), &samples.read())
+    });
+    let lacks_originals = open
+        .data
+        .read_value()
+        .samples
+        .iter()
+        .all(|it| it.probe.is_some());
+    let nothing = move || {
+        report.read().kinds.is_empty().then(|| {
+            muted(match lacks_originals {
+                true => "This dataset has probes but not their originals, so there is nothing to pair. Load its file together with the dataset that it came from, and run both.",
+                false => "No pair counts yet.",
+            })
+        })
+    };
+    view! {
+        <section class="card" aria-label="Probe report">
+            <div class="spread">
+                <h2>"Does it really use the profile?"</h2>
+                <ExportMenu name="probes" table=move || report.read().table() />
+            </div>
+            {nothing}
+            <table class="ruled probe-report">
+                <tbody>{move || report.read().kinds.iter().map(row).collect_view()}</tbody>
+            </table>
+            <p class="muted">
+                "A probe counts only where its original was right, by the corrected scorer. Under each percentage is its 95% interval by user. A number opens its pairs. "
+                {move || report.read().left_out_text()}" "
+                {move || few_users_warning(report.read().users)}
+            </p>
+        </section>
+    }
+}
+
+fn row(report: &KindReport) -> impl IntoView + use<> {
+    let (label, (leads, end)) = (report.kind.label(), report.wording());
+    let counts = report
+        .findings
+        .iter()
+        .map(|(did, rate)| rate_links(label, did, rate));
+    let parameters = report.by_parameter.iter().map(|(name, rate)| {
+        view! { <li><code>{name.clone()}</code>" "{rate_links(&format!("{label}, {name}"), "right", rate)}</li> }
+    });
+    let by_parameter = (report.by_parameter.len() > 1).then(|| {
+        view! {
+            <details>
+                <summary class="muted">"Right, by parameter"</summary>
+                <ul>{parameters.collect_view()}</ul>
+            </details>
+        }
+    });
+    let right = report.findings.first().map(|(_, rate)| {
+        let failed = samples_link(format!("{label}: failed"), rate.misses());
+        (
+            view! { <td class="number">{failed}" failed"</td> },
+            rate_cell(rate),
+        )
+    });
+    view! {
+        <tr>
+            <th scope="row" title=report.kind.meaning()>{label}</th>
+            <td>
+                <p>{leads.into_iter().zip(counts).collect_view()}{end}</p>
+                {by_parameter}
+            </td>
+            {right}
+        </tr>
+    }
+}

@@ -1,0 +1,86 @@
+//! What came back for one sample.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Completion, Failure, MAX_REPLY_BYTES};
+
+/// By sample index.
+pub type Replies = BTreeMap<usize, Reply>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Received(Completion),
+    /// The server seems to have answered only part of the prompt.
+    ToCutPrompt(Completion),
+    /// The endpoint's error, after any retries.
+    Failed(String),
+    /// An imported `predict` that is no string, as JSON.
+    NotText(String),
+    /// A right question, and what came back once the missing values had been sent.
+    FollowedUp {
+        question: Completion,
+        then: Box<Reply>,
+    },
+}
+
+impl Reply {
+    pub fn from_text(text: impl Into<String>) -> Self {
+        Self::Received(Completion::from_text(text))
+    }
+
+    /// One that came from a file has the limit of a live one.
+    pub fn imported(completion: Completion) -> Self {
+        if completion.text.len() > MAX_REPLY_BYTES {
+            return Self::Failed(Failure::too_long().message);
+        }
+        Self::Received(completion)
+    }
+
+    /// Whether it is worth more than `other`, for the same sample.
+    pub fn outranks(&self, other: Option<&Self>) -> bool {
+        match (self, other) {
+            (Self::FollowedUp { question, then }, Some(other))
+                if other.completion() == Some(question) =>
+            {
+                then.outranks(other.follow_up())
+            }
+            _ => other.is_none_or(|it| {
+                it != self && matches!(it, Self::Failed(_) | Self::ToCutPrompt(_))
+            }),
+        }
+    }
+
+    pub fn follow_up(&self) -> Option<&Self> {
+        match self {
+            Self::FollowedUp { then, .. } => Some(then),
+            _ => None,
+        }
+    }
+
+    /// That of its last turn.
+    pub fn latest(&self) -> &Self {
+        self.follow_up().unwrap_or(self)
+    }
+
+    /// That of each turn that was answered.
+    pub fn completions(&self) -> impl Iterator<Item = &Completion> + Clone {
+        let then = self.follow_up().and_then(Self::completion);
+        self.completion().into_iter().chain(then)
+    }
+
+    /// That of its first turn.
+    pub fn completion(&self) -> Option<&Completion> {
+        match self {
+            Self::Received(completion)
+            | Self::ToCutPrompt(completion)
+            | Self::FollowedUp {
+                question: completion,
+                ..
+            } => Some(completion),
+            Self::Failed(_) | Self::NotText(_) => None,
+        }
+    }
+}

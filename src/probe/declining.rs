@@ -1,0 +1,118 @@
+//! Turning a share of a dataset's samples into ones that must be asked about or declined.
+
+use serde::{Deserialize, Serialize};
+
+use super::editing::throughout;
+use super::original::Original;
+use super::removal::{StandIns, removed};
+use super::{Prober, fact};
+use crate::call::{Action, Value};
+use crate::dataset::{Answer, Dataset, Part, Tool, Variant, short_id};
+use crate::resolve::{FunctionIndex, stem};
+use crate::wording::subject_words;
+
+/// In percent of all samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ActionShares {
+    pub ask: usize,
+    pub decline: usize,
+}
+
+impl ActionShares {
+    pub fn is_none(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// As typed. An empty field is none.
+    pub fn read(ask: &str, decline: &str) -> Result<Self, String> {
+        let percent = |typed: &str| match typed.trim().trim_end_matches('%').trim() {
+            "" => Some(0),
+            typed => typed.parse::<u8>().ok().map(usize::from),
+        };
+        let shares = percent(ask)
+            .zip(percent(decline))
+            .filter(|(ask, decline)| ask + decline <= 100);
+        let (ask, decline) = shares.ok_or(
+            "The shares to ask and to decline must be whole numbers that add up to 100 at most.",
+        )?;
+        Ok(Self { ask, decline })
+    }
+}
+
+/// A share is met only as far as samples allow it soundly.
+pub fn with_other_actions(dataset: Dataset, shares: ActionShares) -> Dataset {
+    if shares.is_none() {
+        return dataset;
+    }
+    let mut order = dataset.all_samples();
+    // By its own text, so that a sample keeps its turn as the dataset grows.
+    order.sort_by_cached_key(|it| short_id(&format!("action {}", dataset.samples[*it].query)));
+    let [mut asks, mut declines] =
+        [shares.ask, shares.decline].map(|it| (order.len() * it).div_ceil(100));
+    let mut variants = Vec::from_iter((0..order.len()).map(|it| dataset.variant(it)));
+    let mut prober = Prober::new(&dataset);
+    for index in order {
+        if asks + declines == 0 {
+            break;
+        }
+        let Ok(original) = prober.original(index) else {
+            continue;
+        };
+        if asks > 0
+            && let Ok(question) = removed(&original, &fact::facts(&original), StandIns::RemoveToo)
+        {
+            (variants[index], asks) = (question, asks - 1);
+        } else if declines > 0
+            && let Some(refusal) = without_its_tools(&original)
+        {
+            (variants[index], declines) = (refusal, declines - 1);
+        }
+    }
+    let summary = dataset.summary.clone();
+    dataset
+        .derive(summary.name, summary.origin, variants)
+        .unwrap_or(dataset)
+}
+
+/// Withholds the answer's functions, those that act on the same things, and those that fit the
+/// query nearly as well as the best. `None` if that would leave no tool.
+fn without_its_tools(original: &Original<'_>) -> Option<Variant> {
+    let subjects = |name: &str| Vec::from_iter(subject_words(name).iter().map(|it| stem(it)));
+    let called = Vec::from_iter(
+        original
+            .sample
+            .answer
+            .calls
+            .iter()
+            .map(|it| it.function.as_str()),
+    );
+    let wanted = Vec::from_iter(called.iter().flat_map(|it| subjects(it)));
+    let index = FunctionIndex::new(original.tools.iter());
+    let scores = index.scores(&original.sample.query);
+    let best = scores.values().copied().fold(0.0, f64::max);
+    let might_serve = |name: &str| {
+        called.contains(&name)
+            || subjects(name).iter().any(|it| wanted.contains(it))
+            || scores.get(name).is_some_and(|it| *it > best / 2.0)
+    };
+    let mut variant = original.variant();
+    let mut tools = variant.tools.value();
+    throughout(&mut tools, &|value| {
+        if let Value::List(items) = value {
+            items.retain(|item| {
+                let name = item.get("function").unwrap_or(item).get("name");
+                !name.and_then(Value::as_text).is_some_and(might_serve)
+            });
+        }
+    });
+    let left = Tool::read_all(&tools)?;
+    if left.is_empty() || left.iter().any(|it| might_serve(&it.name)) {
+        return None;
+    }
+    variant.tools = Part::of(&tools);
+    let sample = &mut variant.sample;
+    (sample.expected_action, sample.answer) = (Action::Decline, Answer::none());
+    (sample.query_params, sample.profile_params) = Default::default();
+    (sample.derived_params, sample.platform_cue) = (None, None);
+    Some(variant)
+}

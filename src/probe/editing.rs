@@ -1,0 +1,137 @@
+//! Finding and changing text anywhere in a part, in whatever shape the part came.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::call::Value;
+use crate::dataset::unwrap_text;
+use crate::wording::{is_ideograph, words};
+
+/// Changes the structure of a value, which stays JSON text or Python-literal text if it was.
+pub fn within(value: &mut Value, change: impl FnOnce(&mut Value)) {
+    let Cow::Owned(before) = unwrap_text(value) else {
+        return change(value);
+    };
+    let mut after = before.clone();
+    change(&mut after);
+    if after != before {
+        let written = value.to_plain_text();
+        let ending = written
+            .rfind(['}', ']'])
+            .map_or("", |at| &written[at + 1..]);
+        *value = Value::Text(match Value::from_json(&written) {
+            Ok(_) => after.to_json_text(),
+            Err(_) => format!("{after}{ending}"),
+        });
+    }
+}
+
+/// Changes every value at any depth, each before what it then holds.
+pub fn throughout(value: &mut Value, change: &impl Fn(&mut Value)) {
+    within(value, |value| {
+        change(value);
+        match value {
+            Value::List(items) | Value::Tuple(items) => {
+                items.iter_mut().for_each(|it| throughout(it, change))
+            }
+            Value::Dict(entries) => entries
+                .iter_mut()
+                .for_each(|(_, it)| throughout(it, change)),
+            _ => {}
+        }
+    });
+}
+
+/// Changes the entries that are a profile's basic features.
+pub fn among_features(profile: &mut Value, change: impl FnOnce(&mut Vec<(Value, Value)>)) {
+    within(profile, |profile| {
+        let Value::Dict(sections) = profile else {
+            return;
+        };
+        let is_basic = |(key, section): &(Value, Value)| {
+            words(&key.to_plain_text()).iter().any(|it| it == "basic")
+                && matches!(*unwrap_text(section), Value::Dict(_))
+        };
+        match sections.iter().position(is_basic) {
+            Some(index) => within(&mut sections[index].1, |basic| {
+                if let Value::Dict(features) = basic {
+                    change(features);
+                }
+            }),
+            None => change(sections),
+        }
+    });
+}
+
+/// Every text and number that a value holds, keys aside.
+pub fn texts(value: &Value) -> Vec<String> {
+    let inner = |scalar| match unwrap_text(scalar) {
+        Cow::Owned(structure) => texts(&structure),
+        Cow::Borrowed(scalar) => vec![scalar.to_plain_text()],
+    };
+    value.scalars().into_iter().flat_map(inner).collect()
+}
+
+/// In lower case, with every byte offset kept.
+pub fn folded(text: &str) -> String {
+    let fold = |own: char| {
+        let lower = own.to_lowercase().next();
+        lower
+            .filter(|it| it.len_utf8() == own.len_utf8())
+            .unwrap_or(own)
+    };
+    text.chars().map(fold).collect()
+}
+
+/// Where the phrase stands as whole words, in this very case.
+pub fn occurrences(text: &str, phrase: &str) -> Vec<Range<usize>> {
+    let is_wordy = |it: char| it.is_alphanumeric() && !is_ideograph(it);
+    let spans = text
+        .match_indices(phrase)
+        .map(|(at, _)| at..at + phrase.len());
+    let is_whole = |span: &Range<usize>| {
+        !(span.is_empty()
+            || phrase.starts_with(is_wordy) && text[..span.start].ends_with(is_wordy)
+            || phrase.ends_with(is_wordy) && text[span.end..].starts_with(is_wordy))
+    };
+    spans.filter(is_whole).collect()
+}
+
+/// As whole words, in any case.
+pub fn mentions(text: &str, phrase: &str) -> bool {
+    !occurrences(&folded(text), &folded(phrase)).is_empty()
+}
+
+/// Of spans that overlap, the one that starts first stands, and then the longer.
+pub fn spliced(text: &str, mut changes: Vec<(Range<usize>, &str)>) -> String {
+    changes.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+    let (mut changed, mut end) = (String::new(), 0);
+    for (span, new) in changes {
+        if span.start >= end {
+            changed.extend([&text[end..span.start], new]);
+            end = span.end;
+        }
+    }
+    changed + &text[end..]
+}
+
+/// Wherever `old` is a value or is mentioned in one. A number stays a number.
+pub fn replace(profile: &mut Value, old: &str, new: &str) {
+    throughout(profile, &|value| match value {
+        Value::Text(text) => {
+            let spans = occurrences(&folded(text), &folded(old));
+            *text = spliced(text, spans.into_iter().map(|it| (it, new)).collect());
+        }
+        Value::Int(_) | Value::Float(_) if value.to_plain_text() == old => {
+            *value = typed_like(value, new)
+        }
+        _ => {}
+    });
+}
+
+pub fn typed_like(model: &Value, text: &str) -> Value {
+    let number = Value::from_json(text).ok();
+    number
+        .filter(|it| it.kind() == model.kind() && model.as_text().is_none())
+        .unwrap_or(text.into())
+}

@@ -1,0 +1,145 @@
+//! The values that an answer copies from the profile.
+
+use indexmap::IndexSet;
+
+use super::Skip;
+use super::editing::{folded, mentions, texts};
+use super::fact_kind::FactKind;
+use super::original::{Field, Original};
+use crate::call::Value;
+use crate::dataset::{Parameter, Tag, Tool};
+use crate::resolve::meanings;
+
+/// Shorter text turns up by chance.
+const LEAST_TELLING_BYTES: usize = 3;
+
+pub struct Fact<'a> {
+    pub field: &'a Field,
+    /// As the answer has it.
+    pub value: &'a Value,
+    /// All that take this value.
+    pub parameters: Vec<String>,
+    /// Those of them that a tool declares.
+    pub declared: Vec<(&'a Tool, &'a Parameter)>,
+}
+
+impl Fact<'_> {
+    pub fn pieces(&self) -> Vec<String> {
+        self.field.kind.telling_pieces(&self.field.text)
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.field.text.len() < LEAST_TELLING_BYTES
+    }
+
+    /// Whole, or by a piece that gives it away.
+    pub fn shows_in(&self, text: &str) -> bool {
+        mentions(text, &self.field.text) || self.pieces().iter().any(|it| mentions(text, it))
+    }
+}
+
+/// One for each parameter that is tagged as from the profile.
+pub fn facts<'a>(original: &'a Original<'_>) -> Vec<Result<Fact<'a>, Skip>> {
+    let names = IndexSet::<&String>::from_iter(original.arguments().map(|(_, name, _)| name));
+    let tagged = names
+        .into_iter()
+        .filter(|it| matches!(original.sample.tag(it), Tag::Profile | Tag::Both));
+    tagged.map(|name| fact(original, name)).collect()
+}
+
+fn fact<'a>(original: &'a Original<'_>, name: &str) -> Result<Fact<'a>, Skip> {
+    let sample = original.sample;
+    let is_derived = |name: &str| sample.derived_params.iter().flatten().any(|it| it == name);
+    if original.fields.is_empty() {
+        return Err(Skip::UnknownShape);
+    }
+    if is_derived(name) {
+        return Err(Skip::Derived);
+    }
+    let accepted = original.arguments().find(|(_, own, _)| *own == name);
+    let value = accepted
+        .and_then(|(.., it)| sole_value(it))
+        .ok_or(Skip::NotPlain)?;
+    let text = folded(&value.to_plain_text());
+    let holders = Vec::from_iter(original.fields.iter().filter(|it| folded(&it.text) == text));
+    let wanted = meanings(name);
+    let likeness = |field: &Field| {
+        meanings(&field.name)
+            .iter()
+            .filter(|it| wanted.contains(it))
+            .count()
+    };
+    let field = holders
+        .iter()
+        .rev()
+        .max_by_key(|it| likeness(it))
+        .ok_or(Skip::Derived)?;
+    // A count of 30 is not the person's age.
+    if likeness(field) == 0
+        && (text.len() < LEAST_TELLING_BYTES || text.len() < 5 && text.parse::<f64>().is_ok())
+    {
+        return Err(Skip::Derived);
+    }
+    let (takers, others): (Vec<_>, Vec<_>) =
+        original.arguments().partition(|(_, own, accepted)| {
+            *own == name
+                || sample.tag(own) == Tag::Profile
+                    && !is_derived(own)
+                    && sole_value(accepted) == Some(value)
+        });
+    let declared = takers.iter().filter_map(|(call, name, _)| {
+        let tool = original.tool(call)?;
+        Some((tool, tool.parameters.iter().find(|it| it.name == **name)?))
+    });
+    let parameters =
+        IndexSet::<String>::from_iter(takers.iter().map(|(_, name, _)| (*name).clone()));
+    let fact = Fact {
+        field,
+        value,
+        parameters: Vec::from_iter(parameters),
+        declared: declared.collect(),
+    };
+    if sample.tag(name) == Tag::Both || fact.shows_in(&sample.query) {
+        return Err(Skip::InQuery);
+    }
+    let is_shared = takers.iter().any(|(.., it)| sole_value(it) != Some(value))
+        || others.iter().any(|(_, name, accepted)| {
+            fact.parameters.contains(name)
+                || accepted.iter().flat_map(texts).any(|it| fact.shows_in(&it))
+        });
+    // An age follows from a birthday, and the choice of an address from the time of day.
+    let steers = others.iter().any(|(_, name, accepted)| {
+        let is_copied = || {
+            accepted.iter().any(|it| {
+                original
+                    .fields
+                    .iter()
+                    .any(|field| field.text == it.to_plain_text())
+            })
+        };
+        let may_steer = match field.kind {
+            FactKind::Time => true,
+            FactKind::Date => !is_copied(),
+            _ => value.as_text().is_none() && !is_copied(),
+        };
+        sample.tag(name) != Tag::Query && (may_steer || is_derived(name) && !is_copied())
+    });
+    let platforms = texts(&original.dataset.part(sample.platforms).value()).join("\n");
+    if is_shared || steers || mentions(&platforms, &field.text) {
+        return Err(Skip::Entangled);
+    }
+    Ok(fact)
+}
+
+/// The one text or number that all of the accepted values are.
+fn sole_value(accepted: &[Value]) -> Option<&Value> {
+    let first = accepted
+        .first()
+        .filter(|it| matches!(it, Value::Text(_) | Value::Int(_) | Value::Float(_)))?;
+    let text = folded(&first.to_plain_text());
+    (!text.is_empty()
+        && accepted
+            .iter()
+            .all(|it| folded(&it.to_plain_text()) == text))
+    .then_some(first)
+}

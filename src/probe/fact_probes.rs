@@ -1,0 +1,158 @@
+//! The probes that move a fact, or overrule it in the query.
+
+use super::Skip;
+use super::editing::{folded, mentions, replace, texts, typed_like};
+use super::fact::Fact;
+use super::fact_kind::FactKind;
+use super::original::{Field, Original};
+use super::replacement::Donors;
+use crate::call::Value;
+use crate::dataset::{Answer, Part, Variant};
+use crate::wording::{is_ideograph, words};
+
+pub type Facts<'a> = [Result<Fact<'a>, Skip>];
+
+pub fn moved(original: &Original<'_>, facts: &Facts<'_>, donors: &Donors) -> Result<Variant, Skip> {
+    first_sound(original, facts, "moved", |fact| {
+        check_is_unmistakable(original, fact)?;
+        // A language would make a poor nationality, and a card's number belongs to that card.
+        let is_tied = |other: &Field| match folded(&other.text) == folded(&fact.field.text) {
+            true => other.kind != fact.field.kind,
+            false => other.kind == FactKind::Payment && fact.field.kind == FactKind::Payment,
+        };
+        if original.fields.iter().any(is_tied) {
+            return Err(Skip::Traces);
+        }
+        let new = replacement(original, fact, donors, "moved")?;
+        let (mut profile, text) = (original.profile.clone(), new.to_plain_text());
+        replace(&mut profile, &fact.field.text, &text);
+        // The history may give a first name, or a card's last digits, on their own.
+        let left = texts(&profile);
+        let is_stale = |piece: &String| {
+            !mentions(&text, piece)
+                && left
+                    .iter()
+                    .any(|it| !it.contains('@') && mentions(it, piece))
+        };
+        if remains(fact, &profile) || fact.pieces().iter().any(is_stale) {
+            return Err(Skip::Traces);
+        }
+        Ok(Variant {
+            profile: Part::of(&profile),
+            ..with_value(original, fact, &new)
+        })
+    })
+}
+
+pub fn overridden(
+    original: &Original<'_>,
+    facts: &Facts<'_>,
+    donors: &Donors,
+) -> Result<Variant, Skip> {
+    first_sound(original, facts, "overridden", |fact| {
+        let new = replacement(original, fact, donors, "overridden")?;
+        let mut variant = said_by_user(with_value(original, fact, &new), fact);
+        let (query, value) = (original.sample.query.trim_end(), new.to_json_text());
+        let names = fact.parameters.iter();
+        variant.sample.query = if query.contains(is_ideograph) {
+            let stated = names.map(|it| format!("{it}: {value}"));
+            format!("{query} ({})", Vec::from_iter(stated).join(", "))
+        } else {
+            let names = Vec::from_iter(names.map(|it| words(it).join(" "))).join(" and the ");
+            let stop = if query.ends_with(char::is_alphanumeric) {
+                "."
+            } else {
+                ""
+            };
+            format!("{query}{stop} This time, use {value} as the {names}.")
+        };
+        Ok(variant)
+    })
+}
+
+/// Tries the facts in an order drawn by lot.
+pub fn first_sound(
+    original: &Original<'_>,
+    facts: &Facts<'_>,
+    purpose: &str,
+    make: impl Fn(&Fact<'_>) -> Result<Variant, Skip>,
+) -> Result<Variant, Skip> {
+    let mut furthest = None;
+    for fact in original.lot(purpose).shuffled(facts) {
+        match fact.as_ref().map_err(|it| *it).and_then(&make) {
+            Ok(variant) => return Ok(variant),
+            Err(skip) => furthest = furthest.max(Some(skip)),
+        }
+    }
+    Err(furthest.unwrap_or(Skip::NoProfileValue))
+}
+
+/// Another "M" or 38 in the profile may be this fact again, or mean something else.
+pub fn check_is_unmistakable(original: &Original<'_>, fact: &Fact<'_>) -> Result<(), Skip> {
+    match fact.is_short() && original.places(&fact.field.text) > 1 {
+        true => Err(Skip::Traces),
+        false => Ok(()),
+    }
+}
+
+/// Even inside a longer word, or in a key.
+pub fn remains(fact: &Fact<'_>, profile: &Value) -> bool {
+    let holds = |text: &str| folded(text).contains(&folded(&fact.field.text));
+    !fact.is_short()
+        && (holds(&profile.to_plain_text()) || texts(profile).iter().any(|it| holds(it)))
+}
+
+fn replacement(
+    original: &Original<'_>,
+    fact: &Fact<'_>,
+    donors: &Donors,
+    purpose: &str,
+) -> Result<Value, Skip> {
+    let choices = fact
+        .declared
+        .iter()
+        .flat_map(|(tool, it)| tool.choices(&it.name));
+    let choices =
+        Vec::from_iter(choices.map(|it| it.as_str().map_or(it.to_string(), str::to_owned)));
+    // With no `enum`, a description may still list the values that it takes.
+    let may_be_listed = choices.is_empty()
+        && matches!(
+            fact.field.kind,
+            FactKind::Other | FactKind::Payment | FactKind::Language
+        );
+    let fits = |new: &Value| {
+        new.kind() == fact.value.kind()
+            && fact.declared.iter().all(|(tool, it)| {
+                let is_unlisted = may_be_listed
+                    && mentions(&it.description, &fact.field.text)
+                    && !mentions(&it.description, &new.to_plain_text());
+                !is_unlisted && tool.violation(&it.name, new).is_none()
+            })
+    };
+    let candidates = donors.replacements(original, fact.field, choices, &mut original.lot(purpose));
+    let mut typed = candidates.iter().map(|it| typed_like(fact.value, it));
+    typed.find(fits).ok_or(Skip::NoReplacement)
+}
+
+fn with_value(original: &Original<'_>, fact: &Fact<'_>, new: &Value) -> Variant {
+    let (mut variant, answer) = (original.variant(), &original.sample.answer);
+    let mut calls = answer.calls.clone();
+    for (name, accepted) in calls.iter_mut().flat_map(|it| &mut it.parameters) {
+        if fact.parameters.contains(name) {
+            *accepted = vec![new.clone()];
+        }
+    }
+    variant.sample.answer = Answer::new(answer.platform.clone(), calls);
+    variant
+}
+
+/// Tags the fact's parameters as from the query.
+pub fn said_by_user(mut variant: Variant, fact: &Fact<'_>) -> Variant {
+    let sample = &mut variant.sample;
+    sample.query_params.extend(
+        sample
+            .profile_params
+            .extract_if(.., |it| fact.parameters.contains(it)),
+    );
+    variant
+}

@@ -1,0 +1,44 @@
+//! Choices by lot that follow from a text, so that the same input gives the same probes.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use crate::dataset::short_id;
+
+pub(super) struct Lot(ChaCha8Rng);
+
+impl Lot {
+    pub fn new(text: &str) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(
+            u64::from_str_radix(&short_id(text), 16).unwrap_or(0),
+        ))
+    }
+
+    /// From a `u32`, so that 32-bit and 64-bit machines agree.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+    }
+
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items = Vec::from_iter(items);
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
+        items
+    }
+
+    /// Leaves no item in its place (Sattolo's method).
+    pub fn derange<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last));
+        }
+    }
+}
+
+/// At most `count` of the samples, in their order. A larger draw holds a smaller one.
+pub fn drawn(samples: &[usize], count: usize, seed: u32) -> Vec<usize> {
+    let mut drawn = Lot::new(&seed.to_string()).shuffled(samples.iter().copied());
+    drawn.truncate(count);
+    drawn.sort_unstable();
+    drawn
+}

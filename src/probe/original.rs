@@ -1,0 +1,120 @@
+//! A sample, read once for all of its probes.
+
+use std::rc::Rc;
+
+use super::editing::{mentions, texts};
+use super::fact_kind::FactKind;
+use super::lot::Lot;
+use crate::call::Value;
+use crate::dataset::{Dataset, ExpectedCall, Profile, Sample, Tool, Variant};
+use crate::wording::words;
+
+pub struct Original<'a> {
+    pub dataset: &'a Dataset,
+    pub sample: &'a Sample,
+    index: usize,
+    /// As it was written.
+    pub profile: Value,
+    pub fields: Vec<Field>,
+    pub tools: Rc<[Tool]>,
+}
+
+/// A text or a number of a profile, outside its history.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// Such as `passport.number`.
+    pub name: String,
+    pub text: String,
+    pub kind: FactKind,
+}
+
+impl Field {
+    pub fn all_in(profile: &Value) -> Vec<Self> {
+        let profile = Profile::read(profile)
+            .unwrap_or_default()
+            .with_one_section();
+        let features = profile.features().into_iter();
+        let plain = features
+            .filter(|it| matches!(it.value, Value::Text(_) | Value::Int(_) | Value::Float(_)));
+        let fields = plain.map(|it| {
+            let text = it.value.to_plain_text();
+            Self {
+                kind: FactKind::of(&it.name, &text),
+                name: it.name,
+                text,
+            }
+        });
+        fields.filter(|it| !it.text.trim().is_empty()).collect()
+    }
+}
+
+impl<'a> Original<'a> {
+    pub fn new(dataset: &'a Dataset, index: usize, tools: Rc<[Tool]>) -> Self {
+        let sample = &dataset.samples[index];
+        let profile = dataset.part(sample.profile).value();
+        Self {
+            dataset,
+            sample,
+            index,
+            fields: Field::all_in(&profile),
+            profile,
+            tools,
+        }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.dataset.variant(self.index)
+    }
+
+    pub fn lot(&self, purpose: &str) -> Lot {
+        let user = &self.dataset.users[self.sample.user].name;
+        Lot::new(&format!("{purpose} {user} {}", self.sample.query))
+    }
+
+    pub fn tool(&self, call: &ExpectedCall) -> Option<&Tool> {
+        let mut named = self.tools.iter().filter(|it| it.name == call.function);
+        named.find(|it| it.is_offered_by(&self.sample.answer.platform))
+    }
+
+    /// Each argument of the answer: its call, its name and its accepted values.
+    pub fn arguments(
+        &self,
+    ) -> impl Iterator<Item = (&'a ExpectedCall, &'a String, &'a Vec<Value>)> + use<'a> {
+        let calls = self.sample.answer.calls.iter();
+        calls.flat_map(|call| {
+            call.parameters
+                .iter()
+                .map(move |(name, it)| (call, name, it))
+        })
+    }
+
+    /// Every accepted value, a line each.
+    pub fn answer_text(&self) -> String {
+        Vec::from_iter(self.arguments().flat_map(|(.., it)| it).flat_map(texts)).join("\n")
+    }
+
+    /// How many of the profile's values mention this text.
+    pub fn places(&self, text: &str) -> usize {
+        texts(&self.profile)
+            .iter()
+            .filter(|it| mentions(it, text))
+            .count()
+    }
+
+    /// Whether the query or a called tool has a word that begins as one of these.
+    pub fn is_about(&self, stems: &str) -> bool {
+        let mut about = self.sample.query.clone();
+        for tool in self
+            .sample
+            .answer
+            .calls
+            .iter()
+            .filter_map(|it| self.tool(it))
+        {
+            about += &format!(" {} {}", tool.signature(), tool.description);
+        }
+        words(&about)
+            .iter()
+            .any(|word| stems.split(' ').any(|it| word.starts_with(it)))
+    }
+}

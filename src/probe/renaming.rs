@@ -1,0 +1,122 @@
+//! The probe that gives the platforms neutral names.
+
+use super::editing::{folded, mentions, occurrences, spliced, texts, throughout};
+use super::lot::Lot;
+use super::original::Original;
+use super::{Prober, Skip};
+use crate::call::Value;
+use crate::dataset::{Answer, Part, ProbeKind, Variant};
+
+/// Each old name with its new one.
+struct Renaming<'a>(Vec<(&'a str, String)>);
+
+pub fn renamed(original: &Original<'_>, prober: &mut Prober<'_>) -> Result<Variant, Skip> {
+    let (dataset, sample) = (original.dataset, original.sample);
+    let (names, own) = (
+        dataset.part(sample.platforms).platform_names(),
+        &sample.answer.platform,
+    );
+    if names.len() < 2 || !names.contains(own) {
+        return Err(Skip::OnePlatform);
+    }
+    let platforms = dataset.platforms(sample).unwrap_or_default();
+    let is_described = platforms
+        .iter()
+        .any(|it| it.name == *own && !it.characteristics.is_empty());
+    if !is_described
+        && !mentions(&sample.query, own)
+        && !mentions(&original.profile.to_plain_text(), own)
+    {
+        return Err(Skip::OnlyNames);
+    }
+    let renaming = Renaming::new(names);
+    let (mut variant, mut profile) = (original.variant(), original.profile.clone());
+    renaming.apply(&mut profile, true);
+    variant.sample.query = renaming.in_text(&sample.query);
+    let mut called = original.answer_text();
+    called.extend(
+        original
+            .tools
+            .iter()
+            .map(|it| format!("\n{}", it.signature())),
+    );
+    let is_in_use = |name: &String| {
+        // "Keep it cheap" does not name a platform called Keep.
+        let starts_sentence = occurrences(&sample.query, name).iter().any(|it| {
+            let before = sample.query[..it.start].trim_end();
+            before.is_empty() || before.ends_with(['.', '!', '?'])
+        });
+        let is_in_call = if is_ordinary_word(name) {
+            !occurrences(&called, name).is_empty()
+        } else {
+            folded(&called).contains(&folded(name))
+        };
+        is_in_call
+            || is_ordinary_word(name) && (starts_sentence || mentions(&variant.sample.query, name))
+            || texts(&profile).iter().any(|it| {
+                folded(it) == folded(name) || it.contains(name.as_str()) && name.len() > 4
+            })
+    };
+    if names.iter().any(is_in_use) {
+        return Err(Skip::NameInUse);
+    }
+    variant.profile = Part::of(&profile);
+    variant.sample.answer = Answer::new(renaming.in_text(own), sample.answer.calls.clone());
+    prober.change_offer(ProbeKind::RenamedPlatforms, &mut variant, |it| {
+        renaming.apply(it, false)
+    });
+    let is_renamed = variant
+        .platforms
+        .platform_names()
+        .contains(&variant.sample.answer.platform);
+    is_renamed.then_some(variant).ok_or(Skip::NameInUse)
+}
+
+impl<'a> Renaming<'a> {
+    /// The letters are drawn by lot, so that they say nothing of a platform's place in the list.
+    fn new(names: &'a [String]) -> Self {
+        let letters = Lot::new(&names.concat()).shuffled('A'..='Z').into_iter();
+        let endings = letters
+            .map(String::from)
+            .chain((1..).map(|it: usize| it.to_string()));
+        let new = endings
+            .map(|it| format!("Platform{it}"))
+            .filter(|it| !names.contains(it));
+        Self(names.iter().map(String::as_str).zip(new).collect())
+    }
+
+    fn in_text(&self, text: &str) -> String {
+        let lower = folded(text);
+        let changes = self.0.iter().flat_map(|(old, new)| {
+            let spans = if is_ordinary_word(old) {
+                occurrences(text, old)
+            } else {
+                occurrences(&lower, &folded(old))
+            };
+            spans.into_iter().map(move |it| (it, new.as_str()))
+        });
+        spliced(text, changes.collect())
+    }
+
+    /// A tool's key may be a parameter, so there only a key that is a name changes.
+    fn apply(&self, part: &mut Value, is_profile: bool) {
+        throughout(part, &|value| match value {
+            Value::Text(text) => *text = self.in_text(text),
+            Value::Dict(entries) => {
+                for (key, _) in entries {
+                    if let Value::Text(key) = key
+                        && (is_profile || self.0.iter().any(|(old, _)| old == key))
+                    {
+                        *key = self.in_text(key);
+                    }
+                }
+            }
+            _ => {}
+        });
+    }
+}
+
+/// Whether it could be a word of the language, as "Bank" could and "ThriftBite" could not.
+fn is_ordinary_word(name: &str) -> bool {
+    name.chars().skip(1).all(char::is_lowercase)
+}

@@ -1,0 +1,118 @@
+//! Many samples' probes as a dataset, with the count of what could not be made.
+
+use std::collections::BTreeMap;
+
+use super::{Prober, Skip};
+use crate::dataset::{Dataset, Origin, ProbeKind, Variant};
+use crate::figure::{Cell, Table};
+
+#[derive(Clone, Debug, Default)]
+pub struct ProbeSet {
+    /// The samples that have a probe.
+    originals: Vec<usize>,
+    probes: Vec<Variant>,
+    skipped: [BTreeMap<Skip, usize>; ProbeKind::ALL.len()],
+}
+
+impl ProbeSet {
+    pub fn of(dataset: &Dataset, samples: &[usize]) -> Self {
+        let (mut set, mut prober) = (Self::default(), Prober::new(dataset));
+        samples.iter().for_each(|it| set.add(&mut prober, *it));
+        set
+    }
+
+    /// Samples must come in their order.
+    pub fn add(&mut self, prober: &mut Prober<'_>, index: usize) {
+        let count = self.probes.len();
+        for (probe, skipped) in prober.probes(index).into_iter().zip(&mut self.skipped) {
+            match probe {
+                Ok(probe) => self.probes.push(probe),
+                Err(skip) => *skipped.entry(skip).or_default() += 1,
+            }
+        }
+        self.originals
+            .extend((self.probes.len() > count).then_some(index));
+    }
+
+    pub fn originals(&self) -> &[usize] {
+        &self.originals
+    }
+
+    pub fn count(&self, kind: Option<ProbeKind>) -> usize {
+        let kinds = self.probes.iter().filter_map(|it| it.sample.probe);
+        kinds
+            .filter(|it| kind.is_none_or(|kind| kind == it.kind))
+            .count()
+    }
+
+    /// Why samples have no probe of this kind, the commonest reason first.
+    pub fn skipped(&self, kind: ProbeKind) -> Vec<(Skip, usize)> {
+        let mut skipped = Vec::from_iter(self.skipped[kind as usize].clone());
+        skipped.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        skipped
+    }
+
+    /// The probes alone, which number their originals as `source` does. `None` if there is none.
+    pub fn dataset(&self, source: &Dataset) -> Option<Dataset> {
+        derived(source, self.probes.clone())
+    }
+
+    /// The originals and then their probes, so that one run holds both sides of every pair.
+    pub fn dataset_with_originals(&self, source: &Dataset) -> Option<Dataset> {
+        let probes = self.probes.iter().cloned().map(|mut variant| {
+            if let Some(probe) = &mut variant.sample.probe {
+                probe.of = self.originals.partition_point(|it| *it < probe.of);
+            }
+            variant
+        });
+        derived(
+            source,
+            self.originals
+                .iter()
+                .map(|it| source.variant(*it))
+                .chain(probes)
+                .collect(),
+        )
+    }
+
+    /// A row for each kind, and under it one for each reason.
+    pub fn yield_table(&self) -> Table {
+        let rows = ProbeKind::ALL.into_iter().flat_map(|kind| {
+            let skipped = self.skipped(kind).into_iter();
+            let reasons =
+                skipped.map(|(skip, count)| (format!("  none, as {}", skip.reason()), count));
+            [(kind.key().to_owned(), self.count(Some(kind)))]
+                .into_iter()
+                .chain(reasons)
+        });
+        Table::new(
+            ["Probe", "Samples"],
+            rows.map(|(name, count)| vec![Cell::text(name), Cell::count(count)]),
+        )
+    }
+}
+
+/// A dataset of just one probe of one sample.
+pub fn single_probe(source: &Dataset, index: usize, kind: ProbeKind) -> Option<Dataset> {
+    source.samples.get(index)?;
+    let probe = Prober::new(source)
+        .probes(index)
+        .into_iter()
+        .nth(kind as usize)?
+        .ok()?;
+    source.derive(
+        source.summary.name.clone(),
+        source.summary.origin.clone(),
+        vec![probe],
+    )
+}
+
+fn derived(source: &Dataset, variants: Vec<Variant>) -> Option<Dataset> {
+    let summary = &source.summary;
+    let origin = Origin::Probes {
+        of: summary.id.clone(),
+        label: format!("Changed by rule. {}", summary.origin.label()),
+        has_platforms: summary.origin.has_platforms(),
+    };
+    source.derive(format!("Probes of {}", summary.name), origin, variants)
+}

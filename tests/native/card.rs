@@ -1,0 +1,56 @@
+//! A dataset's card.
+
+use ptool_studio::analysis::{Audit, dataset_card};
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn each_line_has_its_figure_and_its_samples() {
+    let sample = |user: &str, split: &str, query: &str, history: &[&str], platform: &str, seat| {
+        let history = Vec::from_iter(history.iter().map(|it| json!({ "platform": it })));
+        record_with(json!({
+            "user_profile": { "basic_features": { "name": user }, "user_history": history },
+            "split": split,
+            "query": query,
+            "answer": [platform, [{ "f": { "seat": [seat] } }]],
+            "query_params": [],
+            "profile_params": ["seat"],
+        }))
+    };
+    let dataset = dataset([
+        sample("Ada", "train", "Fly", &["P", "P", "Q"], "P", json!("aisle")),
+        sample("Ada", "test", "Sail", &["P", "P", "Q"], "Q", json!("Aisle")),
+        sample("Bo", "test", "fly!", &["P", "Q"], "Q", json!("window")),
+        sample("Cy", "test", "Ride", &[], "Q", json!([1])),
+    ]);
+    let card = dataset_card(&dataset, &Audit::new(&dataset));
+    let expected: [(&str, &str, &[usize]); 10] = [
+        ("The commonest platform overall", "75.00%", &[1, 2, 3]),
+        ("The commonest in the history", "50.00%", &[0, 2, 3]),
+        ("The latest in the history", "62.50%", &[1, 2, 3]),
+        ("All query parameters", "not applicable", &[]),
+        ("seat = 'aisle'", "50.00%", &[0, 1]),
+        ("Official scorer", "75.00%", &[3]),
+        ("Corrected scorer", "100.00%", &[]),
+        (
+            "Interval if every sample is independent",
+            "±49.0 points",
+            &[0, 1, 2, 3],
+        ),
+        ("The user is in another split", "2", &[0, 1]),
+        ("The query is in another split", "2", &[0, 2]),
+    ];
+    for (label, figure, samples) in expected {
+        let line = card
+            .iter()
+            .flat_map(|it| &it.lines)
+            .find(|it| it.label == label)
+            .unwrap();
+        assert_eq!(
+            (line.figure.as_str(), line.samples.0.as_slice()),
+            (figure, samples),
+            "{label}"
+        );
+    }
+}
