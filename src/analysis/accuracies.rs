@@ -7,8 +7,9 @@ use crate::evaluate::Report;
 use crate::figure::{Cell, Table};
 use crate::score::{Metric, Scorer};
 
-pub fn accuracy_table(dataset: &Dataset, report: &Report) -> Table {
-    let mut groups = vec![("all", &report.overall)];
+/// `whole` names the samples of the first rows.
+pub fn accuracy_table(dataset: &Dataset, report: &Report, whole: &str) -> Table {
+    let mut groups = vec![(whole, &report.overall)];
     if dataset.splits.len() > 1 {
         groups.extend(zip(
             dataset.splits.iter().map(String::as_str),

@@ -146,14 +146,27 @@ fn schema_violations(call: &ExpectedCall, tool: &Tool) -> Vec<String> {
         let Some(parameter) = tool.parameters.iter().find(|it| it.name == *name) else {
             return Some(format!("{function} has no parameter {name}."));
         };
-        real_values(accepted).find_map(|value| {
-            let fault = match tool.violation(name, value)? {
-                SchemaFault::Type => format!("but its type is {}", parameter.type_label()),
-                SchemaFault::Choice => "which is not among its choices".to_owned(),
-                SchemaFault::Other(rule) => format!("which breaks its schema: {rule}"),
+        // 'True' beside True is one value in two forms.
+        let has_fitting_form = |value: &Value| {
+            let is_same = |it: &&Value| {
+                it.to_plain_text()
+                    .eq_ignore_ascii_case(&value.to_plain_text())
             };
-            Some(format!("{name} is {}, {fault}.", quoted(value)))
-        })
+            accepted
+                .iter()
+                .filter(is_same)
+                .any(|it| tool.violation(name, it).is_none())
+        };
+        real_values(accepted)
+            .filter(|it| !has_fitting_form(it))
+            .find_map(|value| {
+                let fault = match tool.violation(name, value)? {
+                    SchemaFault::Type => format!("but its type is {}", parameter.type_label()),
+                    SchemaFault::Choice => "which is not among its choices".to_owned(),
+                    SchemaFault::Other(rule) => format!("which breaks its schema: {rule}"),
+                };
+                Some(format!("{name} is {}, {fault}.", quoted(value)))
+            })
     });
     missing.chain(wrong).collect()
 }

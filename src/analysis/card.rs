@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use super::cautions::ceiling;
 use super::shortcuts::{ShortcutScore, platform_shortcuts, value_shortcuts};
 use super::statistics::Z_95;
 use super::{Audit, Problem, few_users_warning};
@@ -55,7 +56,7 @@ pub fn dataset_card(dataset: &Dataset, audit: &Audit) -> Vec<CardSection> {
         platforms(dataset),
         values(dataset),
         rules(dataset),
-        ceiling(dataset),
+        ceilings(dataset),
         users(dataset),
         overlap(dataset),
         audit,
@@ -188,16 +189,9 @@ fn rules(dataset: &Dataset) -> CardSection {
     }
 }
 
-fn ceiling(dataset: &Dataset) -> CardSection {
+fn ceilings(dataset: &Dataset) -> CardSection {
     let line = |scorer: Scorer| {
-        let (mut sum, mut failed) = (Ratio::default(), Vec::new());
-        for (index, sample) in dataset.samples.iter().enumerate() {
-            let ratio = scorer
-                .judge(dataset, sample, &sample.reference_reply())
-                .ratio(Metric::Overall);
-            sum += ratio;
-            failed.extend((ratio.hits < ratio.total).then_some(index));
-        }
+        let (sum, failed) = ceiling(dataset, scorer, &dataset.all_samples());
         CardLine::new(
             format!("{} scorer", scorer.label()),
             sum.fraction(),

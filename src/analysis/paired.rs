@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::summary::{bounded_columns, by_user, with_bounds};
+use super::statistics::estimate;
+use super::summary::by_user;
 use super::{Interval, Share, intervals, mcnemar, p_text};
 use crate::dataset::Dataset;
 use crate::evaluate::{Run, Scoresheet};
-use crate::figure::{Cell, Table};
+use crate::figure::{Cell, Estimate, Table};
 use crate::score::{Metric, Ratio, Scorer};
 use crate::wording::{counted, grouped, points};
 
@@ -69,6 +70,10 @@ impl Shift {
 impl Effect {
     pub fn difference(&self) -> Option<f64> {
         Some(self.ratios[1].fraction()? - self.ratios[0].fraction()?)
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        estimate(self.difference(), self.interval)
     }
 
     /// The test takes samples as independent, so the interval by user has a veto.
@@ -177,14 +182,13 @@ impl Paired {
 
     pub fn table(&self, [a, b]: [String; 2]) -> Table {
         let mut header = vec!["Metric".to_owned(), format!("A: {a}"), format!("B: {b}")];
-        header.extend(bounded_columns("B minus A"));
-        header.push("McNemar p".to_owned());
+        header.extend(["B minus A", "McNemar p"].map(String::from));
         let row = |metric: Metric| {
             let effect = self.effect(metric);
             let mut cells = vec![Cell::text(metric.label())];
             cells.extend(effect.ratios.map(|it| Cell::percent(it.fraction())));
-            cells.extend(with_bounds(effect.difference(), effect.interval));
-            cells.push(Cell::Number(effect.p, 4));
+            cells.push(Cell::Estimate(effect.estimate()));
+            cells.push(Cell::P(effect.p));
             cells
         };
         Table::new(header, Metric::ALL.map(row))

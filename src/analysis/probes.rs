@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::Rate;
-use super::summary::{bounded_columns, with_bounds};
+use super::statistics::estimate;
 use crate::dataset::{Dataset, ProbeKind, Sample};
 use crate::evaluate::Scoresheet;
 use crate::figure::{Cell, Table};
@@ -101,19 +101,19 @@ impl ProbeReport {
     }
 
     pub fn table(&self) -> Table {
-        let header = ["Probe", "The model", "Cases", "Of"].map(String::from);
         let rows = self.kinds.iter().flat_map(|kind| {
             kind.findings.iter().map(|(did, rate)| {
                 let counts = [rate.hits.len(), rate.counted.len()].map(Cell::count);
+                let share = Cell::Estimate(estimate(rate.fraction(), rate.interval));
                 [
                     &[kind.kind.key(), did].map(Cell::text)[..],
                     &counts,
-                    &with_bounds(rate.fraction(), rate.interval),
+                    &[share],
                 ]
                 .concat()
             })
         });
-        Table::new([&header[..], &bounded_columns("Percent")].concat(), rows)
+        Table::new(["Probe", "The model", "Cases", "Of", "Percent"], rows)
     }
 }
 
@@ -143,7 +143,7 @@ impl KindReport {
         };
         let repeats = |it: usize| {
             let changed = changed_parameters(original(it), &dataset.samples[it]);
-            let stale = Scorer::Corrected.judge(originals, original(it), sheet.text(it));
+            let stale = Scorer::Corrected.judge(originals, original(it), &sheet.text(it));
             !is_right(it) && changed.iter().any(|name| stale.has_right(name))
         };
         let invents =
@@ -152,7 +152,7 @@ impl KindReport {
             leak(
                 (originals, original(it)),
                 (dataset, &dataset.samples[it]),
-                sheet.text(it),
+                &sheet.text(it),
             )
             .is_some()
         };

@@ -1,4 +1,4 @@
-//! The reference answer and two replies, aligned by argument.
+//! The reference answer and several replies, aligned by argument.
 
 use indexmap::IndexMap;
 
@@ -8,21 +8,25 @@ use crate::score::compare;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AlignedRow {
+    /// From 1, and 0 for the platform. Extra calls come after those of the reference.
+    pub call: usize,
     /// `None` for the platform and for a function.
     pub parameter: Option<String>,
     pub expected: Option<String>,
     /// `None` where a reply has no part in the line.
-    pub given: [Option<GivenValue>; 2],
+    pub given: Vec<Option<GivenValue>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GivenValue {
     pub text: Option<String>,
     pub is_right: bool,
+    /// For an argument.
+    pub value: Option<Value>,
 }
 
 /// The platform first, then each call before its arguments. An unreadable reply is in no line.
-pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> Vec<AlignedRow> {
+pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: &[&str]) -> Vec<AlignedRow> {
     // Keyed by the number of the call and by the parameter. Extra calls get numbers of their own.
     let mut lines: IndexMap<(usize, Option<String>), AlignedRow> = IndexMap::new();
     let mut expect = |call: usize, parameter: Option<&String>, text: String| {
@@ -40,16 +44,27 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
         }
     }
     let mut extra_calls: IndexMap<(usize, String), usize> = IndexMap::new();
-    for (run, reply) in replies.into_iter().enumerate() {
+    for (run, reply) in replies.iter().enumerate() {
         let Ok(comparison) = compare(dataset, sample, reply) else {
             continue;
         };
-        let mut give = |call: usize, parameter: Option<&String>, text, is_right| {
+        let mut give = |call: usize, parameter: Option<&String>, text, is_right, value| {
             let line = lines.entry((call, parameter.cloned())).or_default();
-            line.given[run] = Some(GivenValue { text, is_right });
+            line.given.resize(replies.len(), None);
+            line.given[run] = Some(GivenValue {
+                text,
+                is_right,
+                value,
+            });
         };
         let platform = comparison.actual_platform.clone();
-        give(0, None, Some(platform), comparison.is_platform_right());
+        give(
+            0,
+            None,
+            Some(platform),
+            comparison.is_platform_right(),
+            None,
+        );
         for (place, call) in (1..).zip(&comparison.calls) {
             let unused = sample.answer.calls.len() + extra_calls.len() + 1;
             let number = if call.is_expected() {
@@ -60,15 +75,28 @@ pub fn side_by_side(dataset: &Dataset, sample: &Sample, replies: [&str; 2]) -> V
                     .or_insert(unused)
             };
             let function = call.is_made().then(|| call.function.clone());
-            give(number, None, function, call.difference.is_none());
+            give(number, None, function, call.difference.is_none(), None);
             for it in &call.arguments {
                 let value = it.actual.as_ref().map(Value::to_string);
-                give(number, Some(&it.name), value, it.difference.is_none());
+                give(
+                    number,
+                    Some(&it.name),
+                    value,
+                    it.difference.is_none(),
+                    it.actual.clone(),
+                );
             }
         }
     }
     lines.sort_by(|a, _, b, _| a.0.cmp(&b.0));
     let rows = lines.into_iter();
-    rows.map(|((_, parameter), row)| AlignedRow { parameter, ..row })
-        .collect()
+    rows.map(|((call, parameter), mut row)| {
+        row.given.resize(replies.len(), None);
+        AlignedRow {
+            call,
+            parameter,
+            ..row
+        }
+    })
+    .collect()
 }

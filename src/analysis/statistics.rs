@@ -5,6 +5,7 @@ use std::f64::consts::LN_2;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+use crate::figure::{Estimate, LEAST_P};
 use crate::wording::counted;
 
 const RESAMPLES: usize = 2_000;
@@ -33,6 +34,14 @@ impl Share {
     pub fn add(&mut self, other: Self) {
         self.amount += other.amount;
         self.total += other.total;
+    }
+}
+
+pub(super) fn estimate(fraction: Option<f64>, interval: Option<Interval>) -> Estimate {
+    Estimate {
+        fraction,
+        bounds: interval.map(|it| [it.low, it.high]),
+        is_best: false,
     }
 }
 
@@ -125,7 +134,8 @@ pub fn mcnemar(fixed: usize, broke: usize) -> f64 {
 
 pub fn p_text(p: f64) -> String {
     match p {
-        ..0.001 => "p < 0.001".to_owned(),
+        ..LEAST_P => format!("p < {LEAST_P}"),
+        ..0.001 => format!("p = {p:.4}"),
         ..0.1 => format!("p = {p:.3}"),
         _ => format!("p = {p:.2}"),
     }

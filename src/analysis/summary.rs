@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::statistics::estimate;
 use super::{Interval, Share, intervals};
 use crate::dataset::Dataset;
-use crate::evaluate::{Run, Scoresheet, Totals};
-use crate::figure::{Cell, Table};
+use crate::evaluate::{Scoresheet, Totals};
+use crate::figure::{Cell, Estimate, Table};
 use crate::score::{Metric, Scorer};
 
 const METRICS: usize = Metric::ALL.len();
@@ -42,6 +43,13 @@ impl RunSummary {
         }
     }
 
+    pub fn estimate(&self, scorer: Scorer, metric: Metric) -> Estimate {
+        estimate(
+            self.totals.tally(scorer).accuracy(metric),
+            self.interval(metric),
+        )
+    }
+
     pub fn interval(&self, metric: Metric) -> Option<Interval> {
         self.intervals[metric as usize]
     }
@@ -64,26 +72,32 @@ pub(super) fn by_user(
     users.into_values().collect()
 }
 
-pub(super) fn with_bounds(value: Option<f64>, interval: Option<Interval>) -> [Cell; 3] {
-    [value, interval.map(|it| it.low), interval.map(|it| it.high)].map(Cell::percent)
-}
-
-pub(super) fn bounded_columns(name: &str) -> [String; 3] {
-    ["", " low", " high"].map(|ending| format!("{name}{ending}"))
-}
-
-pub fn summary_table(runs: &[(Run, RunSummary)], scorer: Scorer) -> Table {
-    let about = ["Run", "Source", "Scorer", "Scored", "Users"].map(String::from);
-    let figures = Metric::ALL.map(|it| bounded_columns(it.label()));
-    let row = |(run, summary): &(Run, RunSummary)| {
-        let about = [&run.title(), run.source_label(), scorer.key()].map(Cell::text);
-        let counts = [summary.totals.tally(scorer).scored(), summary.users].map(Cell::count);
-        let tally = summary.totals.tally(scorer);
-        let figures = Metric::ALL.map(|it| with_bounds(tally.accuracy(it), summary.interval(it)));
-        [&about[..], &counts, figures.as_flattened()].concat()
+/// A row for each named run, with the best of each column marked.
+pub fn summary_table(runs: &[(String, RunSummary)], scorer: Scorer, metrics: &[Metric]) -> Table {
+    let row = |(name, summary): &(String, RunSummary)| {
+        let figure = |metric: &Metric| {
+            let own = summary.estimate(scorer, *metric);
+            let is_best = runs
+                .iter()
+                .all(|(_, it)| it.estimate(scorer, *metric).fraction <= own.fraction);
+            Cell::Estimate(Estimate {
+                is_best: is_best && runs.len() > 1 && own.fraction.is_some(),
+                ..own
+            })
+        };
+        let about = [
+            Cell::text(name),
+            Cell::count(summary.totals.tally(scorer).scored()),
+        ];
+        about
+            .into_iter()
+            .chain(metrics.iter().map(figure))
+            .collect()
     };
     Table::new(
-        [&about, figures.as_flattened()].concat(),
+        ["Run", "n"]
+            .into_iter()
+            .chain(metrics.iter().map(|it| it.label())),
         runs.iter().map(row),
     )
 }

@@ -8,14 +8,14 @@ use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
 use crate::pages::playground;
-use crate::state::{ProjectJobs, STREAM_REPLY, StoredDatasets, StoredRuns, StreamReply};
+use crate::state::{ProjectJobs, ReadReply, STREAM_REPLY, StoredDatasets, StoredRuns, StreamReply};
 use crate::{dialogs, lesson, pages};
 use futures::future::LocalBoxFuture;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{RecordedRuns, Replies, Run};
 use ptool_studio::host::browser::PickedFile;
 use ptool_studio::import::ImportError;
-use ptool_studio::playground::tools_by_scenario;
+use ptool_studio::playground::{ModelReply, tools_by_scenario};
 use ptool_studio::reader::{Reader, RequestReader, Weights};
 
 pub type Show = fn() -> AnyView;
@@ -76,6 +76,7 @@ part!(probed, Show, pages::probed);
 part!(recorded_probes, DeriveProbes, RecordedRuns::probe_run);
 part!(project_jobs, ProjectJobs, ProjectJobs::CODE);
 part!(live_model, StreamReply, STREAM_REPLY);
+part!(model_replies, ReadReply, ModelReply::read);
 part!(reader, BuildReader, |file, demo| {
     let (weights, tools) = (Weights::read(file).ok()?, tools_by_scenario(demo).concat());
     Some(Arc::new(Reader { weights, tools }))

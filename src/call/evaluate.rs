@@ -16,7 +16,7 @@ type Evaluated<T = Value> = Result<T, SyntaxError>;
 
 /// Reads Python-literal text, such as a profile printed by `str()`. A full stop may follow it.
 pub fn read_literal(text: &str) -> Evaluated {
-    let text = text.trim_end().trim_end_matches('.');
+    let text = text.trim_end_matches(|it: char| it.is_whitespace() || ".。．｡;；,，".contains(it));
     let literal = Parser::new(text, 0, Grammar::Tolerant).lone_atom()?;
     Evaluator::new(text, Grammar::Tolerant).value(&literal)
 }

@@ -1,5 +1,7 @@
 //! The reference answer: `[platform, [{function: {parameter: [accepted value, ...]}}, ...]]`.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -36,8 +38,14 @@ pub enum AnswerError {
 
 impl Answer {
     pub fn read(json: &RawValue) -> Result<Self, AnswerError> {
-        let Value::List(pair) = Value::from_raw_json(json)? else {
-            return Err(AnswerError::NotAPair);
+        let pair = match Value::from_raw_json(json)? {
+            Value::List(pair) => pair,
+            // A table's cell holds it as text.
+            text @ Value::Text(_) => match part::unwrap_text(&text) {
+                Cow::Owned(inner) => return Self::read(&part::raw(&inner)),
+                Cow::Borrowed(_) => return Err(AnswerError::NotAPair),
+            },
+            _ => return Err(AnswerError::NotAPair),
         };
         let Ok([Value::Text(platform), Value::List(calls)]) = <[Value; 2]>::try_from(pair) else {
             return Err(AnswerError::NotAPair);
@@ -76,7 +84,7 @@ impl Answer {
     }
 
     pub fn says_the_same_as(&self, other: &Self) -> bool {
-        self.platform == other.platform && self.calls == other.calls
+        self == other
     }
 
     /// The answer as a model would write it, with the first real value of each parameter.
@@ -114,6 +122,12 @@ impl ExpectedCall {
             function,
             parameters: parameters.collect::<Result<_, _>>()?,
         })
+    }
+}
+
+impl PartialEq for Answer {
+    fn eq(&self, other: &Self) -> bool {
+        self.platform == other.platform && self.calls == other.calls
     }
 }
 

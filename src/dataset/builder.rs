@@ -148,6 +148,7 @@ impl Builder {
                 name,
                 origin,
                 samples: self.samples.len(),
+                note: String::new(),
             },
             splits: self.splits.into_iter().collect(),
             scenarios: made_unique(scenario_names).collect(),

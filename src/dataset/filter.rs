@@ -99,6 +99,21 @@ impl Filter {
         self.search.trim().is_empty() && self.chosen.is_empty() && self.subset.is_none()
     }
 
+    /// Each of its conditions, such as "scenario travel".
+    pub fn conditions(&self) -> Vec<String> {
+        let chosen = self
+            .chosen
+            .iter()
+            .map(|(facet, it)| format!("{} {it}", facet.label().to_lowercase()));
+        let search = Some(self.search.trim())
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("search “{it}”"));
+        chosen
+            .chain(search)
+            .chain(self.subset.iter().map(|it| it.name.clone()))
+            .collect()
+    }
+
     /// Chooses `group`, or every group again if it is `None`.
     pub fn choose(&mut self, facet: Facet, group: Option<String>) {
         match group {

@@ -6,6 +6,7 @@ mod builder;
 mod demo;
 mod feature;
 mod filter;
+mod native_names;
 pub mod official;
 mod origin;
 mod part;
@@ -13,6 +14,7 @@ mod platform;
 mod probe;
 mod profile;
 mod record;
+mod revision;
 mod schema;
 mod subset;
 mod tool;
@@ -32,12 +34,14 @@ pub use builder::Builder;
 pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use feature::{Feature, FeaturePath};
 pub use filter::{Facet, Filter};
+pub use native_names::{legal_name, native_names};
 pub use origin::{Origin, Publication};
 pub use part::{Part, PartId, unwrap_text};
 pub use platform::{Platform, characteristic_names};
 pub use probe::{Probe, ProbeKind};
 pub use profile::{ENVIRONMENT, HistoryItem, Profile, Tone};
 pub use record::{Fields, Record};
+pub use revision::{Correction, Revision};
 pub use schema::SchemaFault;
 pub use subset::Subset;
 pub use tool::{Parameter, Tool};
@@ -46,7 +50,7 @@ pub use variant::Variant;
 /// What stands for the platform where there is no choice of one.
 pub const SOLE_PLATFORM: &str = "App";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dataset {
     pub summary: Summary,
     pub splits: Vec<String>,
@@ -69,9 +73,11 @@ pub struct Summary {
     pub name: String,
     pub origin: Origin,
     pub samples: usize,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct User {
     /// Unique within the dataset.
     pub name: String,
@@ -179,12 +185,25 @@ impl Dataset {
         *self.expects_only_calls.get_or_init(look)
     }
 
+    /// Whether its split is called "train" or the like.
+    pub fn is_for_training(&self, sample: usize) -> bool {
+        let split = self.splits[self.samples[sample].split].as_bytes();
+        let mut words = split.split(|it| !it.is_ascii_alphabetic());
+        words.any(|it| it.eq_ignore_ascii_case(b"train") || it.eq_ignore_ascii_case(b"training"))
+    }
+
     pub fn has_probes(&self) -> bool {
         self.samples.iter().any(|it| it.probe.is_some())
     }
 
     /// Whether it is this dataset, though perhaps from files that were saved in another way.
     pub fn has_same_samples(&self, other: &Self) -> bool {
+        let mut pairs = self.samples.iter().zip(&other.samples);
+        self.has_same_questions(other) && pairs.all(|(a, b)| a.expects_the_same_as(b))
+    }
+
+    /// Whether a run on one answers the other too, as it does a revision.
+    pub fn has_same_questions(&self, other: &Self) -> bool {
         let mut compared = HashSet::new();
         let mut is_same = |a: &Sample, b: &Sample| {
             let mut parts = [
@@ -194,7 +213,6 @@ impl Dataset {
             ]
             .into_iter();
             a.query == b.query
-                && a.expects_the_same_as(b)
                 && parts.all(|(a, b)| {
                     !compared.insert((a, b)) || self.part(a).value() == other.part(b).value()
                 })

@@ -232,7 +232,7 @@ fn standardise(schema: &mut Json, unknown_type: Option<&str>) {
     }
 }
 
-fn standard_type(written: &str) -> Option<&'static str> {
+pub(super) fn standard_type(written: &str) -> Option<&'static str> {
     Some(match written.to_lowercase().as_str() {
         "str" | "string" => "string",
         "int" | "integer" => "integer",

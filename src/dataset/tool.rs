@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::part::{text_under, unwrap_text};
+use super::schema::standard_type;
 use crate::call::{Value, is_plain_name};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -127,6 +128,25 @@ impl Parameter {
                 }
             })
             .collect()
+    }
+
+    /// Whether none of the accepted values has its plainly stated type. `""` only marks it optional.
+    pub fn is_contradicted_by(&self, accepted: &[Value]) -> bool {
+        let fits = |value: &Value| match standard_type(&self.kind) {
+            Some("string") => matches!(value, Value::Text(_)),
+            Some("integer") => {
+                value.kind() == "a number" && value.as_double().is_none_or(|it| it.fract() == 0.0)
+            }
+            Some("number") => value.kind() == "a number",
+            Some("boolean") => matches!(value, Value::Bool(_)),
+            Some("array") => value.as_items().is_some(),
+            Some("object") => matches!(value, Value::Dict(_)),
+            _ => true,
+        };
+        !accepted.is_empty()
+            && !accepted
+                .iter()
+                .any(|it| fits(it) || it.as_text() == Some(""))
     }
 
     /// Such as `integer` or `array of string`.

@@ -71,6 +71,7 @@ impl Dataset {
                 name,
                 origin,
                 samples: samples.len(),
+                note: String::new(),
             },
             splits: names(splits, &self.splits),
             scenarios: names(scenarios, &self.scenarios),

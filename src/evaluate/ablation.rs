@@ -9,11 +9,15 @@ use crate::call::Value;
 use crate::dataset::{Dataset, Profile, Sample};
 use crate::id::RunId;
 
-/// A run's place in an ablation.
+pub const MAX_REPEATS: usize = 20;
+
+/// A run's place among the runs of an ablation, or among repeats.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ablation {
     pub id: RunId,
     pub condition: Condition,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<usize>,
 }
 
 table! {
@@ -85,12 +89,27 @@ impl Run {
         conditions.into_iter().map(|it| self.under(it)).collect()
     }
 
+    /// So many copies, which go one after another as an ablation's do.
+    pub fn repeated(&self, times: usize) -> Vec<Self> {
+        let copy = |number| Self {
+            id: format!("{}.r{number}", self.id).into(),
+            ablation: Some(Ablation {
+                id: self.id.clone(),
+                condition: Condition::Full,
+                repeat: Some(number),
+            }),
+            ..self.clone()
+        };
+        (1..=times).map(copy).collect()
+    }
+
     pub(super) fn under(&self, condition: Condition) -> Self {
         Self {
             id: format!("{}.{}", self.id, condition as usize).into(),
             ablation: Some(Ablation {
                 id: self.id.clone(),
                 condition,
+                repeat: None,
             }),
             ..self.clone()
         }

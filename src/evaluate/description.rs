@@ -7,13 +7,11 @@ use crate::wording::counted;
 
 impl Run {
     pub fn title(&self) -> String {
-        match &self.ablation {
-            Some(ablation) => format!(
-                "{} · {}",
-                self.name,
-                ablation.condition.label().to_lowercase()
-            ),
-            None => self.name.clone(),
+        match (&self.ablation, self.repeat()) {
+            _ if !self.given_name.is_empty() => self.given_name.clone(),
+            (_, Some(number)) => format!("{} · repeat {number}", self.name),
+            (Some(it), None) => format!("{} · {}", self.name, it.condition.label().to_lowercase()),
+            (None, None) => self.name.clone(),
         }
     }
 

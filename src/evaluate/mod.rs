@@ -3,7 +3,10 @@
 //! A run is its settings and its raw replies. Scores are derived, never stored.
 
 mod ablation;
+mod candidates;
+mod counting;
 mod description;
+mod filling;
 mod job;
 mod native;
 mod outcome_filter;
@@ -20,10 +23,12 @@ mod source;
 mod store;
 mod template;
 
-pub use ablation::{Ablation, Condition};
+pub use ablation::{Ablation, Condition, MAX_REPEATS};
+pub use counting::Counting;
+pub use filling::restore_backup;
 pub use job::{RunJob, Scope};
 pub use outcome_filter::{OutcomeFilter, RatioPart};
-pub use pairing::{Pairing, pair};
+pub use pairing::{Pairing, fits, pair};
 pub use recorded::{RECORDED_ID, RECORDED_PROBES_ID, RecordedReplies, RecordedRuns};
 pub use reply::{Replies, Reply};
 pub use reply_file::{ReplyFile, ReplyLine};

@@ -3,11 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::call::{Call, Invocation, Value};
-use crate::dataset::{Platform, SOLE_PLATFORM, Tool};
+use crate::dataset::{Tool, legal_name, native_names};
 use crate::model::{Completion, NativeCall, NativeTool};
-
-/// Providers allow 64, and a name that is taken needs room for a number.
-const MAX_NAME_CHARACTERS: usize = 58;
 
 /// Each platform's version of each function, by its tool name.
 pub struct Toolbox(IndexMap<String, (String, Tool)>);
@@ -15,29 +12,7 @@ pub struct Toolbox(IndexMap<String, (String, Tool)>);
 impl Toolbox {
     /// Empty if the tools are of an unknown shape.
     pub fn new(platforms: &Value, tools: &Value) -> Self {
-        let mut platforms = Vec::from_iter(
-            Platform::read_all(platforms)
-                .into_iter()
-                .flatten()
-                .map(|it| it.name),
-        );
-        platforms.extend(platforms.is_empty().then(|| SOLE_PLATFORM.to_owned()));
-        let mut named = IndexMap::new();
-        for tool in Tool::read_all(tools).unwrap_or_default() {
-            for platform in tool
-                .platform
-                .clone()
-                .map_or_else(|| platforms.clone(), |it| vec![it])
-            {
-                let stem = legal_name(&format!("{platform}__{}", tool.name));
-                let mut names = std::iter::once(stem.clone())
-                    .chain((2..).map(|number| format!("{stem}_{number}")));
-                if let Some(name) = names.find(|it| !named.contains_key(it)) {
-                    named.insert(name, (platform, tool.clone()));
-                }
-            }
-        }
-        Self(named)
+        Self(native_names(platforms, tools))
     }
 
     pub fn definitions(&self) -> Vec<NativeTool> {
@@ -105,21 +80,4 @@ fn call_text(function: String, arguments: &str) -> String {
         }
         _ => format!("{function}(<not a JSON object>)"),
     }
-}
-
-/// Gemini wants a letter or an underscore first.
-fn legal_name(text: &str) -> String {
-    let legal = text.chars().map(|it| {
-        if it.is_ascii_alphanumeric() || it == '-' {
-            it
-        } else {
-            '_'
-        }
-    });
-    let prefix = (!text.starts_with(|it: char| it.is_ascii_alphabetic())).then_some('_');
-    prefix
-        .into_iter()
-        .chain(legal)
-        .take(MAX_NAME_CHARACTERS)
-        .collect()
 }

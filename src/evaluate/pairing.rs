@@ -1,10 +1,10 @@
 //! Deciding which sample each imported line answers.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
-use super::{Replies, ReplyFile, ReplyLine};
-use crate::dataset::{Dataset, Sample};
+use super::candidates::Candidates;
+use super::{Replies, Reply, ReplyFile, ReplyLine};
+use crate::dataset::Dataset;
 use crate::wording::counted;
 
 const MAX_LISTED: usize = 8;
@@ -16,39 +16,47 @@ pub struct Pairing {
     pub warnings: Vec<String>,
 }
 
-/// Pairs lines by position, unless their `query` and `label` show another order.
+/// Whether the files seem to answer this dataset.
+pub fn fits(dataset: &Dataset, files: &[&ReplyFile]) -> bool {
+    let known = Candidates::new(dataset);
+    files.iter().any(|it| known.fits(it))
+}
+
+/// Pairs lines by position, unless their `query`, `prompt` and `label` show another order.
 pub fn pair(dataset: &Dataset, files: &[&ReplyFile]) -> Pairing {
     let mut pairing = Pairing::default();
-    let queries = LazyCell::new(|| {
-        HashSet::<&str>::from_iter(dataset.samples.iter().map(|it| it.query.trim()))
-    });
-    let is_foreign = |file: &ReplyFile| {
-        let mut asked = file
-            .lines
-            .iter()
-            .filter_map(|it| it.query.as_deref())
-            .peekable();
-        asked.peek().is_some() && !asked.any(|query| queries.contains(query.trim()))
-    };
-    let has_own_file = files.len() > 1 && !files.iter().all(|file| is_foreign(file));
-    for file in files {
-        if has_own_file && is_foreign(file) {
-            pairing.warnings.push(format!(
-                "{}: not scored, as it answers no query of this dataset.",
-                file.path
-            ));
+    let known = Candidates::new(dataset);
+    let fitting = Vec::from_iter(files.iter().map(|it| known.fits(it)));
+    for (file, fits) in files.iter().zip(&fitting) {
+        let mut warn = |text: &str| pairing.warnings.push(format!("{}: {text}", file.path));
+        if !fits && fitting.contains(&true) {
+            warn("not scored, as it answers no query of this dataset.");
             continue;
+        } else if !fits {
+            warn(
+                "these replies seem to belong to another dataset, so their scores mean nothing. Is this the right dataset?",
+            );
         }
         if file.lines.iter().any(|it| it.id.is_some()) {
             pairing.take(file, targets_by_id(dataset, file));
             continue;
         }
-        let records = records_covered(dataset, file);
-        let (targets, notes) = Matcher::new(dataset, &records).place(&file.lines);
-        pairing
-            .warnings
-            .extend(notes.iter().map(|note| format!("{}: {note}", file.path)));
+        let candidates = Vec::from_iter(file.lines.iter().map(|it| known.of(it)));
+        let records = records_covered(dataset, file, &candidates);
+        let (targets, note) = place(&file.lines, candidates, &records);
+        note.filter(|_| *fits).inspect(|it| warn(it));
         pairing.take(file, targets);
+    }
+    let not_text = pairing
+        .replies
+        .iter()
+        .filter(|(_, it)| matches!(it, Reply::NotText(_)));
+    let not_text = Vec::from_iter(not_text.map(|(sample, _)| *sample));
+    if !not_text.is_empty() {
+        pairing.warnings.push(format!(
+            "The reply is no string for {}. The official scorer finds that malformed. The corrected one reads content parts and a list of one string.",
+            listed("sample", &not_text)
+        ));
     }
     let missing = (0..dataset.samples.len()).filter(|it| !pairing.replies.contains_key(it));
     let missing: Vec<usize> = missing.collect();
@@ -142,20 +150,25 @@ fn targets_by_id(dataset: &Dataset, file: &ReplyFile) -> Vec<Target> {
 
 /// The records that a file answers: the split that its path names, or else the split or the
 /// whole dataset that its lines fit best.
-fn records_covered(dataset: &Dataset, file: &ReplyFile) -> Vec<Option<usize>> {
+fn records_covered(
+    dataset: &Dataset,
+    file: &ReplyFile,
+    candidates: &[Vec<usize>],
+) -> Vec<Option<usize>> {
     let mut folders = file.path.split(['/', '\\']).rev().skip(1);
     let named = folders.find_map(|folder| dataset.splits.iter().position(|it| it == folder));
     if named.is_some() || dataset.splits.len() == 1 {
         return dataset.records(named);
     }
     let fit = |records: &Vec<Option<usize>>| {
-        let query = |record: &Option<usize>| record.map(|it| dataset.samples[it].query.as_str());
-        let queries: HashSet<&str> = records.iter().filter_map(query).collect();
-        let asked = file.lines.iter().map(|line| line.query.as_deref());
-        let known = asked.clone().flatten().filter(|it| queries.contains(it));
-        let in_place = asked
+        let covered = HashSet::<_>::from_iter(records.iter().flatten());
+        let known = candidates
+            .iter()
+            .filter(|it| it.iter().any(|it| covered.contains(it)));
+        let in_place = candidates
+            .iter()
             .zip(records)
-            .filter(|(it, record)| it.is_some() && *it == query(record));
+            .filter(|(own, it)| it.is_some_and(|it| own.contains(&it)));
         (
             known.count(),
             in_place.count(),
@@ -172,104 +185,63 @@ fn records_covered(dataset: &Dataset, file: &ReplyFile) -> Vec<Option<usize>> {
         .unwrap_or_default()
 }
 
-struct Matcher<'a> {
-    samples: &'a [Sample],
-    records: &'a [Option<usize>],
-    by_query: HashMap<&'a str, Vec<usize>>,
-}
-
-impl<'a> Matcher<'a> {
-    fn new(dataset: &'a Dataset, records: &'a [Option<usize>]) -> Self {
-        let mut by_query: HashMap<&str, Vec<usize>> = HashMap::new();
-        for &sample in records.iter().flatten() {
-            by_query
-                .entry(dataset.samples[sample].query.trim())
-                .or_default()
-                .push(sample);
-        }
-        Self {
-            samples: &dataset.samples,
-            records,
-            by_query,
-        }
-    }
-
-    /// A target for each line, and what the user should know about how they were found.
-    fn place(&self, lines: &[ReplyLine]) -> (Vec<Target>, Vec<String>) {
-        let candidates: Vec<Vec<usize>> = lines.iter().map(|it| self.candidates(it)).collect();
-        let is_in_place = |index: usize| match self.at(index) {
-            Target::Sample(sample) => candidates[index].contains(&sample),
-            _ => false,
+/// A target for each line, and what the user should know about how they were found.
+fn place(
+    lines: &[ReplyLine],
+    mut candidates: Vec<Vec<usize>>,
+    records: &[Option<usize>],
+) -> (Vec<Target>, Option<String>) {
+    let covered = HashSet::<_>::from_iter(records.iter().flatten());
+    candidates
+        .iter_mut()
+        .for_each(|it| it.retain(|it| covered.contains(it)));
+    let at = |position: usize| match records.get(position) {
+        Some(Some(sample)) => Target::Sample(*sample),
+        Some(None) => Target::BadRecord,
+        None => Target::Surplus,
+    };
+    let is_in_place = |index: usize| match at(index) {
+        Target::Sample(sample) => candidates[index].contains(&sample),
+        _ => false,
+    };
+    let is_displaced = |index: usize| {
+        !candidates[index].is_empty() && !is_in_place(index) && at(index) != Target::BadRecord
+    };
+    if !(0..lines.len().min(records.len())).any(is_displaced) {
+        let is_stranger = |index: &usize| {
+            let has_target = matches!(at(*index), Target::Sample(_));
+            has_target
+                && (lines[*index].query.is_some() || lines[*index].prompt.is_some())
+                && candidates[*index].is_empty()
         };
-        let is_displaced = |index: usize| {
-            !candidates[index].is_empty()
-                && !is_in_place(index)
-                && self.at(index) != Target::BadRecord
-        };
-        if !(0..lines.len().min(self.records.len())).any(is_displaced) {
-            let is_stranger = |index: &usize| {
-                let has_target = matches!(self.at(*index), Target::Sample(_));
-                has_target && lines[*index].query.is_some() && candidates[*index].is_empty()
-            };
-            let strangers: Vec<usize> = (0..lines.len()).filter(is_stranger).collect();
-            let note = (!strangers.is_empty()).then(|| {
-                format!(
-                    "the dataset lacks the query of {} (paired by position all the same): {}. \
+        let strangers: Vec<usize> = (0..lines.len()).filter(is_stranger).collect();
+        let note = (!strangers.is_empty()).then(|| {
+            format!(
+                "the dataset lacks the query of {} (paired by position all the same): {}. \
                      Is this the right dataset?",
-                    counted(strangers.len(), "line"),
-                    listed("line", &strangers)
-                )
-            });
-            return (
-                (0..lines.len()).map(|it| self.at(it)).collect(),
-                Vec::from_iter(note),
-            );
-        }
-
-        // Among samples that look alike, position decides only if none of their lines has moved.
-        let moved = (0..lines.len()).filter(|index| !is_in_place(*index));
-        let moved: HashSet<&[usize]> = moved.map(|index| candidates[index].as_slice()).collect();
-        let target = |index: usize| match candidates[index].as_slice() {
-            [] => Target::Surplus,
-            [only] => Target::Sample(*only),
-            several if moved.contains(several) => Target::Ambiguous,
-            _ => self.at(index),
-        };
-        let note = "the lines are in another order than the samples, so they were paired by \
-                    query and label.";
-        (
-            (0..lines.len()).map(target).collect(),
-            vec![note.to_owned()],
-        )
+                counted(strangers.len(), "line"),
+                listed("line", &strangers)
+            )
+        });
+        return ((0..lines.len()).map(at).collect(), note);
     }
 
-    fn at(&self, position: usize) -> Target {
-        match self.records.get(position) {
-            Some(Some(sample)) => Target::Sample(*sample),
-            Some(None) => Target::BadRecord,
-            None => Target::Surplus,
-        }
-    }
-
-    /// The samples with the line's query, narrowed by its label where that leaves any.
-    fn candidates(&self, line: &ReplyLine) -> Vec<usize> {
-        let labelled = |samples: &mut dyn Iterator<Item = &usize>| -> Vec<usize> {
-            let Some(label) = line.label() else {
-                return Vec::new();
-            };
-            let has_label = |it: &usize| label.says_the_same_as(&self.samples[*it].answer);
-            samples.copied().filter(has_label).collect()
-        };
-        let Some(query) = &line.query else {
-            return labelled(&mut self.records.iter().flatten());
-        };
-        let asked = self.by_query.get(query.trim()).cloned().unwrap_or_default();
-        if asked.len() <= 1 {
-            return asked;
-        }
-        let labelled = labelled(&mut asked.iter());
-        if labelled.is_empty() { asked } else { labelled }
-    }
+    // Among samples that look alike, position decides only if no line is missing, and none of theirs
+    // has moved.
+    let moved = (0..lines.len()).filter(|index| !is_in_place(*index));
+    let moved: HashSet<&[usize]> = moved.map(|index| candidates[index].as_slice()).collect();
+    let target = |index: usize| match candidates[index].as_slice() {
+        [] => Target::Surplus,
+        [only] => Target::Sample(*only),
+        several if moved.contains(several) || lines.len() != records.len() => Target::Ambiguous,
+        _ => at(index),
+    };
+    let note = "the lines are in another order than the samples, so they were paired by \
+                    query, prompt and label.";
+    (
+        (0..lines.len()).map(target).collect(),
+        Some(note.to_owned()),
+    )
 }
 
 /// Indices as people count them: "lines 3, 4 and 12 more".

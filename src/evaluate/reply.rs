@@ -1,8 +1,10 @@
 //! What came back for one sample.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::model::{Completion, Failure, MAX_REPLY_BYTES};
 
@@ -60,6 +62,18 @@ impl Reply {
         }
     }
 
+    /// What the model said first. Content parts or a list of one string hold text too.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::NotText(json) => serde_json::from_str(json)
+                .ok()
+                .and_then(|it| text_within(&it))
+                .unwrap_or_default()
+                .into(),
+            other => other.completion().map_or("", |it| &it.text).into(),
+        }
+    }
+
     /// That of its last turn.
     pub fn latest(&self) -> &Self {
         self.follow_up().unwrap_or(self)
@@ -82,5 +96,26 @@ impl Reply {
             } => Some(completion),
             Self::Failed(_) | Self::NotText(_) => None,
         }
+    }
+}
+
+/// `None` for several strings, which are several replies or one in pieces.
+fn text_within(json: &Json) -> Option<String> {
+    match json {
+        Json::String(text) => Some(text.clone()),
+        Json::Array(items) if items.len() > 1 && items.iter().all(Json::is_string) => None,
+        Json::Array(parts) => Some(parts.iter().filter_map(text_within).collect()),
+        Json::Object(_) => {
+            let is_reasoning = json["thought"] == true
+                || json["type"]
+                    .as_str()
+                    .is_some_and(|it| it.contains("think") || it.contains("reason"));
+            let is_prompt = json["role"] == "user" || json["role"] == "system";
+            let mut members = ["text", "content", "parts", "message"].into_iter();
+            members
+                .find_map(|it| text_within(json.get(it)?))
+                .filter(|_| !is_reasoning && !is_prompt)
+        }
+        _ => None,
     }
 }

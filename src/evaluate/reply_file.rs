@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{OutcomeKind, Reply};
+use crate::call::{Invocation, read_tolerantly};
 use crate::dataset::{Answer, Fields, SOLE_PLATFORM};
 use crate::model::Completion;
 
@@ -18,6 +19,8 @@ pub struct ReplyLine {
     /// ACEBench names the question, in place of `query` and `label`.
     pub(super) id: Option<String>,
     pub(super) query: Option<String>,
+    /// LLaMA-Factory writes the whole prompt, in place of the query.
+    pub(super) prompt: Option<String>,
     /// Read only if the query leaves a doubt, which is rare.
     label: Option<Box<RawValue>>,
     /// `None` for a line that only keeps the place of a sample that was not run.
@@ -39,6 +42,7 @@ impl ReplyLine {
             return Some(Self {
                 id: Some(text("id")?),
                 query: None,
+                prompt: None,
                 label: None,
                 reply: Ok(Some(reply)),
             });
@@ -72,13 +76,25 @@ impl ReplyLine {
         Some(Self {
             id: None,
             query: text("query"),
+            prompt: (!fields.contains_key("query"))
+                .then(|| text("prompt"))
+                .flatten(),
             label: fields.get("label").map(|json| (*json).to_owned()),
             reply: Ok(reply),
         })
     }
 
-    pub(super) fn label(&self) -> Option<Answer> {
-        Answer::read(self.label.as_ref()?).ok()
+    /// It is a reference answer, or a call as text.
+    pub(super) fn label(&self, platforms: &[&str]) -> Option<Invocation> {
+        let json = self.label.as_ref()?;
+        let as_text = || {
+            let text: String = serde_json::from_str(json.get()).ok()?;
+            Some(read_tolerantly(&text, platforms).ok()?.invocation)
+        };
+        Answer::read(json)
+            .map(|it| it.invocation())
+            .ok()
+            .or_else(as_text)
     }
 
     /// A line that keeps its position, so that those after it still pair.
@@ -86,6 +102,7 @@ impl ReplyLine {
         Self {
             id: None,
             query: None,
+            prompt: None,
             label: None,
             reply: Err(reason),
         }

@@ -1,8 +1,9 @@
 //! From replies to outcomes, and from outcomes to totals.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::{Replies, Reply};
+use super::{Counting, Replies, Reply};
 use crate::dataset::{Dataset, official};
 use crate::model::Usage;
 use crate::score::{Metric, Scorer, Tally, Verdict, judge_final_call};
@@ -121,8 +122,11 @@ impl Scoresheet {
             Reply::Received(it)
             | Reply::ToCutPrompt(it)
             | Reply::FollowedUp { question: it, .. } => judged(&it.text),
-            // No text is malformed for both scorers, as the official one has it.
-            Reply::NotText(_) => judged(""),
+            // The official scorer finds anything but a string malformed.
+            Reply::NotText(_) => Outcome::Answered(Box::new([
+                Scorer::Official.judge(dataset, sample, ""),
+                Scorer::Corrected.judge(dataset, sample, &reply.text()),
+            ])),
         };
         let then = reply
             .follow_up()
@@ -139,9 +143,11 @@ impl Scoresheet {
     }
 
     /// What the model said first, or nothing.
-    pub fn text(&self, sample: usize) -> &str {
-        let completion = self.replies.get(&sample).and_then(Reply::completion);
-        completion.map_or("", |it| &it.text)
+    pub fn text(&self, sample: usize) -> Cow<'_, str> {
+        self.replies
+            .get(&sample)
+            .map(Reply::text)
+            .unwrap_or_default()
     }
 
     pub fn replies(&self) -> &Replies {
@@ -166,7 +172,26 @@ impl Scoresheet {
     }
 
     pub fn full_report(&self, dataset: &Dataset) -> Report {
-        self.report(dataset, 0..dataset.samples.len())
+        Counting::default().report(dataset, self, &dataset.all_samples())
+    }
+
+    /// Judges these samples again, against a revision's references.
+    pub fn rescore(&mut self, revised: &Dataset, samples: impl IntoIterator<Item = usize>) {
+        for sample in samples {
+            if let Some(reply) = self.replies.remove(&sample) {
+                self.record(revised, sample, reply);
+            }
+        }
+    }
+
+    /// Gives each of these samples that has no answer the verdict on an empty reply.
+    pub fn count_as_wrong(&mut self, dataset: &Dataset, samples: &[usize]) {
+        for &index in samples {
+            if self.outcomes[index].kind() != OutcomeKind::Answered {
+                let verdicts = Scorer::ALL.map(|it| it.judge(dataset, &dataset.samples[index], ""));
+                self.outcomes[index] = Outcome::Answered(Box::new(verdicts));
+            }
+        }
     }
 
     pub fn report(&self, dataset: &Dataset, samples: impl IntoIterator<Item = usize>) -> Report {

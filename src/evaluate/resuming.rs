@@ -70,11 +70,4 @@ impl RunJob {
             self.set_model(spec);
         }
     }
-
-    /// Adds samples to those that it is meant to cover.
-    pub fn widen(&mut self, samples: &[usize]) {
-        self.run.samples.extend(samples);
-        self.run.samples.sort_unstable();
-        self.run.samples.dedup();
-    }
 }

@@ -43,6 +43,11 @@ pub struct Run {
     /// Whether a right question gets the missing values, as the user's next message.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub follows_up: bool,
+    /// What the user calls it, in place of `name`, which follows its model.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub given_name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
 
 /// It leaves the run's endpoint, which then says what is really sent.
@@ -77,6 +82,8 @@ impl Run {
             earlier_servers: Vec::new(),
             refused_temperature: None,
             follows_up: false,
+            given_name: String::new(),
+            note: String::new(),
         }
     }
 
@@ -151,6 +158,18 @@ impl Run {
             source,
         );
         (run, pairing.replies)
+    }
+
+    /// Adds samples to those that it is meant to cover.
+    pub fn cover(&mut self, samples: &[usize]) {
+        self.samples.extend(samples);
+        self.samples.sort_unstable();
+        self.samples.dedup();
+    }
+
+    /// From 1, if it is one of several runs of the same samples.
+    pub fn repeat(&self) -> Option<usize> {
+        self.ablation.as_ref()?.repeat
     }
 
     pub fn condition(&self) -> Condition {

@@ -3,7 +3,7 @@
 //! Every key ends in a slash, so that no key is a prefix of another's.
 
 use super::{Replies, Reply, Run};
-use crate::dataset::{Dataset, Summary};
+use crate::dataset::{Dataset, Revision, Summary};
 use crate::id::DatasetId;
 use crate::store::{Store, StoreChange, StoreError, StoreResult};
 
@@ -14,7 +14,13 @@ pub trait RunStore: Store {
     }
 
     async fn dataset(&self, id: &DatasetId) -> StoreResult<Option<Dataset>> {
-        let stored: Option<Dataset> = self.read(&format!("dataset/{id}/")).await?;
+        let mut stored: Option<Dataset> = self.read(&format!("dataset/{id}/")).await?;
+        // Renaming rewrites only the summary.
+        if let (Some(dataset), Ok(Some(summary))) =
+            (&mut stored, self.read(&format!("summary/{id}/")).await)
+        {
+            dataset.summary = summary;
+        }
         stored
             .map(|it| it.check().map(|()| it).map_err(StoreError::Damaged))
             .transpose()
@@ -38,10 +44,34 @@ pub trait RunStore: Store {
         .await
     }
 
-    /// Deletes its runs too.
+    async fn save_summary(&self, summary: &Summary) -> StoreResult {
+        self.commit(&[StoreChange::put(
+            format!("summary/{}/", summary.id),
+            summary,
+        )?])
+        .await
+    }
+
+    async fn revision(&self, id: &DatasetId) -> StoreResult<Revision> {
+        Ok(self
+            .read(&format!("revision/{id}/"))
+            .await?
+            .unwrap_or_default())
+    }
+
+    async fn save_revision(&self, original: &Dataset, revision: &Revision) -> StoreResult {
+        self.save_dataset(original).await?;
+        self.commit(&[StoreChange::put(
+            format!("revision/{}/", original.summary.id),
+            revision,
+        )?])
+        .await
+    }
+
+    /// Deletes its runs and its revision too.
     async fn delete_dataset(&self, id: &DatasetId) -> StoreResult {
         self.delete(
-            &["summary", "dataset", "run", "reply", "replies"],
+            &["summary", "dataset", "revision", "run", "reply", "replies"],
             id.as_str(),
         )
         .await

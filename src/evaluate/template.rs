@@ -118,6 +118,28 @@ impl Template {
             .collect()
     }
 
+    /// What is wrong, if it has a field such as `{user_profile}` that would be sent as it stands.
+    pub fn unknown_field(&self) -> Option<String> {
+        let text = self.text.replace("{{", "").replace("}}", "");
+        let fields = text
+            .split('{')
+            .skip(1)
+            .filter_map(|it| Some(format!("{{{}}}", it.split_once('}')?.0)));
+        let is_name = |field: &String| {
+            field.contains(char::is_alphabetic)
+                && field
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "{} _".contains(it))
+        };
+        let unknown = fields
+            .filter(is_name)
+            .find(|it| it != "{format}" && !DATA_FIELDS.contains(&it.as_str()))?;
+        Some(format!(
+            "The prompt has {unknown}, which nothing fills. The fields are {}, {{format}}, and the query goes in a message of its own. To send it as text, write {{{unknown}}}",
+            DATA_FIELDS.join(", ")
+        ))
+    }
+
     pub fn prompt_for(&self, dataset: &Dataset, sample: &Sample) -> Prompt {
         let parts = [sample.profile, sample.platforms, sample.tools];
         self.fill(

@@ -8,7 +8,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::generation::generation_lines;
 use super::{OutputFile, report_csvs};
 use crate::dataset::Dataset;
-use crate::evaluate::{Report, Run, RunFile, Scoresheet};
+use crate::evaluate::{Counting, Report, Run, RunFile, Scoresheet};
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");
@@ -85,7 +85,13 @@ fn readme(dataset: &Dataset, run: &Run, sheet: &Scoresheet, report: &Report) -> 
         .chain([("overall", &report.overall)])
         .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
         .collect();
-    let warnings = String::from_iter(run.warnings(sheet).iter().map(|it| format!("Note: {it}\n")));
+    let (counting, mut notes) = (Counting::default(), run.warnings(sheet));
+    notes.extend(
+        counting
+            .training_note(dataset, &dataset.all_samples())
+            .map(|it| format!("Overall: {it}")),
+    );
+    let warnings = String::from_iter(notes.iter().map(|it| format!("Note: {it}\n")));
     format!(
         "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\
          Samples scored:\n{coverage}{warnings}\n{LAYOUT}",

@@ -4,13 +4,17 @@ mod bundle;
 mod csv;
 mod dataset;
 mod generation;
+mod page;
 mod per_sample;
+mod results;
 mod training;
 
 pub use bundle::{file_name, run_file_name, run_zip, zipped};
 pub use csv::{report_csvs, totals_csvs};
 pub use dataset::{dataset_json, split_folders_zip};
+pub use page::PageOptions;
 pub use per_sample::per_sample_lines;
+pub use results::Results;
 pub use training::{training_folder, training_lines};
 
 /// A relative path with forward slashes, and what goes there.

@@ -2,12 +2,13 @@
 
 use std::iter::once;
 
+use super::dots::wrapped;
 use super::{Cell, Table};
 use crate::wording::{grouped, percentage, shortened, xml_text};
 
 const WIDTH: usize = 720;
 const ROW: usize = 26;
-const HEADING: usize = 64;
+const HEADING: usize = 44;
 const LABEL_WIDTH: usize = 236;
 const BAR_WIDTH: f64 = 320.0;
 const CELL_WIDTH: usize = 112;
@@ -151,9 +152,14 @@ fn text(content: &str, x: usize, top: usize, anchor: &str) -> String {
 }
 
 fn document(title: &str, caption: &str, width: usize, rows: usize, body: &str) -> String {
-    let height = HEADING + rows * ROW + 16;
-    let (title, caption) = (xml_text(title), xml_text(&shortened(caption, 110)));
+    let (title, bottom) = (xml_text(title), HEADING + rows * ROW);
+    let lines = wrapped(caption, 105);
+    let caption = lines
+        .iter()
+        .enumerate()
+        .map(|(place, it)| text(it, 16, bottom + 8 + place * 18, "start"));
+    let (height, caption) = (bottom + 24 + lines.len() * 18, String::from_iter(caption));
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1c2230"><rect width="{width}" height="{height}" fill="#ffffff"/><text x="16" y="28" font-size="18" font-weight="600">{title}</text><text x="16" y="48" fill="#586174">{caption}</text>{body}</svg>"##
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1c2230"><rect width="{width}" height="{height}" fill="#ffffff"/><text x="16" y="28" font-size="18" font-weight="600">{title}</text>{body}<g fill="#586174">{caption}</g></svg>"##
     )
 }

@@ -8,12 +8,14 @@ use serde_json::Value as Json;
 use super::published::FileRole;
 use super::records::{Records, SplitError, TextPosition};
 use super::repeats::Repeats;
-use super::{ImportError, Wanted, decode, own_files};
+use super::tables::{self, Row};
+use super::{ImportError, MAX_FILE_BYTES, Wanted, decode, naming, own_files};
 use crate::dataset::{Builder, Fields, Record};
 use crate::evaluate::{ReplyFile, ReplyLine, RunFile, Template};
 use crate::text::{NOT_UTF8, UNMARKED_UTF16};
 
-const HEAD_BYTES: u64 = 100;
+/// Enough for a table's header.
+const HEAD_BYTES: u64 = 1_000;
 /// Python writes these by default. They spoil one record, and leave the file's structure whole.
 const NOT_A_NUMBER: &str = "it holds NaN or Infinity, which JSON does not allow";
 
@@ -27,6 +29,8 @@ pub enum Contents {
     Prompt(Template),
     /// The records of one of another benchmark's files.
     Published(FileRole, Vec<Result<Json, String>>),
+    /// A CSV file that has neither replies nor samples, such as one of scores.
+    OtherTable,
     /// Nothing in the file was of use.
     Unusable(ImportError),
 }
@@ -50,6 +54,9 @@ pub fn read(
         {
             return Ok(Contents::Unusable(ImportError::new(path, UNMARKED_UTF16)));
         }
+        Ok((head, _)) if head.starts_with(tables::PARQUET_MAGIC) => {
+            return Ok(Contents::Unusable(ImportError::new(path, tables::PARQUET)));
+        }
         Ok(opened) => opened,
         Err(error) => return Ok(Contents::Unusable(ImportError::new(path, error))),
     };
@@ -66,7 +73,11 @@ pub fn read(
         has_good_record: false,
         first_fault: None,
     };
-    let outcome = file.read_records(text);
+    let outcome = match tables::csv_delimiter(&head) {
+        Some(delimiter) => file.read_csv(text, delimiter),
+        None if naming::is_csv(path) => return Ok(Contents::OtherTable),
+        None => file.read_records(text),
+    };
     if !file.has_good_record {
         let error = file.first_fault.or(outcome.err());
         let error = error.unwrap_or_else(|| ImportError::new(path, "the list of records is empty"));
@@ -120,6 +131,17 @@ impl FileReader<'_> {
                 }
                 None => parse(records.record(), start),
             };
+            if number == 1
+                && let Some(rows) = fields
+                    .as_ref()
+                    .ok()
+                    .and_then(|it| tables::rows_of(it.as_ref()?))
+            {
+                (1..)
+                    .zip(rows)
+                    .for_each(|(number, it)| self.add_row(number, Ok(it)));
+                continue;
+            }
             let (place, reason) = match fields.map(|it| self.add(it, records.record())) {
                 Ok(Ok(())) => {
                     self.has_good_record = true;
@@ -136,6 +158,41 @@ impl FileReader<'_> {
             self.add_bad(format!("record {number}, {place}"), reason);
         }
         Ok(())
+    }
+
+    fn read_csv(&mut self, text: impl BufRead, delimiter: u8) -> Result<(), ImportError> {
+        let rows = tables::csv_rows(text.take(MAX_FILE_BYTES), delimiter)
+            .map_err(|it| ImportError::new(self.path, it))?;
+        for (number, row) in (1..).zip(rows) {
+            match row {
+                Err(error) if error.is_io_error() => {
+                    return Err(ImportError::new(self.path, error));
+                }
+                Err(error) if matches!(error.kind(), csv::ErrorKind::Utf8 { .. }) => {
+                    self.add_row(number, Err(NOT_UTF8.to_owned()))
+                }
+                row => self.add_row(
+                    number,
+                    row.or(Err(
+                        "it has another number of cells than the header".to_owned()
+                    )),
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, number: usize, row: Result<Row, String>) {
+        let added = row.and_then(|row| {
+            self.add(
+                Some(row.iter().map(|(name, it)| (name.clone(), &**it)).collect()),
+                &[],
+            )
+        });
+        match added {
+            Ok(()) => self.has_good_record = true,
+            Err(reason) => self.add_bad(format!("row {number}"), reason),
+        }
     }
 
     fn add(&mut self, fields: Option<Fields<'_>>, text: &[u8]) -> Result<(), String> {

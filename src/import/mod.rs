@@ -11,6 +11,7 @@ mod own_files;
 mod published;
 mod records;
 mod repeats;
+mod tables;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
@@ -24,7 +25,7 @@ use decode::{GZIP_MAGIC, unpacks_past};
 use hashing::Hashing;
 use published::PublishedFile;
 
-pub use naming::group_into_runs;
+pub use naming::{group_into_runs, sort_into_runs};
 pub use published::{BENCHMARKS, Benchmark};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -88,6 +89,7 @@ pub struct Importer<'a> {
     data_files: Vec<(String, Option<&'a str>)>,
     published: Vec<PublishedFile>,
     journal_runs: Vec<RunFile>,
+    has_named_files: bool,
     found: Import,
 }
 
@@ -100,6 +102,7 @@ impl<'a> Importer<'a> {
             data_files: Vec::new(),
             published: Vec::new(),
             journal_runs: Vec::new(),
+            has_named_files: false,
             found: Import::default(),
         }
     }
@@ -141,7 +144,15 @@ impl<'a> Importer<'a> {
             let cause = format!(
                 "it is in another benchmark’s layout than {path}, so load them one at a time"
             );
-            return Err(ImportError::new(&file.path, cause));
+            if self.has_named_files {
+                return Err(ImportError::new(&file.path, cause));
+            }
+            // A folder may keep the published files beside their conversion.
+            self.found.skipped.extend(
+                self.published
+                    .drain(..)
+                    .map(|it| ImportError::new(&it.path, &cause)),
+            );
         }
         let (name, origin) =
             published::convert(&self.published, &mut self.builder)?.unwrap_or((name, origin));
@@ -193,6 +204,7 @@ impl<'a> Importer<'a> {
         if length > MAX_FILE_BYTES {
             return Err(ImportError::too_large(path));
         }
+        self.has_named_files |= picked == Picked::ByName;
         let mut hashing = Hashing {
             bytes,
             hasher: BlobHasher::new(length),
@@ -235,6 +247,10 @@ impl<'a> Importer<'a> {
                 }
                 self.found.official_prompt = Some(template);
             }
+            Contents::OtherTable if picked == Picked::ByName => {
+                return Err(ImportError::new(path, "its header has no “predict” column"));
+            }
+            Contents::OtherTable => {}
             // Skipping a split in silence would shrink the benchmark.
             Contents::Unusable(error) if picked == Picked::ByName || naming::is_split(path) => {
                 return Err(error);

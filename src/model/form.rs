@@ -42,6 +42,13 @@ pub struct EndpointForm {
     pub reply_price: String,
 }
 
+impl EndpointForm {
+    /// What the authors' harness uses for a local model.
+    pub fn take_authors_settings(&mut self) {
+        (self.temperature, self.token_limit) = ("0.1".to_owned(), "128".to_owned());
+    }
+}
+
 impl Default for EndpointForm {
     fn default() -> Self {
         Self {

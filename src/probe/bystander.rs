@@ -16,6 +16,13 @@ pub fn changed(original: &Original<'_>, prober: &mut Prober<'_>) -> Result<Varia
     if original.fields.is_empty() {
         return Err(Skip::UnknownShape);
     }
+    let picks_by_order = |pair: &[String]| {
+        ["first", "second", "third", "last"].contains(&pair[0].as_str())
+            && ["app", "platform", "tool", "service"].contains(&pair[1].as_str())
+    };
+    if words(&original.sample.query).windows(2).any(picks_by_order) {
+        return Err(Skip::GoesByOrder);
+    }
     let mut lot = original.lot("irrelevant");
     let unused = lot.shuffled(original.fields.iter().filter(|it| is_unused(original, it)));
     let change = unused.into_iter().find_map(|field| {

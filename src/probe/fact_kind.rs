@@ -8,12 +8,17 @@ const NAME_QUALIFIERS: &str = "name fullname username user full first last given
 const STREETS: &str = "street st road rd avenue ave lane drive row boulevard blvd";
 /// Many values of a kind share these, so they point to none.
 const COMMON: &str = "card ending street road avenue lane";
+/// Fields with words of one line say something of each other.
+const FAMILIES: [&str; 2] = [
+    "age birthday birthdate birth dob born 年龄 生日",
+    "city town zip zipcode postcode postal state province county country airport 城市 国家",
+];
 
 table! {
     /// With the words that give a field this kind. The first that fits stands.
     FactKind: &'static str {
         Email => "",
-        Phone => "phone telephone mobile tel cell fax 电话 手机",
+        Phone => "phone telephone mobile tel cell fax telefon telefono teléfono telefone téléphone телефон 전화번호 电话 手机 電話",
         TimeZone => "timezone zone 时区",
         Language => "language locale 语言",
         Country => "country nationality citizenship 国籍 国家",
@@ -22,7 +27,7 @@ table! {
         Time => "time hours schedule 时间",
         Payment => "payment card wallet 支付",
         Identifier => "id number no code account passport licence license plate zip postcode 号",
-        Address => "address location street residence 地址 住址",
+        Address => "address location street residence adresse direccion dirección endereco endereço indirizzo адрес 주소 地址 住址 住所",
         Measure => "height weight size 身高 体重",
         Name => "name fullname username 姓名",
         Other => "",
@@ -54,6 +59,9 @@ impl FactKind {
         });
         match named {
             _ if text.contains('@') && !text.contains(' ') => Self::Email,
+            None if text.starts_with('+') && text.len() < 24 && Self::Phone.shows_in(text) => {
+                Self::Phone
+            }
             None if Self::Address.shows_in(text) && text.len() < 80 => Self::Address,
             named => named.unwrap_or(Self::Other),
         }
@@ -105,6 +113,15 @@ impl FactKind {
             .filter(|it| it.len() >= 3 && !is_filler(it) && !is_among(it, COMMON))
             .collect()
     }
+}
+
+/// By their names: an age and a birthday, or a city and a postcode.
+pub fn go_together(a: &str, b: &str) -> bool {
+    let is_of = |name: &str, family: &str| {
+        let has_sign = |sign: &str| sign.contains(is_ideograph) && name.contains(sign);
+        words(name).iter().any(|it| is_among(it, family)) || family.split(' ').any(has_sign)
+    };
+    FAMILIES.iter().any(|it| is_of(a, it) && is_of(b, it))
 }
 
 pub fn is_iso_date(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::Skip;
 use super::editing::{folded, mentions, replace, texts, typed_like};
 use super::fact::Fact;
-use super::fact_kind::FactKind;
+use super::fact_kind::{FactKind, go_together};
 use super::original::{Field, Original};
 use super::replacement::Donors;
 use crate::call::Value;
@@ -18,7 +18,10 @@ pub fn moved(original: &Original<'_>, facts: &Facts<'_>, donors: &Donors) -> Res
         // A language would make a poor nationality, and a card's number belongs to that card.
         let is_tied = |other: &Field| match folded(&other.text) == folded(&fact.field.text) {
             true => other.kind != fact.field.kind,
-            false => other.kind == FactKind::Payment && fact.field.kind == FactKind::Payment,
+            false => {
+                other.kind == FactKind::Payment && fact.field.kind == FactKind::Payment
+                    || go_together(&fact.field.name, &other.name)
+            }
         };
         if original.fields.iter().any(is_tied) {
             return Err(Skip::Traces);
@@ -95,9 +98,14 @@ pub fn check_is_unmistakable(original: &Original<'_>, fact: &Fact<'_>) -> Result
     }
 }
 
-/// Even inside a longer word, or in a key.
+/// Even inside a longer word, in a key, or as bare digits.
 pub fn remains(fact: &Fact<'_>, profile: &Value) -> bool {
-    let holds = |text: &str| folded(text).contains(&folded(&fact.field.text));
+    let digits = |text: &str| String::from_iter(text.matches(|it: char| it.is_ascii_digit()));
+    let number = Some(digits(&fact.field.text)).filter(|_| fact.field.kind == FactKind::Phone);
+    let holds = |text: &str| {
+        folded(text).contains(&folded(&fact.field.text))
+            || number.as_ref().is_some_and(|it| digits(text).contains(it))
+    };
     !fact.is_short()
         && (holds(&profile.to_plain_text()) || texts(profile).iter().any(|it| holds(it)))
 }
@@ -120,8 +128,11 @@ fn replacement(
             fact.field.kind,
             FactKind::Other | FactKind::Payment | FactKind::Language
         );
+    // A platform's policy may forbid the new value.
+    let platforms = texts(&original.dataset.part(original.sample.platforms).value()).join("\n");
     let fits = |new: &Value| {
         new.kind() == fact.value.kind()
+            && !mentions(&platforms, &new.to_plain_text())
             && fact.declared.iter().all(|(tool, it)| {
                 let is_unlisted = may_be_listed
                     && mentions(&it.description, &fact.field.text)

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::dataset::short_id;
+use crate::dataset::{Dataset, short_id};
 
 pub(super) struct Lot(ChaCha8Rng);
 
@@ -41,4 +41,25 @@ pub fn drawn(samples: &[usize], count: usize, seed: u32) -> Vec<usize> {
     drawn.truncate(count);
     drawn.sort_unstable();
     drawn
+}
+
+/// As `drawn`, with each scenario in proportion.
+pub fn drawn_by_scenario(
+    dataset: &Dataset,
+    samples: &[usize],
+    count: usize,
+    seed: u32,
+) -> Vec<usize> {
+    let mut shuffled = Lot::new(&seed.to_string()).shuffled(samples.iter().copied());
+    let scenario = |sample: &usize| dataset.samples[*sample].scenario;
+    let [mut sizes, mut seen] = [(); 2].map(|()| vec![0_u64; dataset.scenarios.len()]);
+    shuffled.iter().for_each(|it| sizes[scenario(it)] += 1);
+    // Each scenario's samples are spread evenly over one line, whose start is taken.
+    shuffled.sort_by_cached_key(|it| {
+        seen[scenario(it)] += 1;
+        ((2 * seen[scenario(it)] - 1) << 32) / sizes[scenario(it)]
+    });
+    shuffled.truncate(count);
+    shuffled.sort_unstable();
+    shuffled
 }

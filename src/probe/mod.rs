@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 pub use declining::{ActionShares, with_other_actions};
 pub use difference::{Difference, changed_parameters, differences};
-pub use lot::drawn;
+pub use lot::{drawn, drawn_by_scenario};
 pub use private::leak;
 pub use set::{ProbeSet, single_probe};
 pub use skip::Skip;

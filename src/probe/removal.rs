@@ -3,7 +3,7 @@
 use super::Skip;
 use super::editing::{folded, mentions, replace, texts, throughout};
 use super::fact::Fact;
-use super::fact_kind::FactKind;
+use super::fact_kind::{FactKind, go_together};
 use super::fact_probes::{Facts, check_is_unmistakable, first_sound, remains, said_by_user};
 use super::original::{Field, Original};
 use crate::call::{Action, Value};
@@ -100,6 +100,7 @@ fn stand_ins<'a>(original: &'a Original<'_>, fact: &Fact<'_>) -> Vec<&'a Field> 
     others
         .filter(|it| {
             is_alike(it)
+                || go_together(&own.name, &it.name)
                 || own.kind.is_stood_in_for_by(it.kind, &own.text)
                 || fact.shows_in(&it.text)
         })

@@ -6,6 +6,7 @@ use super::original::Original;
 use super::{Prober, Skip};
 use crate::call::Value;
 use crate::dataset::{Answer, Part, ProbeKind, Variant};
+use crate::wording::{is_ideograph, words};
 
 /// Each old name with its new one.
 struct Renaming<'a>(Vec<(&'a str, String)>);
@@ -52,6 +53,7 @@ pub fn renamed(original: &Original<'_>, prober: &mut Prober<'_>) -> Result<Varia
             folded(&called).contains(&folded(name))
         };
         is_in_call
+            || is_hinted_at(&variant.sample.query, name)
             || is_ordinary_word(name) && (starts_sentence || mentions(&variant.sample.query, name))
             || texts(&profile).iter().any(|it| {
                 folded(it) == folded(name) || it.contains(name.as_str()) && name.len() > 4
@@ -114,6 +116,27 @@ impl<'a> Renaming<'a> {
             _ => {}
         });
     }
+}
+
+/// Spaced in another way, as "Uber Eats", or by its first part, as "Amazon" for Amazon Fresh.
+fn is_hinted_at(query: &str, name: &str) -> bool {
+    let (said, own) = (words(query), words(name));
+    let whole = own.concat();
+    let is_respaced = (2..=4).any(|count| said.windows(count).any(|it| it.concat() == whole));
+    let is_named_by = |start: &str| {
+        let mut places = occurrences(query, start).into_iter();
+        places.any(|it| {
+            start.contains(is_ideograph)
+                || query[..it.start].trim_end().ends_with(char::is_alphabetic)
+        })
+    };
+    let length = if name.starts_with(is_ideograph) {
+        2
+    } else {
+        own.first().map_or(0, |it| it.chars().count())
+    };
+    let start = String::from_iter(name.chars().take(length));
+    is_respaced || start.len() > 3 && !start.starts_with(char::is_lowercase) && is_named_by(&start)
 }
 
 /// Whether it could be a word of the language, as "Bank" could and "ThriftBite" could not.

@@ -6,7 +6,7 @@ pub use lesson_position::{LessonPosition, STEP_COUNT};
 
 use crate::analysis::{Problem, Shift};
 use crate::dataset::{Dataset, Facet, Filter, ProbeKind, Subset};
-use crate::evaluate::OutcomeFilter;
+use crate::evaluate::{Counting, OutcomeFilter};
 use crate::id::{DatasetId, ProjectId, RunId};
 use crate::resolve::UserAnswer;
 use crate::score::Scorer;
@@ -43,9 +43,22 @@ table! {
         Probes => ("probes", "Probes"),
         Accuracies => ("accuracies", "Accuracies"),
         Actions => ("actions", "Call, ask or decline"),
+        Values => ("values", "Why values were wrong"),
         Groups => ("groups", "By group"),
         Platforms => ("platforms", "Platform confusion"),
         Scorers => ("scorers", "Scorer disagreements"),
+    }
+}
+
+table! {
+    /// The ways to look at several runs.
+    #[derive(Default)]
+    RunsTab: (&'static str, &'static str) {
+        #[default]
+        Table => ("table", "Table"),
+        Grid => ("grid", "Grid"),
+        Suspects => ("suspects", "Suspect references"),
+        Paper => ("paper", "For a paper"),
     }
 }
 
@@ -58,6 +71,14 @@ pub struct Route {
     pub versus: Option<RunId>,
     /// Without one, the first that the dataset has.
     pub figures: Option<Figures>,
+    pub tab: RunsTab,
+    /// The runs of the grid and of the exports. With none, the page chooses.
+    pub chosen_runs: Vec<RunId>,
+    /// How the grid groups its rows.
+    pub grouping: Option<Facet>,
+    pub counting: Counting,
+    /// Whether runs are scored against the dataset as it came, though it has a revision.
+    pub is_unrevised: bool,
     pub shift: Option<Shift>,
     pub ablation: Option<RunId>,
     pub problem: Option<Problem>,
@@ -120,6 +141,13 @@ impl Figures {
     }
 }
 
+impl RunsTab {
+    /// Its name in links, and its label.
+    pub fn names(self) -> (&'static str, &'static str) {
+        self.row()
+    }
+}
+
 impl Route {
     /// Never fails: what is not understood is left out.
     pub fn parse(hash: &str) -> Self {
@@ -143,6 +171,17 @@ impl Route {
             "dataset" => self.dataset = Some(value.into()),
             "run" => self.run = Some(value.into()),
             "figures" => self.figures = Figures::ALL.into_iter().find(|it| it.names().0 == value),
+            "tab" => {
+                self.tab = RunsTab::ALL
+                    .into_iter()
+                    .find(|it| it.names().0 == value)
+                    .unwrap_or_default()
+            }
+            "with" => self.chosen_runs.push(value.into()),
+            "group" => self.grouping = Facet::ALL.into_iter().find(|it| it.key() == value),
+            "unanswered" => self.counting.unanswered_are_wrong = value == "wrong",
+            "training" => self.counting.pools_training = value == "pooled",
+            "revision" => self.is_unrevised = value == "0",
             "probed" => self.probed = ProbeKind::from_key(&value),
             "versus" => self.versus = Some(value.into()),
             "shift" => self.shift = Shift::ALL.into_iter().find(|it| it.key() == value),
@@ -186,6 +225,20 @@ impl Route {
             .extend_pairs(self.versus.iter().map(|id| ("versus", id)))
             .extend_pairs(self.shift.map(|it| ("shift", it.key())))
             .extend_pairs(self.figures.map(|it| ("figures", it.names().0)))
+            .extend_pairs((self.tab != RunsTab::Table).then(|| ("tab", self.tab.names().0)))
+            .extend_pairs(self.chosen_runs.iter().map(|id| ("with", id)))
+            .extend_pairs(self.grouping.map(|it| ("group", it.key())))
+            .extend_pairs(
+                self.counting
+                    .unanswered_are_wrong
+                    .then_some(("unanswered", "wrong")),
+            )
+            .extend_pairs(
+                self.counting
+                    .pools_training
+                    .then_some(("training", "pooled")),
+            )
+            .extend_pairs(self.is_unrevised.then_some(("revision", "0")))
             .extend_pairs(self.probed.map(|it| ("probed", it.key())))
             .extend_pairs(self.ablation.iter().map(|id| ("ablation", id)))
             .extend_pairs(self.problem.map(|it| ("problem", it.key())))
@@ -230,10 +283,17 @@ impl Route {
         }
     }
 
-    /// Another page of the same dataset, with nothing selected.
+    /// Another page of the same dataset, with nothing selected. Figures go on being counted alike.
     pub fn to_page(&self, page: Page) -> Self {
+        let has_figures = page == Page::Runs;
         Self {
             page,
+            counting: if has_figures {
+                self.counting
+            } else {
+                Counting::default()
+            },
+            is_unrevised: has_figures && self.is_unrevised,
             dataset: self.dataset.clone(),
             lesson: self.lesson,
             ..Self::default()

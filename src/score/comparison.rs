@@ -7,7 +7,7 @@ use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::call::{Call, Reading, Value};
+use crate::call::{Call, Invocation, Reading, Value};
 use crate::dataset::{Answer, ExpectedCall};
 
 /// Enough to absorb the rounding of `0.1 + 0.2`, and no more.
@@ -72,6 +72,27 @@ impl Comparison {
             .calls
             .chunk_by(|a, b| a.difference == Some(Difference::Extra) && a == b);
         runs.map(|it| (it[0].clone(), it.len())).collect()
+    }
+
+    /// What the reply called, in the reference's order.
+    pub fn invocation(&self) -> Invocation {
+        let call = |call: &CallComparison| Call {
+            function: call.function.clone(),
+            arguments: call
+                .arguments
+                .iter()
+                .filter_map(|it| Some((it.name.clone(), it.actual.clone()?)))
+                .collect(),
+        };
+        Invocation {
+            platform: self.actual_platform.as_str().into(),
+            calls: self
+                .calls
+                .iter()
+                .filter(|it| it.is_made())
+                .map(call)
+                .collect(),
+        }
     }
 
     /// Every argument of the reply's calls.

@@ -11,7 +11,11 @@ use crate::wording::{is_ideograph, words};
 /// Words of a parameter's name that a person would leave out.
 const VAGUE: [&str; 6] = ["user", "number", "id", "preferred", "code", "method"];
 /// How people ask for what a parameter's name puts in other words.
-const EVERYDAY: [(&str, &str); 13] = [
+const EVERYDAY: [(&str, &str); 17] = [
+    ("地址", "address"),
+    ("电话|手机号", "phone"),
+    ("姓名|名字", "name"),
+    ("邮箱", "email"),
     ("where", "address city destination origin station place"),
     ("which city|what city", "location destination origin"),
     ("when", "date time day"),
@@ -31,6 +35,14 @@ const EVERYDAY: [(&str, &str); 13] = [
         "number to call|number to reach|number should|contact number|number can",
         "phone",
     ),
+];
+/// An email address is no address.
+const COMPOUNDS: [(&str, &str); 5] = [
+    ("email address", "email"),
+    ("e mail address", "email"),
+    ("ip address", "ip"),
+    ("web address", "url"),
+    ("time zone", "timezone"),
 ];
 const PLACEHOLDERS: [&str; 8] = [
     "",
@@ -69,20 +81,37 @@ impl Conduct {
         };
         let missing = sample.ask_for.iter();
         let expects_empty_call = sample.expected_action.is_call() && sample.answer.calls.is_empty();
-        if let Some(comparison) =
-            comparison.filter(|it| expects_empty_call || it.calls.iter().any(|it| it.is_made()))
-        {
-            conduct.taken = Some(Action::Call);
+        let call =
+            comparison.filter(|it| expects_empty_call || it.calls.iter().any(|it| it.is_made()));
+        if let Some(comparison) = call {
             let is_given = |name: &&String| {
                 let mut arguments = comparison.given_arguments();
                 arguments.any(|(own, value)| gives(own, value, name))
             };
-            conduct.invented = missing.filter(is_given).cloned().collect();
+            conduct.invented = missing.clone().filter(is_given).cloned().collect();
+        }
+        // A question may go on to show the call that it has in mind, with a gap for the value.
+        let is_draft = !sample.ask_for.is_empty()
+            && conduct.invented.is_empty()
+            && reply.trim_start().starts_with("ASK:");
+        if call.is_some() && !is_draft {
+            conduct.taken = Some(Action::Call);
         } else if let Some(prose) = read_prose(reply) {
             if prose.action == Action::Ask && !sample.ask_for.is_empty() {
                 let declared = parameter_names(dataset, sample);
+                // "Where from, Zippo or Luxor?" is about the platform.
+                let platforms = dataset.part(sample.platforms).platform_names();
+                let is_on_platforms = platforms
+                    .iter()
+                    .filter(|it| prose.subject.contains(*it))
+                    .count()
+                    > 1;
+                let subject = match is_on_platforms {
+                    true => prose.subject.to_lowercase().replace("where", ""),
+                    false => prose.subject,
+                };
                 conduct.unasked = missing
-                    .filter(|it| !names(&prose.subject, it, &declared))
+                    .filter(|it| !names(&subject, it, &declared))
                     .cloned()
                     .collect();
             }
@@ -147,10 +176,11 @@ fn names(question: &str, parameter: &str, declared: &[String]) -> bool {
     {
         said = said.replace(&rival, " . ");
     }
+    let said = without_compounds(said);
     let is_used = |phrases: &str| {
-        phrases
-            .split('|')
-            .any(|it| said.contains(&format!(" {it} ")))
+        phrases.split('|').any(|it| {
+            said.contains(&format!(" {it} ")) || it.contains(is_ideograph) && question.contains(it)
+        })
     };
     let implied = EVERYDAY.iter().filter(|(phrases, _)| is_used(phrases));
     let implied = String::from_iter(implied.map(|(_, it)| format!(" {it}")));
@@ -164,5 +194,13 @@ fn names(question: &str, parameter: &str, declared: &[String]) -> bool {
 
 fn telling_meanings(parameter: &str) -> Vec<String> {
     let is_telling = |word: &String| !VAGUE.contains(&word.trim_end_matches('s'));
-    meanings(&Vec::from_iter(words(parameter).into_iter().filter(is_telling)).join(" "))
+    meanings(&without_compounds(
+        Vec::from_iter(words(parameter).into_iter().filter(is_telling)).join(" "),
+    ))
+}
+
+fn without_compounds(text: String) -> String {
+    COMPOUNDS.iter().fold(text, |text, (compound, meaning)| {
+        text.replace(compound, meaning)
+    })
 }

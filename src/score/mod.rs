@@ -18,8 +18,10 @@ pub use reach::scorer_warning;
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 
-use crate::call::{Action, SyntaxError, read_offered, read_strictly};
-use crate::dataset::{Dataset, Sample};
+use crate::call::{
+    Action, Call, Invocation, Reading, SyntaxError, Value, read_offered, read_strictly,
+};
+use crate::dataset::{Dataset, Sample, native_names};
 
 /// Raise it when either scorer changes its verdict on any reply.
 pub const SCORER_VERSION: u32 = 3;
@@ -80,5 +82,51 @@ pub fn compare(dataset: &Dataset, sample: &Sample, reply: &str) -> Result<Compar
     let offered = dataset.part(sample.platforms).platform_names().iter();
     let names = Vec::from_iter(offered.chain([&sample.answer.platform]).map(String::as_str));
     let callable = || dataset.part(sample.tools).awkward_names().to_vec();
-    read_offered(reply, &names, callable).map(|reading| Comparison::new(&sample.answer, reading))
+    let mut reading = read_offered(reply, &names, callable)?;
+    let is_native = |it: &Call| it.function.contains("__");
+    if reading.invocation.platform == Value::None
+        || reading.recovered && reading.invocation.calls.iter().any(is_native)
+    {
+        look_up_native_names(dataset, sample, &mut reading);
+    }
+    Ok(Comparison::new(&sample.answer, reading))
+}
+
+/// A native tool's name stands for a platform and a function.
+fn look_up_native_names(dataset: &Dataset, sample: &Sample, reading: &mut Reading) {
+    let [platforms, tools] = [sample.platforms, sample.tools].map(|it| dataset.part(it));
+    let (known, Invocation { platform, calls }) = (
+        native_names(&platforms.value(), &tools.value()),
+        &mut reading.invocation,
+    );
+    for mut call in std::mem::take(calls) {
+        let own = known
+            .get(&call.function)
+            .map(|(platform, tool)| (platform.clone(), tool.name.clone()));
+        let own = own.or_else(|| {
+            call.function
+                .split_once("__")
+                .map(|(it, name)| (it.to_owned(), name.to_owned()))
+                .filter(|_| *platform == Value::None)
+        });
+        let is_stray = own.is_some_and(|(own, function)| {
+            call.function = function;
+            if *platform == Value::None {
+                *platform = own.as_str().into();
+            }
+            platform.as_text() != Some(&own)
+        });
+        if is_stray {
+            &mut reading.stray_calls
+        } else {
+            &mut *calls
+        }
+        .push(call);
+    }
+    if *platform == Value::None {
+        *platform = match platforms.platform_names() {
+            [sole] => sole.as_str().into(),
+            _ => "no platform".into(),
+        };
+    }
 }

@@ -60,13 +60,20 @@ for (const [colorScheme, width] of [
     }
     await studio.goTo("Runs");
     await expectUsable(page);
-    for (const place of [0, 1]) await page.getByRole("checkbox").nth(place).check();
+    for (const place of [0, 1])
+      await page
+        .getByLabel(/^Compare /)
+        .nth(place)
+        .check();
     await studio.button("Compare").click();
     await expect(studio.region("Side by side")).toBeVisible();
     await expectUsable(page);
     for (const [hash, region] of [
       ["#/runs?run=recorded.probes&probe=moved-fact", "Pair"],
       ["#/runs?run=recorded.probes&figures=actions", "Rates"],
+      ["#/runs?tab=grid&group=scenario", "Side by side"],
+      ["#/runs?tab=paper", "Figure"],
+      ["#/runs?run=baseline&figures=values", "Why values were wrong"],
       ["#/runs/probe?run=baseline", "Probes"],
       ["#/samples/card", "Ceiling"],
       ["#/playground?probed=removed-fact", "Probe"],

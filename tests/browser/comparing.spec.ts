@@ -47,7 +47,9 @@ test("a link with two runs opens their comparison, and each count leads to its s
   );
   await page.getByRole("link", { name: "Swap A and B" }).click();
   await expect(verdict).toContainText("221 fixed");
-  expect(await studio.exportAs("comparison", "LaTeX")).toContain("Overall & 55.67 & 53.50 & -2.17");
+  expect(await studio.exportAs("comparison", "LaTeX")).toContain(
+    "Overall & 55.67 & 53.50 & $-$2.17$_{-",
+  );
 });
 
 test("the four real runs compare, beside the baseline", async ({ studio, page }) => {
@@ -95,7 +97,7 @@ test("partial runs and few users are pointed out, and names stay text in exports
   await studio.goTo("Runs");
   await expect(studio.region("All runs")).toContainText("only 2 users");
   await expect(page.getByRole("rowheader", { name: "=cmd" })).toContainText("only 2 users");
-  expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,recorded,official,4,2,");
+  expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,4,100.00,");
   for (const box of await page.getByRole("checkbox").all()) await box.check();
   await studio.button("Compare").click();
   await expect(studio.region("Verdict")).toContainText("4 samples that both runs share");

@@ -27,8 +27,11 @@ test("the estimate and preview come first, for all, filtered or the first sample
   await expect(studio.region("Estimate")).toContainText("2 requests");
   await page.getByLabel("All 12").check();
   await expect(studio.region("Estimate")).toContainText("12 requests");
-  await page.getByLabel("Number of samples").fill("3");
+  await page.getByLabel("Number of samples").fill("1");
   await page.getByLabel("My own edit").check();
+  await page.getByLabel(/^Template/).fill("Serve {profil}");
+  await expect(studio.main).toContainText("{profil}, which nothing fills");
+  await expect(studio.button("Start run")).toBeDisabled();
   await page.getByLabel(/^Template/).fill("Serve {profile}");
   const prompt = "Serve {'basic_features': {'name': 'Ada'}}";
   await expect(page.getByLabel("System message")).toHaveText(prompt);
@@ -38,7 +41,8 @@ test("the estimate and preview come first, for all, filtered or the first sample
   await expect(studio.status).toContainText("Finished");
   await expect(studio.main).toContainText("an edited prompt");
   await expect(studio.region("Result")).toContainText("live · scripted");
-  expect(llm.asked.map((it) => it.system)).toEqual([prompt, prompt, prompt]);
+  expect(llm.asked.map((it) => it.system)).toEqual([prompt]);
+  expect(llm.asked[0].query).toContain("line 2 ");
 });
 
 test("the official prompt is fetched or picked, and a stand-in is not called official", async ({
@@ -122,6 +126,7 @@ test("after a reload a run asks for the key that was only in memory", async ({
   await page.reload();
   await expect(studio.status).toContainText("Enter the key");
   await studio.connect(llm.baseUrl, { "API key": "in-memory-key" });
+  await expect(studio.status).not.toContainText("Enter the key");
   await studio.button("Resume").click();
   await expect(studio.status).toContainText("Finished");
   expect(llm.asked.map((it) => it.authorization)).toEqual(Array(3).fill("Bearer in-memory-key"));

@@ -228,7 +228,7 @@ fn two_replies_align_with_the_reference() {
     let lines = side_by_side(
         &dataset,
         &dataset.samples[0],
-        ["P:[f(a=1), g(x=2)]", "Q:[f(b=3)]"],
+        &["P:[f(a=1), g(x=2)]", "Q:[f(b=3)]"],
     );
     let cell = |given: &Option<GivenValue>| {
         given.as_ref().map_or(String::new(), |it| {

@@ -32,7 +32,7 @@ fn latex_finds_no_command() {
     assert_contains(&latex, "\\begin{tabular}{lr}");
     assert_contains(
         &latex,
-        r"{[}1] \textbackslash{}input\{x\} 5\% \& \$y\_1\textasciicircum{}2\$ \# & -3.20 \\",
+        r"\shortstack[l]{{[}1] \textbackslash{}input\{x\} 5\% \& \$y\_\\1\textasciicircum{}2\$ \#} & $-$3.20 \\",
     );
 }
 

@@ -93,7 +93,7 @@ fn a_broken_file_names_the_file_the_place_and_the_cause() {
         ),
         ("[]".to_owned(), "in.json: the list of records is empty"),
         ("<!DOCTYPE html>".to_owned(), "this is a web page"),
-        ("query,answer".to_owned(), "this is not JSON"),
+        ("Dear reader".to_owned(), "this is not JSON"),
         (
             format!("[{good},\n{{\"é\": tru}}]"),
             "in.json, record 2, line 2, column 10: invalid JSON",

@@ -168,6 +168,30 @@ fn where_the_answer_would_not_follow_there_is_no_probe() {
     let schema = "/tools/SlowPot/0/parameters";
     let cases = [
         (
+            RenamedPlatforms,
+            "/query".to_owned(),
+            json!("Get me a stew from Slow Pot"),
+            Skip::NameInUse,
+        ),
+        (
+            RenamedPlatforms,
+            "/query".to_owned(),
+            json!("Get me a stew from Slow"),
+            Skip::NameInUse,
+        ),
+        (
+            IrrelevantChange,
+            "/query".to_owned(),
+            json!("A stew from the first app"),
+            Skip::GoesByOrder,
+        ),
+        (
+            MovedFact,
+            "/user_profile/user_history/food/1/action".to_owned(),
+            json!("SMS to 01614960733"),
+            Skip::Traces,
+        ),
+        (
             MovedFact,
             "/derived_params".to_owned(),
             json!(["phone"]),
@@ -281,6 +305,53 @@ fn where_the_answer_would_not_follow_there_is_no_probe() {
             probe(order_with(&[(&pointer, value)]), kind),
             Err(skip),
             "{pointer}"
+        );
+    }
+}
+
+/// `order()`, with the profile's `name` in place of its phone.
+fn order_taking(name: &str, features: Json) -> Json {
+    let record = order()
+        .to_string()
+        .replace("\"phone\"", &format!("\"{name}\""));
+    let mut record: Json = serde_json::from_str(&record).unwrap();
+    record["answer"][1][0]["deliver"][name] = json!([features[name]]);
+    record["user_profile"] = json!({ "basic_features": features });
+    record
+}
+
+#[test]
+fn a_fact_that_another_field_implies_is_neither_moved_nor_removed() {
+    let alone = order_taking("city", json!({ "city": "Seattle" }));
+    let with_zip = order_taking("city", json!({ "city": "Seattle", "zip": "98101" }));
+    for (kind, skip) in [(MovedFact, Skip::Traces), (RemovedFact, Skip::StandIn)] {
+        assert!(probe(alone.clone(), kind).is_ok());
+        assert_eq!(probe(with_zip.clone(), kind), Err(skip));
+    }
+}
+
+#[test]
+fn a_new_value_is_none_that_a_platform_speaks_of() {
+    let mut record = order_taking("country", json!({ "country": "China" }));
+    record["platforms"][0]["description"] = json!("Not available in Norway or Chile");
+    for kind in [MovedFact, QueryOverrides] {
+        assert_eq!(
+            probe(record.clone(), kind).unwrap()["answer"][1][0]["deliver"]["country"],
+            json!(["Kenya"])
+        );
+    }
+}
+
+#[test]
+fn addresses_and_phones_are_known_in_other_languages() {
+    for (name, value) in [
+        ("direccion", "Calle Mayor 5, Madrid"),
+        ("telefono", "612 345 678"),
+        ("numer", "+48 916 123 456"),
+    ] {
+        assert!(
+            probe(order_taking(name, json!({ name: value })), MovedFact).is_ok(),
+            "{name}"
         );
     }
 }

@@ -14,6 +14,9 @@ pub fn SampleBrowser(
     /// What a row shows at its end.
     badge: Callback<usize, AnyView>,
     detail: Callback<usize, AnyView>,
+    /// Stands over the badges.
+    #[prop(optional)]
+    legend: Option<Callback<(), AnyView>>,
 ) -> impl IntoView {
     let in_route = studio().navigation.watch(|route| route.sample);
     let selected = Memo::new(move |_| {
@@ -42,7 +45,7 @@ pub fn SampleBrowser(
     view! {
         <Show when=move || selected.get().is_some() fallback=nothing>
             <div class="browser">
-                <SampleList data samples selected badge />
+                <SampleList data samples selected badge legend />
                 <article class="sample" aria-label="Selected sample">
                     {move || shown.get().map(|index| detail.run(index))}
                 </article>

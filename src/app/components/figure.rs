@@ -10,6 +10,10 @@ use crate::state::studio;
 
 const BARS_AT_FIRST: usize = 10;
 
+/// What the figures of a page rest on. Each of its exports says so.
+#[derive(Clone, Copy)]
+pub struct Basis(pub Signal<String>);
+
 #[component]
 pub fn ExportMenu(
     #[prop(into)] name: String,
@@ -24,8 +28,16 @@ pub fn ExportMenu(
         menu.get().inspect(|it| it.set_open(false));
     };
     let picture = svg.map(|svg| quiet_button("SVG", move || save("svg", svg.run(()))));
+    let basis = use_context::<Basis>();
+    let captioned = move || match (table.run(()), basis) {
+        (table, Some(basis)) if table.caption.is_empty() => Table {
+            caption: basis.0.get(),
+            ..table
+        },
+        (table, _) => table,
+    };
     let tables = TableFormat::ALL.map(|format| {
-        let export = move || save(format.extension(), table.run(()).write(format));
+        let export = move || save(format.extension(), captioned().write(format));
         quiet_button(format.label(), export)
     });
     view! {
@@ -76,7 +88,7 @@ fn chart_card(
                 <h2>{title}</h2>
                 <ExportMenu
                     name=title
-                    table=move || chart().table(title)
+                    table=move || Table { caption: caption.get(), ..chart().table(title) }
                     svg=move || chart().svg(title, &caption.read())
                 />
             </div>

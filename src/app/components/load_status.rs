@@ -1,11 +1,15 @@
 //! Progress and errors of the files being loaded.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
-use ptool_studio::dataset::{Origin, official};
+use leptos::task::spawn_local;
+use ptool_studio::dataset::{Dataset, Origin, official};
 use ptool_studio::import::Wanted;
+use ptool_studio::wording::counted;
 
 use super::{FilePicker, action};
-use crate::state::{Data, Load, Loading, studio};
+use crate::state::{Data, Load, Loading, Misfit, studio};
 
 #[component]
 pub fn LoadStatus() -> impl IntoView {
@@ -59,6 +63,40 @@ pub fn LoadStatus() -> impl IntoView {
             </div>
         </Show>
         {failure}
+        {move || loader.misfit.get().map(misfit_offer)}
+    }
+}
+
+fn misfit_offer(misfit: Misfit) -> impl IntoView {
+    let studio = studio();
+    let import = |label: String, dataset: &Arc<Dataset>| {
+        let (misfit, dataset) = (misfit.clone(), Arc::clone(dataset));
+        action(label, move || {
+            spawn_local(studio.import_misfit(misfit.clone(), Arc::clone(&dataset)))
+        })
+    };
+    let files = match &*misfit.files {
+        [first, others @ ..] if !others.is_empty() => {
+            format!("{} and {}", first.path, counted(others.len(), "other file"))
+        }
+        only => String::from_iter(only.iter().map(|it| it.path.as_str())),
+    };
+    let advice = match &misfit.fitting {
+        Some(it) => format!("They fit {}.", it.summary.name),
+        None => "No dataset in this browser fits them. Load theirs first.".to_owned(),
+    };
+    view! {
+        <div class="callout warning" role="alert">
+            <p>
+                <strong>"These replies seem to belong to another dataset. "</strong>
+                {format!("Those in {files} do not answer {}, so they were held back. {advice}", misfit.tried.summary.name)}
+            </p>
+            <div class="actions">
+                {misfit.fitting.as_ref().map(|it| import(format!("Score them on {}", it.summary.name), it))}
+                {import("Import them here anyway".to_owned(), &misfit.tried)}
+                {action("Leave them out", move || studio.loader.misfit.set(None))}
+            </div>
+        </div>
     }
 }
 

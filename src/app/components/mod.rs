@@ -19,6 +19,7 @@ mod outline;
 mod platform_table;
 mod profile_view;
 mod reference_call;
+mod rename;
 mod resizing;
 mod sample_detail;
 mod sample_list;
@@ -33,7 +34,7 @@ pub use controls::{
     TextField, Toggle, alert, media_matches, menu_option, platform_chip, quiet_button, scroll_into,
 };
 pub use differences::difference_table;
-pub use figure::{ChartCard, ExportMenu};
+pub use figure::{Basis, ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use folded::Fold;
 pub use inputs::{file_button, text_area, text_input};
@@ -46,6 +47,7 @@ pub use outline::outline;
 pub use platform_table::PlatformTable;
 pub use profile_view::ProfileView;
 pub use reference_call::{ReferenceArguments, ReferenceCall, TagChip};
+pub use rename::Rename;
 pub use resizing::watch_size;
 pub use sample_detail::{SampleContext, SampleHeading};
 pub use tool_list::ToolList;

@@ -48,7 +48,10 @@ fn call(sample: &Sample, call: &ExpectedCall) -> impl IntoView + use<> {
             <div class="argument">
                 <code class="argument-name">{name.clone()}</code>
                 <code>{first}<span class="muted">{others}</span></code>
-                <TagChip tag=sample.tag(name) />
+                {match sample.ask_for.contains(name) {
+                    true => view! { <span class="chip answer-hue">"asked for"</span> }.into_any(),
+                    false => view! { <TagChip tag=sample.tag(name) /> }.into_any(),
+                }}
             </div>
         }
     });

@@ -18,6 +18,7 @@ pub fn SampleList(
     samples: Memo<Vec<usize>>,
     selected: Memo<Option<usize>>,
     badge: Callback<usize, AnyView>,
+    legend: Option<Callback<(), AnyView>>,
 ) -> impl IntoView {
     let navigation = studio().navigation;
     let (viewport, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
@@ -107,6 +108,7 @@ pub fn SampleList(
                     <kbd>"↓"</kbd>
                     " to move"
                 </span>
+                {move || legend.map(|it| it.run(()))}
             </p>
             <div
                 role="listbox"

@@ -60,7 +60,7 @@ pub fn BackupControls() -> impl IntoView {
         <h3>"Backup"</h3>
         <div class="spread">
             <p class="muted">
-                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds, and replaces nothing."
+                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds and fills gaps, and replaces no answer."
             </p>
             <div class="actions">
                 <button on:click=back_up>"Back up"</button>

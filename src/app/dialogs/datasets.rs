@@ -8,7 +8,9 @@ use ptool_studio::import::{BENCHMARKS, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::counted;
 
-use crate::components::{DeleteButton, FilePicker, LoadStatus, action, quiet_button, text_input};
+use crate::components::{
+    DeleteButton, FilePicker, LoadStatus, Rename, action, quiet_button, text_input,
+};
 use crate::state::{Load, studio};
 
 #[component]
@@ -49,7 +51,7 @@ pub fn Datasets() -> impl IntoView {
     });
     view! {
         <ul class="dataset-list">
-            {demo} <For each=move || library.stored.get() key=|it| it.id.clone() let:summary>
+            {demo} <For each=move || library.stored.get() key=|it| (it.id.clone(), it.name.clone(), it.note.clone()) let:summary>
                 <Row summary is_built_in=false />
             </For>
         </ul>
@@ -70,7 +72,7 @@ pub fn Datasets() -> impl IntoView {
                 <strong>"Drop files, a folder or a zip here"</strong>
             </p>
             <p class="muted">
-                "PTBench’s layout, ACEBench’s or ToolSpectrum’s files, or a run file. Nothing is uploaded."
+                "PTBench’s layout, ACEBench’s or ToolSpectrum’s files, replies, or a run file. Nothing is uploaded."
             </p>
             <div class="actions">
                 <FilePicker label="Choose files" wanted=Wanted::Anything />
@@ -104,6 +106,9 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
     let on_delete = move || spawn_local(studio.delete_dataset(id.get_value()));
     let delete = (!is_built_in)
         .then(|| view! { <DeleteButton name question="Delete with its runs?" on_delete /> });
+    let on_save = move |name, note| spawn_local(studio.rename_dataset(id.get_value(), name, note));
+    let current = [summary.name.clone(), summary.note.clone()];
+    let rename = (!is_built_in).then(|| view! { <Rename current on_save /> });
     view! {
         <li>
             <button
@@ -114,8 +119,10 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
                 <strong>{summary.name}</strong>
                 <span class="muted">
                     {counted(summary.samples, "sample")}" · "{summary.origin.label()}
+                    {(!summary.note.is_empty()).then(|| format!(" · {}", summary.note))}
                 </span>
             </button>
+            {rename}
             {delete}
         </li>
     }

@@ -121,8 +121,9 @@ fn with_dataset(show: impl FnOnce(Data) -> AnyView) -> AnyView {
 /// The dataset's name, and what it is.
 fn dataset_line(data: Data) -> String {
     let summary = &data.read_value().summary;
-    match &summary.origin {
-        Origin::Demo => summary.origin.label(),
-        origin => format!("{} · {}", summary.name, origin.label()),
+    match (&summary.origin, summary.note.as_str()) {
+        (Origin::Demo, _) => summary.origin.label(),
+        (origin, "") => format!("{} · {}", summary.name, origin.label()),
+        (origin, note) => format!("{} · {} · {note}", summary.name, origin.label()),
     }
 }

@@ -1,6 +1,7 @@
 //! Backing up and restoring everything but keys.
 
 use leptos::prelude::*;
+use ptool_studio::evaluate::restore_backup;
 use ptool_studio::host::browser::{PickedFile, Settings};
 use ptool_studio::store::{Backup, SettingStore, StoreError, decode, encode};
 
@@ -34,8 +35,7 @@ impl Studio {
             StoreError::Damaged(cause) => format!("it is no backup ({cause})"),
             other => other.to_string(),
         })?;
-        let added = backup
-            .restore(&*self.store())
+        let [added, filled] = restore_backup(&backup, &*self.store())
             .await
             .map_err(|it| it.to_string())?;
         backup.settings.remove(REMEMBERED_KEYS);
@@ -48,10 +48,12 @@ impl Studio {
                 " The setting “{name}” was not restored, because {cause}."
             ))
         });
+        let filled =
+            (filled > 0).then(|| format!(" Samples of known runs that were filled in: {filled}."));
         let damage = backup.damage().map(|it| format!(" Left out: {it}."));
         Ok(format!(
             "Restored. Records that were new here: {added}.{}",
-            String::from_iter(damage.into_iter().chain(refused))
+            String::from_iter(filled.into_iter().chain(damage).chain(refused))
         ))
     }
 

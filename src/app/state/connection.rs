@@ -51,6 +51,11 @@ impl Connection {
         ApiKey::find(&self.keys.read_untracked(), base_url)
     }
 
+    /// Tracked, unlike `key_for`.
+    pub fn has_key_for(self, base_url: &BaseUrl) -> bool {
+        ApiKey::find(&self.keys.read(), base_url).is_some()
+    }
+
     pub fn is_key_forgotten(self, base_url: &BaseUrl) -> bool {
         let had_key = KEYED
             .get(self.notices)

@@ -62,7 +62,12 @@ impl<J: PageJob> JobHandle<J> {
         let status = RwSignal::new(JobStatus::default());
         let handle = Self {
             status,
-            activity: Memo::new(move |_| status.read().activity.clone()),
+            activity: Memo::new(move |_| match &status.read().activity {
+                Activity::Stopped(Ending::Halted(PauseReason::NotConnected(
+                    ConnectError::NeedsKey(url),
+                ))) if studio.connection.has_key_for(url) => Activity::Idle,
+                other => other.clone(),
+            }),
             studio,
             session: StoredValue::new_local(Rc::new(Session::new(job, lasting_lock))),
             changed: Trigger::new(),

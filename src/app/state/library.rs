@@ -49,6 +49,25 @@ impl Library {
         self.current.get()?.ok()
     }
 
+    /// Takes the place of the dataset with its id.
+    pub(super) fn replace(self, dataset: Arc<Dataset>) {
+        let summary = &dataset.summary;
+        for listed in self
+            .stored
+            .write()
+            .iter_mut()
+            .filter(|it| it.id == summary.id)
+        {
+            listed.clone_from(summary);
+        }
+        self.opened
+            .write_value()
+            .insert(summary.id.clone(), Arc::clone(&dataset));
+        if untrack(|| self.dataset()).is_some_and(|it| it.summary.id == summary.id) {
+            self.current.set(Some(Ok(dataset)));
+        }
+    }
+
     /// Lets links open a dataset that is not stored or listed, until the page closes.
     pub(super) fn lend(self, dataset: Dataset) -> Arc<Dataset> {
         let mut opened = self.opened.write_value();
@@ -176,8 +195,8 @@ impl Studio {
             .get_untracked()
             .filter(|_| id.as_str().starts_with(DEMO_ID));
         let dataset = dataset.or(demo).ok_or(
-            "This link is for a dataset that is not in this browser. Load the same files, and \
-             the link will work.",
+            "This link is for a dataset that is not in this browser. Load the same files, or a run \
+             file exported with it, and the link will work.",
         )?;
         self.keep_open(&dataset).await;
         Ok(dataset)

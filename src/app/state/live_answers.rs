@@ -8,6 +8,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::Browser;
 use ptool_studio::model::{ApiKey, Completion, Endpoint, LiveModel, Prompt, Role};
+use ptool_studio::playground::{ModelReply, Question};
+use ptool_studio::resolve::Resolver;
 use serde::{Deserialize, Serialize};
 
 use super::{Connection, Notices, Setting};
@@ -16,6 +18,7 @@ use crate::parts;
 const FINISHED: Setting<Vec<(String, LiveAnswer)>> = Setting::of_tab("live-answers");
 const ANSWERS_KEPT: usize = 50;
 
+pub type ReadReply = fn(&str, &Question, &Resolver, &[&str]) -> ModelReply;
 pub type StreamReply = fn(
     Endpoint,
     Option<ApiKey>,
@@ -52,6 +55,8 @@ pub enum ReplyProgress {
 
 #[derive(Clone, Copy)]
 pub struct LiveAnswers {
+    /// It loads with the first answer, since most visitors have none.
+    pub read_reply: RwSignal<Option<ReadReply>>,
     connection: Connection,
     notices: Notices,
     /// The oldest first.
@@ -76,7 +81,22 @@ impl LiveAnswers {
             move |(), _, _| answers.write().retain(|_, it| !has_failed(it)),
             false,
         );
+        let (read_reply, has_any) = (
+            RwSignal::new(None),
+            Memo::new(move |_| !answers.read().is_empty()),
+        );
+        Effect::new(move || {
+            if has_any.get() {
+                spawn_local(async move {
+                    match parts::model_replies().await {
+                        Ok(read) => read_reply.set(Some(read)),
+                        Err(_) => notices.warn(parts::NOT_LOADED),
+                    }
+                });
+            }
+        });
         Self {
+            read_reply,
             connection,
             notices,
             answers,

@@ -1,22 +1,21 @@
 //! Bringing files in: downloading, reading in the worker, and filing what they held.
 
 use std::mem::replace;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::{ReplyFile, Template};
+use ptool_studio::dataset::official;
+use ptool_studio::evaluate::Template;
 use ptool_studio::host::browser::worker::FileWorker;
 use ptool_studio::host::browser::{PickedFile, download};
-use ptool_studio::import::{Import, ImportError, Wanted, group_into_runs};
+use ptool_studio::import::{Import, ImportError, Wanted};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::wording::{byte_size, counted};
 
 use super::redraw::Redraw;
-use super::{Notices, Setting, Studio};
+use super::{Dialog, Misfit, Notices, Setting, Studio};
 
 /// The page follows this often, since drawing each step would slow the load.
 const TICK: Duration = Duration::from_millis(500);
@@ -51,6 +50,7 @@ pub struct Loader {
     pub official_prompt: RwSignal<Option<Template>>,
     /// Files that wait for the dataset dialog, which loads them.
     pub dropped: RwSignal<Option<Load>, LocalStorage>,
+    pub misfit: RwSignal<Option<Misfit>>,
     task: StoredValue<Option<AbortHandle>>,
     next_reader: StoredValue<Option<FileWorker>, LocalStorage>,
     redraw: Redraw,
@@ -89,6 +89,7 @@ impl Loader {
             status: RwSignal::default(),
             official_prompt: RwSignal::new(OFFICIAL_PROMPT.get(notices)),
             dropped: RwSignal::new_local(None),
+            misfit: RwSignal::new(None),
             task: StoredValue::new(None),
             next_reader: StoredValue::new_local(None),
             redraw: Redraw::default(),
@@ -113,6 +114,7 @@ impl Loader {
             task.abort();
         }
         self.status.set(Loading::Idle);
+        self.misfit.set(None);
     }
 
     fn report(self, step: impl Into<String>, fraction: Option<f64>) {
@@ -214,7 +216,13 @@ impl Studio {
                 let loaded = dataset.insert(self.add_dataset(loaded).await);
                 destination = Some(Route::to_dataset(&loaded.summary.id, Page::Samples));
             }
-            runs.extend(self.file_replies(dataset.as_ref(), &import.replies).await);
+            match &dataset {
+                _ if import.replies.is_empty() => {}
+                Some(dataset) => runs.extend(self.file_replies(dataset, import.replies).await),
+                None => self
+                    .notices
+                    .warn("Replies need their dataset. Load it first."),
+            }
             for file in import.runs {
                 match self.import_run_file(file).await {
                     Ok(route) => runs.push(route),
@@ -226,7 +234,10 @@ impl Studio {
         }
         let destination = Route::to_imported(runs).or(destination);
         self.loader.status.set(Loading::Idle);
-        self.dialog.set(None);
+        // The table of runs has a place for the question, and other pages have not.
+        let is_asking = self.loader.misfit.read_untracked().is_some()
+            && destination.as_ref().is_none_or(|it| it.run.is_some());
+        self.dialog.set(is_asking.then_some(Dialog::Datasets));
         match destination {
             // Going back to a link that loads files would only come forward again.
             Some(to) if self.navigation.current().page == Page::Open => {
@@ -235,22 +246,5 @@ impl Studio {
             Some(to) => self.navigation.go(|route| *route = to),
             None => {}
         }
-    }
-
-    /// The route to each of the runs that the files hold.
-    async fn file_replies(self, dataset: Option<&Arc<Dataset>>, files: &[ReplyFile]) -> Vec<Route> {
-        let Some(dataset) = dataset else {
-            if !files.is_empty() {
-                self.notices
-                    .warn("Replies need their dataset. Load it first.");
-            }
-            return Vec::new();
-        };
-        let mut routes = Vec::new();
-        for (name, files) in group_into_runs(files, &dataset.splits) {
-            let id = self.import_run(dataset, name, &files).await;
-            routes.push(Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&id));
-        }
-        routes
     }
 }

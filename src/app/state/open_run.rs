@@ -15,6 +15,7 @@ use super::{Data, Studio};
 #[derive(Clone, Copy)]
 pub struct OpenRun {
     pub job: JobHandle<RunJob>,
+    /// A page of figures puts a revision, and its sheet, in place of the job's own.
     pub data: Data,
     pub run: Memo<Run>,
     pub sheet: Memo<Arc<Scoresheet>>,
@@ -76,25 +77,41 @@ impl OpenRun {
 
     /// In an ablation, each run starts the next when it finishes.
     pub fn execute(self, scope: Scope) {
-        let run = self.run.get_untracked();
+        let mut runs = vec![(self, scope)];
+        runs.extend(self.siblings().into_iter().map(|it| (it, Scope::Remaining)));
+        spawn_local(Self::execute_in_turn(runs));
+    }
+
+    /// Stops at the first that does not finish. All but the first are skipped if they have nothing to ask.
+    pub async fn execute_in_turn(runs: Vec<(Self, Scope)>) {
+        for (place, (open, scope)) in runs.into_iter().enumerate() {
+            if place > 0 && untrack(|| open.pending(scope)) == 0 {
+                continue;
+            }
+            if let Some(settled) = open
+                .siblings()
+                .iter()
+                .find(|it| it.job.peek(RunJob::is_settled))
+            {
+                let settled = settled.job.peek(|it| it.run.clone());
+                open.job.edit(|it| it.share_model_of(&settled));
+            }
+            if !open.job.run(scope).await {
+                return;
+            }
+        }
+    }
+
+    fn siblings(self) -> Vec<Self> {
+        let (run, runs) = (self.run.get_untracked(), self.job.studio.runs);
         let of_ablation = run
             .ablation
-            .map(|it| untrack(|| self.job.studio.runs.of_ablation(&run.dataset_id, &it.id)));
-        let mut siblings = of_ablation.unwrap_or_default();
-        siblings.retain(|it| *it != self);
-        if let Some(settled) = siblings.iter().find(|it| it.job.peek(RunJob::is_settled)) {
-            let settled = settled.job.peek(|it| it.run.clone());
-            self.job.edit(|it| it.share_model_of(&settled));
-        }
-        spawn_local(async move {
-            if self.job.run(scope).await
-                && let Some(next) = siblings
-                    .into_iter()
-                    .find(|it| untrack(|| it.pending(Scope::Remaining)) > 0)
-            {
-                next.execute(Scope::Remaining);
-            }
-        });
+            .map(|it| untrack(|| runs.of_ablation(&run.dataset_id, &it.id)));
+        of_ablation
+            .into_iter()
+            .flatten()
+            .filter(|it| *it != self)
+            .collect()
     }
 
     pub fn export_zip(self) {

@@ -13,6 +13,7 @@ use ptool_studio::evaluate::{
 use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::store::Store;
+use ptool_studio::wording::counted;
 
 use super::{Data, OpenRun, Studio};
 use crate::parts;
@@ -41,7 +42,7 @@ impl Runs {
         runs.find(|it| it.run.read_untracked().id.as_str() == RECORDED_PROBES_ID)
     }
 
-    /// In the order of their conditions.
+    /// In the order of their conditions, or of their repeats.
     pub fn of_ablation(self, dataset_id: &DatasetId, id: &RunId) -> Vec<OpenRun> {
         let mut runs = self.of_dataset(dataset_id);
         runs.retain(|it| {
@@ -51,7 +52,7 @@ impl Runs {
                 .as_ref()
                 .is_some_and(|it| it.id == *id)
         });
-        runs.sort_by_key(|it| it.condition());
+        runs.sort_by_key(|it| (it.condition(), it.run.read_untracked().repeat()));
         runs
     }
 
@@ -180,24 +181,27 @@ impl Studio {
         open
     }
 
-    /// Starts a copy of the run for each condition.
-    pub async fn start_ablation(self, dataset: &Arc<Dataset>, run: Run) {
+    /// Starts the conditions of an ablation, or repeats, which go by this `id`.
+    pub async fn start_together(self, dataset: &Arc<Dataset>, id: &RunId, runs: Vec<Run>) {
         let mut first = None;
-        for own in run.ablated(dataset) {
+        for own in runs {
             first = first.or(Some(self.keep_run(dataset, own, Replies::new()).await));
         }
         first.inspect(|it| it.execute(Scope::Remaining));
-        self.navigation
-            .go(|route| *route = route.to_ablation(&run.id));
+        self.navigation.go(|route| *route = route.to_ablation(id));
     }
 
     /// Returns the way to the run.
     pub(super) async fn import_run_file(self, mut file: RunFile) -> Result<Route, String> {
         let known = self.known_dataset(&file.run.dataset_id).await.is_some();
         let twin = untrack(|| self.runs.find(&file.run.dataset_id, &file.run.id)).filter(|_| known);
-        if file.run.is_built_in()
-            || twin.is_some_and(|it| *it.sheet.read_untracked().replies() != file.replies)
-        {
+        file.run.check(&file.dataset)?;
+        let is_apart = match twin {
+            _ if file.run.is_built_in() => true,
+            Some(twin) => !self.fill_in(twin, &file).await,
+            None => false,
+        };
+        if is_apart {
             file.set_apart();
         }
         let dataset = self.add_dataset(file.dataset).await;
@@ -207,19 +211,66 @@ impl Studio {
         Ok(route)
     }
 
-    /// Returns the run's id. Importing the same replies again finds the first import.
+    /// Returns whether the file is a copy of this run, whose gaps it has then filled.
+    async fn fill_in(self, open: OpenRun, file: &RunFile) -> bool {
+        let Some(_lock) = self.store().lock(file.run.id.as_str()).await else {
+            return *open.sheet.read_untracked().replies() == file.replies;
+        };
+        let mut filled = None;
+        open.job.refresh().await;
+        if file.run.check(&open.data.read_value()).is_ok() {
+            open.job
+                .edit(|it| filled = it.fill_from(&file.run, &file.replies));
+        }
+        if let Some(count @ 1..) = filled {
+            let (run, sheet) = (open.run.get_untracked(), open.sheet.get_untracked());
+            let saved = self
+                .store()
+                .update_run(&open.data.get_value(), &run, sheet.replies())
+                .await;
+            let caveat = saved
+                .err()
+                .map(|it| format!(" They last only until the page closes, because {it}."));
+            let count = counted(count, "sample");
+            self.notices.warn(format!(
+                "The file filled in {count} of {}.{}",
+                run.title(),
+                caveat.unwrap_or_default()
+            ));
+        }
+        filled.is_some()
+    }
+
+    /// Makes one run of two, and keeps those.
+    pub async fn join_runs(self, [a, b]: [OpenRun; 2]) {
+        match a.job.peek(|a| b.job.peek(|b| a.joined_with(b))) {
+            Ok((mut run, replies)) => {
+                run.given_name = format!(
+                    "{} + {}",
+                    a.job.peek(|it| it.run.title()),
+                    b.job.peek(|it| it.run.title())
+                );
+                let (id, dataset) = (run.id.clone(), a.job.peek(|it| Arc::clone(&it.dataset)));
+                self.keep_run(&dataset, run, replies).await;
+                self.navigation.go(|route| *route = route.to_run(&id));
+            }
+            Err(cause) => self.notices.warn(cause),
+        }
+    }
+
+    /// Returns the way to the run. Importing the same replies again finds the first import.
     pub(super) async fn import_run(
         self,
         dataset: &Arc<Dataset>,
         name: String,
         files: &[&ReplyFile],
-    ) -> RunId {
+    ) -> Route {
         let pairing = pair(dataset, files);
         browser::let_page_paint().await;
         let (run, replies) = Run::imported(dataset, name, files, pairing, browser::now());
-        let id = run.id.clone();
+        let route = Route::to_dataset(&dataset.summary.id, Page::Runs).to_run(&run.id);
         self.keep_run(dataset, run, replies).await;
-        id
+        route
     }
 
     /// Stores and lists a run, unless it is there already.

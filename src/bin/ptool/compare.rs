@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning};
-use ptool_studio::evaluate::Run;
+use ptool_studio::evaluate::{Counting, Run};
 use ptool_studio::score::Scorer;
 
-use crate::score::{ScorerName, read_predictions};
+use crate::predictions::{CountingFlags, read_one};
+use crate::score::ScorerName;
 use crate::terminal::{print, warn};
 use crate::{Fallible, files, table};
 
@@ -22,6 +23,8 @@ pub struct CompareFlags {
     b: PathBuf,
     #[arg(long, value_enum, default_value_t = ScorerName::Official)]
     scorer: ScorerName,
+    #[command(flatten)]
+    counting: CountingFlags,
 }
 
 pub fn compare(flags: &CompareFlags) -> Fallible<ExitCode> {
@@ -30,14 +33,22 @@ pub fn compare(flags: &CompareFlags) -> Fallible<ExitCode> {
         Scorer::from(flags.scorer),
     );
     dataset.bad_records.iter().for_each(warn);
-    let (run_a, a) = read_predictions(&flags.a, &dataset)?;
-    let (run_b, b) = read_predictions(&flags.b, &dataset)?;
-    let paired = Paired::new(&dataset, [&a, &b], scorer, &dataset.all_samples());
+    let counting = Counting::from(flags.counting);
+    let (run_a, a) = read_one(&flags.a, &dataset, counting)?;
+    let (run_b, b) = read_one(&flags.b, &dataset, counting)?;
+    let samples = counting.samples(&dataset, dataset.all_samples());
+    let paired = Paired::new(&dataset, [&a, &b], scorer, &samples);
+    // Imported replies have no settings, and are known by their path.
+    let [run_a, run_b] = [run_a, run_b].map(|it| it.source.spec().is_some().then_some(it));
     let names = [(&run_a, &flags.a), (&run_b, &flags.b)]
         .map(|(run, path)| run.as_ref().map_or(path.display().to_string(), Run::label));
     let (headline, detail) = paired.verdict();
     let notes = [
-        paired.partial_note(dataset.samples.len()),
+        paired.partial_note(samples.len()),
+        counting.training_note(&dataset, &dataset.all_samples()),
+        counting
+            .unanswered_are_wrong
+            .then(|| counting.unanswered_note().to_owned()),
         few_users_warning(paired.users),
     ];
     let shifts = Shift::ALL.map(|it| {

@@ -27,6 +27,9 @@ pub struct EndpointFlags {
     /// From 0 to 2. By default none is sent.
     #[arg(long, value_name = "T")]
     temperature: Option<String>,
+    /// The settings of the authors' local route: temperature 0.1 and 128 tokens.
+    #[arg(long)]
+    authors_settings: bool,
     /// The most tokens in a reply.
     #[arg(long, value_name = "N")]
     token_limit: Option<String>,
@@ -116,6 +119,9 @@ impl EndpointFlags {
             _ => Err("name a model with --base-url and --model")?,
         };
         form.dialect = self.dialect.unwrap_or(form.dialect);
+        if self.authors_settings {
+            form.take_authors_settings();
+        }
         lay_over([
             (&self.base_url, &mut form.base_url),
             (&self.model, &mut form.model),

@@ -3,10 +3,13 @@
 mod compare;
 mod endpoint;
 mod files;
+mod predictions;
 mod probe;
+mod report;
 mod run;
 mod run_folder;
 mod score;
+mod subset;
 mod synth;
 mod table;
 mod terminal;
@@ -42,6 +45,8 @@ enum Command {
     Score(score::ScoreFlags),
     /// Compare two runs on the samples that both have answered.
     Compare(compare::CompareFlags),
+    /// Write a table, a figure or a whole report of several runs to standard output.
+    Report(report::ReportFlags),
     /// Derive probes, whose right answers follow by construction. It needs no model.
     Probe(probe::ProbeFlags),
     /// Synthesize a dataset. The same command again sends only what is missing.
@@ -56,6 +61,7 @@ async fn main() -> ExitCode {
         Command::Run(flags) => run::run(&flags).await,
         Command::Score(flags) => score::score(&flags),
         Command::Compare(flags) => compare::compare(&flags),
+        Command::Report(flags) => report::report(&flags),
         Command::Probe(flags) => probe::probe(&flags),
         Command::Synth(flags) => synth::synth(&flags).await,
     };

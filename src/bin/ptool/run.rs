@@ -5,20 +5,21 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use ptool_studio::analysis::{Paired, study_table};
-use ptool_studio::dataset::{Dataset, Facet, Filter};
+use ptool_studio::analysis::{Paired, Repeats, shared_samples, study_table};
+use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluate::{
-    Condition, Reply, Run, RunJob, RunStore, Scope, Template, TemplateOrigin,
+    Condition, Counting, MAX_REPEATS, Reply, Run, RunJob, RunStore, Scope, Template, TemplateOrigin,
 };
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::import::Wanted;
 use ptool_studio::job::Session;
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
 use ptool_studio::score::Scorer;
-use ptool_studio::wording::{counted, shortened};
+use ptool_studio::wording::counted;
 
 use crate::endpoint::EndpointFlags;
 use crate::run_folder::{RunFolder, refusal};
+use crate::subset::SubsetFlags;
 use crate::terminal::{BatchFlags, Terminal, print, unique_id, warn};
 use crate::{Fallible, files, table};
 
@@ -32,6 +33,9 @@ pub struct RunFlags {
     /// Run the samples under each condition: the full profile, no history and so on.
     #[arg(long)]
     ablation: bool,
+    /// Run each sample this many times, and report the spread and pass^k.
+    #[arg(long, value_name = "K", conflicts_with = "ablation", value_parser = clap::value_parser!(u8).range(2..=MAX_REPEATS as i64))]
+    repeats: Option<u8>,
     /// Answer with the rule-based resolver, which needs no model.
     #[arg(long, conflicts_with_all = ["EndpointFlags", "BatchFlags", "PromptFlags"])]
     rules: bool,
@@ -63,24 +67,6 @@ struct PromptFlags {
     /// Go on when the server seems to read only part of a prompt.
     #[arg(long)]
     accept_cut_prompts: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Samples (a later command adds to them)")]
-struct SubsetFlags {
-    /// Such as split=test. Also scenario, platform, function, user, needs-profile, cue, values,
-    /// expects, probe and parameter.
-    #[arg(long, value_name = "FACET=NAME")]
-    only: Vec<String>,
-    /// Words that the query, the answer or the user's name must hold.
-    #[arg(long, value_name = "WORDS")]
-    search: Option<String>,
-    /// The first of those that pass.
-    #[arg(long, value_name = "N")]
-    first: Option<usize>,
-    /// Every sample, which is the default for a new run.
-    #[arg(long, conflicts_with_all = ["only", "search", "first"])]
-    all: bool,
 }
 
 pub async fn run(flags: &RunFlags) -> Fallible<ExitCode> {
@@ -184,10 +170,10 @@ impl RunFlags {
             Template::for_dataset(dataset),
             samples,
         );
-        let runs = if self.ablation {
-            run.ablated(dataset)
-        } else {
-            vec![run]
+        let runs = match self.repeats {
+            Some(times) => run.repeated(times.into()),
+            None if self.ablation => run.ablated(dataset),
+            None => vec![run],
         };
         Ok(runs
             .into_iter()
@@ -209,8 +195,15 @@ impl RunFlags {
         {
             warn("some samples expect a question or a refusal, and this prompt offers neither");
         }
-        let lacks_conditions = (self.ablation && lead.run.ablation.is_none())
-            .then(|| "a run that is no ablation".to_owned());
+        let repeats = jobs.iter().filter(|it| it.run.repeat().is_some()).count();
+        let lacks_conditions = match self.repeats {
+            Some(times) if usize::from(times) != repeats => Some(format!(
+                "{}, not {times} repeats",
+                counted(jobs.len(), "run")
+            )),
+            _ => (self.ablation && (lead.run.ablation.is_none() || repeats > 0))
+                .then(|| "a run that is no ablation".to_owned()),
+        };
         if let Some(difference) = settled
             .and_then(|it| it.difference(&spec, &template))
             .or(lacks_conditions)
@@ -227,7 +220,7 @@ impl RunFlags {
         }
         for job in jobs {
             job.go_on_with(spec.clone(), &template);
-            job.widen(samples.as_deref().unwrap_or_default());
+            job.run.cover(samples.as_deref().unwrap_or_default());
             job.run.follows_up |= self.prompt.follow_up;
             if self.prompt.accept_cut_prompts {
                 job.accept_cut_prompts();
@@ -258,6 +251,12 @@ impl PromptFlags {
         if let Some(path) = &self.answer_format {
             (template.origin, template.format) = (TemplateOrigin::Edited, text_of(path)?);
         }
+        if let Some(fault) = template
+            .unknown_field()
+            .filter(|_| template.text != own.text)
+        {
+            Err(fault)?;
+        }
         if let unused @ [_, ..] = template.unused_fields().as_slice() {
             warn(format!("this prompt leaves out {}", unused.join(" and ")));
         }
@@ -265,47 +264,6 @@ impl PromptFlags {
             is_native: own.is_native || self.native_tools,
             ..template
         })
-    }
-}
-
-impl SubsetFlags {
-    /// `None` if no flag chooses any.
-    fn samples(&self, dataset: &Dataset) -> Fallible<Option<Vec<usize>>> {
-        let mut filter = Filter {
-            search: self.search.clone().unwrap_or_default(),
-            ..Filter::default()
-        };
-        for choice in &self.only {
-            let (key, group) = choice
-                .split_once('=')
-                .ok_or(format!("--only {choice} is not of the form FACET=NAME"))?;
-            let facet = Facet::ALL.into_iter().find(|it| it.key() == key.trim());
-            let facet = facet.ok_or(format!(
-                "--only takes {}, not “{key}”",
-                Facet::ALL.map(Facet::key).join(", ")
-            ))?;
-            let (group, groups) = (group.trim(), facet.all_groups(dataset));
-            if !groups.contains(&group) {
-                Err(format!(
-                    "the dataset has no {key} “{group}”; it has {}",
-                    shortened(&groups.join(", "), 300)
-                ))?;
-            }
-            if filter.chosen.insert(facet, group.to_owned()).is_some() {
-                Err(format!(
-                    "--only takes one {key} at a time; a second command adds another to the run"
-                ))?;
-            }
-        }
-        if filter.is_empty() && self.first.is_none() && !self.all {
-            return Ok(None);
-        }
-        let mut samples = filter.apply(dataset);
-        samples.truncate(self.first.unwrap_or(usize::MAX));
-        if samples.is_empty() {
-            Err("these flags choose no sample")?;
-        }
-        Ok(Some(samples))
     }
 }
 
@@ -332,15 +290,28 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
             .filter(|it| !it.is_empty())
             .inspect(|it| eprintln!("{}: {it}", job.run.title()));
     }
+    let sheets = Vec::from_iter(jobs.iter().map(|it| &*it.sheet));
     let text = match jobs.as_slice() {
         [first, ..] if first.sheet.replies().is_empty() => String::new(),
+        [first, ..] if first.run.repeat().is_some() => {
+            let repeats = Repeats::new(
+                &sheets,
+                Scorer::suited_to(&first.dataset),
+                &first.run.samples,
+            );
+            repeats
+                .map(|it| format!("{}\n\n{}", it.sentence(), table::plain(&it.table())))
+                .unwrap_or_default()
+        }
         [full, _, ..] if full.run.condition() == Condition::Full => {
+            let shared =
+                shared_samples(&sheets, Scorer::suited_to(&full.dataset), &full.run.samples);
             let pair = |job: &RunJob| {
                 Paired::new(
                     &job.dataset,
                     [&full.sheet, &job.sheet],
                     Scorer::suited_to(&job.dataset),
-                    &full.run.samples,
+                    &shared,
                 )
             };
             table::plain(&study_table(&Vec::from_iter(
@@ -349,8 +320,10 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
         }
         _ => String::from_iter(jobs.iter().map(|it| {
             let (own, samples) = ((&*it.dataset, &*it.sheet), &it.run.samples);
-            let report = it.sheet.report(&it.dataset, samples.iter().copied());
-            table::scores(&it.dataset, &report, Scorer::suited_to(&it.dataset))
+            let (scorer, counting) = (Scorer::suited_to(&it.dataset), Counting::default());
+            let report = counting.report(&it.dataset, &it.sheet, samples);
+            table::scores(&it.dataset, &report, scorer)
+                + &table::cautions(&it.dataset, &report, (scorer, counting), samples)
                 + &table::actions(own, samples)
                 + &table::probes(own, own, samples)
         })),

@@ -82,7 +82,8 @@ impl<'a> RunFolder<'a> {
             None => self.jobs.push_mut(RunJob::new(Arc::clone(dataset), run)),
         };
         job.merge(replies);
-        self.jobs.sort_by_key(|it| it.run.condition());
+        self.jobs
+            .sort_by_key(|it| (it.run.condition(), it.run.repeat()));
         true
     }
 

@@ -1,10 +1,11 @@
 //! Counts and scores as aligned text.
 
 use ptool_studio::analysis::{
-    ActionReport, Answered, Audit, CardSection, ProbeReport, Problem, few_users_warning,
+    ActionReport, Answered, Audit, CardSection, ProbeReport, Problem, few_users_warning, over_100,
+    reference_cautions,
 };
 use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
-use ptool_studio::evaluate::{OutcomeKind, Report, Totals};
+use ptool_studio::evaluate::{Counting, OutcomeKind, Report, Totals};
 use ptool_studio::figure::Table;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
 use ptool_studio::wording::counted;
@@ -143,6 +144,34 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
         table += &format!("\n{}.\n", dataset.summary.origin.label());
     }
     table
+}
+
+/// What the reader of a table of scores must know, if anything.
+pub fn cautions(
+    dataset: &Dataset,
+    report: &Report,
+    (scorer, counting): (Scorer, Counting),
+    samples: &[usize],
+) -> String {
+    let references = reference_cautions(
+        dataset,
+        scorer,
+        &counting.samples(dataset, samples.to_vec()),
+    );
+    let notes = [
+        counting
+            .training_note(dataset, samples)
+            .map(|it| format!("“all”: {it}")),
+        counting
+            .unanswered_are_wrong
+            .then(|| counting.unanswered_note().to_owned()),
+        over_100(report.splits.iter().chain([&report.overall]), scorer).map(str::to_owned),
+    ];
+    let notes = notes
+        .into_iter()
+        .flatten()
+        .chain(references.into_iter().map(|(it, _)| it));
+    notes.map(|it| format!("\n{it}\n")).collect()
 }
 
 /// Nothing for a dataset that expects only calls.

@@ -1,48 +1,116 @@
-//! Answers given as `{"platform": …, "functions": [{"name": …, "parameters": {…}}]}`.
+//! Answers given as JSON: `{"platform": …, "functions": [{"name": …, "parameters": {…}}]}`, or
+//! native tool calls that the server left in the text.
 
 use crate::call::syntax::{Grammar, Parser};
 use crate::call::{Call, Invocation, Value, evaluate::Evaluator};
 
 const MAX_OBJECTS_TRIED: usize = 8;
+const CALL_LISTS: [&str; 3] = ["functions", "tool_calls", "calls"];
 
-/// The first object in `text` that is an answer.
+/// The first object in `text` that is an answer. With none, all native calls, whose platform is
+/// `Value::None` until their names are looked up.
 pub fn read(text: &str) -> Option<Invocation> {
-    let mut starts = text.match_indices('{').take(MAX_OBJECTS_TRIED);
-    starts.find_map(|(at, _)| read_after(&text[..at], &text[at..]))
-}
-
-fn read_after(before: &str, text: &str) -> Option<Invocation> {
-    // An object inside a call is an argument, whatever its keys are.
-    if before.matches('(').count() > before.matches(')').count() {
-        return None;
+    let (mut native, mut end, mut misses) = (Vec::new(), 0, 0);
+    let mut is_broken = false;
+    for (at, _) in text.match_indices('{') {
+        if at < end {
+            continue;
+        }
+        // An object inside a call is an argument, whatever its keys are.
+        let before = &text[end..at];
+        let is_argument = before.matches('(').count() > before.matches(')').count();
+        let found = first_object(&text[at..]).filter(|_| !is_argument);
+        // What is inside an object that was cut off is no answer.
+        is_broken |=
+            found.is_none() && !is_argument && text[at + 1..].trim_start().starts_with('"');
+        if let Some(answer) = found.as_ref().and_then(|(it, _)| answer(it)) {
+            return Some(answer);
+        }
+        match found.and_then(|(it, length)| Some((native_calls(&it, before)?, length))) {
+            Some((calls, length)) => {
+                native.extend(calls);
+                end = at + length;
+            }
+            // A call that is cut off or broken spoils those before it.
+            None if !native.is_empty() || misses == MAX_OBJECTS_TRIED => return None,
+            None => misses += 1,
+        }
     }
-    let object = first_object(text)?;
-    let calls = object.get("functions")?.as_items()?;
-    Some(Invocation {
-        platform: object.get("platform")?.as_text()?.into(),
-        calls: calls.iter().map(call).collect::<Option<_>>()?,
+    (!native.is_empty() && !is_broken).then_some(Invocation {
+        platform: Value::None,
+        calls: native,
     })
 }
 
-fn first_object(text: &str) -> Option<Value> {
+/// With its length.
+fn first_object(text: &str) -> Option<(Value, usize)> {
     let object = Parser::new(text, 0, Grammar::Tolerant).atom().ok()?;
     // JSON comes first because its escapes differ from Python's: `\/` is a slash.
-    Value::from_json(&text[object.span.clone()])
+    let value = Value::from_json(&text[object.span.clone()])
         .ok()
-        .or_else(|| Evaluator::new(text, Grammar::Tolerant).value(&object).ok())
+        .or_else(|| Evaluator::new(text, Grammar::Tolerant).value(&object).ok())?;
+    Some((value, object.span.end))
 }
 
-fn call(function: &Value) -> Option<Call> {
-    let arguments = match function.get("parameters").or(function.get("arguments")) {
-        Some(object @ Value::Dict(_)) => object,
-        Some(_) => return None,
-        None => &Value::None,
-    };
+fn answer(object: &Value) -> Option<Invocation> {
+    Some(Invocation {
+        platform: object.get("platform")?.as_text()?.into(),
+        calls: listed_calls(object).or_else(|| Some(vec![call(object)?]))?,
+    })
+}
+
+fn listed_calls(object: &Value) -> Option<Vec<Call>> {
+    let calls = CALL_LISTS
+        .iter()
+        .find_map(|it| object.get(it))?
+        .as_items()?;
+    calls.iter().map(call).collect()
+}
+
+fn native_calls(object: &Value, before: &str) -> Option<Vec<Call>> {
+    // Llama writes `<function=name>{…}`, and Mistral `[TOOL_CALLS]name[ARGS]{…}`.
+    let mut marked = [("<function=", ">"), ("[TOOL_CALLS]", "[ARGS]")].into_iter();
+    let name = marked.find_map(|(opens, ends)| {
+        Some(before.trim_end().strip_suffix(ends)?.rsplit_once(opens)?.1)
+    });
+    if let Some(name) = name {
+        return Some(vec![named_call(name, object)?]);
+    }
+    arguments_of(object.get("function").unwrap_or(object))
+        .and(call(object))
+        .map(|it| vec![it])
+        .or_else(|| listed_calls(object))
+}
+
+fn call(item: &Value) -> Option<Call> {
+    let function = item
+        .get("function")
+        .filter(|it| it.as_text().is_none())
+        .unwrap_or(item);
+    let name = function
+        .get("name")
+        .or(function.get("function"))?
+        .as_text()?;
+    named_call(
+        name,
+        arguments_of(function).unwrap_or(&Value::Dict(Vec::new())),
+    )
+}
+
+fn arguments_of(function: &Value) -> Option<&Value> {
+    function.get("parameters").or(function.get("arguments"))
+}
+
+/// OpenAI's API gives the arguments as JSON text.
+fn named_call(name: &str, arguments: &Value) -> Option<Call> {
+    let written = arguments.as_text().and_then(|it| Value::from_json(it).ok());
+    let arguments =
+        Some(written.as_ref().unwrap_or(arguments)).filter(|it| matches!(it, Value::Dict(_)))?;
     Some(Call {
-        function: function.get("name")?.as_text()?.to_owned(),
+        function: name.to_owned(),
         arguments: arguments
             .fields()
-            .map(|(name, value)| (name.to_owned(), value.clone()))
+            .map(|(name, it)| (name.to_owned(), it.clone()))
             .collect(),
     })
 }

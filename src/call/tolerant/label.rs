@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::{is_decoration, is_separator};
+use crate::wording::is_ideograph;
 
 /// More words than this are a sentence, not a name.
 const MAX_WORDS: usize = 4;
@@ -40,7 +41,12 @@ fn quoted(text: &str) -> Option<(usize, &str)> {
 
 fn bare<'a>(text: &'a str, platforms: &[&str]) -> Option<(usize, &'a str)> {
     let suffixes = || text.char_indices().map(|(at, _)| (at, &text[at..]));
-    let starts_word = |at: usize| !text[..at].ends_with(is_word_character);
+    // Chinese, Japanese, Korean and Thai may run straight into a name.
+    let is_unspaced = |it: char| {
+        is_ideograph(it) || matches!(it, '\u{e00}'..='\u{eff}' | '\u{ac00}'..='\u{d7af}')
+    };
+    let starts_word =
+        |at: usize| !text[..at].ends_with(|it| is_word_character(it) && !is_unspaced(it));
     let known = suffixes().find(|(at, name)| starts_word(*at) && is_known(name, platforms));
     known.or_else(|| {
         let phrase_start = text

@@ -2,17 +2,17 @@
 
 mod json_answer;
 mod label;
+mod loose;
+mod reasoning;
+mod repair;
 
 use super::evaluate::Evaluator;
 use super::syntax::{Grammar, Parser, is_plain_name, offered_name};
 use super::{Call, Invocation, SyntaxError, Value};
 use label::Label;
-
-const REASONING_TAGS: [(&str, &str); 3] = [
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<reasoning>", "</reasoning>"),
-];
+use loose::add_loose_calls;
+use reasoning::answer_start;
+pub use reasoning::split_reasoning;
 
 /// What a reply says.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Reading {
     pub invocation: Invocation,
     /// Calls that the reply also made, on other platforms than the first.
     pub stray_calls: Vec<Call>,
-    /// Whether reasoning, fences, braces or prose had to be dropped, or the answer was JSON.
+    /// Whether wrapping had to be dropped or punctuation mended, or the answer was JSON.
     pub recovered: bool,
 }
 
@@ -69,64 +69,75 @@ struct Offer<'a> {
 }
 
 fn read(reply: &str, offer: Offer<'_>) -> Result<Reading, SyntaxError> {
-    // Tags inside the arguments of a clean answer are just text.
-    let whole = read_from(reply, 0, offer);
-    if whole.as_ref().is_ok_and(|reading| !reading.recovered) {
-        return whole;
-    }
-    match answer_start(reply)? {
-        0 => whole,
-        start => read_from(reply, start, offer).map(|reading| Reading {
-            recovered: true,
-            ..reading
-        }),
-    }
+    // Markers inside the arguments of a clean answer are just text.
+    let whole = read_entries(reply, 0, offer, Labels::Any).ok().flatten();
+    let clean = whole.filter(|it| !it.recovered);
+    let is_on_offer = |it: &Reading| {
+        it.stray_calls.is_empty()
+            && offer
+                .platforms
+                .iter()
+                .any(|name| it.invocation.platform.as_text() == Some(name))
+    };
+    let start = match clean {
+        Some(clean) if is_on_offer(&clean) || answer_start(reply) == Ok(0) => return Ok(clean),
+        _ => answer_start(reply)?,
+    };
+    // An import puts a platform before a reply that has none, and so before its reasoning too.
+    let opening = reply
+        .split_once(':')
+        .map(|(it, _)| it.trim())
+        .filter(|it| offer.platforms.contains(it));
+    let repaired = repair::repaired(&reply[start..]);
+    let mended = (repaired != reply[start..]).then(|| read_from(&repaired, 0, offer, opening).ok());
+    let reading = mended
+        .flatten()
+        .map_or_else(|| read_from(reply, start, offer, opening), Ok)?;
+    Ok(Reading {
+        recovered: true,
+        ..reading
+    })
 }
 
-/// A reply's reasoning, and what follows it. Reasoning that has not ended takes up all of it.
-pub fn split_reasoning(reply: &str) -> (&str, &str) {
-    reply.split_at(answer_start(reply).unwrap_or(reply.len()))
-}
-
-/// The offset past any reasoning. Some servers send only its closing tag.
-fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
-    let closed = REASONING_TAGS
-        .iter()
-        .filter_map(|(_, close)| Some(reply.rfind(close)? + close.len()));
-    let start = closed.max().unwrap_or(0);
-    for (open, _) in REASONING_TAGS {
-        if let Some(at) = reply[start..].find(open) {
-            let span = start + at..start + at + open.len();
-            return Err(SyntaxError::new("the reasoning never ends", span));
-        }
+/// `opening` is the platform with which the whole reply begins, if it begins with one.
+fn read_from(
+    reply: &str,
+    start: usize,
+    offer: Offer<'_>,
+    opening: Option<&str>,
+) -> Result<Reading, SyntaxError> {
+    let reading = |invocation| Reading {
+        invocation,
+        stray_calls: Vec::new(),
+        recovered: true,
+    };
+    let (named, native): (Vec<_>, Vec<_>) = json_answer::read(&reply[start..])
+        .into_iter()
+        .partition(|it| it.platform != Value::None);
+    if let Some(invocation) = named.into_iter().next() {
+        return Ok(reading(invocation));
     }
-    Ok(start)
-}
-
-fn read_from(reply: &str, start: usize, offer: Offer<'_>) -> Result<Reading, SyntaxError> {
-    if let Some(invocation) = json_answer::read(&reply[start..]) {
-        return Ok(Reading {
-            invocation,
-            stray_calls: Vec::new(),
-            recovered: true,
-        });
+    // Prose is full of things that look like entries, such as "Note: item(s)". So entries that name
+    // a platform on offer are the answer, if there are any.
+    if let Some(on_offer) = read_entries(reply, start, offer, Labels::OnOffer)? {
+        return Ok(on_offer);
     }
-    // Prose is full of things that look like entries, such as "Note: item(s)". So where there is
-    // prose, entries that name a platform on offer are the answer, if there are any.
-    match read_entries(reply, start, offer, Labels::Any) {
-        Ok(Some(reading)) if !reading.recovered => Ok(reading),
-        any => read_entries(reply, start, offer, Labels::OnOffer)
-            .transpose()
-            .or(any.transpose())
-            .unwrap_or_else(|| {
-                let cause = if reply[start..].trim().is_empty() {
-                    "the reply holds no answer"
-                } else {
-                    "nothing in the reply has the form Platform:[function(argument=value)]"
-                };
-                Err(SyntaxError::new(cause, start..start))
-            }),
+    let mut calls = Vec::from_iter(native.into_iter().flat_map(|it| it.calls));
+    if opening.is_some() && calls.is_empty() {
+        add_loose_calls(reply, start..reply.len(), offer.names, &mut calls)?;
     }
+    if !calls.is_empty() {
+        let platform = opening.map_or(Value::None, Value::from);
+        return Ok(reading(Invocation { platform, calls }));
+    }
+    read_entries(reply, start, offer, Labels::Any)?.ok_or_else(|| {
+        let cause = if reply[start..].trim().is_empty() {
+            "the reply holds no answer"
+        } else {
+            "nothing in the reply has the form Platform:[function(argument=value)]"
+        };
+        SyntaxError::new(cause, start..start)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -168,12 +179,19 @@ fn read_entries(
         let is_decorated = !reply[search_start..body_start].trim().is_empty();
         let (calls, end) = read_calls(reply, body_start, &evaluator, offer.names)?;
         let entry = (label.name, calls);
+        let is_repeat = label.follows_prose && entries.contains(&entry);
+        if let Some((_, earlier)) = entries.last_mut() {
+            add_loose_calls(reply, entry_end..colon, offer.names, earlier)?;
+        }
         recovered |= label.follows_prose || is_decorated;
         // A reply that explains itself often shows its answer twice.
-        if !(label.follows_prose && entries.contains(&entry)) {
+        if !is_repeat {
             entries.push(entry);
         }
         (entry_end, search_start) = (end, end);
+    }
+    if let Some((_, last)) = entries.last_mut() {
+        add_loose_calls(reply, entry_end..reply.len(), offer.names, last)?;
     }
     recovered |= !reply[entry_end..].trim_matches(is_separator).is_empty();
     Ok(merge(entries, recovered))
@@ -220,7 +238,8 @@ fn read_calls(
         calls.extend(evaluator.calls(&expression)?);
         // More calls right after these are part of the answer: dropping them as prose would
         // turn a wrong reply into a right one.
-        let rest = reply[parser.consumed()..].trim_start_matches(is_separator);
+        let rest =
+            reply[parser.consumed()..].trim_start_matches(|it| is_separator(it) || it == ';');
         match Opening::of(rest, names) {
             Some(Opening::Bracketed | Opening::Bare) => start = reply.len() - rest.len(),
             _ => return Ok((calls, parser.consumed())),

@@ -108,3 +108,36 @@ test("a profile with a long history: Samples, the playground and an edit", async
   const edit = () => page.keyboard.insertText("9 New Road");
   console.log("edit", await measure(page, edit, call, "9 New Road"));
 });
+
+test("a grid of 10,000 samples by 20 runs", async ({ studio, page }) => {
+  const count = scaled(10_000);
+  const run = (_: unknown, model: number) => {
+    const line = (_: unknown, index: number) => {
+      const stop = (index * 7919 + model * index) % 40 < 14 + model ? index + 1 : 0;
+      return JSON.stringify({ predict: `Tram:[find_stop(line=${stop})]` });
+    };
+    return upload(`model${model}.jsonl`, Array.from({ length: count }, line).join("\n"));
+  };
+  await studio.load(records(count).map((it, index) => ({ ...it, user_id: `user${index % 80}` })));
+  await studio.goTo("Runs");
+  await page.getByLabel("Import replies").setInputFiles(Array.from({ length: 20 }, run));
+  await page.locator(".run-table tbody tr").nth(20).waitFor({ timeout: 0 });
+  // The baseline is worked out meanwhile.
+  await expect(page.locator(".run-table")).not.toContainText("running", { timeout: 300_000 });
+  const step = (hash: string, selector: string, text = "") =>
+    measure(page, visit(page, page.url().replace(/&.*/, "") + hash), selector, text);
+  const open = await step("&tab=grid", ".cells .wrong");
+  const group = await step("&tab=grid&group=user", ".row-group", "user");
+  const scrollFramesPerSecond = await page.getByRole("listbox").evaluate(async (list) => {
+    const start = performance.now();
+    for (let frame = 0; frame < 120; frame++) {
+      list.scrollTop += 90;
+      await new Promise(requestAnimationFrame);
+    }
+    return Math.round(120_000 / (performance.now() - start));
+  });
+  const row = await step("&tab=grid&group=user&sample=77", "article", "line 77 ");
+  const suspects = await step("&tab=suspects", "main", "most of these runs");
+  const paper = await step("&tab=paper", ".paper-table td");
+  console.log({ open, group, scrollFramesPerSecond, row, suspects, paper });
+});

@@ -88,14 +88,20 @@ impl Answered {
         let is_whole = live.progress == ReplyProgress::Finished && !live.completion.is_cut_off;
         Some(Self {
             label: format!("live · {}", live.model),
-            reply: is_whole.then(|| {
-                ModelReply::read(
-                    &live.completion.text,
-                    question,
-                    &play.resolver.read(),
-                    &answers,
-                )
-            }),
+            reply: play
+                .studio
+                .live
+                .read_reply
+                .get()
+                .filter(|_| is_whole)
+                .map(|read| {
+                    read(
+                        &live.completion.text,
+                        question,
+                        &play.resolver.read(),
+                        &answers,
+                    )
+                }),
             live: Some(live),
             is_models: true,
         })

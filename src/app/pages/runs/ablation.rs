@@ -2,17 +2,20 @@
 
 use leptos::prelude::*;
 use ptool_studio::analysis::{
-    Paired, STUDY_METRICS, few_users_warning, right_without_profile, study_table,
+    OVER_100, Paired, STUDY_METRICS, few_users_warning, right_without_profile, shared_samples,
+    study_table,
 };
-use ptool_studio::evaluate::{Condition, Scope};
+use ptool_studio::evaluate::Condition;
 use ptool_studio::figure::Measure;
 use ptool_studio::route::Route;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, percentage, points};
 
 use super::all_runs_link;
-use super::scorer_switch::{OVER_100, ScorerSwitch};
-use super::status::RunStatus;
+use super::counting_choice::CountingChoice;
+use super::scorer_switch::ScorerSwitch;
+use super::status::JointStatus;
+use super::viewing::{viewing, with_sheets};
 use crate::components::{Bar, ChartCard, ExportMenu, table_head};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
@@ -22,18 +25,21 @@ type Pairs = Memo<Vec<(Condition, Paired)>>;
 
 #[component]
 pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
-    let (navigation, data, first) = (studio().navigation, full.data, full.run.get_untracked());
-    let scorer = navigation.watch(|route| route.scorer);
-    let samples = StoredValue::new(first.samples.clone());
+    let (viewing, data, first) = (viewing(), full.data, full.run.get_untracked());
+    let (scorer, all) = (viewing.scorer, runs.clone());
+    let samples = Memo::new(move |_| {
+        let counted = viewing
+            .counting
+            .get()
+            .samples(&data.read_value(), full.run.read().samples.clone());
+        with_sheets(&all, |sheets| {
+            shared_samples(sheets, scorer.get(), &counted)
+        })
+    });
     let pair = move |open: OpenRun| {
         Memo::new(move |_| {
             let (a, b) = (full.sheet.read(), open.sheet.read());
-            Paired::new(
-                &data.read_value(),
-                [&a, &b],
-                scorer.get(),
-                &samples.read_value(),
-            )
+            Paired::new(&data.read_value(), [&a, &b], scorer.get(), &samples.read())
         })
     };
     let each = Vec::from_iter(runs.iter().map(|&it| (it.condition(), pair(it))));
@@ -48,22 +54,14 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
         .copied()
         .find(|it| it.condition() == Condition::NoProfile);
     let has_repeat = runs.iter().any(|it| it.condition() == Condition::Repeat);
-    let active = Memo::new(move |_| {
-        let find = |is_it: &dyn Fn(&OpenRun) -> bool| runs.iter().copied().find(is_it);
-        find(&|it| it.job.is_busy())
-            .or_else(|| find(&|it| it.pending(Scope::Remaining) > 0))
-            .or_else(|| find(&|it| it.pending(Scope::Errors) > 0))
+    let caption = Signal::derive(move || {
+        format!(
+            "{}, {} scorer. {}",
+            full.run.read().name,
+            scorer.get().key(),
+            viewing.basis.get()
+        )
     });
-    let status = move || {
-        active.get().map(|open| {
-            view! {
-                <h2>"Condition: "{open.condition().label().to_lowercase()}</h2>
-                <RunStatus open />
-            }
-        })
-    };
-    let caption =
-        Signal::derive(move || format!("{}, {} scorer", full.run.read().name, scorer.get().key()));
     let chart = move |metric: Metric| {
         let bar = move |(condition, paired): &(Condition, Paired)| {
             let ratio = paired.effect(metric).ratios[1];
@@ -104,7 +102,8 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
             </div>
             <ScorerSwitch />
         </header>
-        {status}
+        <JointStatus runs />
+        <CountingChoice />
         <section class="card" aria-label="Effects">
             <div class="spread">
                 <h2>"Change from the full profile"</h2>
@@ -117,10 +116,10 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
                 </table>
             </div>
             <p class="muted">
-                "Changes are in points, with a 95% interval by user."
+                "Changes are in points, with a 95% interval by user, on the samples that every condition has answered."
                 {has_repeat.then_some(" The unchanged repeat shows how much of a change is noise.")}
                 {left_out}" "
-                {move || passes_100().then_some(OVER_100)}
+                {move || passes_100().then_some(OVER_100)}" "
                 {move || pairs.read().first().and_then(|(_, it)| few_users_warning(it.users))}
             </p>
         </section>

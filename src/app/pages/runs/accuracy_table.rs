@@ -1,12 +1,15 @@
 //! The eight accuracies under both scorers. Every number links to its samples.
 
 use leptos::prelude::*;
+use ptool_studio::analysis::over_100;
 use ptool_studio::dataset::Facet;
 use ptool_studio::evaluate::{OutcomeFilter, RatioPart, Report, Totals};
 use ptool_studio::route::Route;
 use ptool_studio::score::{Metric, Scorer};
 use ptool_studio::wording::{counted, grouped};
 
+use super::counting_choice::Cautions;
+use super::viewing::viewing;
 use crate::state::{Data, studio};
 
 /// A pair of columns: all samples, or one split.
@@ -18,6 +21,7 @@ struct ColumnGroup {
 
 #[component]
 pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
+    let viewing = viewing();
     let is_filtered = studio().navigation.watch(Route::is_filtered);
     let mut groups = vec![ColumnGroup {
         split: StoredValue::new(None),
@@ -36,6 +40,9 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
         let name = move || match split.get_value() {
             Some(name) => name,
             None if is_filtered.get() => "Filtered samples".to_owned(),
+            None if *viewing.counted.read() != *viewing.filtered.read() => {
+                "Without training".to_owned()
+            }
             None => "All samples".to_owned(),
         };
         let coverage = move || match totals.read() {
@@ -63,6 +70,8 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
             </tr>
         }
     };
+    let excess =
+        move || report.with(|it| over_100(it.splits.iter().chain([&it.overall]), Scorer::Official));
     let is_weighted = move || report.read().overall.tally(Scorer::Official).is_weighted();
     let not_applicable = move || {
         let count =
@@ -94,6 +103,8 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
                     " As in the official scorer, its figures for all samples weigh the splits 609 to 474."
                 </Show>
             </p>
+            {move || excess().map(|it| view! { <p class="muted caution">{it}</p> })}
+            <Cautions />
         </section>
     }
 }

@@ -12,6 +12,7 @@ use crate::state::studio;
 #[component]
 pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
     let (navigation, scorer) = (studio().navigation, slice.scorer);
+    let counting = navigation.watch(|route| route.counting);
     let chosen = navigation.watch(|route| route.focus.clone());
     let bar = move |label: &str, count: usize, filter: OutcomeFilter| {
         let (measure, is_chosen) = (
@@ -44,7 +45,10 @@ pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
     view! {
         <div class="breakdown">
             <ChartCard title="Outcomes" caption=slice.caption() bars=outcomes>
-                <p class="muted">"Only answered samples are scored."</p>
+                <p class="muted">{move || match counting.get().unanswered_are_wrong {
+                    true => "A sample with no answer counts here as answered, and wrong.",
+                    false => "Only answered samples are scored.",
+                }}</p>
             </ChartCard>
             <ChartCard title="Error kinds" caption=slice.caption() bars=errors>
                 <Show when=move || scorer.get() == Scorer::Official>

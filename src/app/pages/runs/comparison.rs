@@ -1,13 +1,18 @@
 //! Two runs, paired sample by sample.
 
+use std::iter::zip;
+
 use leptos::prelude::*;
 use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning, p_text};
+use ptool_studio::figure::Table;
 use ptool_studio::score::Metric;
 use ptool_studio::wording::{grouped, percentage, points};
 
 use super::all_runs_link;
+use super::counting_choice::CountingChoice;
 use super::scorer_switch::ScorerSwitch;
 use super::side_by_side::SideBySide;
+use super::viewing::viewing;
 use crate::components::{
     ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading, muted, table_head,
 };
@@ -17,10 +22,8 @@ use crate::state::{OpenRun, studio};
 #[component]
 pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
     let (navigation, data) = (studio().navigation, runs[0].data);
-    let filter = navigation.watch(|route| route.filter.clone());
-    let scorer = navigation.watch(|route| route.scorer);
+    let (scorer, filtered) = (viewing().scorer, viewing().counted);
     let shift = navigation.watch(|route| route.shift);
-    let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
     let paired = Memo::new(move |_| {
         let [a, b] = runs.map(|it| it.sheet.read());
         Paired::new(&data.read_value(), [&a, &b], scorer.get(), &filtered.read())
@@ -41,7 +44,7 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
     let detail = Callback::new(move |index| {
         view! {
             <SampleHeading data index />
-            <SideBySide runs index />
+            <SideBySide columns=zip(["A", "B"].map(String::from), runs.map(|it| vec![it])).collect() index />
             <SampleContext data index />
         }
         .into_any()
@@ -101,6 +104,7 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
             </div>
         </header>
         <FilterBar data />
+        <CountingChoice />
         <div class="paired">
             <div class="stack">
                 <section class="card" aria-label="Verdict">
@@ -145,15 +149,22 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
             </tr>
         }
     };
+    let viewing = viewing();
+    let table = move || Table {
+        caption: format!(
+            "Accuracy in percent, and differences with 95% intervals by user. {} scorer, n = {}. {}",
+            viewing.scorer.get().label(),
+            grouped(paired.read().shifts.len()),
+            viewing.basis.get()
+        ),
+        ..paired.read().table(runs.map(|it| it.run.read().title()))
+    };
     let columns = ["A", "B", "B − A", "95% interval", "McNemar"];
     view! {
         <section class="card" aria-label="Differences">
             <div class="spread">
                 <h2>"By metric"</h2>
-                <ExportMenu
-                    name="comparison"
-                    table=move || paired.read().table(runs.map(|it| it.run.read().title()))
-                />
+                <ExportMenu name="comparison" table />
             </div>
             <div class="scrolls" tabindex="0" role="group" aria-label="Table of differences">
                 <table class="ruled">

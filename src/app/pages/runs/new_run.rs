@@ -2,44 +2,37 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{Condition, Run, RunEstimate, Scope, Template};
+use ptool_studio::evaluate::{Condition, MAX_REPEATS, Run, RunEstimate, Scope, Template};
 use ptool_studio::host::browser;
 use ptool_studio::model::{ModelSpec, Prices, Usage, cost_text};
 use ptool_studio::wording::{counted, grouped};
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
-use crate::components::{Checkbox, FilterBar, Radio, definition_list};
+use super::sample_choice::sample_choice;
+use crate::components::{Checkbox, Radio, definition_list};
 use crate::pages::dataset_line;
 use crate::state::{Data, Dialog, studio};
 
 pub const FOLLOW_UP: &str = "After a right question, send the missing values and score the call";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SampleChoice {
-    All,
-    Filtered,
-    First,
-}
-
 #[component]
 pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     let studio = studio();
     let endpoint = studio.connection.endpoint;
-    let filter = studio.navigation.watch(|route| route.filter.clone());
-    let extent = RwSignal::new(if filter.read_untracked().is_empty() {
-        SampleChoice::All
-    } else {
-        SampleChoice::Filtered
-    });
-    let first = RwSignal::new("10".to_owned());
-    let total = data.read_value().samples.len();
-    let samples = Memo::new(move |_| match extent.get() {
-        SampleChoice::All => (0..total).collect(),
-        SampleChoice::Filtered => filter.read().apply(&data.read_value()),
-        SampleChoice::First => (0..total)
-            .take(first.read().trim().parse().unwrap_or(0))
-            .collect(),
+    let (samples, sample_controls) = sample_choice(data);
+    let by_rules = RwSignal::new(false);
+    Effect::new(move || by_rules.set(endpoint.read().is_none()));
+    let can_repeat = move || !is_ablation && !by_rules.get();
+    let typed_repeats = RwSignal::new("1".to_owned());
+    let repeats = Memo::new(move |_| match can_repeat() {
+        true => typed_repeats
+            .read()
+            .trim()
+            .parse()
+            .ok()
+            .filter(|it| (1..=MAX_REPEATS).contains(it)),
+        false => Some(1),
     });
     let template = RwSignal::new(Some(Template::for_dataset(&data.read_value())));
     let follows_up = RwSignal::new(false);
@@ -55,22 +48,29 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             vec![Condition::Full]
         }
     });
+    let copies = move || conditions.read().len() * repeats.get().unwrap_or(1);
     let estimate = Memo::new(move |_| {
         let once = template
             .read()
             .as_ref()?
             .estimate(&data.read_value(), &samples.read());
-        Some(once.times(conditions.read().len()))
+        Some(once.times(copies()))
     });
-
-    let by_rules = RwSignal::new(false);
-    Effect::new(move || by_rules.set(endpoint.read().is_none()));
 
     let obstacle = move || match () {
         () if samples.read().is_empty() => Some("Choose at least one sample."),
         () if by_rules.get() => None,
         () if endpoint.read().is_none() => Some("Set up a model first."),
         () if template.read().is_none() => Some("Load the official prompt, or choose another."),
+        () if template
+            .read()
+            .as_ref()
+            .and_then(Template::unknown_field)
+            .is_some() =>
+        {
+            Some("Mend the prompt’s unknown field.")
+        }
+        () if repeats.get().is_none() => Some("That number of repeats is not possible."),
         () => None,
     };
     let planned = move || {
@@ -90,11 +90,16 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     let is_starting = RwSignal::new(false);
     let start = move |by_batch: bool| {
         let Some(run) = planned() else { return };
-        let dataset = data.get_value();
+        let (dataset, repeats) = (data.get_value(), repeats.get().unwrap_or(1));
         is_starting.set(true);
         spawn_local(async move {
-            if is_ablation {
-                return studio.start_ablation(&dataset, run).await;
+            if is_ablation || repeats > 1 {
+                let copies = if is_ablation {
+                    run.ablated(&dataset)
+                } else {
+                    run.repeated(repeats)
+                };
+                return studio.start_together(&dataset, &run.id, copies).await;
             }
             let open = studio.create_run(&dataset, run).await;
             if by_batch {
@@ -117,7 +122,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
         let follow_ups = planned().map_or(0, |it| it.most_follow_ups(&data.read_value()));
         estimate
             .get()
-            .map(|it| estimate_view(it, prices, follow_ups * conditions.read().len()))
+            .map(|it| estimate_view(it, prices, follow_ups * copies()))
     };
     let hint = move || {
         obstacle().unwrap_or("Each reply is saved as it arrives. You can pause at any time.")
@@ -136,29 +141,12 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                 <ModelChoice by_rules />
                 <section class="card">
                     <h2>"Samples"</h2>
-                    <div class="choices" role="radiogroup" aria-label="Samples">
-                        <Radio group="extent" chosen=extent value=SampleChoice::All>
-                            "All "
-                            {grouped(total)}
-                        </Radio>
-                        <Radio group="extent" chosen=extent value=SampleChoice::Filtered>
-                            "The filtered ones"
-                        </Radio>
-                        <span class="actions">
-                            <Radio group="extent" chosen=extent value=SampleChoice::First>
-                                "The first"
-                            </Radio>
-                            <input
-                                type="number"
-                                min="1"
-                                aria-label="Number of samples"
-                                bind:value=first
-                                on:input=move |_| extent.set(SampleChoice::First)
-                            />
-                        </span>
-                    </div>
-                    <Show when=move || extent.get() == SampleChoice::Filtered>
-                        <FilterBar data />
+                    {sample_controls}
+                    <Show when=can_repeat>
+                        <label class="actions">
+                            "Repeats"<input type="number" min="1" max=MAX_REPEATS bind:value=typed_repeats />
+                            <span class="muted">{format!("Up to {MAX_REPEATS}. Several show how steady the model is, and its pass^k.")}</span>
+                        </label>
                     </Show>
                     <Show when=move || can_follow_up && !by_rules.get()>
                         <Checkbox label=FOLLOW_UP is_on=follows_up />
@@ -180,7 +168,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                 <button class="primary" disabled=is_blocked on:click=move |_| start(false)>
                     {if is_ablation { "Start all conditions" } else { "Start run" }}
                 </button>
-                <Show when=move || !is_ablation && !by_rules.get()>
+                <Show when=move || can_repeat() && repeats.get() == Some(1)>
                     <button disabled=is_blocked on:click=move |_| start(true)>
                         "Export batch requests"
                     </button>

@@ -1,7 +1,7 @@
 //! The ways between a dataset's runs and their probes.
 
 use leptos::prelude::*;
-use ptool_studio::dataset::Origin;
+use ptool_studio::dataset::{DEMO_ID, Origin};
 use ptool_studio::evaluate::{Condition, RECORDED_PROBES_ID, Run};
 use ptool_studio::route::{Page, Route};
 use ptool_studio::score::Scorer;
@@ -30,12 +30,19 @@ fn recorded_route() -> Route {
     }
 }
 
-/// Nothing for a dataset that is no set of probes.
+/// Nothing for a dataset that is no set of probes, or whose original is not here.
 pub fn source_link(data: Data) -> Option<impl IntoView> {
     let Origin::Probes { of, .. } = &data.read_value().summary.origin else {
         return None;
     };
-    let href = Route::to_dataset(of, Page::Runs).to_hash();
+    let is_stored = studio()
+        .library
+        .stored
+        .read_untracked()
+        .iter()
+        .any(|it| it.id == *of);
+    let href = (is_stored || of.as_str().starts_with(DEMO_ID))
+        .then(|| Route::to_dataset(of, Page::Runs).to_hash())?;
     Some(view! { <a class="button" href=href>"Back to the original dataset"</a> })
 }
 

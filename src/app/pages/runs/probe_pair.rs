@@ -18,13 +18,13 @@ pub fn ProbePair(open: OpenRun, pair: [usize; 2], kind: ProbeKind) -> impl IntoV
     let leaked = move || {
         let [original, probe] = pair.map(|it| (&*dataset, &dataset.samples[it]));
         let argument = (kind == ProbeKind::PrivateFact)
-            .then(|| leak(original, probe, open.sheet.read().text(pair[1])))??;
+            .then(|| leak(original, probe, &open.sheet.read().text(pair[1])))??;
         Some(warning(format!("The private fact leaked into {argument}.")))
     };
     let reply = move |(title, index): (&'static str, usize)| {
         let state = Memo::new(move |_| {
             let sheet = open.sheet.read();
-            (sheet.text(index).to_owned(), sheet.outcome(index).clone())
+            (sheet.text(index).into_owned(), sheet.outcome(index).clone())
         });
         move || {
             let (text, outcome) = state.get();

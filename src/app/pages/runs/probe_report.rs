@@ -3,8 +3,10 @@
 use leptos::prelude::*;
 use ptool_studio::analysis::{KindReport, ProbeReport, few_users_warning};
 use ptool_studio::dataset::Filter;
+use ptool_studio::figure::Table;
 
 use super::rates::{rate_cell, rate_links, samples_link};
+use super::viewing::viewing;
 use crate::components::{ExportMenu, muted};
 use crate::state::{OpenRun, studio};
 
@@ -16,6 +18,7 @@ pub fn Probes(open: OpenRun) -> impl IntoView {
         ..route.filter.clone()
     });
     let samples = Memo::new(move |_| filter.read().apply(&open.data.read_value()));
+    let basis = viewing().basis;
     let report = Memo::new(move |_| {
         let (dataset, sheet) = (open.data.get_value(), open.sheet.get());
         ProbeReport::new((&dataset, &sheet), (&dataset, &sheet), &samples.read())
@@ -38,7 +41,7 @@ pub fn Probes(open: OpenRun) -> impl IntoView {
         <section class="card" aria-label="Probe report">
             <div class="spread">
                 <h2>"Does it really use the profile?"</h2>
-                <ExportMenu name="probes" table=move || report.read().table() />
+                <ExportMenu name="probes" table=move || Table { caption: format!("{}, corrected scorer. {}", open.run.read().label(), basis.get()), ..report.read().table() } />
             </div>
             {nothing}
             <table class="ruled probe-report">

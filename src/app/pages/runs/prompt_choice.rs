@@ -57,6 +57,9 @@ pub fn PromptChoice(
     };
     let caveat = move || {
         let template = template.get()?;
+        if let Some(problem) = template.unknown_field() {
+            return Some(warning(problem));
+        }
         match template.unused_fields().join(" and ").as_str() {
             "" if template.origin == TemplateOrigin::Unrecognised => Some(warning(
                 "This is not the official file at the pinned commit. The run will record that.",

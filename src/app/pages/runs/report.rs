@@ -4,6 +4,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::analysis::{accuracy_table, probe_pairs};
+use ptool_studio::evaluate::Report;
+use ptool_studio::figure::Table;
 use ptool_studio::host::browser::local_time;
 use ptool_studio::route::Figures;
 
@@ -11,6 +13,7 @@ use super::accuracy_table::AccuracyTable;
 use super::actions::Actions;
 use super::all_runs_link;
 use super::breakdown::Breakdown;
+use super::counting_choice::CountingChoice;
 use super::probe_links::{probe_route, source_link};
 use super::probe_pair::ProbePair;
 use super::probe_report::Probes;
@@ -18,8 +21,10 @@ use super::result::SampleResult;
 use super::scorer_switch::ScorerSwitch;
 use super::slices::{Confusion, Disagreements, Groups, Slice};
 use super::status::RunStatus;
+use super::values::WrongValues;
+use super::viewing::viewing;
 use crate::components::{
-    AfterPaint, ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading,
+    AfterPaint, ExportMenu, FilterBar, Mark, Rename, SampleBrowser, SampleContext, SampleHeading,
 };
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
@@ -32,17 +37,27 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     let on_focus = window_event_listener(ev::focus, move |_| spawn_local(open.job.refresh()));
     on_cleanup(move || on_focus.remove());
 
-    let filter = navigation.watch(|route| route.filter.clone());
+    let viewing = viewing();
     let outcome_filters = navigation.watch(|route| route.focus.clone());
-    let scorer = navigation.watch(|route| route.scorer);
-    let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
-    let samples = Memo::new(move |_| {
+    let scorer = viewing.scorer;
+    let admitted = move |mut samples: Vec<usize>| {
         let (sheet, filters) = (open.sheet.read(), outcome_filters.read());
-        let mut samples = filtered.get();
         samples.retain(|index| filters.iter().all(|it| it.admits(sheet.outcome(*index))));
         samples
+    };
+    let samples = Memo::new(move |_| admitted(viewing.counted.get()));
+    // A training split has its own figures, even where the overall ones leave it out.
+    let report = Memo::new(move |_| {
+        let of = |samples: Vec<usize>| open.sheet.read().report(&data.read_value(), samples);
+        let pooled = of(admitted(viewing.filtered.get()));
+        match pooled.overall.samples() == samples.read().len() {
+            true => pooled,
+            false => Report {
+                overall: of(samples.get()).overall,
+                ..pooled
+            },
+        }
     });
-    let report = Memo::new(move |_| open.sheet.read().report(&data.read_value(), samples.get()));
 
     let slice = Slice {
         open,
@@ -89,6 +104,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         .into_any(),
         Figures::Probes => view! { <Probes open /> }.into_any(),
         Figures::Actions => view! { <Actions slice /> }.into_any(),
+        Figures::Values => view! { <WrongValues slice /> }.into_any(),
         Figures::Groups => view! { <Groups slice /> }.into_any(),
         Figures::Platforms => view! { <Confusion slice /> }.into_any(),
         Figures::Scorers => view! { <Disagreements slice /> }.into_any(),
@@ -117,10 +133,30 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     let ablation = run.ablation.as_ref().map(|it| {
         view! {
             <a class="button quiet" href=navigation.current().to_ablation(&it.id).to_hash()>
-                "Its ablation"
+                {if it.repeat.is_some() { "Its repeats" } else { "Its ablation" }}
             </a>
         }
     });
+    let rename = (!run.is_built_in()).then(|| {
+        let current = Signal::derive(move || open.run.with(|it| [it.title(), it.note.clone()]));
+        let on_save = move |name, note| {
+            open.job
+                .edit(|it| (it.run.given_name, it.run.note) = (name, note))
+        };
+        view! { <Rename current on_save /> }
+    });
+    let table = move || {
+        let whole = if viewing.conditions.read().is_empty() {
+            "all".to_owned()
+        } else {
+            viewing.conditions.read().join("; ")
+        };
+        let caption = format!("{}. {}", open.run.read().label(), viewing.basis.get());
+        Table {
+            caption,
+            ..accuracy_table(&data.read_value(), &report.read(), &whole)
+        }
+    };
     view! {
         <header class="page-heading">
             <div>
@@ -135,8 +171,10 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
                     {move || open.run.read().description()}
                 </p>
                 <p class="muted">{move || spending(open)}</p>
+                <p>{move || open.run.read().note.clone()}</p>
             </div>
             <div class="actions">
+                {rename}
                 {ablation}
                 {source_link(data)}
                 {probe}
@@ -152,12 +190,10 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
             </span>
             <div class="actions">
                 <ScorerSwitch />
-                <ExportMenu
-                    name="accuracies"
-                    table=move || accuracy_table(&data.read_value(), &report.read())
-                />
+                <ExportMenu name="accuracies" table />
             </div>
         </div>
+        <CountingChoice />
         {figures}
         <AfterPaint>
             <SampleBrowser data samples=listed badge detail />

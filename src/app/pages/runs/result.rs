@@ -1,9 +1,10 @@
 //! What a run replied to one sample, and why that is right or wrong.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Outcome, Reply};
+use ptool_studio::evaluate::{Outcome, OutcomeKind, Reply};
 use ptool_studio::score::Verdict;
 
+use super::revising::CorrectReference;
 use crate::components::{Judgement, Mark, RawReply, ReferenceCall};
 use crate::state::OpenRun;
 
@@ -31,15 +32,24 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
         let calls = calls.map(|it| format!("{} {}\n", it.name, it.arguments));
         let native = folded("Native tool calls, as received", calls.collect());
         let malformed = completion.and_then(|it| it.malformed_call.as_ref());
-        let text = completion.map(|it| it.text.clone());
+        let text = reply
+            .as_ref()
+            .map(|it| it.text().into_owned())
+            .filter(|it| completion.is_some() || !it.is_empty());
+        let is_scored = matches!(outcome, Outcome::Answered(_));
+        let own_outcome = open.job.peek(|it| it.sheet.outcome(index).kind());
         let note = match (&reply, &outcome) {
+            _ if is_scored && own_outcome != OutcomeKind::Answered => Some(format!(
+                "{}. As you chose, it is scored as an empty reply.",
+                own_outcome.label()
+            )),
             (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
             (Some(Reply::Failed(message)), _) => {
                 Some(format!("Endpoint error, so not scored. {message}"))
             }
-            (Some(Reply::NotText(json)), _) => {
-                Some(format!("The imported reply is not text: {json}"))
-            }
+            (Some(Reply::NotText(json)), _) => Some(format!(
+                "The imported reply is not text, which is malformed for the official scorer: {json}"
+            )),
             (_, Outcome::EndpointError) => {
                 Some("The server cut the prompt, so this reply is not scored.".to_owned())
             }
@@ -48,14 +58,15 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 format!("The server could not read the model’s call, so the answer is wrong. {it}")
             }),
         };
-        let is_answered = matches!(outcome, Outcome::Answered(_));
+        let is_answered = own_outcome == OutcomeKind::Answered;
+        let replies = Vec::from_iter(text.clone());
         view! {
             <section class="card" aria-label="Result">
                 <h3>"Reply "<span class="source">{open.run.read().label()}</span></h3>
                 {note.map(|note| view! { <p class="callout">{note}</p> })}
                 {reasoning}
                 {native}
-                {if let Outcome::Answered(verdicts) = outcome {
+                {if let (Outcome::Answered(verdicts), true) = (outcome, is_answered) {
                     let (reply, verdicts) = (text.unwrap_or_default(), *verdicts);
                     view! { <Judgement data index reply verdicts /> }.into_any()
                 } else {
@@ -64,6 +75,7 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 {follow_up}
             </section>
             {(!is_answered).then(|| view! { <ReferenceCall data index /> })}
+            <CorrectReference data index replies />
         }
     }
 }

@@ -5,9 +5,6 @@ use ptool_studio::score::Scorer;
 
 use crate::state::studio;
 
-pub const OVER_100: &str =
-    "A figure over 100% is a fault of the official scorer, which the corrected one mends. ";
-
 #[component]
 pub fn ScorerSwitch() -> impl IntoView {
     let navigation = studio().navigation;

@@ -7,6 +7,7 @@ use ptool_studio::figure::{Matrix, Measure};
 use ptool_studio::score::Scorer;
 
 use super::rates::samples_link;
+use super::viewing::viewing;
 use crate::components::{ChartCard, ExportMenu, table_head};
 use crate::state::{OpenRun, studio};
 
@@ -20,12 +21,13 @@ pub struct Slice {
 
 impl Slice {
     pub fn caption(self) -> Signal<String> {
+        let basis = viewing().basis;
         Signal::derive(move || {
             format!(
-                "{}, on {}, {} scorer",
+                "{}, {} scorer. {}",
                 self.open.run.read().label(),
-                self.open.data.read_value().summary.name,
-                self.scorer.get().key()
+                self.scorer.get().key(),
+                basis.get()
             )
         })
     }

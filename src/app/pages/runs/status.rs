@@ -1,6 +1,7 @@
 //! A run's progress, why it stopped, and what can be done next.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use ptool_studio::evaluate::{OutcomeKind, RunJob, Scope};
 use ptool_studio::job::{Activity, Ending, PauseReason};
 use ptool_studio::wording::counted;
@@ -22,6 +23,49 @@ pub fn RunStatus(open: OpenRun) -> impl IntoView {
                 {move || warnings.get().into_iter().map(warning).collect_view()}
             </div>
         </Show>
+    }
+}
+
+/// For the runs of an ablation, or repeats: the one that has work left.
+#[component]
+pub fn JointStatus(runs: Vec<OpenRun>) -> impl IntoView {
+    let runs = StoredValue::new(runs);
+    let find = move |is_it: &dyn Fn(&OpenRun) -> bool| runs.get_value().into_iter().find(is_it);
+    let busy = Memo::new(move |_| find(&|it| it.job.is_busy()));
+    let active = Memo::new(move |_| {
+        let with = |scope| find(&|it| it.pending(scope) > 0);
+        busy.get()
+            .or_else(|| with(Scope::Remaining))
+            .or_else(|| with(Scope::Errors))
+    });
+    let retry_all = move || {
+        let failed = Vec::from_iter(
+            runs.get_value()
+                .into_iter()
+                .filter(|it| it.pending(Scope::Errors) > 0),
+        );
+        let count = failed
+            .iter()
+            .map(|it| it.pending(Scope::Errors))
+            .sum::<usize>();
+        let is_offered = busy.get().is_none() && failed.iter().any(|it| Some(*it) != active.get());
+        let retry = move || {
+            spawn_local(OpenRun::execute_in_turn(
+                failed.iter().map(|it| (*it, Scope::Errors)).collect(),
+            ))
+        };
+        is_offered.then(|| action(format!("Retry all {}", counted(count, "error")), retry))
+    };
+    move || {
+        let open = active.get()?;
+        let heading = match open.run.read_untracked().repeat() {
+            Some(number) => format!("Repeat {number}"),
+            None => format!("Condition: {}", open.condition().label().to_lowercase()),
+        };
+        Some(view! {
+            <div class="spread"><h2>{heading}</h2>{retry_all}</div>
+            <RunStatus open />
+        })
     }
 }
 
@@ -133,12 +177,14 @@ fn describe(open: OpenRun, activity: &Activity, remaining: usize) -> (&'static s
     match activity {
         Activity::Stopped(Ending::Halted(reason)) => pause_text(open.job, reason),
         _ if remaining == 0 => {
-            let report = open.sheet.read().full_report(&open.data.read_value());
+            let report = open
+                .job
+                .read(|it| it.sheet.report(&it.dataset, it.dataset.all_samples()));
             let unscored = [OutcomeKind::EndpointError, OutcomeKind::CutOff];
             let detail = match unscored.map(|it| report.overall.count(it)) {
                 [0, 0] => "Every reply is saved.".to_owned(),
                 [errors, cut_off] => format!(
-                    "The scores and the exported CSVs leave out {} and {}.",
+                    "Unless unanswered samples count as wrong, the scores leave out {} and {}.",
                     counted(errors, "endpoint error"),
                     counted(cut_off, "cut-off reply")
                 ),

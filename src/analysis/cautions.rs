@@ -1,0 +1,83 @@
+//! What a reader must know beside a headline figure.
+
+use std::collections::HashMap;
+
+use crate::dataset::{Dataset, Sample};
+use crate::evaluate::Totals;
+use crate::score::{Metric, Ratio, Scorer};
+use crate::wording::{counted, percentage};
+
+/// What the references themselves score overall, and those that fail.
+pub fn ceiling(dataset: &Dataset, scorer: Scorer, samples: &[usize]) -> (Ratio, Vec<usize>) {
+    let (mut sum, mut failed) = (Ratio::default(), Vec::new());
+    for &index in samples {
+        let sample = &dataset.samples[index];
+        let ratio = scorer
+            .judge(dataset, sample, &sample.reference_reply())
+            .ratio(Metric::Overall);
+        sum += ratio;
+        failed.extend((ratio.hits < ratio.total).then_some(index));
+    }
+    (sum, failed)
+}
+
+/// Each with the samples that it is about.
+pub fn reference_cautions(
+    dataset: &Dataset,
+    scorer: Scorer,
+    samples: &[usize],
+) -> Vec<(String, Vec<usize>)> {
+    let (sum, failed) = ceiling(dataset, scorer, samples);
+    let low = format!(
+        "The ceiling is {}: the {} scorer marks the reference itself wrong in {}.",
+        percentage(sum.fraction().unwrap_or(1.0)),
+        scorer.key(),
+        counted(failed.len(), "sample")
+    );
+    let mut tools = HashMap::new();
+    let mut is_mistyped = |sample: &Sample| {
+        let tools = tools
+            .entry(sample.tools)
+            .or_insert_with(|| dataset.tools(sample).unwrap_or_default());
+        sample.answer.calls.iter().any(|call| {
+            let tool = tools
+                .iter()
+                .find(|it| it.name == call.function && it.is_offered_by(&sample.answer.platform));
+            let mut parameters = tool.iter().flat_map(|it| &it.parameters);
+            parameters.any(|it| {
+                call.parameters
+                    .get(&it.name)
+                    .is_some_and(|accepted| it.is_contradicted_by(accepted))
+            })
+        })
+    };
+    let mistyped = Vec::from_iter(
+        samples
+            .iter()
+            .copied()
+            .filter(|it| is_mistyped(&dataset.samples[*it])),
+    );
+    let types = format!(
+        "In {} the reference has a value whose type contradicts its schema, so a model that obeys the schema is marked wrong.",
+        counted(mistyped.len(), "sample")
+    );
+    [(low, failed), (types, mistyped)]
+        .into_iter()
+        .filter(|(_, it)| !it.is_empty())
+        .collect()
+}
+
+/// `None` unless a figure of one of these passes 100%.
+pub fn over_100<'a>(
+    totals: impl IntoIterator<Item = &'a Totals>,
+    scorer: Scorer,
+) -> Option<&'static str> {
+    let passes = |totals: &Totals| {
+        Metric::ALL
+            .into_iter()
+            .any(|it| totals.tally(scorer).accuracy(it) > Some(1.0))
+    };
+    totals.into_iter().any(passes).then_some(OVER_100)
+}
+
+pub const OVER_100: &str = "An official figure is over 100%, because that scorer counts a parameter for every call that has it, and divides by a list that names it once. The corrected scorer mends that.";

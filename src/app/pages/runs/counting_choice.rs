@@ -1,0 +1,62 @@
+//! What the figures count, and what a reader must know beside them.
+
+use leptos::prelude::*;
+use ptool_studio::analysis::reference_cautions;
+use ptool_studio::evaluate::Counting;
+use ptool_studio::route::Page;
+
+use super::viewing::viewing;
+use crate::components::AfterPaint;
+use crate::state::studio;
+
+#[component]
+pub fn CountingChoice() -> impl IntoView {
+    let (navigation, viewing) = (studio().navigation, viewing());
+    let choice = move |label: &'static str, part: fn(&mut Counting) -> &mut bool| {
+        view! {
+            <label class="check">
+                <input
+                    type="checkbox"
+                    prop:checked=move || *part(&mut viewing.counting.get())
+                    on:change=move |event| navigation.go(|route| *part(&mut route.counting) = event_target_checked(&event))
+                />
+                <span>{label}</span>
+            </label>
+        }
+    };
+    let training = Memo::new(move |_| {
+        viewing
+            .counting
+            .get()
+            .training_note(&viewing.data.read_value(), &viewing.filtered.read())
+    });
+    view! {
+        <div class="actions counting" role="group" aria-label="What counts">
+            {choice("Count unanswered as wrong", |it| &mut it.unanswered_are_wrong)}
+            <Show when=move || training.read().is_some()>
+                {choice("Pool training samples", |it| &mut it.pools_training)}
+            </Show>
+            <span class="muted">{move || viewing.counting.get().unanswered_note()}" "{training}</span>
+        </div>
+    }
+}
+
+/// A ceiling under 100%, and references that contradict their schema.
+#[component]
+pub fn Cautions() -> impl IntoView {
+    let (navigation, viewing) = (studio().navigation, viewing());
+    let caution = move |(text, samples): (String, Vec<usize>)| {
+        let mut route = navigation.current().to_page(Page::Samples);
+        route.keep_only("Doubtful references", &samples);
+        view! { <p class="muted caution">{text}" "<a href=route.to_hash()>"See them"</a></p> }
+    };
+    let cautions = move || {
+        let all = reference_cautions(
+            &viewing.data.read_value(),
+            viewing.scorer.get(),
+            &viewing.counted.read(),
+        );
+        all.into_iter().map(caution).collect_view()
+    };
+    view! { <AfterPaint>{cautions}</AfterPaint> }
+}

@@ -1,0 +1,126 @@
+//! The whole grid on its side, in which a region can be selected.
+
+use std::collections::HashMap;
+use std::iter::zip;
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use ptool_studio::analysis::{Grid, GridRow};
+use ptool_studio::wording::counted;
+
+use super::rates::samples_link;
+use crate::state::{OpenRun, studio};
+
+/// More would be too narrow to read.
+const MAX_NAMED_GROUPS: usize = 60;
+
+#[component]
+pub fn Overview(
+    grid: Memo<Grid>,
+    columns: Memo<Vec<OpenRun>>,
+    /// Each sample's row.
+    places: Memo<HashMap<usize, usize>>,
+    children: Children,
+) -> impl IntoView {
+    let (navigation, area) = (studio().navigation, NodeRef::<html::Div>::new());
+    let count = move || grid.read().rows.len();
+    let in_route = navigation.watch(|route| route.sample);
+    // The rows at which a drag began, and where it is now.
+    let dragged = RwSignal::new(None::<[usize; 2]>);
+    let keep = move |[a, b]: [usize; 2]| {
+        let samples = grid.read().samples_between(a, b);
+        navigation.go(|route| {
+            route.keep_only(
+                &format!("{} of the grid", counted(samples.len(), "row")),
+                &samples,
+            )
+        });
+    };
+    let row_at = move |event: &ev::PointerEvent| {
+        let frame = area.get()?.get_bounding_client_rect();
+        let share = (f64::from(event.client_x()) - frame.left()) / frame.width();
+        Some(((share * count() as f64) as usize).min(count().checked_sub(1)?))
+    };
+    let press = move |event: ev::PointerEvent| {
+        area.get()
+            .inspect(|it| _ = it.set_pointer_capture(event.pointer_id()));
+        dragged.set(
+            row_at(&event)
+                .filter(|_| event.button() == 0)
+                .map(|it| [it; 2]),
+        );
+    };
+    let drag = move |event| {
+        if let Some(([first, _], last)) = dragged.get().zip(row_at(&event)) {
+            dragged.set(Some([first, last]));
+        }
+    };
+    let release = move |_| match dragged.try_update(Option::take).flatten() {
+        Some([a, b]) if a == b => {
+            let sample = grid.read().rows.get(a).map(|it| it.sample);
+            navigation.adjust(|route| route.sample = sample);
+        }
+        Some(region) => keep(region),
+        None => {}
+    };
+    let marker = move || {
+        let selected = in_route
+            .get()
+            .and_then(|it| places.read().get(&it).copied());
+        let [a, b] = dragged.get().unwrap_or([selected.unwrap_or(0); 2]);
+        let percent = |rows: usize| 100.0 * rows as f64 / count().max(1) as f64;
+        format!(
+            "left: {:.3}%; width: {:.3}%",
+            percent(a.min(b)),
+            percent(a.abs_diff(b) + 1)
+        )
+    };
+    let names = move || {
+        let name = |(number, open): (usize, OpenRun)| view! { <li title=open.run.read().label()><strong>{number}</strong>" "{open.run.read().title()}</li> };
+        zip(1.., columns.get()).map(name).collect_view()
+    };
+    let strips =
+        move || String::from_iter((0..grid.read().columns.len()).map(|it| grid.read().strip(it)));
+    let groups = move || {
+        let grid = grid.read();
+        let groups = Vec::from_iter(grid.rows.chunk_by(|a, b| a.group == b.group));
+        let group = |rows: &[GridRow]| view! { <span style=format!("flex: {}", rows.len()) title=rows[0].group.clone()>{rows[0].group.clone()}</span> };
+        (2..=MAX_NAMED_GROUPS).contains(&groups.len()).then(
+            || view! { <div class="groups">{groups.into_iter().map(group).collect_view()}</div> },
+        )
+    };
+    let patterns = move || {
+        let link = |(name, samples): (&str, _)| view! { <span>{name.to_owned()}": "{samples_link(name.to_owned(), samples)}</span> };
+        grid.read().patterns().map(link)
+    };
+    let ends = [(); 2].map(|()| RwSignal::new(String::new()));
+    let keep_typed = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        let [a, b] = ends.map(|it| {
+            it.try_update(std::mem::take)
+                .and_then(|it| it.parse::<usize>().ok())
+        });
+        keep([a.unwrap_or(1), b.unwrap_or(count())].map(|it| it.saturating_sub(1)));
+    };
+    view! {
+        <section class="card" aria-label="Overview">
+            <div class="spread">
+                <div class="actions patterns">{children()}{patterns}</div>
+                <form class="actions" on:submit=keep_typed>
+                    "Rows"<input type="number" min="1" max=count aria-label="First row" placeholder="1" bind:value=ends[0] />
+                    "to"<input type="number" min="1" max=count aria-label="Last row" placeholder=count bind:value=ends[1] />
+                    <button>"Keep"</button>
+                </form>
+            </div>
+            <div class="overview">
+                <ul>{names}</ul>
+                <div class="strips" node_ref=area on:pointerdown=press on:pointermove=drag on:pointerup=release on:pointercancel=move |_| dragged.set(None)>
+                    <div inner_html=strips></div>
+                    <span class="marker" style=marker></span>
+                    {groups}
+                </div>
+            </div>
+            <p class="muted">"Samples run from left to right, the hardest first. Solid is wrong, faint is right, and a gap has no verdict. Click to open a sample, or drag to keep a region."</p>
+        </section>
+    }
+}

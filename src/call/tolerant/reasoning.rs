@@ -1,0 +1,117 @@
+//! Where a reply's reasoning ends. Each family of models has its own markers.
+
+use std::ops::Range;
+
+use crate::call::SyntaxError;
+
+/// A tag that has one of these words marks reasoning, whatever brackets it has.
+const TAG_WORDS: [&str; 7] = [
+    "think",
+    "thinking",
+    "thought",
+    "thoughts",
+    "reasoning",
+    "scratchpad",
+    "analysis",
+];
+const MAX_TAG_BYTES: usize = 32;
+/// Markers that are no such tags: what opens the reasoning, and what ends it.
+const PHRASES: [(&str, &str); 6] = [
+    ("<|channel|>analysis", "<|channel|>final<|message|>"),
+    ("<|channel|>commentary", "assistantfinal"),
+    ("<|channel>thought", "<channel|>"),
+    ("Here is my thought process:", "Here is my response:"),
+    ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),
+    ("Thinking...\n", "...done thinking."),
+];
+/// A quoted value is looked for no further back, which keeps reading linear.
+const MAX_VALUE_BYTES: usize = 500;
+
+/// A reply's reasoning, and what follows it. Reasoning that has not ended takes up all of it.
+pub fn split_reasoning(reply: &str) -> (&str, &str) {
+    reply.split_at(answer_start(reply).unwrap_or(reply.len()))
+}
+
+/// The offset past any reasoning. Some servers send only its closing marker.
+pub fn answer_start(reply: &str) -> Result<usize, SyntaxError> {
+    let phrases = PHRASES
+        .into_iter()
+        .flat_map(|(opens, ends)| [(opens, false), (ends, true)]);
+    let phrases = phrases.flat_map(|(phrase, ends)| {
+        reply
+            .match_indices(phrase)
+            .map(move |(at, _)| (at..at + phrase.len(), ends))
+    });
+    let markers = tags(reply).chain(phrases).chain(bare_channel(reply));
+    let (ends, opens): (Vec<_>, Vec<_>) = markers
+        .filter(|(span, _)| !is_in_value(reply, span))
+        .partition(|(_, ends)| *ends);
+    let start = ends
+        .into_iter()
+        .map(|(span, _)| span.end)
+        .max()
+        .unwrap_or(0);
+    match opens.into_iter().find(|(span, _)| span.start >= start) {
+        Some((span, _)) => Err(SyntaxError::new("the reasoning never ends", span)),
+        None => Ok(start),
+    }
+}
+
+/// Such as `<think>`, `[/THINK]` or `<|end_of_thought|>`, each with whether it ends the reasoning.
+fn tags(reply: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    reply
+        .match_indices(['<', '[', '◁'])
+        .filter_map(|(at, bracket)| {
+            let rest = &reply[at + bracket.len()..];
+            let is_inside = |it: &u8| it.is_ascii_alphabetic() || b"/|_:".contains(it);
+            let (inside, after) = rest.split_at(
+                rest.bytes()
+                    .take(MAX_TAG_BYTES)
+                    .take_while(is_inside)
+                    .count(),
+            );
+            let end = after.chars().next().filter(|it| ">]▷".contains(*it))?;
+            let has = |word: &str| {
+                inside
+                    .split(['/', '|', '_', ':'])
+                    .any(|it| it.eq_ignore_ascii_case(word))
+            };
+            // `[analysis]` may be a list.
+            let is_tag = TAG_WORDS.into_iter().any(has)
+                && (bracket != "[" || !inside.contains(char::is_lowercase));
+            is_tag.then(|| {
+                (
+                    at..reply.len() - after.len() + end.len_utf8(),
+                    inside.contains('/') || has("end"),
+                )
+            })
+        })
+}
+
+/// gpt-oss with its special tokens dropped starts with a channel's name, and no space after it.
+fn bare_channel(reply: &str) -> Option<(Range<usize>, bool)> {
+    let text = reply.trim_start();
+    let channel = ["analysis", "final"]
+        .into_iter()
+        .find(|it| text.starts_with(it))?;
+    let is_channel =
+        text[channel.len()..].starts_with(|it: char| it.is_alphabetic() && !it.is_lowercase());
+    let at = reply.len() - text.len();
+    is_channel.then(|| (at..at + channel.len(), channel == "final"))
+}
+
+/// Whether the marker stands between `="` and the closing quote, on one line.
+fn is_in_value(reply: &str, span: &Range<usize>) -> bool {
+    let before =
+        &reply[reply.ceil_char_boundary(span.start.saturating_sub(MAX_VALUE_BYTES))..span.start];
+    let after = &reply[span.end..reply.floor_char_boundary(span.end + MAX_VALUE_BYTES)];
+    ['"', '\''].into_iter().any(|quote| {
+        let opens = before
+            .rsplit_once(quote)
+            .is_some_and(|(name, value)| name.ends_with('=') && !value.contains('\n'));
+        opens
+            && after.split_once(quote).is_some_and(|(value, rest)| {
+                !value.contains('\n') && rest.starts_with([',', ')', '，', '）'])
+            })
+    })
+}

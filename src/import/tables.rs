@@ -1,0 +1,94 @@
+//! Tables as data frames save them: by columns, or as CSV.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::dataset::Fields;
+
+pub type Row = BTreeMap<String, Box<RawValue>>;
+
+pub const PARQUET_MAGIC: &[u8] = b"PAR1";
+pub const PARQUET: &str = "it is a Parquet file, which cannot be read here. Convert it with pandas: read_parquet(FILE).to_json(\"rows.jsonl\", orient=\"records\", lines=True)";
+
+/// The rows, if this one object is a whole table: by columns, by index or split, in pandas's words.
+pub fn rows_of(fields: &Fields<'_>) -> Option<Vec<Row>> {
+    let parsed = |key: &str| fields.get(key).map(|it| it.get());
+    if let Some((columns, data)) = parsed("columns").zip(parsed("data")) {
+        let columns: Vec<String> = serde_json::from_str(columns).ok()?;
+        let data: Vec<Vec<Box<RawValue>>> = serde_json::from_str(data).ok()?;
+        return Some(
+            data.into_iter()
+                .map(|it| columns.iter().cloned().zip(it).collect())
+                .collect(),
+        );
+    }
+    let by_number = |key: &String| key.parse::<u64>().ok();
+    if !fields.is_empty() && fields.keys().all(|it| by_number(it).is_some()) {
+        let rows = fields
+            .iter()
+            .map(|(key, it)| Some((by_number(key)?, serde_json::from_str(it.get()).ok()?)));
+        return Some(
+            rows.collect::<Option<BTreeMap<u64, Row>>>()?
+                .into_values()
+                .collect(),
+        );
+    }
+    // One record's query is text, and its reply has no numbered members.
+    let lead = parsed("query").or(parsed("prompt")).or(parsed("predict"))?;
+    let mut rows: BTreeMap<u64, Row> = BTreeMap::new();
+    let is_lone_list = lead.starts_with('[')
+        && !["query", "prompt"]
+            .iter()
+            .any(|it| fields.contains_key(*it));
+    for (name, column) in fields {
+        let cells: BTreeMap<u64, Box<RawValue>> = match serde_json::from_str::<Vec<_>>(column.get())
+        {
+            Ok(cells)
+                if !is_lone_list
+                    || cells.len() > 1 && serde_json::from_str::<Vec<String>>(lead).is_ok() =>
+            {
+                (0..).zip(cells).collect()
+            }
+            _ => serde_json::from_str(column.get()).ok()?,
+        };
+        for (number, cell) in cells {
+            rows.entry(number).or_default().insert(name.clone(), cell);
+        }
+    }
+    (!rows.is_empty()).then(|| rows.into_values().collect())
+}
+
+/// What divides the cells, if the text begins with a header that has a `predict` or an `answer`.
+pub fn csv_delimiter(start: &[u8]) -> Option<u8> {
+    let header = start
+        .split(|it| b"\r\n".contains(it))
+        .next()
+        .filter(|it| !it.starts_with(b"{") && !it.starts_with(b"["))?;
+    [b',', b';', b'\t'].into_iter().find(|delimiter| {
+        let mut names = header
+            .split(|it| it == delimiter)
+            .map(|it| column_name(&String::from_utf8_lossy(it)));
+        names.any(|it| it == "predict" || it == "answer")
+    })
+}
+
+pub fn csv_rows(
+    text: impl Read,
+    delimiter: u8,
+) -> Result<impl Iterator<Item = csv::Result<Row>>, csv::Error> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .from_reader(text);
+    let names = Vec::from_iter(reader.headers()?.iter().map(column_name));
+    Ok(reader.into_records().map(move |record| {
+        let record = record?;
+        let cells = record.iter().map(|it| to_raw_value(it).unwrap_or_default());
+        Ok(names.iter().cloned().zip(cells).collect())
+    }))
+}
+
+fn column_name(written: &str) -> String {
+    written.trim().trim_matches('"').to_lowercase()
+}
