@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::dataset::{Dataset, Sample};
+use crate::dataset::{Dataset, PartId, Sample, Tool};
 use crate::evaluate::Totals;
 use crate::score::{Metric, Ratio, Scorer};
 use crate::wording::{counted, percentage};
+
+/// Records that each have their own would otherwise fill the memory.
+const MAX_TOOL_LISTS_KEPT: usize = 64;
 
 /// What the references themselves score overall, and those that fail.
 pub fn ceiling(dataset: &Dataset, scorer: Scorer, samples: &[usize]) -> (Ratio, Vec<usize>) {
@@ -21,50 +24,89 @@ pub fn ceiling(dataset: &Dataset, scorer: Scorer, samples: &[usize]) -> (Ratio, 
     (sum, failed)
 }
 
-/// Each with the samples that it is about.
+/// What is amiss with each reference. It is filled one sample at a time, so that a page can paint.
+pub struct ReferenceChecks {
+    scorer: Scorer,
+    /// Its own overall score, and whether a value's type contradicts the schema.
+    findings: HashMap<usize, (Ratio, bool)>,
+    tools: HashMap<PartId, Vec<Tool>>,
+}
+
+impl ReferenceChecks {
+    pub fn new(scorer: Scorer) -> Self {
+        Self {
+            scorer,
+            findings: HashMap::new(),
+            tools: HashMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, dataset: &Dataset, index: usize) {
+        if self.tools.len() > MAX_TOOL_LISTS_KEPT {
+            self.tools.clear();
+        }
+        let sample = &dataset.samples[index];
+        let tools = self
+            .tools
+            .entry(sample.tools)
+            .or_insert_with(|| dataset.tools(sample).unwrap_or_default());
+        self.findings.insert(
+            index,
+            (
+                ceiling(dataset, self.scorer, &[index]).0,
+                is_mistyped(sample, tools),
+            ),
+        );
+    }
+
+    /// Each with those of these samples that it is about.
+    pub fn cautions(&self, samples: &[usize]) -> Vec<(String, Vec<usize>)> {
+        let (mut sum, mut failed, mut mistyped) = (Ratio::default(), Vec::new(), Vec::new());
+        for index in samples {
+            let (ratio, is_mistyped) = self.findings.get(index).copied().unwrap_or_default();
+            sum += ratio;
+            failed.extend((ratio.hits < ratio.total).then_some(index));
+            mistyped.extend(is_mistyped.then_some(index));
+        }
+        let low = format!(
+            "The ceiling is {}: the {} scorer marks the reference itself wrong in {}.",
+            percentage(sum.fraction().unwrap_or(1.0)),
+            self.scorer.key(),
+            counted(failed.len(), "sample")
+        );
+        let types = format!(
+            "In {} the reference has a value whose type contradicts its schema, so a model that obeys the schema is marked wrong.",
+            counted(mistyped.len(), "sample")
+        );
+        [(low, failed), (types, mistyped)]
+            .into_iter()
+            .filter(|(_, it)| !it.is_empty())
+            .collect()
+    }
+}
+
 pub fn reference_cautions(
     dataset: &Dataset,
     scorer: Scorer,
     samples: &[usize],
 ) -> Vec<(String, Vec<usize>)> {
-    let (sum, failed) = ceiling(dataset, scorer, samples);
-    let low = format!(
-        "The ceiling is {}: the {} scorer marks the reference itself wrong in {}.",
-        percentage(sum.fraction().unwrap_or(1.0)),
-        scorer.key(),
-        counted(failed.len(), "sample")
-    );
-    let mut tools = HashMap::new();
-    let mut is_mistyped = |sample: &Sample| {
-        let tools = tools
-            .entry(sample.tools)
-            .or_insert_with(|| dataset.tools(sample).unwrap_or_default());
-        sample.answer.calls.iter().any(|call| {
-            let tool = tools
-                .iter()
-                .find(|it| it.name == call.function && it.is_offered_by(&sample.answer.platform));
-            let mut parameters = tool.iter().flat_map(|it| &it.parameters);
-            parameters.any(|it| {
-                call.parameters
-                    .get(&it.name)
-                    .is_some_and(|accepted| it.is_contradicted_by(accepted))
-            })
-        })
-    };
-    let mistyped = Vec::from_iter(
-        samples
+    let mut checks = ReferenceChecks::new(scorer);
+    samples.iter().for_each(|it| checks.add(dataset, *it));
+    checks.cautions(samples)
+}
+
+fn is_mistyped(sample: &Sample, tools: &[Tool]) -> bool {
+    sample.answer.calls.iter().any(|call| {
+        let tool = tools
             .iter()
-            .copied()
-            .filter(|it| is_mistyped(&dataset.samples[*it])),
-    );
-    let types = format!(
-        "In {} the reference has a value whose type contradicts its schema, so a model that obeys the schema is marked wrong.",
-        counted(mistyped.len(), "sample")
-    );
-    [(low, failed), (types, mistyped)]
-        .into_iter()
-        .filter(|(_, it)| !it.is_empty())
-        .collect()
+            .find(|it| it.name == call.function && it.is_offered_by(&sample.answer.platform));
+        let mut parameters = tool.iter().flat_map(|it| &it.parameters);
+        parameters.any(|it| {
+            call.parameters
+                .get(&it.name)
+                .is_some_and(|accepted| it.is_contradicted_by(accepted))
+        })
+    })
 }
 
 /// `None` unless a figure of one of these passes 100%.

@@ -74,6 +74,30 @@ pub fn typed_reference(dataset: &Dataset, sample: usize, text: &str) -> Result<C
             ));
         }
     }
+    for call in &invocation.calls {
+        let declared = Vec::from_iter(
+            tools
+                .iter()
+                .filter(|it| it.name == call.function)
+                .flat_map(|it| &it.parameters)
+                .map(|it| &it.name),
+        );
+        let is_known = |name: &&String| {
+            declared.contains(name)
+                || own
+                    .answer
+                    .calls
+                    .iter()
+                    .any(|it| it.parameters.contains_key(*name))
+        };
+        if let Some(name) = call
+            .arguments
+            .keys()
+            .find(|it| !declared.is_empty() && !is_known(it))
+        {
+            return Err(format!("{} has no parameter “{name}”.", call.function));
+        }
+    }
     Correction::replacing(dataset, sample, invocation)
         .ok_or("The reference says this already.".to_owned())
 }

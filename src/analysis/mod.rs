@@ -28,7 +28,7 @@ pub use agreement::{answer_groups, suspect_references};
 pub use audit::{Audit, Problem};
 pub use breakdown::{breakdown, confusion, right_without_profile};
 pub use card::{CardLine, CardSection, card_table, dataset_card};
-pub use cautions::{OVER_100, over_100, reference_cautions};
+pub use cautions::{OVER_100, ReferenceChecks, over_100, reference_cautions};
 pub use corrections::{acceptable_values, typed_reference};
 pub use disagreement::{Cause, disagreements};
 pub use grid::{Grid, GridRow};

@@ -57,7 +57,7 @@ impl Condition {
             |profile| Profile::split_history(&dataset.part(profile).value()).is_some();
         match self {
             Self::NoHistory | Self::NoBasicFeatures if !profiles().into_iter().any(has_history) => {
-                Some("these profiles have no history")
+                Some("these profiles have no history to set against their features")
             }
             Self::OtherUser if dataset.users.len() < 2 => Some("the dataset has one user"),
             _ => None,

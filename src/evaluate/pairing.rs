@@ -185,6 +185,20 @@ fn records_covered(
         .unwrap_or_default()
 }
 
+/// Where the lines' numbers put them, and the number of the first record. `None` if that is where
+/// they stand, or if they cannot be the records' numbers.
+fn own_positions(lines: &[ReplyLine], records: usize) -> Option<(Vec<usize>, usize)> {
+    let numbers = lines
+        .iter()
+        .map(|it| it.number)
+        .collect::<Option<Vec<_>>>()?;
+    let first = usize::from(!numbers.contains(&0));
+    let positions = Vec::from_iter(numbers.iter().map(|it| it - first));
+    let are_records =
+        HashSet::<_>::from_iter(positions.iter().filter(|it| **it < records)).len() == lines.len();
+    (are_records && !positions.iter().copied().eq(0..lines.len())).then_some((positions, first))
+}
+
 /// A target for each line, and what the user should know about how they were found.
 fn place(
     lines: &[ReplyLine],
@@ -207,6 +221,14 @@ fn place(
     let is_displaced = |index: usize| {
         !candidates[index].is_empty() && !is_in_place(index) && at(index) != Target::BadRecord
     };
+    if candidates.iter().all(Vec::is_empty)
+        && let Some((positions, first)) = own_positions(lines, records.len())
+    {
+        let note = format!(
+            "the lines were paired by their own numbers, counted from {first}, as they have no query."
+        );
+        return (positions.into_iter().map(at).collect(), Some(note));
+    }
     if !(0..lines.len().min(records.len())).any(is_displaced) {
         let is_stranger = |index: &usize| {
             let has_target = matches!(at(*index), Target::Sample(_));

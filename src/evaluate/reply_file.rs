@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{OutcomeKind, Reply};
-use crate::call::{Invocation, read_tolerantly};
+use crate::call::{Invocation, Value, read_tolerantly};
 use crate::dataset::{Answer, Fields, SOLE_PLATFORM};
 use crate::model::Completion;
+
+/// Where other tools put the prompt, or a part of it.
+const PROMPT_KEYS: [&str; 5] = ["prompt", "instruction", "input", "question", "messages"];
+const NUMBER_KEYS: [&str; 3] = ["index", "idx", "id"];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ReplyFile {
@@ -21,6 +25,8 @@ pub struct ReplyLine {
     pub(super) query: Option<String>,
     /// LLaMA-Factory writes the whole prompt, in place of the query.
     pub(super) prompt: Option<String>,
+    /// Its own `index`, which counts only if nothing else tells its question.
+    pub(super) number: Option<usize>,
     /// Read only if the query leaves a doubt, which is rare.
     label: Option<Box<RawValue>>,
     /// `None` for a line that only keeps the place of a sample that was not run.
@@ -43,6 +49,7 @@ impl ReplyLine {
                 id: Some(text("id")?),
                 query: None,
                 prompt: None,
+                number: None,
                 label: None,
                 reply: Ok(Some(reply)),
             });
@@ -77,8 +84,11 @@ impl ReplyLine {
             id: None,
             query: text("query"),
             prompt: (!fields.contains_key("query"))
-                .then(|| text("prompt"))
+                .then(|| prompt_in(fields))
                 .flatten(),
+            number: NUMBER_KEYS
+                .iter()
+                .find_map(|key| fields.get(*key)?.get().trim_matches('"').parse().ok()),
             label: fields.get("label").map(|json| (*json).to_owned()),
             reply: Ok(reply),
         })
@@ -103,8 +113,24 @@ impl ReplyLine {
             id: None,
             query: None,
             prompt: None,
+            number: None,
             label: None,
             reply: Err(reason),
         }
     }
+}
+
+fn prompt_in(fields: &Fields<'_>) -> Option<String> {
+    let members = Vec::from_iter(
+        PROMPT_KEYS
+            .iter()
+            .filter_map(|key| Value::from_json(fields.get(*key)?.get()).ok()),
+    );
+    let texts = Vec::from_iter(
+        members
+            .iter()
+            .flat_map(Value::scalars)
+            .filter_map(Value::as_text),
+    );
+    (!texts.is_empty()).then(|| texts.join("\n"))
 }

@@ -129,7 +129,11 @@ impl Table {
             .enumerate()
             .map(|(at, it)| format!("<th{}>{}</th>", class(at), xml_text(it)));
         let cell = |(at, cell): (usize, &Cell)| {
-            let text = xml_text(&cell.to_string());
+            let text = match cell {
+                // An interval may go below its figure, but stays whole.
+                Cell::Estimate(_) => cell.to_string().replace(", ", ",\u{a0}"),
+                _ => xml_text(&cell.to_string()),
+            };
             format!(
                 "<td{}>{}</td>",
                 class(at),

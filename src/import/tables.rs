@@ -29,11 +29,7 @@ pub fn rows_of(fields: &Fields<'_>) -> Option<Vec<Row>> {
         let rows = fields
             .iter()
             .map(|(key, it)| Some((by_number(key)?, serde_json::from_str(it.get()).ok()?)));
-        return Some(
-            rows.collect::<Option<BTreeMap<u64, Row>>>()?
-                .into_values()
-                .collect(),
-        );
+        return rows.collect::<Option<_>>().map(numbered);
     }
     // One record's query is text, and its reply has no numbered members.
     let lead = parsed("query").or(parsed("prompt")).or(parsed("predict"))?;
@@ -57,7 +53,19 @@ pub fn rows_of(fields: &Fields<'_>) -> Option<Vec<Row>> {
             rows.entry(number).or_default().insert(name.clone(), cell);
         }
     }
-    (!rows.is_empty()).then(|| rows.into_values().collect())
+    (!rows.is_empty()).then(|| numbered(rows))
+}
+
+/// A dropped row leaves a gap in the index, which a reply needs to find its sample.
+fn numbered(rows: BTreeMap<u64, Row>) -> Vec<Row> {
+    let with_index = |(number, mut row): (u64, Row)| {
+        if row.contains_key("predict") {
+            row.entry("index".to_owned())
+                .or_insert_with(|| to_raw_value(&number).unwrap_or_default());
+        }
+        row
+    };
+    rows.into_iter().map(with_index).collect()
 }
 
 /// What divides the cells, if the text begins with a header that has a `predict` or an `answer`.

@@ -106,6 +106,11 @@ fn look_up_native_names(dataset: &Dataset, sample: &Sample, reading: &mut Readin
         let own = own.or_else(|| {
             call.function
                 .split_once("__")
+                .or_else(|| {
+                    call.function
+                        .split_once('.')
+                        .filter(|(it, _)| platforms.platform_names().iter().any(|name| name == it))
+                })
                 .map(|(it, name)| (it.to_owned(), name.to_owned()))
                 .filter(|_| *platform == Value::None)
         });

@@ -132,11 +132,14 @@ test("runs and datasets keep a new name and a note, and two parts join", async (
   await page.getByLabel("Compare late").check();
   await studio.button("Join into one run").click();
   await expect(studio.cells("Overall").first()).toContainText("75.00%");
+  await link(studio, "All runs").click();
+  await expect(studio.region("All runs").getByRole("rowheader")).toHaveCount(2);
+  await link(studio, "Mine").click();
   await studio.openDatasets();
   await rename(await studio.dialog.locator("[aria-current] strong").innerText(), "Trams");
   await expect(studio.dialog).toContainText("About Trams");
   await page.reload();
-  await expect(studio.main).toContainText(/Mine \+ late.*Trams.*About Trams.*About Mine/);
+  await expect(studio.main).toContainText(/Mine.*Trams.*About Trams.*About Mine/);
 });
 
 test("replies of another dataset are held back, and the one that fits is offered", async ({
@@ -224,4 +227,19 @@ test("a bar of wrong values opens its samples", async ({ studio }) => {
   await link(studio, "Why values were wrong").click();
   await studio.region("Why values were wrong").getByRole("link", { name: "Invented" }).click();
   await expect(studio.rows).toHaveCount(3);
+});
+
+test("a ceiling under 100% is shown, and follows the scorer", async ({ studio }) => {
+  await studio.load([
+    record(1),
+    record(2, { answer: ["Tram", [{ find_stop: { line: [[1, 2]] } }]] }),
+  ]);
+  await studio.goTo("Runs");
+  await expect(studio.main).toContainText(
+    /The ceiling is 50.00%.*In 1 sample the reference has a value whose type/,
+  );
+  await link(studio, "Corrected").click();
+  await expect(studio.main).not.toContainText("The ceiling");
+  await link(studio, "See them").click();
+  await expect(studio.rows).toHaveCount(1);
 });

@@ -374,3 +374,72 @@ fn replies_to_another_dataset_are_noticed() {
         );
     }
 }
+
+#[test]
+fn an_answer_is_found_in_labelled_lines_quotes_and_other_shapes() {
+    assert_recovered(
+        &three_hours(),
+        &[
+            "Platform: Paddle\nCalls: [rent_boat(hours=3)]",
+            "**Platform:** Paddle\n[rent_boat(hours=3)]",
+            "平台：Paddle\n调用：[rent_boat(hours=3)]",
+            "['Paddle:[rent_boat(hours=3)]']",
+            r#"{"answer": "Paddle:[rent_boat(hours=3)]"}"#,
+            r#"{"Paddle": [{"rent_boat": {"hours": 3}}]}"#,
+            r#"<tool_call>{"name": "Paddle.rent_boat", "arguments": {"hours": 3}}</tool_call>"#,
+            r#"<|channel|>analysis<|message|>Hm.<|end|><|channel|>commentary to=functions.Paddle__rent_boat <|constrain|>json<|message|>{"hours":3}<|call|>"#,
+            "## Thinking\nBarge:[rent_boat(hours=1)]?\n## Final Response\nPaddle:[rent_boat(hours=3)]",
+            "<unused94>thought\nBarge:[rent_boat(hours=1)]?<unused95>Paddle:[rent_boat(hours=3)]",
+            "Barge is too slow, so I will use Paddle: [rent_boat(hours=3)]",
+        ],
+    );
+    let escaped = boats(
+        "Paddle",
+        json!([{ "rent_boat": { "kind": ["sea_kayak"] } }]),
+    );
+    assert_recovered(&escaped, &[r#"Paddle:[rent\_boat(kind="sea\_kayak")]"#]);
+}
+
+#[test]
+fn a_call_that_is_only_spoken_of_is_no_answer() {
+    for reply in [
+        "I'll use Barge, since it's cheaper than Paddle: [rent_boat(hours=3)]",
+        "我选择Barge而不是Paddle：[rent_boat(hours=3)]",
+        "I can't call Paddle:[rent_boat(hours=3)] without your name. What is it?",
+        "## Thinking\nMaybe Paddle:[rent_boat(hours=3)]\n## Final Response\nSorry, no.",
+        "<unused94>thought\nMaybe Paddle:[rent_boat(hours=3)] but",
+    ] {
+        assert!(!judged(&three_hours(), reply).is_right(), "{reply}");
+    }
+}
+
+#[test]
+fn lines_pair_by_whatever_holds_their_query_or_their_number() {
+    let data = dataset((0..4).map(record));
+    let keys: [fn(usize) -> (&'static str, Json); 4] = [
+        |it| ("question", json!(format!("query {it}"))),
+        |it| {
+            (
+                "messages",
+                json!([{ "role": "user", "content": format!("query {it}") }]),
+            )
+        },
+        |it| ("idx", json!(it)),
+        |it| ("id", json!((it + 1).to_string())),
+    ];
+    for key in keys {
+        let file = lines(
+            [3, 0, 2]
+                .map(|it| json!({ key(it).0: key(it).1, "predict": format!("P:[f(a={it})]") })),
+        );
+        let (right, warnings) = right_ones(&data, "a.jsonl", file);
+        assert_eq!(right, [0, 2, 3]);
+        assert_contains(warnings, "paired by");
+    }
+    let with_gap =
+        json!({ "predict": { "0": "P:[f(a=0)]", "2": "P:[f(a=2)]", "3": "P:[f(a=3)]" } });
+    assert_eq!(
+        right_ones(&data, "a.json", with_gap.to_string()).0,
+        [0, 2, 3]
+    );
+}

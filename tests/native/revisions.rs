@@ -52,7 +52,8 @@ fn accepting_what_a_reply_says_makes_it_right_and_keeps_the_old_answer() {
 
 #[test]
 fn a_typed_reference_must_be_a_new_call_that_is_on_offer() {
-    let data = dataset([record(1)]);
+    let tools = serde_json::json!([{ "name": "f", "parameters": { "properties": { "a": {} } } }]);
+    let data = dataset([record_with(serde_json::json!({ "tools": tools }))]);
     assert_eq!(
         typed_reference(&data, 0, "Q:[f(a=2)]")
             .unwrap()
@@ -64,7 +65,8 @@ fn a_typed_reference_must_be_a_new_call_that_is_on_offer() {
         ("order it", "no call"),
         ("R:[f(a=1)]", "no platform “R”"),
         ("P:[g()]", "no function “g”"),
-        ("P:[f(a=1)]", "already"),
+        ("P:[f(aa=1)]", "no parameter “aa”"),
+        ("P:[f(a=0)]", "already"),
     ] {
         assert_contains(typed_reference(&data, 0, text).unwrap_err(), cause);
     }

@@ -1,5 +1,6 @@
 //! The corrections to a dataset's references, as the store has them.
 
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Revision;
@@ -22,14 +23,23 @@ impl OpenRevision {
             RwSignal::new(None),
             original.read_value().summary.id.clone(),
         );
-        spawn_local(async move {
-            let stored = studio.store().revision(&id).await.inspect_err(|error| {
-                studio.notices.warn(format!(
-                    "The corrections to this dataset cannot be opened: {error}."
-                ));
+        let refresh = move || {
+            let id = id.clone();
+            spawn_local(async move {
+                let stored = studio.store().revision(&id).await.inspect_err(|error| {
+                    studio.notices.warn(format!(
+                        "The corrections to this dataset cannot be opened: {error}."
+                    ));
+                });
+                let stored = Some(stored.unwrap_or_default());
+                current
+                    .try_maybe_update(|it| (std::mem::replace(it, stored.clone()) != stored, ()));
             });
-            current.try_set(Some(stored.unwrap_or_default()));
-        });
+        };
+        refresh();
+        // Another tab may have changed it.
+        let on_focus = window_event_listener(ev::focus, move |_| refresh());
+        on_cleanup(move || on_focus.remove());
         Self {
             original,
             current,

@@ -241,20 +241,21 @@ impl Studio {
         filled.is_some()
     }
 
-    /// Makes one run of two, and keeps those.
+    /// Makes one run of two. They go once it is stored, or each reply would count twice.
     pub async fn join_runs(self, [a, b]: [OpenRun; 2]) {
-        match a.job.peek(|a| b.job.peek(|b| a.joined_with(b))) {
-            Ok((mut run, replies)) => {
-                run.given_name = format!(
-                    "{} + {}",
-                    a.job.peek(|it| it.run.title()),
-                    b.job.peek(|it| it.run.title())
-                );
-                let (id, dataset) = (run.id.clone(), a.job.peek(|it| Arc::clone(&it.dataset)));
-                self.keep_run(&dataset, run, replies).await;
-                self.navigation.go(|route| *route = route.to_run(&id));
-            }
-            Err(cause) => self.notices.warn(cause),
+        let (run, replies) = match a.job.peek(|a| b.job.peek(|b| a.joined_with(b))) {
+            Ok(joined) => joined,
+            Err(cause) => return self.notices.warn(cause),
+        };
+        self.keep_run(
+            &a.job.peek(|it| Arc::clone(&it.dataset)),
+            run.clone(),
+            replies.clone(),
+        )
+        .await;
+        self.navigation.go(|route| *route = route.to_run(&run.id));
+        if self.store().replies(&run).await == Ok(replies) {
+            join(self.delete_run(a), self.delete_run(b)).await;
         }
     }
 

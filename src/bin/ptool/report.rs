@@ -59,6 +59,9 @@ enum Format {
 }
 
 pub fn report(flags: &ReportFlags) -> Fallible<ExitCode> {
+    if (flags.failures || flags.repeats) && !matches!(flags.format, Format::Html) {
+        Err("--failures and --repeats need --format html")?;
+    }
     let (dataset, counting) = (
         Arc::new(files::read_dataset(&flags.data)?),
         Counting::from(flags.counting),

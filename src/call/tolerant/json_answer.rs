@@ -42,6 +42,35 @@ pub fn read(text: &str) -> Option<Invocation> {
     })
 }
 
+/// The reply as one string: alone, in a list, or as an object's only member.
+pub fn wrapped_text(text: &str) -> Option<String> {
+    let text = text.trim();
+    let is_quoted = text
+        .trim_start_matches(['[', '{', ' ', '\n'])
+        .starts_with(['"', '\'']);
+    let (value, length) = is_quoted.then(|| first_object(text))??;
+    match value.scalars()[..] {
+        [Value::Text(inner)]
+            if length == text.len()
+                && inner.contains(':')
+                && inner.contains('(')
+                && is_flat(&value) =>
+        {
+            Some(inner.clone())
+        }
+        _ => None,
+    }
+}
+
+fn is_flat(value: &Value) -> bool {
+    let mut members = value
+        .as_items()
+        .into_iter()
+        .flatten()
+        .chain(value.fields().map(|(_, it)| it));
+    members.all(|it| it.as_text().is_some())
+}
+
 /// With its length.
 fn first_object(text: &str) -> Option<(Value, usize)> {
     let object = Parser::new(text, 0, Grammar::Tolerant).atom().ok()?;
@@ -53,9 +82,34 @@ fn first_object(text: &str) -> Option<(Value, usize)> {
 }
 
 fn answer(object: &Value) -> Option<Invocation> {
+    let Some(platform) = object.get("platform") else {
+        return keyed_answer(object);
+    };
     Some(Invocation {
-        platform: object.get("platform")?.as_text()?.into(),
+        platform: platform.as_text()?.into(),
         calls: listed_calls(object).or_else(|| Some(vec![call(object)?]))?,
+    })
+}
+
+/// `{"Platform": [{"function": {"argument": value}}]}`.
+fn keyed_answer(object: &Value) -> Option<Invocation> {
+    fn only_field(object: &Value) -> Option<(&str, &Value)> {
+        object
+            .fields()
+            .next()
+            .filter(|_| object.fields().count() == 1)
+    }
+    let (platform, items) = only_field(object).filter(|(key, _)| !CALL_LISTS.contains(key))?;
+    let keyed_call =
+        |item| only_field(item).and_then(|(name, arguments)| named_call(name, arguments));
+    let calls = items
+        .as_items()?
+        .iter()
+        .map(keyed_call)
+        .collect::<Option<Vec<_>>>()?;
+    (!calls.is_empty()).then(|| Invocation {
+        platform: platform.into(),
+        calls,
     })
 }
 
@@ -68,10 +122,17 @@ fn listed_calls(object: &Value) -> Option<Vec<Call>> {
 }
 
 fn native_calls(object: &Value, before: &str) -> Option<Vec<Call>> {
-    // Llama writes `<function=name>{…}`, and Mistral `[TOOL_CALLS]name[ARGS]{…}`.
-    let mut marked = [("<function=", ">"), ("[TOOL_CALLS]", "[ARGS]")].into_iter();
+    // Llama writes `<function=name>{…}`, Mistral `[TOOL_CALLS]name[ARGS]{…}`, and gpt-oss
+    // `functions.name <|constrain|>json<|message|>{…}`.
+    let mut marked = [
+        ("<function=", ">"),
+        ("[TOOL_CALLS]", "[ARGS]"),
+        ("functions.", "<|message|>"),
+    ]
+    .into_iter();
     let name = marked.find_map(|(opens, ends)| {
-        Some(before.trim_end().strip_suffix(ends)?.rsplit_once(opens)?.1)
+        let name = before.trim_end().strip_suffix(ends)?.rsplit_once(opens)?.1;
+        name.split([' ', '<']).next()
     });
     if let Some(name) = name {
         return Some(vec![named_call(name, object)?]);

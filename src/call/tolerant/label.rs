@@ -9,6 +9,18 @@ use crate::wording::is_ideograph;
 const MAX_WORDS: usize = 4;
 /// Only the end of the text can be the name, and looking at no more keeps reading linear.
 const WINDOW: usize = 256;
+const REJECTIONS: [&str; 10] = [
+    " than",
+    " not",
+    " instead of",
+    " unlike",
+    "n't call",
+    "n't use",
+    "not call",
+    "not use",
+    "不是",
+    "不用",
+];
 
 pub struct Label {
     pub name: String,
@@ -16,6 +28,8 @@ pub struct Label {
     pub is_known: bool,
     /// Whether anything but space and commas stands before it.
     pub follows_prose: bool,
+    /// As in "cheaper than X:", after which the calls are not X's.
+    pub is_rejected: bool,
 }
 
 impl Label {
@@ -28,9 +42,26 @@ impl Label {
         Some(Self {
             is_known: is_known(name, platforms),
             follows_prose: !before.trim_end_matches(is_separator).is_empty(),
+            is_rejected: REJECTIONS.iter().any(|it| {
+                window[..start]
+                    .trim_end_matches(is_decoration)
+                    .ends_with(it)
+            }),
             name: name.to_owned(),
         })
     }
+}
+
+/// The platform of a line such as "Platform: X", if that is on offer.
+pub fn stated_platform<'a>(text: &'a str, platforms: &[&str]) -> Option<&'a str> {
+    text.lines().find_map(|line| {
+        let plain = |it: &'a str| it.trim_matches(|it| is_decoration(it) || "\"'".contains(it));
+        let (key, name) = line
+            .split_once(':')
+            .map(|(key, name)| (plain(key), plain(name)))?;
+        ((key.eq_ignore_ascii_case("platform") || key == "平台") && is_known(name, platforms))
+            .then_some(name)
+    })
 }
 
 fn quoted(text: &str) -> Option<(usize, &str)> {

@@ -9,7 +9,7 @@ mod repair;
 use super::evaluate::Evaluator;
 use super::syntax::{Grammar, Parser, is_plain_name, offered_name};
 use super::{Call, Invocation, SyntaxError, Value};
-use label::Label;
+use label::{Label, stated_platform};
 use loose::add_loose_calls;
 use reasoning::answer_start;
 pub use reasoning::split_reasoning;
@@ -83,6 +83,14 @@ fn read(reply: &str, offer: Offer<'_>) -> Result<Reading, SyntaxError> {
         Some(clean) if is_on_offer(&clean) || answer_start(reply) == Ok(0) => return Ok(clean),
         _ => answer_start(reply)?,
     };
+    if let Some(inner) = json_answer::wrapped_text(&reply[start..]) {
+        let reading = read(&inner, offer)
+            .map_err(|_| SyntaxError::new("the quoted text holds no answer", start..start))?;
+        return Ok(Reading {
+            recovered: true,
+            ..reading
+        });
+    }
     // An import puts a platform before a reply that has none, and so before its reasoning too.
     let opening = reply
         .split_once(':')
@@ -122,6 +130,7 @@ fn read_from(
     if let Some(on_offer) = read_entries(reply, start, offer, Labels::OnOffer)? {
         return Ok(on_offer);
     }
+    let opening = opening.or_else(|| stated_platform(&reply[start..], offer.platforms));
     let mut calls = Vec::from_iter(native.into_iter().flat_map(|it| it.calls));
     if opening.is_some() && calls.is_empty() {
         add_loose_calls(reply, start..reply.len(), offer.names, &mut calls)?;
@@ -174,6 +183,12 @@ fn read_entries(
         };
         if !is_entry {
             continue;
+        }
+        if label.is_rejected && label.is_known {
+            return Err(SyntaxError::new(
+                "the platform before the calls is named only to be turned down",
+                colon..colon + 1,
+            ));
         }
         let body_start = reply.len() - body.len();
         let is_decorated = !reply[search_start..body_start].trim().is_empty();

@@ -16,9 +16,14 @@ const TAG_WORDS: [&str; 7] = [
 ];
 const MAX_TAG_BYTES: usize = 32;
 /// Markers that are no such tags: what opens the reasoning, and what ends it.
-const PHRASES: [(&str, &str); 6] = [
+const PHRASES: [(&str, &str); 11] = [
     ("<|channel|>analysis", "<|channel|>final<|message|>"),
-    ("<|channel|>commentary", "assistantfinal"),
+    ("<|channel|>analysis", "<|channel|>commentary to="),
+    ("<|channel|>commentary<", "assistantfinal"),
+    ("<unused94>", "<unused95>"),
+    ("## Thinking\n", "## Final Response"),
+    ("## Thinking\n", "## Final Answer"),
+    ("## Thinking\n", "## Answer\n"),
     ("<|channel>thought", "<channel|>"),
     ("Here is my thought process:", "Here is my response:"),
     ("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),

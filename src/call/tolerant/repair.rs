@@ -1,4 +1,4 @@
-//! Syntax as chat models write it, into Python's. What is inside quotes never changes.
+//! Syntax as chat models write it, into Python's. Values keep their own punctuation.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,6 +12,8 @@ const MAX_TYPOGRAPHIC_BYTES: usize = 2_000;
 /// Without fences, list markers and Markdown's escapes, and with ASCII punctuation.
 pub fn repaired(text: &str) -> String {
     let (mut repaired, mut rest, mut depth) = (String::new(), text, 0_usize);
+    // A model that escapes underscores in names does so in values too.
+    let mut escapes_underscores = false;
     while let Some(character) = rest.chars().next() {
         let after = &rest[character.len_utf8()..];
         let starts_line = repaired.is_empty() || repaired.ends_with('\n');
@@ -21,7 +23,10 @@ pub fn repaired(text: &str) -> String {
             repaired.push(' ');
             rest = past;
         } else if let Some(length) = quoted_length(rest, &repaired).filter(|_| depth > 0) {
-            repaired.push_str(&rest[..length]);
+            match escapes_underscores {
+                true => repaired += &rest[..length].replace("\\_", "_"),
+                false => repaired += &rest[..length],
+            }
             rest = &rest[length..];
         } else if let Some((value, past)) = typographic(character, after, depth) {
             repaired += &Value::from(value).to_string();
@@ -30,7 +35,7 @@ pub fn repaired(text: &str) -> String {
             let is_escape = character == '\\'
                 && after.starts_with(['_', '[', ']', '(', ')', '*', '=', '-', '.']);
             match plain(character) {
-                _ if is_escape => {}
+                _ if is_escape => escapes_underscores |= after.starts_with('_'),
                 ';' if depth > 0 => repaired.push(','),
                 plain => {
                     depth = (depth + usize::from("([{".contains(plain)))

@@ -127,7 +127,7 @@ test("a grid of 10,000 samples by 20 runs", async ({ studio, page }) => {
   const step = (hash: string, selector: string, text = "") =>
     measure(page, visit(page, page.url().replace(/&.*/, "") + hash), selector, text);
   const open = await step("&tab=grid", ".cells .wrong");
-  const group = await step("&tab=grid&group=user", ".row-group", "user");
+  const group = await step("&tab=grid&group=user", ".row-group", "Ada");
   const scrollFramesPerSecond = await page.getByRole("listbox").evaluate(async (list) => {
     const start = performance.now();
     for (let frame = 0; frame < 120; frame++) {

@@ -10,6 +10,7 @@ use ptool_studio::wording::{counted, grouped};
 
 use super::counting_choice::Cautions;
 use super::viewing::viewing;
+use crate::components::AfterPaint;
 use crate::state::{Data, studio};
 
 /// A pair of columns: all samples, or one split.
@@ -104,7 +105,7 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
                 </Show>
             </p>
             {move || excess().map(|it| view! { <p class="muted caution">{it}</p> })}
-            <Cautions />
+            <AfterPaint><Cautions /></AfterPaint>
         </section>
     }
 }

@@ -1,12 +1,14 @@
 //! What the figures count, and what a reader must know beside them.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::reference_cautions;
+use leptos::task::spawn_local_scoped_with_cancellation;
+use ptool_studio::analysis::ReferenceChecks;
 use ptool_studio::evaluate::Counting;
+use ptool_studio::host::browser::Browser;
+use ptool_studio::model::Clock;
 use ptool_studio::route::Page;
 
 use super::viewing::viewing;
-use crate::components::AfterPaint;
 use crate::state::studio;
 
 #[component]
@@ -50,13 +52,22 @@ pub fn Cautions() -> impl IntoView {
         route.keep_only("Doubtful references", &samples);
         view! { <p class="muted caution">{text}" "<a href=route.to_hash()>"See them"</a></p> }
     };
-    let cautions = move || {
-        let all = reference_cautions(
-            &viewing.data.read_value(),
-            viewing.scorer.get(),
-            &viewing.counted.read(),
-        );
-        all.into_iter().map(caution).collect_view()
-    };
-    view! { <AfterPaint>{cautions}</AfterPaint> }
+    let checked = RwSignal::new(None);
+    Effect::new(move || {
+        let (scorer, dataset) = (viewing.scorer.get(), viewing.data.get_value());
+        checked.set(None);
+        let check = async move {
+            let mut checks = ReferenceChecks::new(scorer);
+            for index in dataset.all_samples() {
+                Browser.yield_if_due().await;
+                checks.add(&dataset, index);
+            }
+            checked.set(Some(checks));
+        };
+        spawn_local_scoped_with_cancellation(check);
+    });
+    move || {
+        let all = checked.read().as_ref()?.cautions(&viewing.counted.read());
+        Some(all.into_iter().map(caution).collect_view())
+    }
 }

@@ -11,7 +11,7 @@ use ptool_studio::wording::{counted, shortened};
 use super::counting_choice::Cautions;
 use super::list::keep_filter;
 use super::viewing::viewing;
-use crate::components::{DeleteButton, ExportMenu, table_head};
+use crate::components::{AfterPaint, DeleteButton, ExportMenu, table_head};
 use crate::state::{OpenRun, studio};
 
 const ONLY_CALLS: &str = "The official scorer is not applicable where the right act is to ask or to decline, and leaves those samples out. ";
@@ -82,7 +82,7 @@ pub fn RunTable(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
                 <strong>{warning}</strong>
             </p>
             {move || excess().map(|it| view! { <p class="muted caution">{it}</p> })}
-            <Cautions />
+            <AfterPaint><Cautions /></AfterPaint>
         </section>
     }
 }
