@@ -416,7 +416,8 @@ fn a_call_that_is_only_spoken_of_is_no_answer() {
 #[test]
 fn lines_pair_by_whatever_holds_their_query_or_their_number() {
     let data = dataset((0..4).map(record));
-    let keys: [fn(usize) -> (&'static str, Json); 4] = [
+    type Member = (&'static str, Json);
+    let keys: [fn(usize) -> Member; 4] = [
         |it| ("question", json!(format!("query {it}"))),
         |it| {
             (
