@@ -98,7 +98,7 @@ test("partial runs and few users are pointed out, and names stay text in exports
   await expect(studio.region("All runs")).toContainText("only 2 users");
   await expect(page.getByRole("rowheader", { name: "=cmd" })).toContainText("only 2 users");
   expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,4,100.00,");
-  for (const box of await page.getByRole("checkbox").all()) await box.check();
+  for (const box of await page.getByLabel(/^Compare /).all()) await box.check();
   await studio.button("Compare").click();
   await expect(studio.region("Verdict")).toContainText("4 samples that both runs share");
   await expect(studio.region("Settings that differ")).toContainText("rule-based");
