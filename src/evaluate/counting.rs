@@ -22,17 +22,7 @@ impl Counting {
 
     /// Every split has its own totals, whether or not the overall ones count it.
     pub fn report(self, dataset: &Dataset, sheet: &Scoresheet, samples: &[usize]) -> Report {
-        let (pooled, counted) = (
-            sheet.report(dataset, samples.iter().copied()),
-            self.samples(dataset, samples.to_vec()),
-        );
-        match counted.len() < samples.len() {
-            true => Report {
-                overall: sheet.report(dataset, counted).overall,
-                ..pooled
-            },
-            false => pooled,
-        }
+        sheet.report_counting(dataset, samples, &self.samples(dataset, samples.to_vec()))
     }
 
     /// `None` unless there are training samples beside others.

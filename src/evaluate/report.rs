@@ -175,6 +175,20 @@ impl Scoresheet {
         Counting::default().report(dataset, self, &dataset.all_samples())
     }
 
+    /// Each split's totals are of `samples`, and the overall ones of those of them that are `counted`.
+    pub fn report_counting(
+        &self,
+        dataset: &Dataset,
+        samples: &[usize],
+        counted: &[usize],
+    ) -> Report {
+        let mut report = self.report(dataset, samples.iter().copied());
+        if counted.len() < samples.len() {
+            report.overall = self.report(dataset, counted.iter().copied()).overall;
+        }
+        report
+    }
+
     /// Judges these samples again, against a revision's references.
     pub fn rescore(&mut self, revised: &Dataset, samples: impl IntoIterator<Item = usize>) {
         for sample in samples {

@@ -4,7 +4,6 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::analysis::{accuracy_table, probe_pairs};
-use ptool_studio::evaluate::Report;
 use ptool_studio::figure::Table;
 use ptool_studio::host::browser::local_time;
 use ptool_studio::route::Figures;
@@ -48,15 +47,10 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     let samples = Memo::new(move |_| admitted(viewing.counted.get()));
     // A training split has its own figures, even where the overall ones leave it out.
     let report = Memo::new(move |_| {
-        let of = |samples: Vec<usize>| open.sheet.read().report(&data.read_value(), samples);
-        let pooled = of(admitted(viewing.filtered.get()));
-        match pooled.overall.samples() == samples.read().len() {
-            true => pooled,
-            false => Report {
-                overall: of(samples.get()).overall,
-                ..pooled
-            },
-        }
+        let all = admitted(viewing.filtered.get());
+        open.sheet
+            .read()
+            .report_counting(&data.read_value(), &all, &samples.read())
     });
 
     let slice = Slice {
