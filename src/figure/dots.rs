@@ -5,9 +5,10 @@ use crate::wording::{shortened, xml_text};
 
 /// In points: 3.3 inches.
 const WIDTH: usize = 238;
-const ROW: usize = 15;
+const ROW: usize = 17;
 const AXIS: [f64; 2] = [92.0, 204.0];
 const MAX_NAME_CHARACTERS: usize = 20;
+const SMALL_NAME_CHARACTERS: usize = 24;
 const CAPTION_CHARACTERS: usize = 72;
 
 pub fn dot_plot(axis: &str, caption: &str, rows: &[(String, Estimate)]) -> String {
@@ -26,7 +27,16 @@ pub fn dot_plot(axis: &str, caption: &str, rows: &[(String, Estimate)]) -> Strin
     }
     for (place, (name, estimate)) in rows.iter().enumerate() {
         let y = 4 + place * ROW + ROW / 2;
-        body += &text(&ends_of(name), AXIS[0] - 6.0, y + 3, "end");
+        let label = |content: &str, y| text(content, AXIS[0] - 6.0, y, "end");
+        body += &match small_lines(name).as_deref() {
+            Some([only]) => format!(r#"<g font-size="6.5">{}</g>"#, label(only, y + 2)),
+            Some([first, second]) => format!(
+                r#"<g font-size="6.5">{}{}</g>"#,
+                label(first, y - 1),
+                label(second, y + 6)
+            ),
+            _ => label(&ends_of(name), y + 3),
+        };
         if let Some([low, high]) = estimate.bounds.map(|it| it.map(x)) {
             body += &format!(
                 r##"<path d="M{low:.1} {y}H{high:.1}m0 -2.5v5M{low:.1} {y}m0 -2.5v5" stroke="#000" stroke-width="0.8"/>"##
@@ -54,6 +64,15 @@ pub fn dot_plot(axis: &str, caption: &str, rows: &[(String, Estimate)]) -> Strin
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}pt" height="{height}pt" viewBox="0 0 {WIDTH} {height}" font-family="Helvetica, Arial, sans-serif" font-size="8" role="img" aria-label="{}"><rect width="{WIDTH}" height="{height}" fill="#fff"/>{body}<g font-size="6.5" fill="#444">{notes}</g></svg>"##,
         xml_text(axis)
     )
+}
+
+/// A long name in smaller type, unless one of its words is too long even so.
+fn small_lines(name: &str) -> Option<Vec<String>> {
+    let lines = wrapped(name, SMALL_NAME_CHARACTERS);
+    let fit = lines
+        .iter()
+        .all(|it| it.chars().count() <= SMALL_NAME_CHARACTERS);
+    (fit && name.chars().count() > MAX_NAME_CHARACTERS).then_some(lines)
 }
 
 /// Models' names differ at their ends as often as at their starts.

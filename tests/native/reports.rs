@@ -101,3 +101,10 @@ fn four_folders_of_acebench_give_four_named_rows() {
         assert_contains(&table, row);
     }
 }
+
+#[test]
+fn the_figure_keeps_a_long_name_whole_on_two_lines() {
+    let figure = report("--format|svg|--name|Qwen2.5 72B (ours) with no history|--name|B");
+    assert_contains(&figure, ">Qwen2.5 72B (ours) with<");
+    assert_contains(&figure, ">no history<");
+}
