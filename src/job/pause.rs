@@ -14,6 +14,7 @@ pub enum PauseReason {
         FailureKind::OutOfCredit => "The account is out of credit or quota. Add some, then resume.",
         FailureKind::Unauthorised => "The server refused the key. Correct it, then resume.",
         FailureKind::BadSetting => "The server refused a setting. Change it, then resume.",
+        FailureKind::Redirected => "The server redirects to another address. Enter that address as the base URL, then resume.",
         _ => "The server has no such model or path. Check the endpoint.",
     }, .0)]
     Refused(Failure),

@@ -87,6 +87,10 @@ impl<H: Transport + Clock + Clone> LiveModel<H> {
                 "No such API at this URL",
                 "Check the base URL, which usually ends in /v1, and the dialect.",
             ),
+            FailureKind::Redirected => (
+                "The server redirects to another address",
+                "Enter the address that it redirects to as the base URL.",
+            ),
             FailureKind::OutOfCredit => {
                 ("Out of credit", "Add credit or raise the spending limit.")
             }

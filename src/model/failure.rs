@@ -22,6 +22,8 @@ pub struct Failure {
 pub enum FailureKind {
     /// No response: the server is down, or CORS hides it.
     Network,
+    /// Never followed, because the key would go along to the new address.
+    Redirected,
     /// A timeout, a broken stream or a server error.
     Transient,
     RateLimited,
@@ -132,6 +134,7 @@ impl Failure {
         let lower_body = body.to_lowercase();
         let shows = |signs: &[&str]| signs.iter().any(|sign| lower_body.contains(sign));
         let kind = match code {
+            Some(300..400) => FailureKind::Redirected,
             Some(402) => FailureKind::OutOfCredit,
             None | Some(400 | 500) if shows(&MALFORMED_CALL_SIGNS) => FailureKind::MalformedCall,
             Some(400) if shows(&EFFORT_SIGNS) => FailureKind::BadSetting,
@@ -149,6 +152,7 @@ impl Failure {
         Self {
             kind,
             message: match code {
+                Some(300..400) => "Redirects are not followed, so that your key goes only to the address you entered.".to_owned(),
                 Some(code) if said.is_empty() => format!("HTTP {code}"),
                 Some(code) => format!("HTTP {code}: {said}"),
                 None => format!("The server reported an error: {said}"),
@@ -166,10 +170,10 @@ impl Failure {
 
     /// Whether every other request would fail the same way until the user acts.
     pub fn stops_everything(&self) -> bool {
-        use FailureKind::{BadSetting, NotFound, OutOfCredit, Unauthorised};
+        use FailureKind::{BadSetting, NotFound, OutOfCredit, Redirected, Unauthorised};
         matches!(
             self.kind,
-            Unauthorised | NotFound | OutOfCredit | BadSetting
+            Unauthorised | NotFound | OutOfCredit | BadSetting | Redirected
         )
     }
 }

@@ -12,7 +12,7 @@ async function connectAs(
   fields: Record<string, string> = {},
 ) {
   await studio.fillEndpoint({ "Base URL": baseUrl, Model: "scripted", "API key": KEY, ...fields });
-  await studio.dialog.getByLabel("Dialect").selectOption(dialect);
+  await studio.dialog.getByLabel("API format").selectOption(dialect);
   await studio.button("Save").click();
 }
 

@@ -195,7 +195,7 @@ for (const [holder, arrive] of Object.entries({ "its browser": seed, "its backup
       // A backup holds no key.
       const key = arrive === restore ? { "API key": "" } : {};
       await expectEndpoint(studio, { ...settings.other_endpoint, ...key });
-      await expect(studio.dialog.getByLabel("Dialect")).toHaveValue(/anthropic/i);
+      await expect(studio.dialog.getByLabel("API format")).toHaveValue(/anthropic/i);
     });
 
     test("the run resumes with its own prompt and settings", async ({ studio, llm, page }) => {

@@ -232,7 +232,7 @@ fn ProviderMenu(draft: EndpointDraft) -> impl IntoView {
                 </select>
             </label>
             <label class="field">
-                <span>"Dialect"</span>
+                <span>"API format"</span>
                 <select on:change=choose_dialect>
                     {DIALECTS.iter().copied().map(dialect).collect_view()}
                 </select>

@@ -10,10 +10,13 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy,
-    RequestMode,
+    RequestMode, RequestRedirect, ResponseType,
 };
 
 use crate::model::{Clock, HttpRequest, HttpResponse, NetworkError, Transport};
+
+/// Stands for any redirect, because the browser hides the real status.
+const REDIRECT_STATUS: u16 = 307;
 
 #[derive(Clone, Copy)]
 pub struct Browser;
@@ -28,9 +31,14 @@ impl Transport for Browser {
             .headers
             .iter()
             .fold(builder, |it, (name, value)| it.header(name, value));
+        // A browser would carry headers such as `x-api-key` along to another origin.
+        let builder = builder.redirect(RequestRedirect::Manual);
         let fetched = Fetched::send(builder, request.body).await?;
         Ok(HttpResponse {
-            status: fetched.response.status(),
+            status: match fetched.response.type_() {
+                ResponseType::Opaqueredirect => REDIRECT_STATUS,
+                _ => fetched.response.status(),
+            },
             retry_after: fetched.header("Retry-After"),
             body: fetched
                 .chunks()
