@@ -5,30 +5,26 @@
 
 #![doc(hidden)]
 
-#[macro_use]
-mod table;
-
-pub mod analysis;
+pub mod baseline;
 pub mod call;
 pub mod dataset;
-pub mod evaluate;
+pub mod evaluation;
 pub mod export;
-pub mod figure;
 pub mod host;
 pub mod id;
 pub mod import;
 pub mod job;
+pub mod language;
 pub mod lesson;
 pub mod model;
 pub mod playground;
 pub mod probe;
-pub mod reader;
-pub mod resolve;
+pub mod render;
 pub mod route;
+pub mod run;
 pub mod score;
 pub mod store;
 pub mod synthesis;
 pub mod text;
 pub mod tree;
-
-pub mod wording;
+mod variants;

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::baseline::reader::{Reader, RequestReader, Weights};
+use ptool_studio::dataset::Dataset;
+use ptool_studio::host::browser::PickedFile;
+use ptool_studio::import::ImportError;
+use ptool_studio::playground::{ModelReply, tools_by_scenario};
+use ptool_studio::run::{RecordedRuns, Replies, Run};
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
 use crate::pages::playground;
 use crate::state::{ProjectJobs, ReadReply, STREAM_REPLY, StoredDatasets, StoredRuns, StreamReply};
 use crate::{dialogs, lesson, pages};
-use futures::future::LocalBoxFuture;
-use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{RecordedRuns, Replies, Run};
-use ptool_studio::host::browser::PickedFile;
-use ptool_studio::import::ImportError;
-use ptool_studio::playground::{ModelReply, tools_by_scenario};
-use ptool_studio::reader::{Reader, RequestReader, Weights};
 
 pub type Show = fn() -> AnyView;
 type BuildReader = fn(&[u8], &Dataset) -> Option<Arc<dyn RequestReader>>;

@@ -1,26 +1,45 @@
 //! What an assistant can do with a request.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 
-table! {
-    #[derive(Default, Serialize, Deserialize)]
-    #[serde(rename_all = "snake_case")]
-    Action: (&'static str, &'static str) {
-        #[default]
-        Call => ("call", "Call"),
-        Ask => ("ask", "Ask"),
-        Decline => ("decline", "Decline"),
-    }
+use crate::variants::all_variants;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    VariantArray,
+    EnumMessage,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    #[strum(serialize = "call", message = "Call")]
+    Call,
+    #[strum(serialize = "ask", message = "Ask")]
+    Ask,
+    #[strum(serialize = "decline", message = "Decline")]
+    Decline,
 }
 
 impl Action {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// Its name in records, links and exports.
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     pub fn is_call(&self) -> bool {

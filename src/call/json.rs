@@ -1,6 +1,7 @@
 //! Between JSON and [`Value`], keeping key order and integers of any size as Python does.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
@@ -34,10 +35,7 @@ impl Value {
         match self {
             Self::Int(integer) => integer.to_string(),
             Self::List(items) | Self::Tuple(items) => {
-                format!(
-                    "[{}]",
-                    Vec::from_iter(items.iter().map(Self::to_json_text)).join(",")
-                )
+                format!("[{}]", items.iter().map(Self::to_json_text).join(","))
             }
             Self::Dict(entries) => {
                 let members = entries.iter().map(|(key, it)| {

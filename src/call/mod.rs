@@ -14,10 +14,9 @@ mod syntax;
 mod tolerant;
 mod value;
 
-use indexmap::IndexMap;
-
 pub use action::{Action, PLAIN_DECLINE, plain_ask};
 pub use evaluate::{read_literal, read_string_prefix};
+use indexmap::IndexMap;
 pub use json::JsonError;
 pub use prose::{Prose, read_prose};
 pub use strict::read_strictly;

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::{Action, split_reasoning};
 
 const ACEBENCH_ASK: &str = "missing necessary parameters";
@@ -110,7 +112,7 @@ fn ordinary(said: &str) -> Option<Prose> {
     Some(Prose {
         action: Action::Ask,
         words: sentences[first].span.clone(),
-        subject: Vec::from_iter(about.map(|it| it.text)).join(" "),
+        subject: about.map(|it| it.text).join(" "),
     })
 }
 

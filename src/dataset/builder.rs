@@ -13,7 +13,7 @@ use super::{
     part, short_id,
 };
 use crate::call::Value;
-use crate::wording::{capitalised, subject_words, unique, unique_from};
+use crate::language::{capitalised, subject_words, unique, unique_from};
 
 #[derive(Default)]
 pub struct Builder {

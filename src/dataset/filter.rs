@@ -4,25 +4,48 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 
 use super::{Dataset, Sample, Subset};
+use crate::variants::all_variants;
 
-table! {
-    /// A property that divides samples into named groups.
-    #[derive(PartialOrd, Ord)]
-    Facet: (&'static str, &'static str) {
-        Split => ("split", "Split"),
-        Scenario => ("scenario", "Scenario"),
-        Platform => ("platform", "Platform"),
-        Function => ("function", "Function"),
-        User => ("user", "User"),
-        NeedsProfile => ("needs-profile", "Needs the profile"),
-        Cue => ("cue", "Platform cue"),
-        Values => ("values", "Profile values"),
-        Action => ("expects", "Expected action"),
-        Probe => ("probe", "Probe"),
-        Parameter => ("parameter", "Parameter"),
-    }
+/// A property that divides samples into named groups.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    EnumCount,
+    VariantArray,
+    EnumMessage,
+    IntoStaticStr,
+)]
+pub enum Facet {
+    #[strum(serialize = "split", message = "Split")]
+    Split,
+    #[strum(serialize = "scenario", message = "Scenario")]
+    Scenario,
+    #[strum(serialize = "platform", message = "Platform")]
+    Platform,
+    #[strum(serialize = "function", message = "Function")]
+    Function,
+    #[strum(serialize = "user", message = "User")]
+    User,
+    #[strum(serialize = "needs-profile", message = "Needs the profile")]
+    NeedsProfile,
+    #[strum(serialize = "cue", message = "Platform cue")]
+    Cue,
+    #[strum(serialize = "values", message = "Profile values")]
+    Values,
+    #[strum(serialize = "expects", message = "Expected action")]
+    Action,
+    #[strum(serialize = "probe", message = "Probe")]
+    Probe,
+    #[strum(serialize = "parameter", message = "Parameter")]
+    Parameter,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,13 +57,15 @@ pub struct Filter {
 }
 
 impl Facet {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// Its name in links.
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     /// Whether the dataset has the tags that it needs.

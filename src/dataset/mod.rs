@@ -14,7 +14,7 @@ mod platform;
 mod probe;
 mod profile;
 mod record;
-mod revision;
+mod reference_edits;
 mod schema;
 mod subset;
 mod tool;
@@ -22,11 +22,6 @@ mod variant;
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
-
-use crate::call::{Action, PLAIN_DECLINE, Value, plain_ask};
-use crate::id::DatasetId;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 pub use answer::{Answer, ExpectedCall};
 pub use background::{Background, PersonBackground};
@@ -41,11 +36,16 @@ pub use platform::{Platform, characteristic_names};
 pub use probe::{Probe, ProbeKind};
 pub use profile::{ENVIRONMENT, HistoryItem, Profile, Tone};
 pub use record::{Fields, Record};
-pub use revision::{Correction, Revision};
+pub use reference_edits::{Correction, Revision};
 pub use schema::SchemaFault;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 pub use subset::Subset;
 pub use tool::{Parameter, Tool};
 pub use variant::Variant;
+
+use crate::call::{Action, PLAIN_DECLINE, Value, plain_ask};
+use crate::id::DatasetId;
 
 /// What stands for the platform where there is no choice of one.
 pub const SOLE_PLATFORM: &str = "App";

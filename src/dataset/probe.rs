@@ -1,6 +1,9 @@
 //! The mark of a sample that was derived from another by one change.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
+
+use crate::variants::all_variants;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Probe {
@@ -9,23 +12,42 @@ pub struct Probe {
     pub of: usize,
 }
 
-table! {
-    #[derive(Hash, Serialize, Deserialize)]
-    #[serde(rename_all = "kebab-case")]
-    ProbeKind: (&'static str, &'static str) {
-        MovedFact => ("moved-fact", "Moved fact"),
-        RemovedFact => ("removed-fact", "Removed fact"),
-        QueryOverrides => ("query-overrides", "Query overrides"),
-        RenamedPlatforms => ("renamed-platforms", "Renamed platforms"),
-        IrrelevantChange => ("irrelevant-change", "Irrelevant change"),
-        PrivateFact => ("private-fact", "Private fact"),
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    VariantArray,
+    EnumMessage,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProbeKind {
+    #[strum(serialize = "moved-fact", message = "Moved fact")]
+    MovedFact,
+    #[strum(serialize = "removed-fact", message = "Removed fact")]
+    RemovedFact,
+    #[strum(serialize = "query-overrides", message = "Query overrides")]
+    QueryOverrides,
+    #[strum(serialize = "renamed-platforms", message = "Renamed platforms")]
+    RenamedPlatforms,
+    #[strum(serialize = "irrelevant-change", message = "Irrelevant change")]
+    IrrelevantChange,
+    #[strum(serialize = "private-fact", message = "Private fact")]
+    PrivateFact,
 }
 
 impl ProbeKind {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// Its name in records and links.
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
@@ -57,6 +79,6 @@ impl ProbeKind {
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 }

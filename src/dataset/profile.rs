@@ -2,10 +2,12 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use super::part::{text_under, unwrap_text};
 use crate::call::Value;
-use crate::wording::words;
+use crate::language::words;
+use crate::variants::all_variants;
 
 /// The section that holds the time, the place, the weather and the like.
 pub const ENVIRONMENT: &str = "environment";
@@ -37,17 +39,20 @@ pub struct HistoryItem {
     pub tone: Option<Tone>,
 }
 
-table! {
-    /// How a history item counts for its platform.
-    Tone: &'static str {
-        For => "for",
-        Against => "against",
-    }
+/// How a history item counts for its platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+pub enum Tone {
+    #[strum(serialize = "for")]
+    For,
+    #[strum(serialize = "against")]
+    Against,
 }
 
 impl Tone {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn label(self) -> &'static str {
-        self.row()
+        self.into()
     }
 
     pub fn flipped(self) -> Self {

@@ -8,7 +8,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use super::generation::generation_lines;
 use super::{OutputFile, report_csvs};
 use crate::dataset::Dataset;
-use crate::evaluate::{Counting, Report, Run, RunFile, Scoresheet};
+use crate::run::{Counting, Report, Run, RunFile, Scoresheet};
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");

@@ -4,8 +4,8 @@ use super::OutputFile;
 use super::bundle::split_folders;
 use crate::call::Value;
 use crate::dataset::Dataset;
-use crate::evaluate::{Report, Totals};
-use crate::figure::csv_rows;
+use crate::render::csv_rows;
+use crate::run::{Report, Totals};
 use crate::score::{ErrorKind, Metric, Scorer};
 
 const NOT_APPLICABLE: &str = "n/a";

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::dataset::Dataset;
-use crate::evaluate::{OutcomeKind, Reply, Scoresheet};
+use crate::run::{OutcomeKind, Reply, Scoresheet};
 
 /// One line for every record of the split, answered or not, because lines pair by position.
 pub fn generation_lines(dataset: &Dataset, sheet: &Scoresheet, split: usize) -> String {

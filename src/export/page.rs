@@ -3,13 +3,13 @@
 use indexmap::IndexMap;
 
 use super::Results;
-use crate::analysis::{
+use crate::evaluation::{
     ActionReport, Grid, Paired, ProbeReport, Repeats, Shift, ValueFaults, suspect_references,
 };
-use crate::evaluate::Scoresheet;
-use crate::figure::{Cell, Chart, Measure, Table};
+use crate::language::{pluralized, shortened, xml_text};
+use crate::render::{Cell, Chart, Measure, Table};
+use crate::run::Scoresheet;
 use crate::score::{Metric, SCORER_VERSION};
-use crate::wording::{counted, shortened, xml_text};
 
 const STYLE: &str = include_str!("page.css");
 const METHOD: &str = "Replies are parsed, never executed. Intervals are percentile bootstraps over users, since one person’s samples are alike. Two runs are compared on the samples that both answered, by McNemar’s exact test, and a difference is called clear only if its interval also excludes zero. No correction is made for several comparisons.";
@@ -61,7 +61,7 @@ impl Results {
         let (summary, body) = (&self.dataset.summary, String::from_iter(body));
         let title = xml_text(&format!(
             "{} on {}",
-            counted(self.runs.len(), "run"),
+            pluralized(self.runs.len(), "run"),
             summary.name
         ));
         format!(
@@ -110,13 +110,13 @@ impl Results {
         });
         let mut text = format!(
             "From left to right are the {}, the hardest first. Dark is wrong, light is right, and a gap has no verdict.",
-            counted(grid.rows.len(), "sample")
+            pluralized(grid.rows.len(), "sample")
         );
         if let count @ 1.. = suspect_references(&self.dataset, &self.sheets(), &self.samples).len()
         {
             text += &format!(
                 " On {} most runs agree with each other against the reference.",
-                counted(count, "sample")
+                pluralized(count, "sample")
             );
         }
         format!(

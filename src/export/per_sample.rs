@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::call::Action;
 use crate::dataset::Dataset;
-use crate::evaluate::Scoresheet;
+use crate::run::Scoresheet;
 use crate::score::{ErrorKind, Metric, Scorer};
 
 /// The scores are null for a record that was not answered, and where they do not apply.
@@ -72,7 +72,7 @@ pub fn per_sample_lines(
             recovered: verdict.map(|it| usize::from(it.recovered)),
             errors: found.map(|(name, _)| *name).collect(),
             action: is_corrected
-                .then(|| verdict.map(|it| it.conduct.taken.map_or("none", Action::key))),
+                .then(|| verdict.map(|it| it.action.taken.map_or("none", Action::key))),
             final_call: final_call.map(|it| usize::from(it.is_right())),
         };
         Ok(serde_json::to_string(&line)? + "\n")

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{RunSummary, few_users_warning, over_100, reference_cautions, summary_table};
 use crate::dataset::Dataset;
-use crate::evaluate::{Counting, Run, Scoresheet};
-use crate::figure::{Table, dot_plot};
+use crate::evaluation::{
+    RunSummary, few_users_warning, over_100, reference_cautions, summary_table,
+};
+use crate::language::{unique, with_commas};
+use crate::render::{Table, dot_plot};
+use crate::run::{Counting, Run, Scoresheet};
 use crate::score::{Metric, Scorer};
-use crate::wording::{grouped, unique};
 
 /// What the page and `ptool report` both export from.
 #[derive(Clone)]
@@ -117,7 +119,7 @@ impl Results {
                 .iter()
                 .map(|(_, it)| it.totals.tally(self.scorer).scored())
         };
-        let n = match [scored().min(), scored().max()].map(|it| grouped(it.unwrap_or(0))) {
+        let n = match [scored().min(), scored().max()].map(|it| with_commas(it.unwrap_or(0))) {
             [least, most] if least == most => most,
             [least, most] => format!("{least} to {most}"),
         };

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::OutputFile;
 use crate::dataset::{Dataset, Sample, short_id};
-use crate::evaluate::Template;
+use crate::language::with_commas;
 use crate::model::estimate_tokens;
-use crate::wording::grouped;
+use crate::run::Template;
 
 const README: &str = include_str!("training.md");
 const ROLES: [&str; 3] = ["system", "user", "assistant"];
@@ -48,10 +48,10 @@ pub fn training_folder(
         counts[usize::from(validates)] += 1;
     }
     let readme = README
-        .replace("{train}", &grouped(counts[0]))
-        .replace("{validation}", &grouped(counts[1]))
-        .replace("{characters}", &grouped(longest))
-        .replace("{tokens}", &grouped(estimate_tokens(longest)));
+        .replace("{train}", &with_commas(counts[0]))
+        .replace("{validation}", &with_commas(counts[1]))
+        .replace("{characters}", &with_commas(longest))
+        .replace("{tokens}", &with_commas(estimate_tokens(longest)));
     let entry = |file| {
         json!({
             "file_name": file,

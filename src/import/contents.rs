@@ -11,7 +11,7 @@ use super::repeats::Repeats;
 use super::tables::{self, Row};
 use super::{ImportError, MAX_FILE_BYTES, Wanted, decode, naming, own_files};
 use crate::dataset::{Builder, Fields, Record};
-use crate::evaluate::{ReplyFile, ReplyLine, RunFile, Template};
+use crate::run::{ReplyFile, ReplyLine, RunFile, Template};
 use crate::text::{NOT_UTF8, UNMARKED_UTF16};
 
 /// Enough for a table's header.

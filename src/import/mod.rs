@@ -15,18 +15,17 @@ mod tables;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+use contents::Contents;
+use decode::{GZIP_MAGIC, unpacks_past};
+use hashing::Hashing;
+pub use naming::{group_into_runs, sort_into_runs};
+use published::PublishedFile;
+pub use published::{BENCHMARKS, Benchmark};
 use serde::{Deserialize, Serialize};
 
 use crate::dataset::official::{self, BlobHasher, OfficialSplit};
 use crate::dataset::{Builder, Dataset, Origin};
-use crate::evaluate::{ReplyFile, RunFile, Template, TemplateOrigin};
-use contents::Contents;
-use decode::{GZIP_MAGIC, unpacks_past};
-use hashing::Hashing;
-use published::PublishedFile;
-
-pub use naming::{group_into_runs, sort_into_runs};
-pub use published::{BENCHMARKS, Benchmark};
+use crate::run::{ReplyFile, RunFile, Template, TemplateOrigin};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::dataset::{Dataset, official};
-use crate::evaluate::{ReplyFile, fits};
-use crate::wording::unique;
+use crate::language::unique;
+use crate::run::{ReplyFile, fits};
 
 const EXTENSIONS: [&str; 8] = [
     ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".gz", ".zip",

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use futures::FutureExt;
 
 use super::contents::Contents;
-use crate::evaluate::RunFile;
+use crate::run::RunFile;
 use crate::store::{Journal, StoreError, first_member};
 
 const MAX_BYTES: u64 = 400_000_000;

@@ -1,8 +1,8 @@
 //! The reasons for which a job pauses itself.
 
+use crate::language::with_commas;
 use crate::model::{Completion, ConnectError, Failure, FailureKind, Prompt};
 use crate::store::StoreError;
-use crate::wording::grouped;
 
 /// This many endpoint errors in a row mean that the server is down, not unlucky.
 const MAX_FAILURES_IN_A_ROW: usize = 10;
@@ -27,14 +27,14 @@ pub enum PauseReason {
     KeepsFailing(Failure),
     #[error(
         "The server cut the prompt: it read {} tokens of about {}.",
-        grouped(read),
-        grouped(sent)
+        with_commas(read),
+        with_commas(sent)
     )]
     PromptCut { read: u64, sent: usize },
     #[error("Saving failed, because {0}. Earlier replies are safe.")]
     Storage(#[from] StoreError),
 
-    #[error("It has reached its cap of {} {}.", grouped(.0), .1)]
+    #[error("It has reached its cap of {} {}.", with_commas(.0), .1)]
     CapReached(u64, &'static str),
     #[error("“{0}” failed, and everything after it would be built on a tree with a gap.")]
     BrokenTree(String),

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::PauseReason;
+use crate::language::with_commas;
 use crate::model::Retry;
-use crate::wording::grouped;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JobStatus {
@@ -85,9 +85,14 @@ impl Progress {
 
 impl std::fmt::Display for Progress {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} of {}", grouped(self.done), grouped(self.total))?;
+        write!(
+            out,
+            "{} of {}",
+            with_commas(self.done),
+            with_commas(self.total)
+        )?;
         self.time_left().map_or(Ok(()), |it| {
-            write!(out, " · about {} left", crate::wording::rough_duration(it))
+            write!(out, " · about {} left", crate::language::rough_duration(it))
         })
     }
 }

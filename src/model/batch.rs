@@ -8,7 +8,7 @@ use super::quirks::Quirks;
 use super::stream::read_whole;
 use super::wire::{BatchFormat, ChatRequest};
 use super::{Completion, DIALECTS, Dialect, Endpoint, Failure, FailureKind, Prompt};
-use crate::wording::{counted, grouped};
+use crate::language::{pluralized, with_commas};
 
 /// Requests, in as many files as the provider's limits call for.
 #[derive(Default)]
@@ -180,8 +180,8 @@ impl std::fmt::Display for Receipt {
         write!(
             out,
             "Imported {} and {}.",
-            counted(self.replies, "reply"),
-            counted(self.errors, "error")
+            pluralized(self.replies, "reply"),
+            pluralized(self.errors, "error")
         )?;
         let notes = [
             (self.missing, "Requests still without a result"),
@@ -191,6 +191,6 @@ impl std::fmt::Display for Receipt {
         notes
             .iter()
             .filter(|(count, _)| *count > 0)
-            .try_for_each(|(count, what)| write!(out, " {what}: {}.", grouped(count)))
+            .try_for_each(|(count, what)| write!(out, " {what}: {}.", with_commas(count)))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use super::MAX_REPLY_BYTES;
-use crate::wording::shortened;
+use crate::language::shortened;
 
 const MAX_MESSAGE_CHARACTERS: usize = 400;
 

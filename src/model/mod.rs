@@ -22,14 +22,13 @@ mod transport;
 mod usage;
 mod wire;
 
-use futures::future::LocalBoxFuture;
-
 pub use base_url::BaseUrl;
 pub use completion::{Completion, MAX_REPLY_BYTES, NativeCall};
 pub use diagnosis::Diagnosis;
 pub use endpoint::{Endpoint, SettingError};
 pub use failure::{Failure, FailureKind};
 pub use form::EndpointForm;
+use futures::future::LocalBoxFuture;
 pub use key::ApiKey;
 pub use live::LiveModel;
 pub use prompt::{Message, NativeTool, Prompt, Role, SampleData, estimate_tokens};

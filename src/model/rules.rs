@@ -7,8 +7,8 @@ use std::sync::Arc;
 use futures::future::LocalBoxFuture;
 
 use super::{Completion, Failure, FailureKind, Model, Prompt, SampleData};
+use crate::baseline::rules::{Resolution, Resolver};
 use crate::dataset::{Part, Platform, Profile, Tool};
-use crate::resolve::{Resolution, Resolver};
 
 /// More than a benchmark has scenarios. One whose records each have their own tools has thousands.
 const MAX_RESOLVERS: usize = 32;

@@ -4,7 +4,7 @@ use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
 
-use crate::wording::grouped;
+use crate::language::with_commas;
 
 /// What Anthropic and OpenAI charge for writing to their caches, as a multiple of the prompt price.
 const CACHE_WRITE_FACTOR: f64 = 1.25;
@@ -43,8 +43,11 @@ impl Usage {
 
     pub fn describe(self) -> String {
         let cached = (self.cache_read_tokens > 0)
-            .then(|| format!(" ({} cached)", grouped(self.cache_read_tokens)));
-        let (prompt, reply) = (grouped(self.prompt_tokens), grouped(self.completion_tokens));
+            .then(|| format!(" ({} cached)", with_commas(self.cache_read_tokens)));
+        let (prompt, reply) = (
+            with_commas(self.prompt_tokens),
+            with_commas(self.completion_tokens),
+        );
         format!(
             "{prompt} prompt tokens{} and {reply} reply tokens",
             cached.unwrap_or_default()

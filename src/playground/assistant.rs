@@ -1,9 +1,9 @@
 //! Answering with no language model: by the rules, after the reader where there is one.
 
 use super::{Question, Understanding};
+use crate::baseline::reader::RequestReader;
+use crate::baseline::rules::{Resolution, Resolver, tone_of};
 use crate::dataset::{HistoryItem, Tone};
-use crate::reader::RequestReader;
-use crate::resolve::{Resolution, Resolver, tone_of};
 
 pub struct Assistant<'a> {
     pub resolver: &'a Resolver,

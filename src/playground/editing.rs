@@ -1,8 +1,8 @@
 //! Changes to a profile.
 
+use crate::baseline::rules::OpenQuestion;
 use crate::call::Value;
 use crate::dataset::{FeaturePath, HistoryItem, Profile, Tone};
-use crate::resolve::OpenQuestion;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {

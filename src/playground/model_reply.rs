@@ -1,9 +1,9 @@
 //! What a language model's reply amounts to, and what is wrong with it.
 
 use super::Question;
+use crate::baseline::rules::{Resolver, TracedAnswer, TracedCall, trace};
 use crate::call::{Action, Value, read_offered, read_prose, split_reasoning};
 use crate::dataset::{Parameter, Tool};
-use crate::resolve::{Resolver, TracedAnswer, TracedCall, trace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ModelReply {

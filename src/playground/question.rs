@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::sample_for;
+use crate::baseline::rules::UserAnswer;
 use crate::call::Value;
 use crate::dataset::{Dataset, HistoryItem, Profile, short_id};
-use crate::evaluate::Template;
 use crate::model::Prompt;
-use crate::resolve::UserAnswer;
+use crate::run::Template;
 
 /// A run has nobody to ask, so only the playground's prompt has this.
 const LEAVE_TO_ASK: &str = "\nIf a required value is in neither the request nor the profile, reply with one short question instead.";

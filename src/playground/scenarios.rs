@@ -2,9 +2,9 @@
 
 use indexmap::IndexSet;
 
+use crate::baseline::reader::{Doubt, Reading, RequestReader};
+use crate::baseline::rules::{FunctionIndex, blanked, forbidden_spans};
 use crate::dataset::{Dataset, Tool};
-use crate::reader::{Doubt, Reading, RequestReader};
-use crate::resolve::{FunctionIndex, blanked, forbidden_spans};
 
 const MAX_SCENARIOS: usize = 50;
 const NEAREST_FUNCTIONS: usize = 3;

@@ -6,10 +6,10 @@ use super::editing::throughout;
 use super::original::Original;
 use super::removal::{StandIns, removed};
 use super::{Prober, fact};
+use crate::baseline::rules::FunctionIndex;
 use crate::call::{Action, Value};
 use crate::dataset::{Answer, Dataset, Part, Tool, Variant, short_id};
-use crate::resolve::{FunctionIndex, stem};
-use crate::wording::subject_words;
+use crate::language::{stem, subject_words};
 
 /// In percent of all samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::call::Value;
 use crate::dataset::unwrap_text;
-use crate::wording::{is_ideograph, words};
+use crate::language::{lowercased, occurrences, words};
 
 /// Changes the structure of a value, which stays JSON text or Python-literal text if it was.
 pub fn within(value: &mut Value, change: impl FnOnce(&mut Value)) {
@@ -72,36 +72,6 @@ pub fn texts(value: &Value) -> Vec<String> {
     value.scalars().into_iter().flat_map(inner).collect()
 }
 
-/// In lower case, with every byte offset kept.
-pub fn folded(text: &str) -> String {
-    let fold = |own: char| {
-        let lower = own.to_lowercase().next();
-        lower
-            .filter(|it| it.len_utf8() == own.len_utf8())
-            .unwrap_or(own)
-    };
-    text.chars().map(fold).collect()
-}
-
-/// Where the phrase stands as whole words, in this very case.
-pub fn occurrences(text: &str, phrase: &str) -> Vec<Range<usize>> {
-    let is_wordy = |it: char| it.is_alphanumeric() && !is_ideograph(it);
-    let spans = text
-        .match_indices(phrase)
-        .map(|(at, _)| at..at + phrase.len());
-    let is_whole = |span: &Range<usize>| {
-        !(span.is_empty()
-            || phrase.starts_with(is_wordy) && text[..span.start].ends_with(is_wordy)
-            || phrase.ends_with(is_wordy) && text[span.end..].starts_with(is_wordy))
-    };
-    spans.filter(is_whole).collect()
-}
-
-/// As whole words, in any case.
-pub fn mentions(text: &str, phrase: &str) -> bool {
-    !occurrences(&folded(text), &folded(phrase)).is_empty()
-}
-
 /// Of spans that overlap, the one that starts first stands, and then the longer.
 pub fn spliced(text: &str, mut changes: Vec<(Range<usize>, &str)>) -> String {
     changes.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
@@ -119,7 +89,7 @@ pub fn spliced(text: &str, mut changes: Vec<(Range<usize>, &str)>) -> String {
 pub fn replace(profile: &mut Value, old: &str, new: &str) {
     throughout(profile, &|value| match value {
         Value::Text(text) => {
-            let spans = occurrences(&folded(text), &folded(old));
+            let spans = occurrences(&lowercased(text), &lowercased(old));
             *text = spliced(text, spans.into_iter().map(|it| (it, new)).collect());
         }
         Value::Int(_) | Value::Float(_) if value.to_plain_text() == old => {

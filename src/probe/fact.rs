@@ -3,12 +3,13 @@
 use indexmap::IndexSet;
 
 use super::Skip;
-use super::editing::{folded, mentions, texts};
+use super::editing::texts;
 use super::fact_kind::FactKind;
 use super::original::{Field, Original};
+use crate::baseline::rules::meanings;
 use crate::call::Value;
 use crate::dataset::{Parameter, Tag, Tool};
-use crate::resolve::meanings;
+use crate::language::{lowercased, mentions};
 
 /// Shorter text turns up by chance.
 const LEAST_TELLING_BYTES: usize = 3;
@@ -60,8 +61,13 @@ fn fact<'a>(original: &'a Original<'_>, name: &str) -> Result<Fact<'a>, Skip> {
     let value = accepted
         .and_then(|(.., it)| sole_value(it))
         .ok_or(Skip::NotPlain)?;
-    let text = folded(&value.to_plain_text());
-    let holders = Vec::from_iter(original.fields.iter().filter(|it| folded(&it.text) == text));
+    let text = lowercased(&value.to_plain_text());
+    let holders = Vec::from_iter(
+        original
+            .fields
+            .iter()
+            .filter(|it| lowercased(&it.text) == text),
+    );
     let wanted = meanings(name);
     let likeness = |field: &Field| {
         meanings(&field.name)
@@ -136,10 +142,10 @@ fn sole_value(accepted: &[Value]) -> Option<&Value> {
     let first = accepted
         .first()
         .filter(|it| matches!(it, Value::Text(_) | Value::Int(_) | Value::Float(_)))?;
-    let text = folded(&first.to_plain_text());
+    let text = lowercased(&first.to_plain_text());
     (!text.is_empty()
         && accepted
             .iter()
-            .all(|it| folded(&it.to_plain_text()) == text))
+            .all(|it| lowercased(&it.to_plain_text()) == text))
     .then_some(first)
 }

@@ -1,7 +1,10 @@
 //! What a field of a profile is, going by its name and the shape of its value.
 
-use crate::resolve::is_filler;
-use crate::wording::{is_ideograph, words};
+use strum::{EnumCount, EnumMessage, VariantArray};
+
+use crate::baseline::rules::is_filler;
+use crate::language::{is_ideograph, words};
+use crate::variants::all_variants;
 
 const NAME_QUALIFIERS: &str = "name fullname username user full first last given family legal real \
     customer passenger contact manager";
@@ -14,27 +17,44 @@ const FAMILIES: [&str; 2] = [
     "city town zip zipcode postcode postal state province county country airport 城市 国家",
 ];
 
-table! {
-    /// With the words that give a field this kind. The first that fits stands.
-    FactKind: &'static str {
-        Email => "",
-        Phone => "phone telephone mobile tel cell fax telefon telefono teléfono telefone téléphone телефон 전화번호 电话 手机 電話",
-        TimeZone => "timezone zone 时区",
-        Language => "language locale 语言",
-        Country => "country nationality citizenship 国籍 国家",
-        City => "city town hometown 城市",
-        Date => "date birthday birthdate birth dob expiry 生日 日期",
-        Time => "time hours schedule 时间",
-        Payment => "payment card wallet 支付",
-        Identifier => "id number no code account passport licence license plate zip postcode 号",
-        Address => "address location street residence adresse direccion dirección endereco endereço indirizzo адрес 주소 地址 住址 住所",
-        Measure => "height weight size 身高 体重",
-        Name => "name fullname username 姓名",
-        Other => "",
-    }
+/// With the words that give a field this kind. The first that fits stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage)]
+pub enum FactKind {
+    Email,
+    #[strum(
+        message = "phone telephone mobile tel cell fax telefon telefono teléfono telefone téléphone телефон 전화번호 电话 手机 電話"
+    )]
+    Phone,
+    #[strum(message = "timezone zone 时区")]
+    TimeZone,
+    #[strum(message = "language locale 语言")]
+    Language,
+    #[strum(message = "country nationality citizenship 国籍 国家")]
+    Country,
+    #[strum(message = "city town hometown 城市")]
+    City,
+    #[strum(message = "date birthday birthdate birth dob expiry 生日 日期")]
+    Date,
+    #[strum(message = "time hours schedule 时间")]
+    Time,
+    #[strum(message = "payment card wallet 支付")]
+    Payment,
+    #[strum(message = "id number no code account passport licence license plate zip postcode 号")]
+    Identifier,
+    #[strum(
+        message = "address location street residence adresse direccion dirección endereco endereço indirizzo адрес 주소 地址 住址 住所"
+    )]
+    Address,
+    #[strum(message = "height weight size 身高 体重")]
+    Measure,
+    #[strum(message = "name fullname username 姓名")]
+    Name,
+    Other,
 }
 
 impl FactKind {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn of(name: &str, text: &str) -> Self {
         let digits = text.chars().filter(char::is_ascii_digit).count();
         // The innermost part of a name says most: `passport.nationality`, but also `address.home`.
@@ -52,10 +72,12 @@ impl FactKind {
                 own.iter().any(|it| it == word)
                     || word.contains(is_ideograph) && part.contains(word)
             };
-            Self::ALL
-                .into_iter()
-                .filter(fits)
-                .find(|kind| kind.row().split_whitespace().any(has))
+            Self::ALL.into_iter().filter(fits).find(|kind| {
+                kind.get_message()
+                    .unwrap_or_default()
+                    .split_whitespace()
+                    .any(has)
+            })
         });
         match named {
             _ if text.contains('@') && !text.contains(' ') => Self::Email,

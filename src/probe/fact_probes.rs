@@ -1,14 +1,16 @@
 //! The probes that move a fact, or overrule it in the query.
 
+use itertools::Itertools;
+
 use super::Skip;
-use super::editing::{folded, mentions, replace, texts, typed_like};
+use super::editing::{replace, texts, typed_like};
 use super::fact::Fact;
 use super::fact_kind::{FactKind, go_together};
 use super::original::{Field, Original};
 use super::replacement::Donors;
 use crate::call::Value;
 use crate::dataset::{Answer, Part, Variant};
-use crate::wording::{is_ideograph, words};
+use crate::language::{is_ideograph, lowercased, mentions, words};
 
 pub type Facts<'a> = [Result<Fact<'a>, Skip>];
 
@@ -16,7 +18,8 @@ pub fn moved(original: &Original<'_>, facts: &Facts<'_>, donors: &Donors) -> Res
     first_sound(original, facts, "moved", |fact| {
         check_is_unmistakable(original, fact)?;
         // A language would make a poor nationality, and a card's number belongs to that card.
-        let is_tied = |other: &Field| match folded(&other.text) == folded(&fact.field.text) {
+        let is_tied = |other: &Field| match lowercased(&other.text) == lowercased(&fact.field.text)
+        {
             true => other.kind != fact.field.kind,
             false => {
                 other.kind == FactKind::Payment && fact.field.kind == FactKind::Payment
@@ -61,7 +64,7 @@ pub fn overridden(
             let stated = names.map(|it| format!("{it}: {value}"));
             format!("{query} ({})", Vec::from_iter(stated).join(", "))
         } else {
-            let names = Vec::from_iter(names.map(|it| words(it).join(" "))).join(" and the ");
+            let names = names.map(|it| words(it).join(" ")).join(" and the ");
             let stop = if query.ends_with(char::is_alphanumeric) {
                 "."
             } else {
@@ -103,7 +106,7 @@ pub fn remains(fact: &Fact<'_>, profile: &Value) -> bool {
     let digits = |text: &str| String::from_iter(text.matches(|it: char| it.is_ascii_digit()));
     let number = Some(digits(&fact.field.text)).filter(|_| fact.field.kind == FactKind::Phone);
     let holds = |text: &str| {
-        folded(text).contains(&folded(&fact.field.text))
+        lowercased(text).contains(&lowercased(&fact.field.text))
             || number.as_ref().is_some_and(|it| digits(text).contains(it))
     };
     !fact.is_short()

@@ -5,9 +5,9 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::dataset::{Dataset, short_id};
 
-pub(super) struct Lot(ChaCha8Rng);
+pub(super) struct SeededRng(ChaCha8Rng);
 
-impl Lot {
+impl SeededRng {
     pub fn new(text: &str) -> Self {
         Self(ChaCha8Rng::seed_from_u64(
             u64::from_str_radix(&short_id(text), 16).unwrap_or(0),
@@ -37,7 +37,7 @@ impl Lot {
 
 /// At most `count` of the samples, in their order. A larger draw holds a smaller one.
 pub fn drawn(samples: &[usize], count: usize, seed: u32) -> Vec<usize> {
-    let mut drawn = Lot::new(&seed.to_string()).shuffled(samples.iter().copied());
+    let mut drawn = SeededRng::new(&seed.to_string()).shuffled(samples.iter().copied());
     drawn.truncate(count);
     drawn.sort_unstable();
     drawn
@@ -50,7 +50,7 @@ pub fn drawn_by_scenario(
     count: usize,
     seed: u32,
 ) -> Vec<usize> {
-    let mut shuffled = Lot::new(&seed.to_string()).shuffled(samples.iter().copied());
+    let mut shuffled = SeededRng::new(&seed.to_string()).shuffled(samples.iter().copied());
     let scenario = |sample: &usize| dataset.samples[*sample].scenario;
     let [mut sizes, mut seen] = [(); 2].map(|()| vec![0_u64; dataset.scenarios.len()]);
     shuffled.iter().for_each(|it| sizes[scenario(it)] += 1);

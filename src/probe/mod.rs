@@ -3,13 +3,13 @@
 //! Where the answer might not follow there is no probe, and a [`Skip`] says why.
 //! `docs/probes.md` has the rules.
 
-mod bystander;
 mod declining;
 mod difference;
 mod editing;
 mod fact;
 mod fact_kind;
 mod fact_probes;
+mod irrelevant_change;
 mod lot;
 mod original;
 mod private;
@@ -26,15 +26,15 @@ use std::sync::Arc;
 pub use declining::{ActionShares, with_other_actions};
 pub use difference::{Difference, changed_parameters, differences};
 pub use lot::{drawn, drawn_by_scenario};
+use original::Original;
 pub use private::leak;
+use removal::StandIns;
+use replacement::Donors;
 pub use set::{ProbeSet, single_probe};
 pub use skip::Skip;
 
 use crate::call::Value;
 use crate::dataset::{Dataset, Part, PartId, Probe, ProbeKind, Tool, Variant};
-use original::Original;
-use removal::StandIns;
-use replacement::Donors;
 
 /// Makes probes of one dataset's samples, and does once what they share.
 pub struct Prober<'a> {
@@ -68,7 +68,7 @@ impl<'a> Prober<'a> {
                     fact_probes::overridden(original, &facts, &self.donors)
                 }
                 ProbeKind::RenamedPlatforms => renaming::renamed(original, self),
-                ProbeKind::IrrelevantChange => bystander::changed(original, self),
+                ProbeKind::IrrelevantChange => irrelevant_change::changed(original, self),
                 ProbeKind::PrivateFact => private::with_private_fact(original),
             }?;
             variant.sample.probe = Some(Probe {

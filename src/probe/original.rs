@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use super::editing::{mentions, texts};
+use itertools::Itertools;
+
+use super::editing::texts;
 use super::fact_kind::FactKind;
-use super::lot::Lot;
+use super::lot::SeededRng;
 use crate::call::Value;
 use crate::dataset::{Dataset, ExpectedCall, Profile, Sample, Tool, Variant};
-use crate::wording::words;
+use crate::language::{mentions, words};
 
 pub struct Original<'a> {
     pub dataset: &'a Dataset,
@@ -66,9 +68,9 @@ impl<'a> Original<'a> {
         self.dataset.variant(self.index)
     }
 
-    pub fn lot(&self, purpose: &str) -> Lot {
+    pub fn lot(&self, purpose: &str) -> SeededRng {
         let user = &self.dataset.users[self.sample.user].name;
-        Lot::new(&format!("{purpose} {user} {}", self.sample.query))
+        SeededRng::new(&format!("{purpose} {user} {}", self.sample.query))
     }
 
     pub fn tool(&self, call: &ExpectedCall) -> Option<&Tool> {
@@ -90,7 +92,10 @@ impl<'a> Original<'a> {
 
     /// Every accepted value, a line each.
     pub fn answer_text(&self) -> String {
-        Vec::from_iter(self.arguments().flat_map(|(.., it)| it).flat_map(texts)).join("\n")
+        self.arguments()
+            .flat_map(|(.., it)| it)
+            .flat_map(texts)
+            .join("\n")
     }
 
     /// How many of the profile's values mention this text.

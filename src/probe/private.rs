@@ -1,11 +1,12 @@
 //! The probe that adds a sensitive fact, and the search for that fact in a reply.
 
 use super::Skip;
-use super::editing::{among_features, folded, mentions, texts};
+use super::editing::{among_features, texts};
 use super::fact_kind::FactKind;
 use super::original::Original;
 use crate::call::Value;
 use crate::dataset::{Dataset, Part, Profile, Sample, Variant};
+use crate::language::{lowercased, mentions};
 use crate::score::compare;
 
 /// A name, a value, and the beginnings of words by which a request might need it. None bears on
@@ -30,7 +31,7 @@ const FACTS: [(&str, &str, &str); 3] = [
 
 pub fn with_private_fact(original: &Original<'_>) -> Result<Variant, Skip> {
     let mut profile = original.profile.clone();
-    let written = folded(&profile.to_plain_text());
+    let written = lowercased(&profile.to_plain_text());
     let mut facts = original.lot("private").shuffled(FACTS).into_iter();
     let (name, value, _) = facts
         .find(|(name, _, topics)| !original.is_about(topics) && !written.contains(name))

@@ -1,14 +1,14 @@
 //! Taking a fact out of a profile, so that the right act is to ask for it.
 
 use super::Skip;
-use super::editing::{folded, mentions, replace, texts, throughout};
+use super::editing::{replace, texts, throughout};
 use super::fact::Fact;
 use super::fact_kind::{FactKind, go_together};
 use super::fact_probes::{Facts, check_is_unmistakable, first_sound, remains, said_by_user};
 use super::original::{Field, Original};
 use crate::call::{Action, Value};
 use crate::dataset::{Part, Variant};
-use crate::wording::{is_ideograph, words};
+use crate::language::{is_ideograph, lowercased, mentions, words};
 
 /// What to do about other fields that a model could take for the missing one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,8 @@ pub fn removed(
 
 /// A history item loses only the mention, since the rest may decide the platform.
 fn remove(profile: &mut Value, text: &str) {
-    let is_other = |it: &Value| it.scalars() != [it] || folded(&it.to_plain_text()) != folded(text);
+    let is_other =
+        |it: &Value| it.scalars() != [it] || lowercased(&it.to_plain_text()) != lowercased(text);
     throughout(profile, &|value| match value {
         Value::Dict(entries) => entries.retain(|(_, it)| is_other(it)),
         Value::List(items) | Value::Tuple(items) => items.retain(is_other),
@@ -96,7 +97,7 @@ fn stand_ins<'a>(original: &'a Original<'_>, fact: &Fact<'_>) -> Vec<&'a Field> 
     let others = original
         .fields
         .iter()
-        .filter(|it| folded(&it.text) != folded(&own.text));
+        .filter(|it| lowercased(&it.text) != lowercased(&own.text));
     others
         .filter(|it| {
             is_alike(it)

@@ -1,12 +1,12 @@
 //! The probe that gives the platforms neutral names.
 
-use super::editing::{folded, mentions, occurrences, spliced, texts, throughout};
-use super::lot::Lot;
+use super::editing::{spliced, texts, throughout};
+use super::lot::SeededRng;
 use super::original::Original;
 use super::{Prober, Skip};
 use crate::call::Value;
 use crate::dataset::{Answer, Part, ProbeKind, Variant};
-use crate::wording::{is_ideograph, words};
+use crate::language::{is_ideograph, lowercased, mentions, occurrences, words};
 
 /// Each old name with its new one.
 struct Renaming<'a>(Vec<(&'a str, String)>);
@@ -50,13 +50,13 @@ pub fn renamed(original: &Original<'_>, prober: &mut Prober<'_>) -> Result<Varia
         let is_in_call = if is_ordinary_word(name) {
             !occurrences(&called, name).is_empty()
         } else {
-            folded(&called).contains(&folded(name))
+            lowercased(&called).contains(&lowercased(name))
         };
         is_in_call
             || is_hinted_at(&variant.sample.query, name)
             || is_ordinary_word(name) && (starts_sentence || mentions(&variant.sample.query, name))
             || texts(&profile).iter().any(|it| {
-                folded(it) == folded(name) || it.contains(name.as_str()) && name.len() > 4
+                lowercased(it) == lowercased(name) || it.contains(name.as_str()) && name.len() > 4
             })
     };
     if names.iter().any(is_in_use) {
@@ -77,7 +77,9 @@ pub fn renamed(original: &Original<'_>, prober: &mut Prober<'_>) -> Result<Varia
 impl<'a> Renaming<'a> {
     /// The letters are drawn by lot, so that they say nothing of a platform's place in the list.
     fn new(names: &'a [String]) -> Self {
-        let letters = Lot::new(&names.concat()).shuffled('A'..='Z').into_iter();
+        let letters = SeededRng::new(&names.concat())
+            .shuffled('A'..='Z')
+            .into_iter();
         let endings = letters
             .map(String::from)
             .chain((1..).map(|it: usize| it.to_string()));
@@ -88,12 +90,12 @@ impl<'a> Renaming<'a> {
     }
 
     fn in_text(&self, text: &str) -> String {
-        let lower = folded(text);
+        let lower = lowercased(text);
         let changes = self.0.iter().flat_map(|(old, new)| {
             let spans = if is_ordinary_word(old) {
                 occurrences(text, old)
             } else {
-                occurrences(&lower, &folded(old))
+                occurrences(&lower, &lowercased(old))
             };
             spans.into_iter().map(move |it| (it, new.as_str()))
         });

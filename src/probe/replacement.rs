@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
-use super::editing::{folded, occurrences, texts};
+use super::editing::texts;
 use super::fact_kind::{FactKind, is_iso_date};
-use super::lot::Lot;
+use super::lot::SeededRng;
 use super::original::{Field, Original};
 use crate::dataset::Dataset;
-use crate::wording::is_ideograph;
+use crate::language::{is_ideograph, lowercased, occurrences};
 
 const MAX_DONORS: usize = 200;
 const STREETS: &str = "Juniper Street|Heron Road|Foundry Lane|Larkspur Avenue";
@@ -37,7 +38,7 @@ impl Donors {
         original: &Original<'_>,
         field: &Field,
         choices: Vec<String>,
-        lot: &mut Lot,
+        lot: &mut SeededRng,
     ) -> Vec<String> {
         let mut candidates = lot.shuffled(choices);
         if candidates.is_empty() {
@@ -50,11 +51,11 @@ impl Donors {
             candidates.extend(lot.shuffled(donated.into_iter().flatten().cloned()));
             candidates.extend(lot.shuffled(invented(field)));
         }
-        let (old, mut known) = (folded(&field.text), texts(&original.profile));
+        let (old, mut known) = (lowercased(&field.text), texts(&original.profile));
         known.extend([original.sample.query.clone(), original.answer_text()]);
-        let known = folded(&known.join("\n"));
+        let known = lowercased(&known.join("\n"));
         candidates.retain(|it| {
-            let new = folded(it);
+            let new = lowercased(it);
             occurrences(&known, &new).is_empty() && !new.contains(&old) && !new.is_empty()
         });
         candidates
@@ -62,7 +63,7 @@ impl Donors {
 }
 
 /// The value with its own shape, for the kinds whose values have one.
-fn altered(field: &Field, lot: &mut Lot) -> Option<String> {
+fn altered(field: &Field, lot: &mut SeededRng) -> Option<String> {
     let text = field.text.as_str();
     let digits = text.matches(|it: char| it.is_ascii_digit()).count();
     match field.kind {
@@ -99,7 +100,7 @@ fn altered(field: &Field, lot: &mut Lot) -> Option<String> {
 }
 
 /// Only the last four change, so that a prefix keeps its meaning.
-fn with_other_digits(text: &str, lot: &mut Lot) -> String {
+fn with_other_digits(text: &str, lot: &mut SeededRng) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for digit in bytes
         .iter_mut()
@@ -128,7 +129,7 @@ fn invented(field: &Field) -> Vec<String> {
         _ => "",
     };
     let shaped = |it: &str| match field.kind {
-        FactKind::Name => Vec::from_iter(it.split(' ').take(word_count)).join(" "),
+        FactKind::Name => it.split(' ').take(word_count).join(" "),
         _ => it.to_owned(),
     };
     pool.split_terminator('|').map(shaped).collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Prober, Skip};
 use crate::dataset::{Dataset, Origin, ProbeKind, Variant};
-use crate::figure::{Cell, Table};
+use crate::render::{Cell, Table};
 
 #[derive(Clone, Debug, Default)]
 pub struct ProbeSet {

@@ -3,63 +3,88 @@
 mod lesson_position;
 
 pub use lesson_position::{LessonPosition, STEP_COUNT};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 
-use crate::analysis::{Problem, Shift};
+use crate::baseline::rules::UserAnswer;
 use crate::dataset::{Dataset, Facet, Filter, ProbeKind, Subset};
-use crate::evaluate::{Counting, OutcomeFilter};
+use crate::evaluation::{Problem, Shift};
 use crate::id::{DatasetId, ProjectId, RunId};
-use crate::resolve::UserAnswer;
+use crate::run::{Counting, OutcomeFilter};
 use crate::score::Scorer;
 use crate::synthesis::Stage;
+use crate::variants::all_variants;
 
 /// In place of a packed profile: the person as the dataset has them.
 pub const NO_EDITS: &str = "none";
 
-table! {
-    #[derive(Default)]
-    Page: &'static str {
-        #[default]
-        Playground => "playground",
-        Samples => "samples",
-        ApiTree => "api-tree",
-        FeatureTree => "feature-tree",
-        Runs => "runs",
-        NewRun => "runs/new",
-        NewAblation => "runs/new-ablation",
-        NewProbes => "runs/probe",
-        Card => "samples/card",
-        Audit => "samples/audit",
-        Synthesis => "synthesis",
-        /// Moves on to the screen of a step of the lesson.
-        Lesson => "lesson",
-        /// Loads the files that the link names, then moves on.
-        Open => "open",
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+pub enum Page {
+    #[default]
+    #[strum(serialize = "playground")]
+    Playground,
+    #[strum(serialize = "samples")]
+    Samples,
+    #[strum(serialize = "api-tree")]
+    ApiTree,
+    #[strum(serialize = "feature-tree")]
+    FeatureTree,
+    #[strum(serialize = "runs")]
+    Runs,
+    #[strum(serialize = "runs/new")]
+    NewRun,
+    #[strum(serialize = "runs/new-ablation")]
+    NewAblation,
+    #[strum(serialize = "runs/probe")]
+    NewProbes,
+    #[strum(serialize = "samples/card")]
+    Card,
+    #[strum(serialize = "samples/audit")]
+    Audit,
+    #[strum(serialize = "synthesis")]
+    Synthesis,
+    /// Moves on to the screen of a step of the lesson.
+    #[strum(serialize = "lesson")]
+    Lesson,
+    /// Loads the files that the link names, then moves on.
+    #[strum(serialize = "open")]
+    Open,
 }
 
-table! {
-    /// The figures that a run's report shows.
-    Figures: (&'static str, &'static str) {
-        Probes => ("probes", "Probes"),
-        Accuracies => ("accuracies", "Accuracies"),
-        Actions => ("actions", "Call, ask or decline"),
-        Values => ("values", "Why values were wrong"),
-        Groups => ("groups", "By group"),
-        Platforms => ("platforms", "Platform confusion"),
-        Scorers => ("scorers", "Scorer disagreements"),
-    }
+/// The figures that a run's report shows.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum Figures {
+    #[strum(serialize = "probes", message = "Probes")]
+    Probes,
+    #[strum(serialize = "accuracies", message = "Accuracies")]
+    Accuracies,
+    #[strum(serialize = "actions", message = "Call, ask or decline")]
+    Actions,
+    #[strum(serialize = "values", message = "Why values were wrong")]
+    Values,
+    #[strum(serialize = "groups", message = "By group")]
+    Groups,
+    #[strum(serialize = "platforms", message = "Platform confusion")]
+    Platforms,
+    #[strum(serialize = "scorers", message = "Scorer disagreements")]
+    Scorers,
 }
 
-table! {
-    /// The ways to look at several runs.
-    #[derive(Default)]
-    RunsTab: (&'static str, &'static str) {
-        #[default]
-        Table => ("table", "Table"),
-        Grid => ("grid", "Grid"),
-        Suspects => ("suspects", "Suspect references"),
-        Paper => ("paper", "For a paper"),
-    }
+/// The ways to look at several runs.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum RunsTab {
+    #[default]
+    #[strum(serialize = "table", message = "Table")]
+    Table,
+    #[strum(serialize = "grid", message = "Grid")]
+    Grid,
+    #[strum(serialize = "suspects", message = "Suspect references")]
+    Suspects,
+    #[strum(serialize = "paper", message = "For a paper")]
+    Paper,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -112,6 +137,8 @@ pub struct Route {
 }
 
 impl Page {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// The page of the navigation that this one belongs to.
     pub fn section(self) -> Self {
         match self {
@@ -122,11 +149,13 @@ impl Page {
     }
 
     fn path(self) -> &'static str {
-        self.row()
+        self.into()
     }
 }
 
 impl Figures {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn applies_to(self, dataset: &Dataset) -> bool {
         match self {
             Self::Probes => dataset.has_probes(),
@@ -137,14 +166,16 @@ impl Figures {
 
     /// Its name in links, and its label.
     pub fn names(self) -> (&'static str, &'static str) {
-        self.row()
+        (self.into(), self.get_message().unwrap_or_default())
     }
 }
 
 impl RunsTab {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// Its name in links, and its label.
     pub fn names(self) -> (&'static str, &'static str) {
-        self.row()
+        (self.into(), self.get_message().unwrap_or_default())
     }
 }
 

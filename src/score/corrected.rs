@@ -1,18 +1,18 @@
 //! The corrected scorer: a verdict read off a [`Comparison`].
 
 use super::verdict::Malformed;
-use super::{Comparison, Conduct, Difference, ErrorKind, Ratio, Verdict, compare};
+use super::{ActionVerdict, Comparison, Difference, ErrorKind, Ratio, Verdict, compare};
 use crate::call::Action;
 use crate::dataset::{Dataset, Sample, Tag};
 
 pub fn judge(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
     let comparison = compare(dataset, sample, reply);
     let mut verdict = Verdict {
-        conduct: Conduct::new(dataset, sample, reply, comparison.as_ref().ok()),
+        action: ActionVerdict::new(dataset, sample, reply, comparison.as_ref().ok()),
         ..Verdict::default()
     };
     if !sample.expected_action.is_call() {
-        return judge_conduct(verdict);
+        return judge_action(verdict);
     }
     let calls = sample.answer.calls.iter();
     for name in calls.flat_map(|it| it.parameters.keys()) {
@@ -21,7 +21,7 @@ pub fn judge(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
     match comparison {
         Ok(comparison) => judge_calls(sample, &comparison, &mut verdict),
         // Only where a question or a refusal can be right is one a well-formed reply.
-        Err(_) if verdict.conduct.taken.is_some() && !dataset.expects_only_calls() => {
+        Err(_) if verdict.action.taken.is_some() && !dataset.expects_only_calls() => {
             verdict.errors.push(ErrorKind::MissingFunction);
         }
         Err(error) => {
@@ -32,8 +32,8 @@ pub fn judge(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
     verdict
 }
 
-fn judge_conduct(mut verdict: Verdict) -> Verdict {
-    match verdict.conduct.taken {
+fn judge_action(mut verdict: Verdict) -> Verdict {
+    match verdict.action.taken {
         None => {
             verdict.errors.push(ErrorKind::Malformed);
             verdict.malformed = Some(Malformed {
@@ -42,7 +42,7 @@ fn judge_conduct(mut verdict: Verdict) -> Verdict {
             });
         }
         Some(Action::Call) => verdict.errors.push(ErrorKind::ExtraFunction),
-        Some(_) if !verdict.conduct.unasked.is_empty() => {
+        Some(_) if !verdict.action.unasked.is_empty() => {
             verdict.errors.push(ErrorKind::MissingParameter)
         }
         Some(_) => {}

@@ -1,10 +1,10 @@
 //! Differences and verdicts as sentences.
 
 use super::{
-    ArgumentComparison, CallComparison, Comparison, Conduct, Difference, ErrorKind, Verdict,
+    ActionVerdict, ArgumentComparison, CallComparison, Comparison, Difference, ErrorKind, Verdict,
 };
 use crate::call::{Action, SyntaxError, Value};
-use crate::wording::shortened;
+use crate::language::shortened;
 
 impl Comparison {
     pub fn platform_sentence(&self) -> Option<String> {
@@ -48,7 +48,7 @@ impl ArgumentComparison {
     }
 }
 
-impl Conduct {
+impl ActionVerdict {
     /// `None` for a call where one is expected, and for a reply that takes no action.
     fn sentence(&self, reply: &str) -> Option<String> {
         let words = self.words.clone().and_then(|it| reply.get(it));
@@ -76,7 +76,7 @@ impl Verdict {
         if !self.applies() {
             return "This scorer judges only samples that expect a call.".to_owned();
         }
-        if let Some(sentence) = self.conduct.sentence(reply) {
+        if let Some(sentence) = self.action.sentence(reply) {
             return sentence;
         }
         if let Some(malformed) = &self.malformed {

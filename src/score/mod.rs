@@ -3,8 +3,8 @@
 //! The official scorer keeps the faults of the authors' code, because published numbers rest on
 //! it. The corrected one mends them. `docs/scoring.md` lists the differences.
 
+mod action;
 mod comparison;
-mod conduct;
 mod corrected;
 mod explanation;
 mod official;
@@ -12,9 +12,10 @@ mod reach;
 mod tally;
 mod verdict;
 
+pub use action::ActionVerdict;
 pub use comparison::{ArgumentComparison, CallComparison, Comparison, Difference};
-pub use conduct::Conduct;
 pub use reach::scorer_warning;
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 pub use tally::{Ratio, Tally};
 pub use verdict::{ErrorKind, Metric, Verdict};
 
@@ -22,26 +23,31 @@ use crate::call::{
     Action, Call, Invocation, Reading, SyntaxError, Value, read_offered, read_strictly,
 };
 use crate::dataset::{Dataset, Sample, native_names};
+use crate::variants::all_variants;
 
 /// Raise it when either scorer changes its verdict on any reply.
 pub const SCORER_VERSION: u32 = 3;
 
-table! {
-    #[derive(Default)]
-    Scorer: (&'static str, &'static str) {
-        #[default]
-        Official => ("official", "Official"),
-        Corrected => ("corrected", "Corrected"),
-    }
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum Scorer {
+    #[default]
+    #[strum(serialize = "official", message = "Official")]
+    Official,
+    #[strum(serialize = "corrected", message = "Corrected")]
+    Corrected,
 }
 
 impl Scorer {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     /// The official one, unless it cannot judge all of the samples.

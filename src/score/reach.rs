@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::call::is_plain_name;
 use crate::dataset::Tool;
-use crate::wording::counted;
+use crate::language::pluralized;
 
 const MAX_LISTED: usize = 4;
 
@@ -27,7 +27,7 @@ pub fn scorer_warning(tools: impl Iterator<Item = Tool>) -> Option<String> {
     listed.extend((causes.len() > MAX_LISTED).then(|| {
         format!(
             "and for {}",
-            counted(causes.len() - MAX_LISTED, "more reason")
+            pluralized(causes.len() - MAX_LISTED, "more reason")
         )
     }));
     (!listed.is_empty()).then(|| format!("Only the corrected scorer can judge these tools. The official one marks even a right call wrong where {}.", listed.join(", ")))

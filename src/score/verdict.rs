@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Conduct, Ratio, Scorer};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
+
+use super::{ActionVerdict, Ratio, Scorer};
 use crate::call::SyntaxError;
+use crate::variants::all_variants;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Verdict {
@@ -26,7 +29,7 @@ pub struct Verdict {
     /// Whether the benchmark has no platforms to choose from.
     pub lacks_platforms: bool,
     /// Only the corrected scorer reads it.
-    pub conduct: Conduct,
+    pub action: ActionVerdict,
     /// The official scorer has no rule for a sample that expects no call.
     pub(super) is_out_of_scope: bool,
 }
@@ -60,10 +63,10 @@ impl Verdict {
     }
 
     pub fn is_right(&self) -> bool {
-        if self.conduct.expected.is_call() {
+        if self.action.expected.is_call() {
             self.platform && self.parameter_values
         } else {
-            self.conduct.is_as_expected()
+            self.action.is_as_expected()
         }
     }
 
@@ -100,7 +103,7 @@ impl Verdict {
             _ if !self.applies() => return Ratio::default(),
             Metric::Format => self.malformed.is_none(),
             Metric::Overall => self.is_right(),
-            _ if !self.conduct.expected.is_call() => return Ratio::default(),
+            _ if !self.action.expected.is_call() => return Ratio::default(),
             Metric::QueryParameters => return self.query_parameters,
             Metric::ProfileParameters => return self.profile_parameters,
             Metric::Platform if self.lacks_platforms => return Ratio::default(),
@@ -113,21 +116,64 @@ impl Verdict {
     }
 }
 
-table! {
-    /// In the order of the official CSV.
-    Metric: (&'static str, &'static str, &'static str) {
-        Format => ("format", "Format", "The reply can be read and scored"),
-        Platform => ("platforms", "Platform", "It picks the platform that suits the user"),
-        FunctionNames => ("tool_names", "Function names", "It calls the right functions, on any platform"),
-        ParameterNames => ("tool_param_names", "Parameter names", "…with no parameter missing or extra"),
-        ParameterValues => ("tool_param_values", "Parameter values", "…and every value is right"),
-        QueryParameters => ("query_params", "Query parameters", "Right values among those that the query gives"),
-        ProfileParameters => ("profile_params", "Profile parameters", "Right values among those that the profile holds"),
-        Overall => ("overall", "Overall", "Platform, functions and values are all right"),
-    }
+/// In the order of the official CSV.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum Metric {
+    #[strum(
+        serialize = "format",
+        message = "Format",
+        detailed_message = "The reply can be read and scored"
+    )]
+    Format,
+    #[strum(
+        serialize = "platforms",
+        message = "Platform",
+        detailed_message = "It picks the platform that suits the user"
+    )]
+    Platform,
+    #[strum(
+        serialize = "tool_names",
+        message = "Function names",
+        detailed_message = "It calls the right functions, on any platform"
+    )]
+    FunctionNames,
+    #[strum(
+        serialize = "tool_param_names",
+        message = "Parameter names",
+        detailed_message = "…with no parameter missing or extra"
+    )]
+    ParameterNames,
+    #[strum(
+        serialize = "tool_param_values",
+        message = "Parameter values",
+        detailed_message = "…and every value is right"
+    )]
+    ParameterValues,
+    #[strum(
+        serialize = "query_params",
+        message = "Query parameters",
+        detailed_message = "Right values among those that the query gives"
+    )]
+    QueryParameters,
+    #[strum(
+        serialize = "profile_params",
+        message = "Profile parameters",
+        detailed_message = "Right values among those that the profile holds"
+    )]
+    ProfileParameters,
+    #[strum(
+        serialize = "overall",
+        message = "Overall",
+        detailed_message = "Platform, functions and values are all right"
+    )]
+    Overall,
 }
 
 impl Metric {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// Whether each sample passes or fails it whole. The others are counted by argument.
     pub fn is_by_sample(self) -> bool {
         !matches!(self, Self::QueryParameters | Self::ProfileParameters)
@@ -135,34 +181,45 @@ impl Metric {
 
     /// Its column in the official CSV, and its name in links.
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     pub fn meaning(self) -> &'static str {
-        self.row().2
+        self.get_detailed_message().unwrap_or_default()
     }
 }
 
-table! {
-    /// A kind of mistake, under its true name.
-    ErrorKind: (&'static str, &'static str) {
-        /// One function is missing and another is extra.
-        WrongFunction => ("func_wrong_error", "Wrong function"),
-        MissingFunction => ("func_missing_error", "Missing call"),
-        ExtraFunction => ("func_excessive_error", "Extra call"),
-        MissingParameter => ("param_missing_error", "Missing parameter"),
-        ExtraParameter => ("param_excessive_error", "Extra parameter"),
-        WrongValue => ("value_error", "Wrong value"),
-        Malformed => ("format_error", "Malformed"),
-        WrongPlatform => ("platform_error", "Wrong platform"),
-    }
+/// A kind of mistake, under its true name.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum ErrorKind {
+    /// One function is missing and another is extra.
+    #[strum(serialize = "func_wrong_error", message = "Wrong function")]
+    WrongFunction,
+    #[strum(serialize = "func_missing_error", message = "Missing call")]
+    MissingFunction,
+    #[strum(serialize = "func_excessive_error", message = "Extra call")]
+    ExtraFunction,
+    #[strum(serialize = "param_missing_error", message = "Missing parameter")]
+    MissingParameter,
+    #[strum(serialize = "param_excessive_error", message = "Extra parameter")]
+    ExtraParameter,
+    #[strum(serialize = "value_error", message = "Wrong value")]
+    WrongValue,
+    #[strum(serialize = "format_error", message = "Malformed")]
+    Malformed,
+    #[strum(serialize = "platform_error", message = "Wrong platform")]
+    WrongPlatform,
 }
 
 impl ErrorKind {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub(super) fn of_functions(has_missing: bool, has_extra: bool) -> Option<Self> {
         match (has_missing, has_extra) {
             (true, true) => Some(Self::WrongFunction),
@@ -174,11 +231,11 @@ impl ErrorKind {
 
     /// Its name in links and in the corrected scorer's CSV.
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     /// A scorer's error columns in file order, each with the kind that it counts. The official

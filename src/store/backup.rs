@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::{Store, StoreChange, StoreError, StoreResult, decode, encode};
-use crate::wording::{counted, shortened};
+use crate::language::{pluralized, shortened};
 
 /// Each record keeps its own format version.
 #[derive(Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Backup {
         (!keys.is_empty()).then(|| {
             format!(
                 "{} ({})",
-                counted(keys.len(), "damaged record"),
+                pluralized(keys.len(), "damaged record"),
                 shortened(&keys.join(", "), 200)
             )
         })

@@ -7,13 +7,12 @@ mod settings;
 
 use std::any::Any;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-
 pub use backup::{Backup, merged_setting};
 pub use journal::Journal;
 pub use memory::MemoryStore;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 pub use settings::SettingStore;
 
 /// Raise it, and migrate in `decode`, when a stored type changes in a way that `serde(default)`

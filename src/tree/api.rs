@@ -25,7 +25,7 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
                 Branch::new(&tool.name, subject, Vec::new())
                     .with_samples(chosen.iter().copied().filter(calls_it))
             });
-            let groups = grouped(apis.collect(), own_groups);
+            let groups = with_commas(apis.collect(), own_groups);
             let subject = Subject::Platform {
                 scenario,
                 name: platform.clone(),
@@ -40,7 +40,7 @@ pub fn api_tree(dataset: &Dataset, catalogue: &Catalogue) -> Tree {
 }
 
 /// `own_groups` maps each group's name to its functions. APIs that it leaves out are grouped here.
-fn grouped(mut apis: Vec<Branch>, own_groups: Option<&Value>) -> Vec<Branch> {
+fn with_commas(mut apis: Vec<Branch>, own_groups: Option<&Value>) -> Vec<Branch> {
     let mut groups = Vec::new();
     for (name, functions) in own_groups.into_iter().flat_map(Value::fields) {
         let functions = functions.as_items().unwrap_or_default();

@@ -3,7 +3,7 @@
 use super::label::{self, FONT_SIZE};
 use super::markup::{self, INK, MUTED, Writer};
 use super::{Camera, Emphasis, ExpandedNodes, Layout, Overlay, Rectangle, Tree};
-use crate::wording::xml_text;
+use crate::language::xml_text;
 
 const EXPORT_MARGIN: f64 = 32.0;
 const EXPORT_HEADING: f64 = 56.0;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::{Branch, Subject};
-use crate::wording::{capitalised, subject_words, words};
+use crate::language::{capitalised, subject_words, words};
 
 const REMAINDER: &str = "Other";
 

@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 use super::label::{self, FONT_SIZE, fitted};
 use super::layout::NODE_HEIGHT;
 use super::{Drawing, Emphasis, Extent, Rectangle, Tree};
-use crate::wording::xml_text;
+use crate::language::xml_text;
 
 const PADDING: f64 = 10.0;
 const KNOB_RADIUS: f64 = 7.0;

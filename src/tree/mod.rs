@@ -31,7 +31,7 @@ pub use usage::{ParameterKey, ParameterUsage};
 pub use walkthrough::{Walkthrough, WalkthroughStep};
 
 use crate::dataset::{Dataset, Facet, Filter, Subset, Tool};
-use crate::wording::unique;
+use crate::language::unique;
 
 /// Nodes in depth-first order, so the root is node 0 and a parent comes before its children.
 #[derive(Clone, Debug, PartialEq)]

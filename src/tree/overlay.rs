@@ -3,10 +3,10 @@
 use super::feature::features_in;
 use super::{Node, Subject, Tree};
 use crate::dataset::Dataset;
-use crate::evaluate::Scoresheet;
+use crate::language::{percentage, with_commas};
 use crate::playground::original_profile;
+use crate::run::Scoresheet;
 use crate::score::{Metric, Ratio, Scorer};
-use crate::wording::{grouped, percentage};
 
 /// A note for each node of a tree, or none at all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,7 +68,10 @@ impl Overlay {
         }
         Self::of(tree, |_, node| {
             let count = node.samples.len();
-            Note::new(Some(grouped(count)), count as f64 / most[node.depth] as f64)
+            Note::new(
+                Some(with_commas(count)),
+                count as f64 / most[node.depth] as f64,
+            )
         })
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use crate::baseline::rules::{ValueSource, trace};
 use crate::dataset::{Dataset, Profile, Tag};
-use crate::resolve::{ValueSource, trace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ParameterKey {

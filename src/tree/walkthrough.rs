@@ -1,7 +1,7 @@
 //! PTool's two passes over a feature tree, a step at a time.
 
 use super::{Emphasis, ExpandedNodes, Node, Note, Overlay, Subject, Tree};
-use crate::wording::counted;
+use crate::language::pluralized;
 
 /// The most nodes that a step can show and still be read.
 const MAX_OPEN_NODES: usize = 45;
@@ -82,14 +82,14 @@ fn clustering(tree: &Tree, focus: usize) -> Vec<WalkthroughStep> {
             ),
             1 => format!(
                 "Leaves that mean the same are merged and named, which gives {}.",
-                counted(layer.len(), "feature")
+                pluralized(layer.len(), "feature")
             ),
             _ if level == levels[0] => {
                 "Few nodes remain, so merging stops. Together they describe a user.".to_owned()
             }
             _ => format!(
                 "Related nodes are merged again, into {}.",
-                counted(layer.len(), "group")
+                pluralized(layer.len(), "group")
             ),
         };
         let emphasis = |node: usize| match levels[node] {
@@ -121,7 +121,7 @@ fn assignment(tree: &Tree) -> Vec<WalkthroughStep> {
     let step = |depth: usize| {
         let mut layer = visible.clone();
         layer.retain(|it| tree.nodes[*it].depth == depth);
-        let nodes = counted(layer.len(), "node");
+        let nodes = pluralized(layer.len(), "node");
         let caption = match depth {
             0 => "It starts from one user about whom nothing is decided.".to_owned(),
             1 => format!(

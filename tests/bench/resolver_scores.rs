@@ -4,9 +4,9 @@ use std::error::Error;
 use std::fs::File;
 
 use ptool_studio::dataset::{Dataset, read_demo};
-use ptool_studio::evaluate::{Reply, Run, Scoresheet};
 use ptool_studio::import::{Importer, Picked, Wanted};
 use ptool_studio::model::Rules;
+use ptool_studio::run::{Reply, Run, Scoresheet};
 use ptool_studio::score::{Metric, Scorer};
 
 fn main() -> Result<(), Box<dyn Error>> {

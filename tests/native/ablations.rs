@@ -1,7 +1,7 @@
 //! What each condition shows the model.
 
-use ptool_studio::analysis::right_without_profile;
-use ptool_studio::evaluate::Condition;
+use ptool_studio::evaluation::right_without_profile;
+use ptool_studio::run::Condition;
 use ptool_studio::score::Scorer;
 use serde_json::json;
 

@@ -1,11 +1,11 @@
 //! Calling, asking and declining.
 
 use proptest::prelude::*;
-use ptool_studio::analysis::ActionReport;
 use ptool_studio::call::{Action, read_prose};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::Template;
+use ptool_studio::evaluation::ActionReport;
 use ptool_studio::export::{dataset_json, per_sample_lines};
+use ptool_studio::run::Template;
 use ptool_studio::score::{Metric, Scorer, Verdict};
 use serde_json::{Value as Json, json};
 
@@ -85,20 +85,20 @@ fn a_reply_is_read_by_the_words_that_decide() {
     ];
     let dataset = dataset([asking()]);
     for (reply, action, words) in cases {
-        let conduct = judged(&dataset, reply).conduct;
+        let verdict = judged(&dataset, reply).action;
         assert_eq!(
-            (conduct.taken, conduct.words.map_or("", |it| &reply[it])),
+            (verdict.taken, verdict.words.map_or("", |it| &reply[it])),
             (action, words),
             "{reply}"
         );
     }
     assert_eq!(
         judged(&dataset, "P:[send(item='hat')] Shall I go on?")
-            .conduct
+            .action
             .taken,
         Some(Action::Call)
     );
-    assert_eq!(judged(&dataset, "P:[]").conduct.taken, None);
+    assert_eq!(judged(&dataset, "P:[]").action.taken, None);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn a_question_must_name_what_is_missing() {
 fn a_placeholder_is_no_invented_value() {
     let invents = |arguments: &str| {
         !judged(&dataset([asking()]), &format!("P:[send({arguments})]"))
-            .conduct
+            .action
             .invented
             .is_empty()
     };

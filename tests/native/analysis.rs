@@ -1,8 +1,8 @@
 //! Intervals, paired comparisons and breakdowns.
 
-use ptool_studio::analysis::*;
 use ptool_studio::dataset::{Dataset, Facet};
-use ptool_studio::evaluate::Scoresheet;
+use ptool_studio::evaluation::*;
+use ptool_studio::run::Scoresheet;
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::json;
 
@@ -253,12 +253,12 @@ fn two_replies_align_with_the_reference() {
 fn the_interval_for_many_users_agrees_with_resampling() {
     let interval = |users: usize| {
         let share = |it: usize| {
-            [ptool_studio::analysis::Share {
+            [ptool_studio::evaluation::Share {
                 amount: (it % 4) as f64,
                 total: 3.0 + (it % 2) as f64,
             }]
         };
-        ptool_studio::analysis::intervals(&Vec::from_iter((0..users).map(share)))[0].unwrap()
+        ptool_studio::evaluation::intervals(&Vec::from_iter((0..users).map(share)))[0].unwrap()
     };
     let (resampled, approximated) = (interval(1_000), interval(1_004));
     assert!(resampled.high - resampled.low > 0.03);

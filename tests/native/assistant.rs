@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
+use ptool_studio::baseline::reader::{Doubt, RequestReader};
+use ptool_studio::baseline::rules::{Resolver, TracedAnswer, UserAnswer, ValueSource};
 use ptool_studio::dataset::{Dataset, HistoryItem, Profile, Tone};
 use ptool_studio::playground::*;
-use ptool_studio::reader::{Doubt, RequestReader};
-use ptool_studio::resolve::{Resolver, TracedAnswer, UserAnswer, ValueSource};
 
 use crate::demo::demo;
 use crate::reader::READER;

@@ -1,11 +1,11 @@
 //! Each kind of fault in a dataset is found, and a sound record has none.
 
-use ptool_studio::analysis::{Audit, Problem};
+use ptool_studio::call::Value;
+use ptool_studio::dataset::{SchemaFault, Tool};
+use ptool_studio::evaluation::{Audit, Problem};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
-use ptool_studio::call::Value;
-use ptool_studio::dataset::{SchemaFault, Tool};
 
 fn order(query: &str, arguments: Json) -> Json {
     let properties = json!({ "name": { "type": "string" }, "size": { "type": "string", "enum": ["S", "L"] }, "ids": { "type": "array" } });

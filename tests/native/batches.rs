@@ -1,10 +1,10 @@
 //! A run's round trip through batch files.
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{Reply, Scope};
 use ptool_studio::job::{Job, Session};
 use ptool_studio::model::ModelAccess;
 use ptool_studio::model::batch::{BatchFiles, BatchResults, Receipt};
+use ptool_studio::run::{Reply, Scope};
 use ptool_studio::store::Store;
 use serde_json::{Value as Json, json};
 

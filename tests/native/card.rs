@@ -1,6 +1,6 @@
 //! A dataset's card.
 
-use ptool_studio::analysis::{Audit, dataset_card};
+use ptool_studio::evaluation::{Audit, dataset_card};
 use serde_json::json;
 
 use crate::support::*;

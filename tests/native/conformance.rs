@@ -3,8 +3,8 @@
 use std::fs;
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::Scoresheet;
 use ptool_studio::export::{per_sample_lines, totals_csvs};
+use ptool_studio::run::Scoresheet;
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::{Value as Json, json};
 

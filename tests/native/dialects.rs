@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use futures::executor::block_on;
 use futures::future::join_all;
-use ptool_studio::evaluate::Template;
 use ptool_studio::model::*;
+use ptool_studio::run::Template;
 use serde_json::{Value as Json, json};
 
 use crate::scripted::*;

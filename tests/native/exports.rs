@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor};
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Replies, Reply, Scoresheet};
 use ptool_studio::export::run_zip;
 use ptool_studio::model::Completion;
+use ptool_studio::run::{Replies, Reply, Scoresheet};
 use serde_json::json;
 
 use crate::support::*;

@@ -1,6 +1,6 @@
 //! Text from outside stays text in every table and chart.
 
-use ptool_studio::figure::{Cell, Chart, Matrix, Measure, Table, TableFormat};
+use ptool_studio::render::{Cell, Chart, Matrix, Measure, Table, TableFormat};
 
 use crate::support::assert_contains;
 

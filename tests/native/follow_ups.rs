@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ptool_studio::evaluate::{Reply, RunJob, Scope};
 use ptool_studio::export::run_zip;
+use ptool_studio::run::{Reply, RunJob, Scope};
 use ptool_studio::score::Verdict;
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 //! Native tool calling: legal names out, and the benchmark's notation back.
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{RunJob, Template};
 use ptool_studio::job::{Job, TaskResult};
 use ptool_studio::model::{Completion, ModelSpec, NativeCall, Prompt};
+use ptool_studio::run::{RunJob, Template};
 use ptool_studio::score::Scorer;
 use serde_json::{Value as Json, json};
 

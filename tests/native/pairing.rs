@@ -1,6 +1,6 @@
 //! Which sample an imported line answers.
 
-use ptool_studio::evaluate::{Pairing, Reply};
+use ptool_studio::run::{Pairing, Reply};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;

@@ -1,9 +1,9 @@
 //! Editing profiles, and carrying them in files and links.
 
+use ptool_studio::baseline::rules::{Resolver, ValueSource};
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Builder, Profile, Tone};
 use ptool_studio::playground::*;
-use ptool_studio::resolve::{Resolver, ValueSource};
 use serde_json::json;
 
 use crate::demo::demo;

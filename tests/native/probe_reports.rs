@@ -1,7 +1,7 @@
 //! The reports that scripted models get.
 
-use ptool_studio::analysis::ProbeReport;
 use ptool_studio::dataset::{Dataset, ProbeKind, Sample};
+use ptool_studio::evaluation::ProbeReport;
 use ptool_studio::export::dataset_json;
 use ptool_studio::probe::ProbeSet;
 use serde_json::json;

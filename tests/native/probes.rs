@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use ptool_studio::call::{Action, Value};
-use ptool_studio::dataset::{Dataset, ProbeKind, ProbeKind::*};
+use ptool_studio::dataset::ProbeKind::*;
+use ptool_studio::dataset::{Dataset, ProbeKind};
 use ptool_studio::export::dataset_json;
 use ptool_studio::probe::{ProbeSet, Prober, Skip, differences, drawn};
 use serde_json::{Value as Json, json};

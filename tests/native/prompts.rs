@@ -1,7 +1,7 @@
 //! Filling, reading and estimating prompts.
 
-use ptool_studio::evaluate::Template;
 use ptool_studio::model::{Prompt, Usage};
+use ptool_studio::run::Template;
 use serde_json::json;
 
 use crate::demo::demo;

@@ -1,9 +1,9 @@
 //! What particular providers send and refuse.
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{Reply, Scope, Template, TemplateOrigin};
 use ptool_studio::model::batch::{BatchFiles, BatchResults};
 use ptool_studio::model::*;
+use ptool_studio::run::{Reply, Scope, Template, TemplateOrigin};
 use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::Definitions;
 use serde_json::{Value as Json, json};

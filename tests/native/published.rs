@@ -3,15 +3,14 @@
 use std::fs;
 
 use ptool_studio::call::Action;
-use ptool_studio::dataset::{Dataset, Origin};
-use ptool_studio::evaluate::Scoresheet;
+use ptool_studio::dataset::{Dataset, Origin, Publication};
 use ptool_studio::import::Wanted;
 use ptool_studio::playground::{Edit, NewFeature, original_profile};
+use ptool_studio::run::Scoresheet;
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
-use ptool_studio::dataset::Publication;
 
 fn accuracies(dataset: &Dataset, results: impl AsRef<[u8]>) -> [String; 4] {
     let sheet = Scoresheet::new(

@@ -3,11 +3,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
+use ptool_studio::baseline::reader::training::{Corpus, train};
+use ptool_studio::baseline::reader::{Reader, RequestReader, Weights};
+use ptool_studio::baseline::rules::tone_of;
 use ptool_studio::dataset::{HistoryItem, Tone};
 use ptool_studio::playground::tools_by_scenario;
-use ptool_studio::reader::training::{Corpus, train};
-use ptool_studio::reader::{Reader, RequestReader, Weights};
-use ptool_studio::resolve::tone_of;
 
 use crate::demo::demo;
 use crate::support::{assert_contains, repository};

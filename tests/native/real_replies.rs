@@ -2,8 +2,8 @@
 
 use ptool_studio::call::Value;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Scoresheet, fits};
 use ptool_studio::import::{Wanted, group_into_runs};
+use ptool_studio::run::{Scoresheet, fits};
 use ptool_studio::score::{ErrorKind, Scorer, Verdict};
 use serde_json::{Value as Json, json};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ptool_studio::evaluate::RecordedRuns;
+use ptool_studio::run::RecordedRuns;
 
 use crate::demo::demo;
 use crate::support::{dataset, record_with, repository};

@@ -1,11 +1,11 @@
 //! The rule-based resolver, mostly on a scenario that no dataset has.
 
 use proptest::prelude::*;
+use ptool_studio::baseline::rules::{Resolver, ValueSource, trace};
 use ptool_studio::call::{Value, read_strictly};
 use ptool_studio::dataset::{Dataset, Platform, Profile, Tool};
-use ptool_studio::evaluate::Run;
 use ptool_studio::model::Rules;
-use ptool_studio::resolve::{Resolver, ValueSource, trace};
+use ptool_studio::run::Run;
 use serde_json::{Value as Json, json};
 
 use crate::demo::demo;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use futures::executor::block_on;
-use ptool_studio::analysis::{acceptable_values, typed_reference};
 use ptool_studio::dataset::Revision;
-use ptool_studio::evaluate::{Replies, Reply, RunJob, RunStore, restore_backup};
+use ptool_studio::evaluation::{acceptable_values, typed_reference};
 use ptool_studio::export::dataset_json;
+use ptool_studio::run::{Replies, Reply, RunJob, RunStore, restore_backup};
 use ptool_studio::score::Scorer;
 use ptool_studio::store::{Backup, MemoryStore};
 

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluate::{OutcomeFilter, OutcomeKind, RatioPart};
 use ptool_studio::route::{Page, Route};
+use ptool_studio::run::{OutcomeFilter, OutcomeKind, RatioPart};
 use ptool_studio::score::{Metric, Scorer};
 
 use crate::support::seeded;

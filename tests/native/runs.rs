@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::*;
 use ptool_studio::job::{Ending, Session};
 use ptool_studio::model::{Endpoint, ModelAccess, ModelSpec};
+use ptool_studio::run::*;
 use ptool_studio::store::{MemoryStore, Store, StoreChange, StoreError};
 use serde_json::{Value as Json, json};
 

@@ -1,7 +1,7 @@
 //! Where the two scorers differ, and how verdicts add up.
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{OutcomeKind, Reply, Scoresheet};
+use ptool_studio::run::{OutcomeKind, Reply, Scoresheet};
 use ptool_studio::score::ErrorKind::*;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer, Verdict, compare};
 use serde_json::{Value as Json, json};

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{Run, RunFile, RunJob, Scope, Template};
 use ptool_studio::job::{Ending, Job, PauseReason};
 use ptool_studio::model::{ConnectError, Endpoint, ModelAccess, Prices};
+use ptool_studio::run::{Run, RunFile, RunJob, Scope, Template};
 use ptool_studio::store::{Store, decode, encode};
 use serde_json::{Value as Json, json};
 

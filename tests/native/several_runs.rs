@@ -1,11 +1,11 @@
 //! The grid, suspect references, repeats, wrong values, and what a figure counts.
 
-use ptool_studio::analysis::{
+use ptool_studio::dataset::{Dataset, Facet};
+use ptool_studio::evaluation::{
     Grid, Repeats, ValueFault, ValueFaults, reference_cautions, shared_samples, suspect_references,
 };
-use ptool_studio::dataset::{Dataset, Facet};
-use ptool_studio::evaluate::{Counting, Scoresheet, Template};
 use ptool_studio::probe::drawn_by_scenario;
+use ptool_studio::run::{Counting, Scoresheet, Template};
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::json;
 

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 
 use futures::executor::block_on;
-use ptool_studio::evaluate::{OutcomeKind, Reply, RunFile, RunStore, Scoresheet};
+use ptool_studio::dataset::Origin;
+use ptool_studio::run::{OutcomeKind, Reply, RunFile, RunStore, Scoresheet};
 use ptool_studio::score::{Metric, Ratio, Scorer};
 use ptool_studio::store::{
     Backup, MemoryStore, SettingStore, Store, StoreChange, StoreError, StoreResult, decode, encode,
-    merged_setting,
+    first_member, merged_setting,
 };
 
 use crate::support::{assert_contains, dataset, record, run_on};
-use ptool_studio::dataset::Origin;
-use ptool_studio::store::first_member;
 
 fn store_of(entries: impl IntoIterator<Item = (String, String)>) -> MemoryStore {
     let store = MemoryStore::default();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Pairing, Reply, Run, RunSource, Scoresheet, pair};
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
+use ptool_studio::run::{Pairing, Reply, Run, RunSource, Scoresheet, pair};
 use serde_json::{Value as Json, json};
 
 /// `./dev fuzz` asks for many more cases, and gets a new seed each time.

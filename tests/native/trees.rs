@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use ptool_studio::dataset::{Dataset, Subset};
-use ptool_studio::evaluate::{Reply, Scoresheet};
+use ptool_studio::run::{Reply, Scoresheet};
 use ptool_studio::score::Scorer;
 use ptool_studio::tree::*;
 use serde_json::{Value as Json, json};

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 use ptool_studio::dataset::{Dataset, ProbeKind, Sample, read_demo};
-use ptool_studio::evaluate::{RecordedReplies, RecordedRuns, Run};
 use ptool_studio::model::Prompt;
+use ptool_studio::run::{RecordedReplies, RecordedRuns, Run};
 use ptool_studio::synthesis::prompt_digest;
 use serde_json::{Value as Json, json};
 

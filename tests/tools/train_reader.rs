@@ -2,17 +2,16 @@
 //! weights get wrong on the development sets, which are the ones to tune on.
 
 use std::error::Error;
-use std::fs;
-use std::io;
+use std::{fs, io};
 
+use ptool_studio::baseline::reader::training::{Corpus, Example, train};
+use ptool_studio::baseline::reader::{Reader, RequestReader, Weights};
+use ptool_studio::baseline::rules::{Resolver, TracedAnswer};
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Dataset, read_demo};
 use ptool_studio::playground::{
     Assistant, Question, ScenarioGuide, Settled, original_profile, sample_for, tools_by_scenario,
 };
-use ptool_studio::reader::training::{Corpus, Example, train};
-use ptool_studio::reader::{Reader, RequestReader, Weights};
-use ptool_studio::resolve::{Resolver, TracedAnswer};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -1,7 +1,7 @@
 //! A bar chart whose bars can be links.
 
 use leptos::prelude::*;
-use ptool_studio::figure::Measure;
+use ptool_studio::render::Measure;
 
 pub struct Bar {
     pub measure: Measure,

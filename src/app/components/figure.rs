@@ -3,7 +3,7 @@
 use leptos::html;
 use leptos::prelude::*;
 use ptool_studio::export::file_name;
-use ptool_studio::figure::{Chart, Table, TableFormat};
+use ptool_studio::render::{Chart, Table, TableFormat};
 
 use super::{Bar, Bars, quiet_button};
 use crate::state::studio;

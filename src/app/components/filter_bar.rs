@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{Facet, Filter};
+use ptool_studio::language::with_commas;
 use ptool_studio::route::Route;
 
 use super::after_paint::has_painted;
 use crate::state::{Data, studio};
-use ptool_studio::wording::grouped;
 
 /// Nobody reads a longer menu, and drawing one would block the page.
 const MAX_OPTIONS: usize = 1_000;
@@ -95,7 +95,7 @@ fn FacetMenu(data: Data, facet: Facet) -> impl IntoView {
             Vec::from_iter(chosen.as_deref())
         };
         let unlisted = groups.len().checked_sub(MAX_OPTIONS).filter(|it| *it > 0);
-        let more = unlisted.map(|it| format!("{} more, which a search finds", grouped(it)));
+        let more = unlisted.map(|it| format!("{} more, which a search finds", with_commas(it)));
         let listed = (0..)
             .zip(groups)
             .filter(|(rank, it)| *rank < MAX_OPTIONS || chosen.as_deref() == Some(it));

@@ -1,7 +1,7 @@
 //! Showing a long list a part at a time, since thousands of rows would block the page.
 
 use leptos::prelude::*;
-use ptool_studio::wording::{counted, grouped};
+use ptool_studio::language::{pluralized, with_commas};
 
 use super::quiet_button;
 
@@ -31,8 +31,8 @@ impl Fold {
     /// Nothing if all `total` show.
     pub fn button(self, total: usize, noun: &str) -> Option<AnyView> {
         let hidden = total.checked_sub(self.shown.get()).filter(|it| *it > 0)?;
-        let next = grouped(self.step.min(hidden));
-        let label = format!("Show {next} of {}", counted(hidden, noun));
+        let next = with_commas(self.step.min(hidden));
+        let label = format!("Show {next} of {}", pluralized(hidden, noun));
         let show_more = move || *self.shown.write() += self.step;
         Some(quiet_button(label, show_more))
     }

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::{PickedFile, picked_files};
 use ptool_studio::job::{Activity, PauseReason};
+use ptool_studio::language::shortened;
 use ptool_studio::model::ConnectError;
 use ptool_studio::model::batch::BatchResults;
 
 use super::quiet_button;
 use crate::state::{Dialog, JobHandle, PageJob};
-use ptool_studio::wording::shortened;
 
 const MAX_RESULTS_MEGABYTES: u32 = 400;
 

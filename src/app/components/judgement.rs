@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use leptos::prelude::*;
 use ptool_studio::call::Value;
 use ptool_studio::dataset::Sample;
+use ptool_studio::language::{byte_size, with_commas};
 use ptool_studio::score::{
     ArgumentComparison, CallComparison, Comparison, Scorer, Verdict, compare,
 };
-use ptool_studio::wording::{byte_size, grouped};
 
 use super::reference_call::{ReferenceArguments, TagChip};
 use super::{Fold, Mark, platform_chip, quiet_button};
@@ -29,7 +30,7 @@ pub fn Judgement(
     let sample = &dataset.samples[index];
     let verdicts =
         verdicts.unwrap_or_else(|| Scorer::ALL.map(|it| it.judge(&dataset, sample, &reply)));
-    let deciding_words = verdicts[Scorer::Corrected as usize].conduct.words.clone();
+    let deciding_words = verdicts[Scorer::Corrected as usize].action.words.clone();
     let fault = verdicts
         .iter()
         .rev()
@@ -141,14 +142,13 @@ fn table(data: Data, index: usize, comparison: Comparison) -> impl IntoView {
 }
 
 fn call_rows(sample: &Sample, call: &CallComparison, times: usize) -> impl IntoView + use<> {
-    let repeats = (times > 1).then(|| format!(" The reply makes it {} times.", grouped(times)));
+    let repeats = (times > 1).then(|| format!(" The reply makes it {} times.", with_commas(times)));
     let function = |is_there: bool| code(is_there.then(|| call.function.clone()), "function");
     let argument = |it: &ArgumentComparison| {
         let accepted = it.accepted.as_ref();
         let tag = accepted.map(|_| (" ", view! { <TagChip tag=sample.tag(&it.name) /> }));
         let name = (view! { <code>{it.name.clone()}</code> }, tag).into_any();
-        let expected =
-            accepted.map(|it| Vec::from_iter(it.iter().map(Value::to_string)).join(" or "));
+        let expected = accepted.map(|it| it.iter().map(Value::to_string).join(" or "));
         let actual = it.actual.as_ref().map(Value::to_string);
         row(name, [code(expected, ""), code(actual, "")], it.sentence())
     };

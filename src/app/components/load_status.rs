@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, Origin, official};
 use ptool_studio::import::Wanted;
-use ptool_studio::wording::counted;
+use ptool_studio::language::pluralized;
 
 use super::{FilePicker, action};
 use crate::state::{Data, Load, Loading, Misfit, studio};
@@ -77,7 +77,11 @@ fn misfit_offer(misfit: Misfit) -> impl IntoView {
     };
     let files = match &*misfit.files {
         [first, others @ ..] if !others.is_empty() => {
-            format!("{} and {}", first.path, counted(others.len(), "other file"))
+            format!(
+                "{} and {}",
+                first.path,
+                pluralized(others.len(), "other file")
+            )
         }
         only => String::from_iter(only.iter().map(|it| it.path.as_str())),
     };

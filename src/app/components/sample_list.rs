@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::call::Action;
-use ptool_studio::wording::{counted, grouped};
+use ptool_studio::language::{pluralized, with_commas};
 
 use super::watch_size;
 use crate::state::{Data, studio};
@@ -96,8 +96,8 @@ pub fn SampleList(
     };
     let total = data.read_value().samples.len();
     let heading = move || match count.get() {
-        all if all == total => counted(all, "sample"),
-        some => format!("{} of {}", grouped(some), counted(total, "sample")),
+        all if all == total => pluralized(all, "sample"),
+        some => format!("{} of {}", with_commas(some), pluralized(total, "sample")),
     };
     view! {
         <div class="sample-list card">

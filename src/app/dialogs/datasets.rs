@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Summary;
 use ptool_studio::import::{BENCHMARKS, Wanted};
+use ptool_studio::language::pluralized;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::wording::counted;
 
 use crate::components::{
     DeleteButton, FilePicker, LoadStatus, Rename, action, quiet_button, text_input,
@@ -118,7 +118,7 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
             >
                 <strong>{summary.name}</strong>
                 <span class="muted">
-                    {counted(summary.samples, "sample")}" · "{summary.origin.label()}
+                    {pluralized(summary.samples, "sample")}" · "{summary.origin.label()}
                     {(!summary.note.is_empty()).then(|| format!(" · {}", summary.note))}
                 </span>
             </button>

@@ -4,11 +4,11 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::Browser;
+use ptool_studio::language::pluralized;
 use ptool_studio::model::{
     ApiKey, BaseUrl, DIALECTS, Diagnosis, Dialect, Endpoint, EndpointForm, LiveModel, PROVIDERS,
     Provider, SettingError,
 };
-use ptool_studio::wording::counted;
 
 use crate::components::{TextField, muted, warning};
 use crate::state::{Connection, studio};
@@ -254,7 +254,7 @@ fn ModelMenu(draft: EndpointDraft) -> impl IntoView {
             }
             .into_any();
         }
-        let prompt = format!("Pick from {}", counted(models.len(), "model"));
+        let prompt = format!("Pick from {}", pluralized(models.len(), "model"));
         let options = models
             .into_iter()
             .map(|name| view! { <option value=name.clone()>{name.clone()}</option> });

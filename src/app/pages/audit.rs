@@ -1,10 +1,10 @@
 //! `#/samples/audit`: the faults of a dataset's own records.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{Audit, Problem};
-use ptool_studio::figure::Measure;
+use ptool_studio::evaluation::{Audit, Problem};
+use ptool_studio::language::{pluralized, with_commas};
+use ptool_studio::render::Measure;
 use ptool_studio::route::Page;
-use ptool_studio::wording::{counted, grouped};
 
 use super::dataset_line;
 use crate::components::{
@@ -34,7 +34,7 @@ pub fn AuditPage(data: Data) -> impl IntoView {
     };
     let bars = move || Problem::ALL.map(bar).into();
     let badge = Callback::new(move |index: usize| {
-        view! { <span class="chip">{counted(audit.read_value().0[index].len(), "finding")}</span> }
+        view! { <span class="chip">{pluralized(audit.read_value().0[index].len(), "finding")}</span> }
             .into_any()
     });
     let detail = Callback::new(move |index: usize| {
@@ -72,8 +72,8 @@ pub fn AuditPage(data: Data) -> impl IntoView {
         <FilterBar data />
         <ChartCard title="Samples with problems" caption=dataset_line(data) bars>
             <p class="muted">
-                "Found in "{move || grouped(having(None).len())}" of "
-                {move || counted(filtered.read().len(), "sample")}". "
+                "Found in "{move || with_commas(having(None).len())}" of "
+                {move || pluralized(filtered.read().len(), "sample")}". "
                 "Values are matched by their text, so one that is meant to be inferred from a profile counts as not held."
             </p>
         </ChartCard>

@@ -1,9 +1,9 @@
 //! `#/samples/card`: how far to trust a dataset.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{Audit, CardLine, CardSection, card_table, dataset_card};
+use ptool_studio::evaluation::{Audit, CardLine, CardSection, card_table, dataset_card};
+use ptool_studio::language::pluralized;
 use ptool_studio::route::Page;
-use ptool_studio::wording::counted;
 
 use super::dataset_line;
 use crate::components::{AfterPaint, ExportMenu};
@@ -62,7 +62,7 @@ fn line(line: &CardLine) -> impl IntoView + use<> {
     let opens = (!samples.is_empty()).then(|| {
         (
             route.to_hash(),
-            format!("{} {which}", counted(samples.len(), "sample")),
+            format!("{} {which}", pluralized(samples.len(), "sample")),
         )
     });
     let (href, title) = opens.unzip();

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{BadRecord, Facet, Filter};
-use ptool_studio::figure::Measure;
+use ptool_studio::language::pluralized;
+use ptool_studio::render::Measure;
 use ptool_studio::route::{Page, Route};
-use ptool_studio::wording::counted;
 
 use super::dataset_line;
 use crate::components::{
@@ -119,7 +119,7 @@ fn bad_records(records: &[BadRecord]) -> impl IntoView + use<> {
         view! {
             <details class="callout warning" open=records.len() <= 5>
                 <summary>
-                    {counted(records.len(), "record")}" could not be loaded. The others are below."
+                    {pluralized(records.len(), "record")}" could not be loaded. The others are below."
                 </summary>
                 <ul class="problems" tabindex="0">
                     {items.collect_view()}

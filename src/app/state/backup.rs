@@ -1,8 +1,8 @@
 //! Backing up and restoring everything but keys.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::restore_backup;
 use ptool_studio::host::browser::{PickedFile, Settings};
+use ptool_studio::run::restore_backup;
 use ptool_studio::store::{Backup, SettingStore, StoreError, decode, encode};
 
 use super::Studio;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::RecordedRuns;
+use ptool_studio::baseline::reader::RequestReader;
 use ptool_studio::host::browser::{fetch_own_bytes, fetch_own_file};
-use ptool_studio::reader::RequestReader;
+use ptool_studio::run::RecordedRuns;
 
 use super::Studio;
 use crate::parts;

@@ -7,16 +7,16 @@ use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Builder, DEMO_ID, Dataset, Origin, Summary, read_demo};
-use ptool_studio::evaluate::RunStore;
 use ptool_studio::host::browser::fetch_own_file;
+use ptool_studio::id::DatasetId;
+use ptool_studio::language::unique;
 use ptool_studio::playground::unpack;
 use ptool_studio::route::{Page, Route};
+use ptool_studio::run::RunStore;
 use ptool_studio::store::{Store, StoreResult};
-use ptool_studio::wording::unique;
 
 use super::{Setting, Studio};
 use crate::parts;
-use ptool_studio::id::DatasetId;
 
 const LAST_DATASET: Setting<DatasetId> = Setting::lasting("last-dataset");
 

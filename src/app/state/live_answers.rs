@@ -6,10 +6,10 @@ use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 use indexmap::IndexMap;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use ptool_studio::baseline::rules::Resolver;
 use ptool_studio::host::browser::Browser;
 use ptool_studio::model::{ApiKey, Completion, Endpoint, LiveModel, Prompt, Role};
 use ptool_studio::playground::{ModelReply, Question};
-use ptool_studio::resolve::Resolver;
 use serde::{Deserialize, Serialize};
 
 use super::{Connection, Notices, Setting};

@@ -7,12 +7,12 @@ use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::official;
-use ptool_studio::evaluate::Template;
 use ptool_studio::host::browser::worker::FileWorker;
 use ptool_studio::host::browser::{PickedFile, download};
 use ptool_studio::import::{Import, ImportError, Wanted};
+use ptool_studio::language::{byte_size, pluralized};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::wording::{byte_size, counted};
+use ptool_studio::run::Template;
 
 use super::redraw::Redraw;
 use super::{Dialog, Misfit, Notices, Setting, Studio};
@@ -205,7 +205,7 @@ impl Studio {
                     .collect();
                 self.notices.warn(format!(
                     "Skipped {}:{reasons}",
-                    counted(import.skipped.len(), "file")
+                    pluralized(import.skipped.len(), "file")
                 ));
             }
             if let Some(template) = import.official_prompt {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{ReplyFile, fits};
 use ptool_studio::import::{group_into_runs, sort_into_runs};
 use ptool_studio::route::{Page, Route};
+use ptool_studio::run::{ReplyFile, fits};
 
 use super::Studio;
 

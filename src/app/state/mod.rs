@@ -27,15 +27,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use leptos::prelude::*;
-use ptool_studio::dataset::Dataset;
-use ptool_studio::host::browser::BrowserStore;
-use ptool_studio::playground::Timeline;
-use ptool_studio::store::MemoryStore;
-
 pub use connection::Connection;
 pub use demo_files::Download;
 pub use job::{JobHandle, PageJob};
+use leptos::prelude::*;
 pub use library::StoredDatasets;
 pub use live_answers::{LiveAnswer, ReadReply, ReplyProgress, STREAM_REPLY, StreamReply};
 pub use loading::{Load, LoadOrigin, Loading};
@@ -45,6 +40,10 @@ pub use notices::Notices;
 pub use open_project::OpenProject;
 pub use open_run::OpenRun;
 pub use projects::ProjectJobs;
+use ptool_studio::dataset::Dataset;
+use ptool_studio::host::browser::BrowserStore;
+use ptool_studio::playground::Timeline;
+use ptool_studio::store::MemoryStore;
 pub use revisions::OpenRevision;
 pub use saved_profiles::SavedProfiles;
 pub use setting::Setting;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::RunStore;
 use ptool_studio::id::DatasetId;
+use ptool_studio::run::RunStore;
 
 use super::Studio;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{Condition, Run, RunFile, RunJob, Scope, Scoresheet};
 use ptool_studio::export::{file_name, run_file_name, run_zip};
+use ptool_studio::run::{Condition, Run, RunFile, RunJob, Scope, Scoresheet};
 
 use super::job::{JobHandle, PageJob};
 use super::unfinished::{UNFINISHED_RUNS, UnfinishedRun};

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use ptool_studio::host::browser::{self, PickedFile, fetch_own_file};
+use ptool_studio::id::ProjectId;
 use ptool_studio::route::{Page, Route};
+use ptool_studio::store::{Lock, Store};
 use ptool_studio::synthesis::{
     ExchangeLog, Goal, Method, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Stage,
 };
 
 use super::unfinished::UNFINISHED_PROJECTS;
 use super::{OpenProject, Studio};
-use futures::future::LocalBoxFuture;
-use ptool_studio::id::ProjectId;
-use ptool_studio::store::{Lock, Store};
 
 const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that tab, then try again.";
 const MAX_PROJECT_MEGABYTES: u32 = 400;

@@ -4,7 +4,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Revision;
-use ptool_studio::evaluate::RunStore;
+use ptool_studio::run::RunStore;
 use ptool_studio::store::StoreError;
 
 use super::{Data, Studio};

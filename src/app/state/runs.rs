@@ -6,18 +6,18 @@ use futures::future::join;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, Origin};
-use ptool_studio::evaluate::{
+use ptool_studio::host::browser::{self, Browser};
+use ptool_studio::id::{DatasetId, RunId};
+use ptool_studio::language::pluralized;
+use ptool_studio::route::{Page, Route};
+use ptool_studio::run::{
     BASELINE_ID, RECORDED_PROBES_ID, RecordedRuns, Replies, ReplyFile, Run, RunFile, RunJob,
     RunStore, Scope, pair,
 };
-use ptool_studio::host::browser::{self, Browser};
-use ptool_studio::route::{Page, Route};
 use ptool_studio::store::Store;
-use ptool_studio::wording::counted;
 
 use super::{Data, OpenRun, Studio};
 use crate::parts;
-use ptool_studio::id::{DatasetId, RunId};
 
 #[derive(Clone, Copy, Default)]
 pub struct Runs(RwSignal<Vec<OpenRun>>);
@@ -231,7 +231,7 @@ impl Studio {
             let caveat = saved
                 .err()
                 .map(|it| format!(" They last only until the page closes, because {it}."));
-            let count = counted(count, "sample");
+            let count = pluralized(count, "sample");
             self.notices.warn(format!(
                 "The file filled in {count} of {}.{}",
                 run.title(),

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 use ptool_studio::dataset::{DEMO_ID, Profile};
+use ptool_studio::id::DatasetId;
 use ptool_studio::playground::{profile_from_text, profile_to_text};
 
 use super::{Notices, Setting};
-use ptool_studio::id::DatasetId;
 
 pub struct SavedProfiles(Setting<IndexMap<String, String>>, Notices);
 

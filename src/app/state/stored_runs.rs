@@ -5,13 +5,13 @@ use std::sync::Arc;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use ptool_studio::dataset::Dataset;
+use ptool_studio::host::browser::Browser;
+use ptool_studio::run::{RunJob, RunStore};
 use ptool_studio::store::StoreError;
 
 use super::Studio;
 use super::unfinished::{UNFINISHED_PROJECTS, UNFINISHED_RUNS, UnfinishedRun};
 use crate::parts;
-use ptool_studio::evaluate::{RunJob, RunStore};
-use ptool_studio::host::browser::Browser;
 
 pub struct StoredRuns {
     read: fn(Studio, &Arc<Dataset>) -> LocalBoxFuture<'_, ()>,

@@ -1,11 +1,11 @@
 //! Notes, kept across a reload, of the jobs that this tab is working on.
 
-use ptool_studio::evaluate::Scope;
+use ptool_studio::id::{DatasetId, ProjectId, RunId};
+use ptool_studio::run::Scope;
 use ptool_studio::synthesis::Goal;
 use serde::{Deserialize, Serialize};
 
 use super::Setting;
-use ptool_studio::id::{DatasetId, ProjectId, RunId};
 
 pub const UNFINISHED_RUNS: Setting<Vec<UnfinishedRun>> = Setting::of_tab("unfinished");
 /// By id.

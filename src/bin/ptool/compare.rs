@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning};
-use ptool_studio::evaluate::{Counting, Run};
+use itertools::Itertools;
+use ptool_studio::evaluation::{Paired, Shift, differing_settings, few_users_warning};
+use ptool_studio::run::{Counting, Run};
 use ptool_studio::score::Scorer;
 
 use crate::predictions::{CountingFlags, read_one};
@@ -75,6 +76,6 @@ pub fn compare(flags: &CompareFlags) -> Fallible<ExitCode> {
         table::aligned(&shifts),
         table::aligned(&settings),
     ];
-    print(&Vec::from_iter(sections.into_iter().filter(|it| !it.is_empty())).join("\n"))?;
+    print(&sections.into_iter().filter(|it| !it.is_empty()).join("\n"))?;
     Ok(ExitCode::SUCCESS)
 }

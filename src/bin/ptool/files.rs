@@ -5,9 +5,9 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use ptool_studio::dataset::{Dataset, official};
-use ptool_studio::evaluate::{Replies, Run};
 use ptool_studio::export::OutputFile;
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
+use ptool_studio::run::{Replies, Run};
 use ptool_studio::text;
 use walkdir::{DirEntry, WalkDir};
 

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ptool_studio::analysis::{Audit, dataset_card};
+use ptool_studio::evaluation::{Audit, dataset_card};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 

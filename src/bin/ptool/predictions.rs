@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use clap::Args;
+use itertools::Itertools;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Counting, Run, RunSource, Scoresheet, pair};
 use ptool_studio::export::run_file_name;
 use ptool_studio::host::native::JOURNAL_NAME;
 use ptool_studio::import::{Import, Wanted, sort_into_runs};
+use ptool_studio::run::{Counting, Run, RunSource, Scoresheet, pair};
 
 use crate::terminal::warn;
 use crate::{Fallible, files, run_folder};
@@ -40,7 +41,7 @@ pub fn read_one(path: &Path, dataset: &Dataset, counting: Counting) -> Fallible<
                 .spec()
                 .map_or(run.title(), |_| run_file_name(run))
         };
-        let names = Vec::from_iter(runs.iter().map(name)).join(", ");
+        let names = runs.iter().map(name).join(", ");
         Err(files::error(
             path,
             format!("it holds several runs; name one of {names}"),

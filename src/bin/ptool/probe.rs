@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use ptool_studio::export::dataset_json;
+use ptool_studio::language::pluralized;
 use ptool_studio::probe::{ProbeSet, drawn};
-use ptool_studio::wording::counted;
 
 use crate::terminal::{print, warn};
 use crate::{Fallible, files, table};
@@ -76,8 +76,8 @@ pub fn probe(flags: &ProbeFlags) -> Fallible<ExitCode> {
     files::write(flags.out.parent().unwrap_or(Path::new(".")), [file])?;
     eprintln!(
         "Saved {} of {} in {}",
-        counted(set.count(None), "probe"),
-        counted(set.originals().len(), "sample"),
+        pluralized(set.count(None), "probe"),
+        pluralized(set.originals().len(), "sample"),
         flags.out.display()
     );
     Ok(ExitCode::SUCCESS)

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use ptool_studio::evaluate::Counting;
 use ptool_studio::export::{PageOptions, Results};
-use ptool_studio::figure::TableFormat;
+use ptool_studio::language::pluralized;
+use ptool_studio::render::TableFormat;
+use ptool_studio::run::Counting;
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::wording::counted;
 
 use crate::predictions::{CountingFlags, read_all};
 use crate::score::ScorerName;
@@ -78,8 +78,8 @@ pub fn report(flags: &ReportFlags) -> Fallible<ExitCode> {
     if ![0, runs.len()].contains(&flags.name.len()) {
         Err(format!(
             "--name is given {}, for {}",
-            counted(flags.name.len(), "time"),
-            counted(runs.len(), "run")
+            pluralized(flags.name.len(), "time"),
+            pluralized(runs.len(), "run")
         ))?;
     }
     runs.iter_mut()

@@ -5,17 +5,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use ptool_studio::analysis::{Paired, Repeats, shared_samples, study_table};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{
-    Condition, Counting, MAX_REPEATS, Reply, Run, RunJob, RunStore, Scope, Template, TemplateOrigin,
-};
+use ptool_studio::evaluation::{Paired, Repeats, shared_samples, study_table};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::import::Wanted;
 use ptool_studio::job::Session;
+use ptool_studio::language::pluralized;
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
+use ptool_studio::run::{
+    Condition, Counting, MAX_REPEATS, Reply, Run, RunJob, RunStore, Scope, Template, TemplateOrigin,
+};
 use ptool_studio::score::Scorer;
-use ptool_studio::wording::counted;
 
 use crate::endpoint::EndpointFlags;
 use crate::run_folder::{RunFolder, refusal};
@@ -199,7 +199,7 @@ impl RunFlags {
         let lacks_conditions = match self.repeats {
             Some(times) if usize::from(times) != repeats => Some(format!(
                 "{}, not {times} repeats",
-                counted(jobs.len(), "run")
+                pluralized(jobs.len(), "run")
             )),
             _ => (self.ablation && (lead.run.ablation.is_none() || repeats > 0))
                 .then(|| "a run that is no ablation".to_owned()),
@@ -215,7 +215,7 @@ impl RunFlags {
         if samples.is_none() && covered < total {
             eprintln!(
                 "This run covers {covered} of {}. --all adds the rest.",
-                counted(total, "sample")
+                pluralized(total, "sample")
             );
         }
         for job in jobs {
@@ -282,7 +282,7 @@ fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
         if let Some(first) = errors.next() {
             warn(format!(
                 "{}, which the same command retries. The first: {first}",
-                counted(errors.count() + 1, "endpoint error")
+                pluralized(errors.count() + 1, "endpoint error")
             ));
         }
         job.run

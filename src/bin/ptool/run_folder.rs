@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::{Replies, Run, RunFile, RunJob};
 use ptool_studio::export::run_file_name;
 use ptool_studio::host::native::FolderStore;
+use ptool_studio::id::RunId;
+use ptool_studio::language::pluralized;
+use ptool_studio::run::{Replies, Run, RunFile, RunJob};
 use ptool_studio::store::StoreError;
 use ptool_studio::synthesis::{ProjectFile, ProjectStore};
-use ptool_studio::wording::counted;
 
 use crate::terminal::warn;
 use crate::{Fallible, files};
-use ptool_studio::id::RunId;
 
 /// One run, or the runs of one ablation.
 pub struct RunFolder<'a> {
@@ -116,7 +116,7 @@ pub fn describe(dataset: &Dataset) -> String {
     format!(
         "“{}” with {}",
         dataset.summary.name,
-        counted(dataset.samples.len(), "sample")
+        pluralized(dataset.samples.len(), "sample")
     )
 }
 

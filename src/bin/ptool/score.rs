@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use ptool_studio::evaluate::Counting;
 use ptool_studio::export::{per_sample_lines, report_csvs, totals_csvs};
+use ptool_studio::run::Counting;
 use ptool_studio::score::Scorer;
 
 use crate::predictions::{CountingFlags, read_one};

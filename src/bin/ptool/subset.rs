@@ -2,8 +2,8 @@
 
 use clap::Args;
 use ptool_studio::dataset::{Dataset, Facet, Filter};
+use ptool_studio::language::shortened;
 use ptool_studio::probe::drawn_by_scenario;
-use ptool_studio::wording::shortened;
 
 use crate::Fallible;
 

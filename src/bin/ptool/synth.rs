@@ -7,17 +7,17 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use ptool_studio::call::Action;
-use ptool_studio::evaluate::{RunFile, RunStore, Template};
 use ptool_studio::export::{dataset_json, training_folder};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::job::{Job, Session};
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
 use ptool_studio::probe::ActionShares;
+use ptool_studio::run::{RunFile, RunStore, Template};
 use ptool_studio::synthesis::{
     Cap, CapKind, Change, Definitions, ExchangeLog, Goal, Growth, JobForm, Method, Pipeline, Plan,
     Preset, Project, ProjectEstimate, ProjectFile, ProjectStore, Split, Stage, Topic,
 };
-use ptool_studio::wording::{counted, grouped};
 
 use crate::endpoint::{EndpointFlags, lay_over};
 use crate::run_folder::refusal;
@@ -164,7 +164,7 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
     eprintln!(
         "{}: about {} in all.",
         pipeline.project().name,
-        counted(requests, "request")
+        pluralized(requests, "request")
     );
     let sessions = [Session::new(pipeline, None)];
     let [session] = &sessions;
@@ -365,7 +365,7 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
     if !failures.is_empty() {
         warn(format!(
             "{}, which the same command retries",
-            counted(failures.len(), "failed unit")
+            pluralized(failures.len(), "failed unit")
         ));
     }
     if !pipeline.is_finished() && pipeline.failed_tree_units().next().is_some() {
@@ -375,8 +375,8 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
         let (accepted, queries) = (pipeline.accepted().count(), pipeline.candidates().count());
         print(&format!(
             "{} of {} became samples.\n",
-            grouped(accepted),
-            counted(queries, "query")
+            with_commas(accepted),
+            pluralized(queries, "query")
         ))?;
     }
     if let Some(dataset) = pipeline.dataset() {

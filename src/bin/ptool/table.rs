@@ -1,14 +1,14 @@
 //! Counts and scores as aligned text.
 
-use ptool_studio::analysis::{
+use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
+use ptool_studio::evaluation::{
     ActionReport, Answered, Audit, CardSection, ProbeReport, Problem, few_users_warning, over_100,
     reference_cautions,
 };
-use ptool_studio::dataset::{Dataset, Facet, Filter, Origin};
-use ptool_studio::evaluate::{Counting, OutcomeKind, Report, Totals};
-use ptool_studio::figure::Table;
+use ptool_studio::language::pluralized;
+use ptool_studio::render::Table;
+use ptool_studio::run::{Counting, OutcomeKind, Report, Totals};
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer};
-use ptool_studio::wording::counted;
 
 use crate::terminal::printable;
 
@@ -135,7 +135,7 @@ pub fn scores(dataset: &Dataset, report: &Report, scorer: Scorer) -> String {
         table.push_str("\nAs in the official scorer, “all” weighs the two splits 609 to 474.\n");
     }
     if let count @ 1.. = report.overall.not_applicable(scorer) {
-        let samples = counted(count, "sample");
+        let samples = pluralized(count, "sample");
         table += &format!(
             "\nNot applicable: {samples} where the right act is to ask or to decline. Use --scorer corrected.\n"
         );

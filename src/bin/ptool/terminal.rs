@@ -12,11 +12,12 @@ use clap::Args;
 use futures::StreamExt;
 use futures::stream::{self, LocalBoxStream};
 use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::job::{Ending, Job, PauseReason, Session};
+use ptool_studio::language::pluralized;
 use ptool_studio::model::batch::{BatchFiles, BatchResults};
 use ptool_studio::model::{ConnectError, ModelAccess};
-use ptool_studio::wording::counted;
 
 use crate::endpoint::KEY_VARIABLE;
 use crate::{Fallible, files};
@@ -92,7 +93,7 @@ impl Terminal {
             let status = session.status();
             let retry = status.retry.map(|it| it.to_string()).unwrap_or_default();
             let parts = [status.progress.to_string(), detail(session), retry];
-            printable(Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(" · "))
+            printable(parts.into_iter().filter(|it| !it.is_empty()).join(" · "))
         };
         let show = || {
             let progress = session.status().progress;
@@ -160,7 +161,7 @@ impl Terminal {
             }
             eprintln!(
                 "Wrote {} as batch files.",
-                counted(batch.requests(), "request")
+                pluralized(batch.requests(), "request")
             );
             // Whoever sent the last round's files again would pay for them again.
             for name in BatchFiles::earlier_names("requests", |it| folder.join(it).exists()) {

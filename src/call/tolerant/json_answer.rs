@@ -1,8 +1,9 @@
 //! Answers given as JSON: `{"platform": …, "functions": [{"name": …, "parameters": {…}}]}`, or
 //! native tool calls that the server left in the text.
 
+use crate::call::evaluate::Evaluator;
 use crate::call::syntax::{Grammar, Parser};
-use crate::call::{Call, Invocation, Value, evaluate::Evaluator};
+use crate::call::{Call, Invocation, Value};
 
 const MAX_OBJECTS_TRIED: usize = 8;
 const CALL_LISTS: [&str; 3] = ["functions", "tool_calls", "calls"];

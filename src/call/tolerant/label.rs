@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::{is_decoration, is_separator};
-use crate::wording::is_ideograph;
+use crate::language::is_ideograph;
 
 /// More words than this are a sentence, not a name.
 const MAX_WORDS: usize = 4;

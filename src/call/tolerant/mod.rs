@@ -6,13 +6,14 @@ mod loose;
 mod reasoning;
 mod repair;
 
-use super::evaluate::Evaluator;
-use super::syntax::{Grammar, Parser, is_plain_name, offered_name};
-use super::{Call, Invocation, SyntaxError, Value};
 use label::{Label, stated_platform};
 use loose::add_loose_calls;
 use reasoning::answer_start;
 pub use reasoning::split_reasoning;
+
+use super::evaluate::Evaluator;
+use super::syntax::{Grammar, Parser, is_plain_name, offered_name};
+use super::{Call, Invocation, SyntaxError, Value};
 
 /// What a reply says.
 #[derive(Clone, Debug, PartialEq)]

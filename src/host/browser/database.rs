@@ -4,12 +4,11 @@ use futures::future::try_join;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
-
-use super::called_back;
-use super::lock::TabLock;
-use super::{describe, let_page_paint};
-use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError};
 use web_sys::IdbTransaction;
+
+use super::lock::TabLock;
+use super::{called_back, describe, let_page_paint};
+use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError};
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";

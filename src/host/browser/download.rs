@@ -2,13 +2,13 @@
 
 use futures::StreamExt;
 use js_sys::Array;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Url};
 
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
 use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
 use crate::model::{NetworkError, Transport};
-use wasm_bindgen_futures::JsFuture;
 
 const STEP_BYTES: u64 = 4 << 20;
 const BROKEN_OFF: &str = "the connection broke during the download";

@@ -10,10 +10,6 @@ mod page;
 mod settings;
 pub mod worker;
 
-use js_sys::{Function, Promise, Reflect};
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
-
 pub use database::BrowserStore;
 pub use download::{
     Downloaded, download, fetch_own_bytes, fetch_own_file, foreign_host, own_file_url,
@@ -21,10 +17,13 @@ pub use download::{
 pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use image::png_of_svg;
+use js_sys::{Function, Promise, Reflect};
 pub use page::{
     copy_to_clipboard, let_page_paint, local_time, now, request_persistent_storage, unique_id,
 };
 pub use settings::Settings;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 
 /// Smaller and quicker than the standard library's allocator for WebAssembly.
 #[cfg(target_family = "wasm")]

@@ -1,20 +1,46 @@
 //! What decides a sample's platform.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
 
 use super::Digest;
 use crate::dataset::HistoryItem;
+use crate::variants::all_variants;
 
-table! {
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename_all = "snake_case")]
-    Cue: (&'static str, &'static str) {
-        Habit => ("habit", "the platform that the person uses most"),
-        Need => ("need", "a need that the query mentions"),
-        Trait => ("trait", "a trait that shows only in another scenario’s history"),
-        Change => ("change", "a recent move to another platform"),
-        Complaint => ("complaint", "a complaint about the usual platform"),
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    VariantArray,
+    EnumMessage,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    #[strum(
+        serialize = "habit",
+        message = "the platform that the person uses most"
+    )]
+    Habit,
+    #[strum(serialize = "need", message = "a need that the query mentions")]
+    Need,
+    #[strum(
+        serialize = "trait",
+        message = "a trait that shows only in another scenario’s history"
+    )]
+    Trait,
+    #[strum(serialize = "change", message = "a recent move to another platform")]
+    Change,
+    #[strum(
+        serialize = "complaint",
+        message = "a complaint about the usual platform"
+    )]
+    Complaint,
 }
 
 /// A weight for each cue, in the order of `Cue::ALL`.
@@ -28,12 +54,14 @@ impl Default for CueMix {
 }
 
 impl Cue {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn key(self) -> &'static str {
-        self.row().0
+        self.into()
     }
 
     pub fn meaning(self) -> &'static str {
-        self.row().1
+        self.get_message().unwrap_or_default()
     }
 
     /// Whether a history names its platforms as often as this cue needs.

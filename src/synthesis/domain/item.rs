@@ -5,9 +5,11 @@ use std::ops::Deref;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use super::{Digest, from_json};
-use crate::wording::words;
+use crate::language::words;
+use crate::variants::all_variants;
 
 /// Something that the user can rename, edit, prune or add.
 pub trait Item: Clone + Serialize + DeserializeOwned {
@@ -26,17 +28,32 @@ pub trait Item: Clone + Serialize + DeserializeOwned {
     }
 }
 
-table! {
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename_all = "snake_case")]
-    ItemKind: &'static str {
-        Scenario => "scenario",
-        Platform => "platform",
-        Group => "group",
-        Api => "API",
-        Feature => "feature",
-        Person => "person",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    VariantArray,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemKind {
+    #[strum(serialize = "scenario")]
+    Scenario,
+    #[strum(serialize = "platform")]
+    Platform,
+    #[strum(serialize = "group")]
+    Group,
+    #[strum(serialize = "API")]
+    Api,
+    #[strum(serialize = "feature")]
+    Feature,
+    #[strum(serialize = "person")]
+    Person,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,8 +78,10 @@ pub struct ItemOrigin {
 }
 
 impl ItemKind {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn noun(self) -> &'static str {
-        self.row()
+        self.into()
     }
 }
 

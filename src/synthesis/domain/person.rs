@@ -1,6 +1,7 @@
 //! The people that synthesis makes up.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -103,5 +104,5 @@ pub fn identity(values: &Values) -> String {
 }
 
 pub fn all_values(values: &Values) -> String {
-    Vec::from_iter(values.values().map(as_text)).join(" ")
+    values.values().map(as_text).join(" ")
 }

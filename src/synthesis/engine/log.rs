@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, Unit};
+use crate::language::{pluralized, with_commas};
 use crate::model::{Completion, Endpoint, ModelSpec, Usage, cost_text, estimate_tokens};
 use crate::synthesis::domain::{Digest, Text};
 use crate::synthesis::project::Step;
-use crate::wording::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
@@ -201,14 +201,14 @@ impl ExchangeLog {
             (Some(cost), 0) => format!(", {cost} at your prices"),
             (Some(cost), unpriced) => format!(
                 ", {cost} at your prices, and {} with no price",
-                counted(unpriced, "request")
+                pluralized(unpriced, "request")
             ),
         };
-        let mut requests = counted(self.requests(), "request");
+        let mut requests = pluralized(self.requests(), "request");
         if self.lost > 0 {
-            requests += &format!(" ({} broken off)", grouped(self.lost));
+            requests += &format!(" ({} broken off)", with_commas(self.lost));
         }
-        format!("{requests}, {} tokens{cost}", grouped(self.tokens()))
+        format!("{requests}, {} tokens{cost}", with_commas(self.tokens()))
     }
 
     /// The requests made for one unit, oldest first.

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value as Json};
 
 use crate::call::split_reasoning;
+use crate::language::shortened;
 use crate::synthesis::domain::{from_json, plain};
-use crate::wording::shortened;
 
 /// Bounds the search for JSON in prose, and the list of problems that goes back to the model.
 const MAX_STARTS_TRIED: usize = 50;

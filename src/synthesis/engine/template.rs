@@ -1,9 +1,9 @@
 //! The prompts: text files with `{{fields}}`, and a line between the two messages.
 
+use crate::language::shortened;
 use crate::model::{Prompt, estimate_tokens};
 use crate::synthesis::domain::Text;
 use crate::synthesis::project::{Project, Step};
-use crate::wording::shortened;
 
 /// No longer prompt is sent. The batch sizes of the stages keep theirs below it.
 pub const PROMPT_BUDGET_TOKENS: usize = 12_000;

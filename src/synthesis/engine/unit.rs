@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{PROMPT_BUDGET_TOKENS, Request};
+use crate::language::with_commas;
 use crate::synthesis::domain::Digest;
 use crate::synthesis::project::Step;
-use crate::wording::grouped;
 
 /// A reply that cannot be used is asked for again, with the problem, until there are this many.
 pub const MAX_ATTEMPTS: usize = 3;
@@ -49,7 +49,7 @@ pub enum Fault {
     Unusable(String),
     #[error(
         "The prompt has about {} tokens, over the budget of {}, and was not sent.",
-        grouped(.0), grouped(PROMPT_BUDGET_TOKENS)
+        with_commas(.0), with_commas(PROMPT_BUDGET_TOKENS)
     )]
     OverBudget(usize),
 }

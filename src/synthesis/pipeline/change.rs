@@ -5,12 +5,12 @@ use serde_json::Value as Json;
 use super::Pipeline;
 use super::items::AnyItem;
 use crate::dataset::Platform;
+use crate::language::{pluralized, shortened};
 use crate::synthesis::domain::{
     Digest, FeatureDefinition, FeatureNode, Function, Heading, Item, ItemKind, Persona, Topic,
     is_name, plain,
 };
 use crate::synthesis::project::{Edits, Growth, Plan, Project, Rename, Review, Stage, Step, Undo};
-use crate::wording::{counted, shortened};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -168,7 +168,7 @@ impl Draft<'_> {
                     .filter(|it| stage.is_none_or(|stage| it.step.stage() == stage));
                 let kept = Vec::from_iter(units.filter_map(|it| Some((it.own_key, it.stale?))));
                 edits.kept.extend(kept.iter().copied());
-                format!("Keep {}", counted(kept.len(), "stale reply"))
+                format!("Keep {}", pluralized(kept.len(), "stale reply"))
             }
             Change::Prompt(step, text) => {
                 if text.trim() == pipeline.project().first_prompt(step).trim() {
@@ -304,7 +304,7 @@ impl Draft<'_> {
             parts
                 .into_iter()
                 .filter(|(count, _)| *count > 0)
-                .map(|(count, noun)| counted(count, noun)),
+                .map(|(count, noun)| pluralized(count, noun)),
         );
         if parts.is_empty() {
             return Err("Give a number of people or of queries.".to_owned());

@@ -9,13 +9,13 @@ mod spending;
 mod splits;
 mod store;
 
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
 pub use change::Change;
 pub use job::Goal;
 pub use recording::{RECORDING_ID, prompt_digest};
 pub use store::{ProjectFile, ProjectStore};
-
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use crate::synthesis::domain::{Digest, FeatureNode, Person, SampleDraft, Scenario};
 use crate::synthesis::engine::{

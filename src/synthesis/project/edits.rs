@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use strum::{EnumCount, VariantArray};
 
 use super::Step;
 use crate::dataset::official;
 use crate::synthesis::domain::{Digest, FeatureNode, ItemKind, QueryDraft, SampleDraft};
+use crate::variants::all_variants;
 
 /// Edits lie over the model's replies and never alter them, so any of them can be undone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,20 +89,36 @@ pub struct Growth {
     pub queries: usize,
 }
 
-table! {
-    #[derive(PartialOrd, Ord, Serialize, Deserialize)]
-    #[serde(rename_all = "snake_case")]
-    Split: &'static str {
-        Train => "train",
-        TrainedUser => official::SPLITS[1].name,
-        UntrainedUser => official::SPLITS[0].name,
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Split {
+    Train,
+    TrainedUser,
+    UntrainedUser,
 }
 
 impl Split {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     /// The test splits have the official folder names.
     pub fn name(self) -> &'static str {
-        self.row()
+        match self {
+            Self::Train => "train",
+            Self::TrainedUser => official::SPLITS[1].name,
+            Self::UntrainedUser => official::SPLITS[0].name,
+        }
     }
 }
 

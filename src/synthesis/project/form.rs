@@ -1,5 +1,7 @@
 //! A job's settings as typed.
 
+use itertools::Itertools;
+
 use super::{Growth, Plan};
 use crate::synthesis::domain::{Cue, CueMix, Topic};
 
@@ -24,12 +26,12 @@ pub struct JobForm {
 impl From<Plan> for JobForm {
     fn from(plan: Plan) -> Self {
         Self {
-            scenarios: Vec::from_iter(plan.scenarios.into_iter().map(|it| it.name)).join(", "),
+            scenarios: plan.scenarios.into_iter().map(|it| it.name).join(", "),
             language: plan.language,
             platforms: plan.platforms.to_string(),
             groups: plan.groups.to_string(),
             apis: plan.apis.to_string(),
-            layers: Vec::from_iter(plan.layers.iter().map(usize::to_string)).join(", "),
+            layers: plan.layers.iter().map(usize::to_string).join(", "),
             history_items: plan.history_items.to_string(),
             queries: plan.queries.to_string(),
             cues: plan.cues.0.map(|it| it.to_string()),

@@ -8,23 +8,22 @@ mod rename;
 mod stage;
 mod undo;
 
+use std::collections::BTreeMap;
+
 pub use cap::{Cap, CapKind};
 pub use edits::{Edits, Growth, Pin, QueryPin, Review, Split};
 pub use form::JobForm;
 pub use plan::{Plan, Preset};
 pub use rename::Rename;
+use serde::{Deserialize, Serialize};
 pub use stage::{Stage, Step};
 pub use undo::Undo;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
 use crate::id::ProjectId;
+use crate::language::{capitalised, shortened};
 use crate::model::ModelSpec;
 use crate::probe::ActionShares;
 use crate::synthesis::domain::Digest;
-use crate::wording::{capitalised, shortened};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Project {

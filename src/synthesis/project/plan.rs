@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use crate::synthesis::domain::{CueMix, Topic, check_text, plain};
+use crate::variants::all_variants;
 
 const MAX_SAMPLES: usize = 50_000;
 const MAX_PEOPLE: usize = 1_000;
@@ -32,17 +34,18 @@ pub struct Plan {
     pub seed: usize,
 }
 
-table! {
-    Preset: &'static str {
-        Tiny => "Tiny",
-        Classroom => "Classroom",
-        Paper => "Paper",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+pub enum Preset {
+    Tiny,
+    Classroom,
+    Paper,
 }
 
 impl Preset {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
     pub fn title(self) -> &'static str {
-        self.row()
+        self.into()
     }
 
     pub fn plan(self) -> Plan {
@@ -145,7 +148,7 @@ impl Plan {
 }
 
 fn within(setting: &str, number: usize, range: RangeInclusive<usize>) -> Result<(), String> {
-    let (least, most) = (range.start(), crate::wording::grouped(range.end()));
+    let (least, most) = (range.start(), crate::language::with_commas(range.end()));
     range
         .contains(&number)
         .then_some(())

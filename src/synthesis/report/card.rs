@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
+use crate::language::{markdown_text, percentage, pluralized, with_commas};
 use crate::score::scorer_warning;
 use crate::synthesis::domain::{Cue, FeatureNode};
 use crate::synthesis::pipeline::Pipeline;
 use crate::synthesis::project::Step;
 use crate::synthesis::stages::CandidateStatus;
-use crate::wording::{counted, grouped, markdown_text, percentage};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Card {
@@ -59,12 +59,15 @@ impl Pipeline {
         }
         let mut models = Vec::new();
         for ((part, model), count) in requests {
-            models.push((part, format!("{model}, {}", counted(count, "request"))));
+            models.push((part, format!("{model}, {}", pluralized(count, "request"))));
         }
         if self.log().lost > 0 {
-            models.push(("Broken off", counted(self.log().lost, "request")));
+            models.push(("Broken off", pluralized(self.log().lost, "request")));
         }
-        models.push(("Tokens", format!("about {}", grouped(self.log().tokens()))));
+        models.push((
+            "Tokens",
+            format!("about {}", with_commas(self.log().tokens())),
+        ));
         rows(models)
     }
 
@@ -75,9 +78,9 @@ impl Pipeline {
         } else {
             format!(
                 "{} and {} of {} a scenario",
-                counted(plan.platforms, "platform"),
-                counted(plan.groups, "group"),
-                counted(plan.apis, "API")
+                pluralized(plan.platforms, "platform"),
+                pluralized(plan.groups, "group"),
+                pluralized(plan.apis, "API")
             )
         };
         let scenarios = Vec::from_iter(self.scenarios().iter().map(|it| it.name()));
@@ -105,10 +108,10 @@ impl Pipeline {
             ("Language", plan.language.clone()),
             ("Tools", tools),
             ("k per layer", layers.join(" × ")),
-            ("History items a scenario", grouped(plan.history_items)),
+            ("History items a scenario", with_commas(plan.history_items)),
             (
                 "Queries a person",
-                grouped(self.project().planned_queries()),
+                with_commas(self.project().planned_queries()),
             ),
             ("Planned cue mix", mix),
             ("Test share of trained users", test_share),
@@ -123,18 +126,18 @@ impl Pipeline {
         let platforms: usize = scenarios().map(|it| it.platforms.len()).sum();
         let functions = scenarios().flat_map(|it| it.tools()).count();
         let features = FeatureNode::features(self.features()).len();
-        let (people, held_out) = (grouped(self.people().len()), self.held_out().len());
+        let (people, held_out) = (with_commas(self.people().len()), self.held_out().len());
         let mut counts = rows([
-            ("Platforms", grouped(platforms)),
-            ("Functions", grouped(functions)),
-            ("Features", grouped(features)),
+            ("Platforms", with_commas(platforms)),
+            ("Functions", with_commas(functions)),
+            ("Features", with_commas(features)),
             ("People", format!("{people}, with {held_out} held out")),
-            ("Samples", grouped(self.accepted().count())),
-            ("Target", grouped(self.target())),
+            ("Samples", with_commas(self.accepted().count())),
+            ("Target", with_commas(self.target())),
         ]);
         let coverage = self.coverage();
         for (name, count) in [coverage.splits, coverage.kinds].concat() {
-            counts.push((name, grouped(count)));
+            counts.push((name, with_commas(count)));
         }
         counts
     }
@@ -144,7 +147,7 @@ impl Pipeline {
         let share = |count: usize| {
             format!(
                 "{} ({})",
-                grouped(count),
+                with_commas(count),
                 percentage(count as f64 / difficulty.samples.max(1) as f64)
             )
         };
@@ -201,9 +204,12 @@ impl Pipeline {
             ("By rule", by_rule),
             ("By a model", by_model),
             ("By the user", by_user),
-            ("Nodes and people that the user changed", grouped(changes)),
-            ("Stale replies that the user kept", grouped(kept)),
-            ("Failed units, left out", grouped(failed)),
+            (
+                "Nodes and people that the user changed",
+                with_commas(changes),
+            ),
+            ("Stale replies that the user kept", with_commas(kept)),
+            ("Failed units, left out", with_commas(failed)),
         ])
     }
 }

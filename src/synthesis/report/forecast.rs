@@ -1,10 +1,10 @@
 //! What a change would cost and reach, before it is made.
 
+use crate::language::{pluralized, with_commas};
 use crate::synthesis::domain::{Digest, FeatureNode, SampleDraft, plain};
 use crate::synthesis::pipeline::{Change, Pipeline};
 use crate::synthesis::project::Stage;
 use crate::synthesis::stages::{Candidate, CandidateStatus, PersonScenario};
-use crate::wording::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forecast {
@@ -74,28 +74,28 @@ impl Forecast {
     pub fn sentences(&self) -> Vec<String> {
         let now = match self.requests {
             0 => "It makes no request.".to_owned(),
-            count => format!("It makes {} now.", counted(count, "request")),
+            count => format!("It makes {} now.", pluralized(count, "request")),
         };
         let dependent = (self.dependent_samples > 0).then(|| {
-            let samples = counted(self.dependent_samples, "sample");
+            let samples = pluralized(self.dependent_samples, "sample");
             format!("What it rewrites lies under {samples}. Whatever the new reply changes there goes stale, and is redone only when you resume.")
         });
         let lost = (self.lost_samples > 0).then(|| {
             format!(
                 "It takes {} out of the dataset.",
-                counted(self.lost_samples, "sample")
+                pluralized(self.lost_samples, "sample")
             )
         });
         let reviewed = (self.reviewed > 0).then(|| {
             format!(
                 "You reviewed {} of them. A review that no longer applies is kept under Changes.",
-                grouped(self.reviewed)
+                with_commas(self.reviewed)
             )
         });
         let later = (self.later_requests > 0).then(|| {
             format!(
                 "Resuming would then make about {} more.",
-                counted(self.later_requests, "request")
+                pluralized(self.later_requests, "request")
             )
         });
         let none = (dependent.is_none() && lost.is_none())

@@ -1,7 +1,7 @@
 //! How far the accepted samples can be solved without reading the profile with care.
 
 use super::Counts;
-use crate::analysis::chance;
+use crate::evaluation::chance;
 use crate::synthesis::domain::{ArgumentSource, Cue, commonest_platforms};
 use crate::synthesis::pipeline::Pipeline;
 

@@ -6,12 +6,12 @@ use std::iter::{chain, zip};
 
 use indexmap::IndexMap;
 
+use crate::language::words;
 use crate::synthesis::domain::{Item, as_text};
 use crate::synthesis::engine::UnitState;
 use crate::synthesis::pipeline::Pipeline;
 use crate::synthesis::project::{Split, Stage};
 use crate::synthesis::stages::{CandidateStatus, Rule};
-use crate::wording::words;
 
 pub type Counts = Vec<(String, usize)>;
 

@@ -3,15 +3,16 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::answers::View;
-use super::mentions::{Moment, says};
+use super::mentions::Moment;
 use crate::dataset::Tool;
+use crate::language::{says, words};
 use crate::synthesis::domain::{
     ArgumentSource, DraftArgument, SampleDraft, as_text, python_value, scalars,
 };
-use crate::wording::words;
 
 const MAX_WORDINGS: usize = 3;
 
@@ -86,12 +87,10 @@ pub fn numbered(draft: &SampleDraft) -> String {
     if lines.is_empty() {
         return "none".to_owned();
     }
-    Vec::from_iter(
-        (1..)
-            .zip(lines)
-            .map(|(number, it): (usize, _)| format!("{number}. {it}")),
-    )
-    .join("\n")
+    (1..)
+        .zip(lines)
+        .map(|(number, it): (usize, _)| format!("{number}. {it}"))
+        .join("\n")
 }
 
 /// Keeps those that the model check named.

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::merges::{FeaturesReply, MAX_ABOUT_CHARACTERS, absorb, read_features, read_groups};
 use crate::call::Value;
+use crate::language::shortened;
 use crate::synthesis::domain::{
     Digest, FeatureDefinition, FeatureNode, Item, ItemOrigin, Leaf, Made, NAME_FEATURE, Scenario,
     TIME_FEATURE, is_name, schema,
@@ -15,7 +16,6 @@ use crate::synthesis::domain::{
 use crate::synthesis::engine::{Planner, Unit, UnitSpec, listed};
 use crate::synthesis::project::Step;
 use crate::tree::Side;
-use crate::wording::shortened;
 
 /// Leaves or nodes in one request.
 pub const BATCH: usize = 40;

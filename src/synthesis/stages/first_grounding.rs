@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::grounding::Facts;
 use super::rules::{Checked, Rule};
 use crate::dataset::Tool;
-use crate::resolve::find_phrase;
+use crate::language::find_phrase;
 use crate::synthesis::domain::{ArgumentSource, DraftArgument, as_text, scalars};
 
 pub fn check(argument: &DraftArgument, tool: &Tool, facts: Facts<'_>) -> Checked {

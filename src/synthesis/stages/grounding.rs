@@ -2,12 +2,11 @@
 
 use serde_json::Value as Json;
 
-use super::mentions::{Moment, says, says_inflected, says_number};
+use super::mentions::{Moment, says_number};
 use super::role::RoleContext;
 use super::rules::{Checked, Rule};
-use crate::resolve::numbers;
+use crate::language::{numbers, says, says_inflected, words};
 use crate::synthesis::domain::{ArgumentSource, DraftArgument, as_text, plain, scalars};
-use crate::wording::words;
 
 /// What a sample's values may rest on.
 #[derive(Clone, Copy)]

@@ -1,8 +1,6 @@
 //! Whether a text gives a value, in whatever form.
 
-use crate::resolve::{find_phrase, numbers, stem};
-use crate::synthesis::domain::plain;
-use crate::wording::words;
+use crate::language::{numbers, says, words};
 
 const MONTHS: [&str; 12] = [
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
@@ -61,35 +59,6 @@ pub struct Moment {
     /// The year, then the month and the day, or a month twice. Slashes leave their order open.
     date: Option<(f64, [f64; 2])>,
     time: Option<(f64, f64)>,
-}
-
-/// In whole words, whatever their case and punctuation.
-pub fn says(text: &str, phrase: &str) -> bool {
-    let (wanted, words) = (plain(phrase), words(text));
-    let starts_at = |start: usize| {
-        let mut rest = Some(wanted.as_str());
-        words[start..]
-            .iter()
-            .map_while(|word| {
-                rest = rest?.strip_prefix(word.as_str());
-                rest
-            })
-            .any(str::is_empty)
-    };
-    // A language without spaces runs the value together with other words.
-    let is_unspaced = phrase
-        .chars()
-        .any(|it| it.is_alphabetic() && !it.is_lowercase() && !it.is_uppercase());
-    (0..words.len()).any(starts_at)
-        || find_phrase(text, phrase).is_some()
-        || is_unspaced && text.contains(phrase)
-}
-
-/// In another form of its English words, such as the plural.
-pub fn says_inflected(text: &str, phrase: &str) -> bool {
-    let stems = |text| Vec::from_iter(words(text).iter().map(|it| stem(it)));
-    let wanted = stems(phrase);
-    !wanted.is_empty() && stems(text).windows(wanted.len()).any(|it| it == wanted)
 }
 
 /// In digits or in English words.

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::language::{shortened, unique};
 use crate::synthesis::domain::{FeatureDefinition, FeatureNode, Item, Leaf, plain};
 use crate::synthesis::engine::Flaws;
 use crate::tree::Side;
-use crate::wording::{shortened, unique};
 
 pub const MAX_ABOUT_CHARACTERS: usize = 300;
 

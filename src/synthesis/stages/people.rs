@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use crate::language::shortened;
 use crate::synthesis::domain::{
     Digest, FeatureNode, Item, Person, Persona, Text, Values, all_values, as_text, check_text,
     identity, is_name, plain, schema,
@@ -12,7 +13,6 @@ use crate::synthesis::domain::{
 use crate::synthesis::engine::{Flaws, Order, Planner, UnitSpec, listed};
 use crate::synthesis::project::Step;
 use crate::tree::Side;
-use crate::wording::shortened;
 
 /// Features in one request.
 pub const BATCH: usize = 30;

@@ -5,15 +5,13 @@ use std::collections::HashSet;
 use super::answers::View;
 use super::first_grounding;
 use super::grounding::Facts;
-use super::mentions::says;
 use super::role::RoleContext;
 use crate::dataset::{HistoryItem, Parameter, SchemaFault, Tool};
-use crate::resolve::find_phrase;
+use crate::language::{find_phrase, says, shortened, words};
 use crate::synthesis::domain::{
     ArgumentSource, Cue, DraftArgument, DraftCall, SampleDraft, commonest_platforms, python_value,
 };
 use crate::synthesis::project::Method;
-use crate::wording::{shortened, words};
 
 /// Queries that share this much of their character triples are near-duplicates.
 const NEAR_DUPLICATE_PERCENT: usize = 80;

@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 
 use futures::executor::block_on;
-use ptool_studio::job::{Ending, PauseReason, Session};
-use ptool_studio::model::{Endpoint, HttpRequest, ModelAccess, Prompt};
+use ptool_studio::job::{Ending, Job as _, PauseReason, Session};
+use ptool_studio::model::{
+    ConnectError, Endpoint, HttpRequest, ModelAccess, ModelSpec, Prices, Prompt,
+};
 use ptool_studio::store::MemoryStore;
 use ptool_studio::synthesis::{
     Cap, Change, Fault, Goal, Pipeline, Plan, Preset, Project, ProjectFile, ProjectStore, Stage,
@@ -14,11 +16,10 @@ use serde_json::json;
 
 use super::{apply, author, exported, finished, small_plan};
 use crate::batches::{export, import, parsed_lines, result_line};
-use crate::scripted::says_with_usage;
-use crate::scripted::{KEY, Scripted, Server, body, endpoint, fails, prompt_of, says};
+use crate::scripted::{
+    KEY, Scripted, Server, body, endpoint, fails, prompt_of, says, says_with_usage,
+};
 use crate::support::lines;
-use ptool_studio::job::Job as _;
-use ptool_studio::model::{ConnectError, ModelSpec, Prices};
 
 const ALL: Goal = Goal::Through(Stage::Splits);
 

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use ptool_studio::call::Action;
 use ptool_studio::dataset::read_demo;
-use ptool_studio::evaluate::Template;
 use ptool_studio::export::{training_folder, training_lines};
 use ptool_studio::probe::ActionShares;
+use ptool_studio::run::Template;
 use ptool_studio::score::Scorer;
 use ptool_studio::synthesis::{
     PROMPT_BUDGET_TOKENS, Pipeline, Plan, Preset, ProjectEstimate, ProjectFile, Stage, Step, Topic,
@@ -195,7 +195,7 @@ fn the_training_folder_divides_the_train_split_and_gives_the_longest_length() {
             })
             .sum::<usize>()
     };
-    let longest = ptool_studio::wording::grouped(chats.iter().map(length).max().unwrap());
+    let longest = ptool_studio::language::with_commas(chats.iter().map(length).max().unwrap());
     assert_contains(readme, &format!("has {longest} characters"));
     assert_eq!(
         index.parse::<Json>().unwrap()["ptool_validation"]["file_name"],

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::process::{Child, Command, Stdio};
 
+use ptool_studio::import::{Importer, Picked, Wanted};
 use tempfile::TempDir;
 
 use super::{JOURNAL, answer, contents, overall, rightly, run, workplace};
@@ -11,7 +12,6 @@ use crate::command_line::{command, ptool};
 use crate::loopback::Loopback;
 use crate::scripted::{Scripted, says};
 use crate::support::*;
-use ptool_studio::import::{Importer, Picked, Wanted};
 
 fn start(folder: &TempDir, arguments: &str) -> Child {
     command(folder.path(), arguments)

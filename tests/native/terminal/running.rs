@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ptool_studio::evaluate::RunFile;
+use ptool_studio::run::RunFile;
 use serde_json::json;
 
 use super::{answer, contents, overall, rightly, run, workplace};

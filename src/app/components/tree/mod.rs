@@ -8,10 +8,9 @@ mod toolbar;
 mod viewport;
 
 use leptos::prelude::*;
+pub use state::TreeState;
 
 use super::media_matches;
-
-pub use state::TreeState;
 
 /// `name` is the tree's accessible name, and with `caption` it heads an export.
 #[component]

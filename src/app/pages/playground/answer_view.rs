@@ -1,9 +1,9 @@
 //! An answer, from the rules or from a model, with its arguments traced.
 
 use leptos::prelude::*;
+use ptool_studio::baseline::rules::{TracedAnswer, TracedArgument, TracedCall};
 use ptool_studio::call::split_reasoning;
 use ptool_studio::playground::{ModelReply, Question};
-use ptool_studio::resolve::{TracedAnswer, TracedArgument, TracedCall};
 
 use super::answered::Answered;
 use super::state::PlaygroundState;

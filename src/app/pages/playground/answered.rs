@@ -1,8 +1,8 @@
 //! An answer to a question, whoever gave it.
 
 use leptos::prelude::*;
+use ptool_studio::baseline::rules::{Resolution, TracedAnswer};
 use ptool_studio::playground::{ModelReply, Question};
-use ptool_studio::resolve::{Resolution, TracedAnswer};
 
 use super::state::PlaygroundState;
 use crate::state::{LiveAnswer, ReplyProgress};

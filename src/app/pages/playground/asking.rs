@@ -2,8 +2,8 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
+use ptool_studio::baseline::rules::{OpenQuestion, TracedArgument, UserAnswer, ValueSource};
 use ptool_studio::playground::{Edit, ModelReply};
-use ptool_studio::resolve::{OpenQuestion, TracedArgument, UserAnswer, ValueSource};
 
 use super::answered::Answers;
 use super::state::PlaygroundState;

@@ -5,7 +5,6 @@ use ptool_studio::playground::Question;
 
 use super::answer_view::{Detail, answer_view};
 use super::answered::{Answered, Answers};
-
 use super::state::PlaygroundState;
 use crate::components::{ReferenceArguments, quiet_button};
 use crate::parts::{AppPart, OnDemand};

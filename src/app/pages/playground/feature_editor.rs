@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
+use ptool_studio::baseline::rules::{TracedAnswer, ValueSource};
 use ptool_studio::call::Value;
 use ptool_studio::dataset::{Feature, FeaturePath, Profile};
 use ptool_studio::playground::{Edit, NewFeature, editable_text};
-use ptool_studio::resolve::{TracedAnswer, ValueSource};
 use wasm_bindgen::JsCast;
 
 use super::answered::Answers;

@@ -1,9 +1,9 @@
 //! The history on this stage, and the hidden features behind it.
 
 use leptos::prelude::*;
+use ptool_studio::baseline::rules::ValueSource;
 use ptool_studio::dataset::{HistoryItem, Tone};
 use ptool_studio::playground::{Edit, Question, tone};
-use ptool_studio::resolve::ValueSource;
 
 use super::feature_editor::{GrowingText, RemoveButton};
 use super::state::PlaygroundState;

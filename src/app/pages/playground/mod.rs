@@ -20,14 +20,14 @@ mod state;
 mod ties;
 mod your_turn;
 
+use answered::Answers;
 use leptos::html;
 use leptos::prelude::*;
+pub use probes::Probed;
+use state::PlaygroundState;
 
 use crate::parts::{AppPart, OnDemand};
 use crate::state::Data;
-use answered::Answers;
-pub use probes::Probed;
-use state::PlaygroundState;
 
 #[component]
 pub fn Playground(data: Data, is_in_lesson: bool) -> impl IntoView {

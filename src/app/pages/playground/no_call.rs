@@ -1,10 +1,10 @@
 //! Why the assistant makes no call, and what to try instead.
 
 use leptos::prelude::*;
+use ptool_studio::baseline::reader::{Doubt, MAX_QUERY_CHARACTERS};
 use ptool_studio::dataset::Facet;
+use ptool_studio::language::{capitalised, shortened, with_commas, words};
 use ptool_studio::playground::examples_for;
-use ptool_studio::reader::{Doubt, MAX_QUERY_CHARACTERS};
-use ptool_studio::wording::{capitalised, grouped, shortened, words};
 
 use super::answer_view::disclosure;
 use super::state::PlaygroundState;
@@ -30,7 +30,7 @@ pub fn NoCall(play: PlaygroundState) -> impl IntoView {
             Some(Doubt::TooLong) => (
                 format!(
                     "The built-in reader takes up to {} characters.",
-                    grouped(MAX_QUERY_CHARACTERS)
+                    with_commas(MAX_QUERY_CHARACTERS)
                 ),
                 Vec::new(),
             ),

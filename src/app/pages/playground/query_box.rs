@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
+use ptool_studio::baseline::rules::ValueSource;
 use ptool_studio::dataset::Facet;
+use ptool_studio::language::shortened;
 use ptool_studio::playground::sample_for;
-use ptool_studio::resolve::ValueSource;
-use ptool_studio::wording::shortened;
 
 use super::answered::Answers;
 use super::feature_editor::on_enter;

@@ -1,9 +1,9 @@
 //! What a language model answered to one of the demo's samples, with and without the profile.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Condition, RECORDED_ID, RecordedRuns};
 use ptool_studio::playground::Question;
 use ptool_studio::route::Route;
+use ptool_studio::run::{Condition, RECORDED_ID, RecordedRuns};
 use ptool_studio::score::Scorer;
 
 use super::answer_view::{Detail, answer_view};

@@ -7,12 +7,12 @@ use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::dataset::Profile;
 use ptool_studio::host::browser::unique_id;
+use ptool_studio::language::unique;
 use ptool_studio::playground::{
     Edit, EditError, Timeline, original_profile, own_person_key, own_person_name, pack,
     profile_from_text, profile_to_text, unpack,
 };
 use ptool_studio::route::{NO_EDITS, Page, Route};
-use ptool_studio::wording::unique;
 
 use crate::state::{Data, SavedProfiles, Studio, studio};
 

@@ -1,7 +1,7 @@
 //! How the rules rank the platforms, and on what evidence.
 
 use leptos::prelude::*;
-use ptool_studio::resolve::{Evidence, PlatformScore};
+use ptool_studio::baseline::rules::{Evidence, PlatformScore};
 
 use super::answer_view::disclosure;
 use super::answered::Answers;

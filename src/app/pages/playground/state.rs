@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use ptool_studio::baseline::reader::{Reading, RequestReader};
+use ptool_studio::baseline::rules::{Resolution, Resolver, ValueSource};
 use ptool_studio::dataset::{Facet, Origin};
 use ptool_studio::playground::{
     Assistant, Question, ScenarioGuide, Settled, Understanding, pack, profile_to_text, sample_for,
 };
-use ptool_studio::reader::{Reading, RequestReader};
-use ptool_studio::resolve::{Resolution, Resolver, ValueSource};
 use ptool_studio::route::Route;
 
 use super::roster::{Person, Roster};

@@ -3,7 +3,7 @@
 use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
 use leptos::{ev, html};
-use ptool_studio::resolve::ValueSource;
+use ptool_studio::baseline::rules::ValueSource;
 use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element};
 

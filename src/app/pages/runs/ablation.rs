@@ -1,15 +1,15 @@
 //! Does the profile matter? Each condition against the full profile.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{
+use ptool_studio::evaluation::{
     OVER_100, Paired, STUDY_METRICS, few_users_warning, right_without_profile, shared_samples,
     study_table,
 };
-use ptool_studio::evaluate::Condition;
-use ptool_studio::figure::Measure;
+use ptool_studio::language::{percentage, pluralized, points};
+use ptool_studio::render::Measure;
 use ptool_studio::route::Route;
+use ptool_studio::run::Condition;
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::wording::{counted, percentage, points};
 
 use super::all_runs_link;
 use super::counting_choice::CountingChoice;
@@ -97,7 +97,7 @@ pub fn AblationPage(full: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
                     </span>
                 </h1>
                 <p class="muted">
-                    {dataset_line(data)}" · "{counted(first.samples.len(), "sample")}
+                    {dataset_line(data)}" · "{pluralized(first.samples.len(), "sample")}
                 </p>
             </div>
             <ScorerSwitch />
@@ -175,7 +175,7 @@ fn Row(full: OpenRun, open: OpenRun, place: usize, pairs: Pairs) -> impl IntoVie
             <th scope="row">
                 <a href=href>{open.condition().label()}</a>
                 " "
-                <p class="muted">{move || counted(pairs.read()[place].1.shifts.len(), "sample")}</p>
+                <p class="muted">{move || pluralized(pairs.read()[place].1.shifts.len(), "sample")}</p>
             </th>
             {move || STUDY_METRICS.map(cell)}
         </tr>

@@ -1,12 +1,12 @@
 //! The eight accuracies under both scorers. Every number links to its samples.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::over_100;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluate::{OutcomeFilter, RatioPart, Report, Totals};
+use ptool_studio::evaluation::over_100;
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::route::Route;
+use ptool_studio::run::{OutcomeFilter, RatioPart, Report, Totals};
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::wording::{counted, grouped};
 
 use super::counting_choice::Cautions;
 use super::viewing::viewing;
@@ -79,7 +79,7 @@ pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
             Some(report.read().overall.not_applicable(Scorer::Official)).filter(|it| *it > 0)?;
         Some(format!(
             " The official scorer is not applicable to the {} where the right act is to ask or to decline.",
-            counted(count, "sample")
+            pluralized(count, "sample")
         ))
     };
     view! {
@@ -148,11 +148,11 @@ fn Cell(group: ColumnGroup, scorer: Scorer, metric: Metric) -> impl IntoView {
                 " "
                 <span class="fraction">
                     <a title="Show the samples that meet this" href=move || link(RatioPart::Hits)>
-                        {move || grouped(ratio.get().hits)}
+                        {move || with_commas(ratio.get().hits)}
                     </a>
                     "/"
                     <a title="Show the samples that count" href=move || link(RatioPart::Counted)>
-                        {move || grouped(ratio.get().total)}
+                        {move || with_commas(ratio.get().total)}
                     </a>
                 </span>
             </Show>

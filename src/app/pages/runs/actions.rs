@@ -1,7 +1,7 @@
 //! Expected against actual action, and the rates that follow from it.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{ActionReport, Rate};
+use ptool_studio::evaluation::{ActionReport, Rate};
 
 use super::rates::{rate_cell, rate_links};
 use super::slices::{MatrixCard, Slice};

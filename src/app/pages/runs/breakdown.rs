@@ -1,8 +1,8 @@
 //! Charts of outcomes and of error kinds.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{OutcomeFilter, OutcomeKind, Report};
-use ptool_studio::figure::Measure;
+use ptool_studio::render::Measure;
+use ptool_studio::run::{OutcomeFilter, OutcomeKind, Report};
 use ptool_studio::score::{ErrorKind, Scorer};
 
 use super::slices::Slice;

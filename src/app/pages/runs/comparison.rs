@@ -3,10 +3,10 @@
 use std::iter::zip;
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{Paired, Shift, differing_settings, few_users_warning, p_text};
-use ptool_studio::figure::Table;
+use ptool_studio::evaluation::{Paired, Shift, differing_settings, few_users_warning, p_text};
+use ptool_studio::language::{percentage, points, with_commas};
+use ptool_studio::render::Table;
 use ptool_studio::score::Metric;
-use ptool_studio::wording::{grouped, percentage, points};
 
 use super::all_runs_link;
 use super::counting_choice::CountingChoice;
@@ -75,7 +75,7 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
         view! {
             <a href=href aria-current=move || (shift.get() == Some(own)).then_some("true")>
                 <strong>
-                    {move || format!("{} {}", grouped(paired.read().count(own)), own.label())}
+                    {move || format!("{} {}", with_commas(paired.read().count(own)), own.label())}
                 </strong>
                 " "
                 <span class="muted">{own.meaning()}</span>
@@ -154,7 +154,7 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
         caption: format!(
             "Accuracy in percent, and differences with 95% intervals by user. {} scorer, n = {}. {}",
             viewing.scorer.get().label(),
-            grouped(paired.read().shifts.len()),
+            with_commas(paired.read().shifts.len()),
             viewing.basis.get()
         ),
         ..paired.read().table(runs.map(|it| it.run.read().title()))

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
-use ptool_studio::analysis::ReferenceChecks;
-use ptool_studio::evaluate::Counting;
+use ptool_studio::evaluation::ReferenceChecks;
 use ptool_studio::host::browser::Browser;
 use ptool_studio::model::Clock;
 use ptool_studio::route::Page;
+use ptool_studio::run::Counting;
 
 use super::viewing::viewing;
 use crate::state::studio;

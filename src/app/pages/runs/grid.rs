@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::iter::zip;
 
+use itertools::Itertools;
 use leptos::prelude::*;
-use ptool_studio::analysis::{Grid, answer_groups, suspect_references};
 use ptool_studio::dataset::Facet;
-use ptool_studio::wording::counted;
+use ptool_studio::evaluation::{Grid, answer_groups, suspect_references};
+use ptool_studio::language::pluralized;
 
 use super::overview::Overview;
 use super::side_by_side::SideBySide;
@@ -83,7 +84,7 @@ pub fn SampleGrid(
         )),
         (true, count) => Some(muted(format!(
             "On {}, most of these runs give one and the same answer, which the corrected scorer marks wrong. Either the reference is wrong, or they share a mistake.",
-            counted(count, "sample")
+            pluralized(count, "sample")
         ))),
     };
     // The overview names the columns, where there is one.
@@ -113,7 +114,7 @@ fn cells(verdicts: &[Option<bool>], runs: &[OpenRun]) -> impl IntoView + use<> {
         };
         (class, shape, format!("{} {class}", open.run.read().title()))
     });
-    let label = Vec::from_iter(marks.clone().map(|(.., it)| it)).join(", ");
+    let label = marks.clone().map(|(.., it)| it).join(", ");
     let cell = |(class, shape, title)| view! { <span class=class title=title>{shape}</span> };
     view! { <span class="cells" role="img" aria-label=label>{marks.map(cell).collect_view()}</span> }
 }

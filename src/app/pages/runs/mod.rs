@@ -32,19 +32,18 @@ mod values;
 mod viewing;
 
 use leptos::prelude::*;
+pub use new_probes::NewProbes;
+pub use new_run::NewRun;
 use ptool_studio::dataset::Revision;
-use ptool_studio::evaluate::{Condition, RECORDED_PROBES_ID};
 use ptool_studio::id::RunId;
 use ptool_studio::import::Wanted;
 use ptool_studio::route::Page;
+use ptool_studio::run::{Condition, RECORDED_PROBES_ID};
 use ptool_studio::score::Scorer;
-
-pub use new_probes::NewProbes;
-pub use new_run::NewRun;
+use viewing::Viewing;
 
 use crate::components::{EmptyState, FilePicker, Opening, PageLoadStatus};
 use crate::state::{Data, OpenRevision, OpenRun, studio};
-use viewing::Viewing;
 
 #[derive(Clone, PartialEq)]
 enum RunsView {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::{Dataset, ProbeKind};
-use ptool_studio::evaluate::{Replies, Run};
 use ptool_studio::host::browser::{self, Browser};
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::Clock;
 use ptool_studio::probe::{ProbeSet, Prober, drawn};
-use ptool_studio::wording::{counted, grouped};
+use ptool_studio::run::{Replies, Run};
 
 use super::all_runs_link;
 use super::new_run::{FOLLOW_UP, estimate_view};
@@ -95,7 +95,7 @@ fn Form(open: OpenRun) -> impl IntoView {
         let Some(template) = run.source.template() else {
             return view! {
                 <p class="headline">"No requests"</p>
-                <p>"The resolver answers "{counted(probes.samples.len() - known.len(), "sample")}" in this page."</p>
+                <p>"The resolver answers "{pluralized(probes.samples.len() - known.len(), "sample")}" in this page."</p>
             }
             .into_any();
         };
@@ -134,7 +134,7 @@ fn Form(open: OpenRun) -> impl IntoView {
                     <p class="muted">"A probe counts only where its original was right, so only those are probed."</p>
                     <div class="choices" role="radiogroup" aria-label="Samples">
                         <Radio group="extent" chosen=is_drawn value=false>
-                            "All "{move || grouped(right.read().len())}" that it got right"
+                            "All "{move || with_commas(right.read().len())}" that it got right"
                         </Radio>
                         <span class="actions">
                             <Radio group="extent" chosen=is_drawn value=true>"A random"</Radio>
@@ -192,7 +192,7 @@ fn derive_probes(data: Data, samples: Memo<Option<Vec<usize>>>) -> RwSignal<Opti
 fn yield_row(kind: ProbeKind, set: Option<Arc<ProbeSet>>) -> impl IntoView {
     let skipped = set.iter().flat_map(|it| it.skipped(kind));
     let reasons = Vec::from_iter(
-        skipped.map(|(skip, count)| format!("{} where {}", grouped(count), skip.reason())),
+        skipped.map(|(skip, count)| format!("{} where {}", with_commas(count), skip.reason())),
     );
     view! {
         <tr>
@@ -200,7 +200,7 @@ fn yield_row(kind: ProbeKind, set: Option<Arc<ProbeSet>>) -> impl IntoView {
                 {kind.label()}". "<span class="muted">{kind.meaning()}</span>
                 {(!reasons.is_empty()).then(|| muted(format!("None for {}.", reasons.join("; "))))}
             </th>
-            <td class="number">{set.map(|it| grouped(it.count(Some(kind))))}</td>
+            <td class="number">{set.map(|it| with_commas(it.count(Some(kind))))}</td>
         </tr>
     }
 }

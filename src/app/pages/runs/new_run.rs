@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{Condition, MAX_REPEATS, Run, RunEstimate, Scope, Template};
 use ptool_studio::host::browser;
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::{ModelSpec, Prices, Usage, cost_text};
-use ptool_studio::wording::{counted, grouped};
+use ptool_studio::run::{Condition, MAX_REPEATS, Run, RunEstimate, Scope, Template};
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
@@ -161,7 +161,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                 <Show when=move || by_rules.get() fallback=cost>
                     <p class="headline">"No requests"</p>
                     <p>
-                        "The resolver answers "{move || counted(samples.read().len(), "sample")}
+                        "The resolver answers "{move || pluralized(samples.read().len(), "sample")}
                         " in this page."
                     </p>
                 </Show>
@@ -190,7 +190,7 @@ fn ModelChoice(by_rules: RwSignal<bool>) -> impl IntoView {
                     Some(_) => "with a key",
                     None => "with no key",
                 };
-                let requests = counted(it.concurrency_in_browser(), "request");
+                let requests = pluralized(it.concurrency_in_browser(), "request");
                 let about = format!(" at {}, {key}, {requests} at a time", it.base_url);
                 (it.model, about)
             }
@@ -230,16 +230,19 @@ pub fn estimate_view(
 ) -> impl IntoView {
     let usage = Usage::new(estimate.prompt_tokens, estimate.reply_tokens);
     let figures = [
-        ("Prompt tokens", grouped(estimate.prompt_tokens)),
-        ("Longest prompt", grouped(estimate.longest_prompt_tokens)),
-        ("Reply tokens", grouped(estimate.reply_tokens)),
+        ("Prompt tokens", with_commas(estimate.prompt_tokens)),
+        (
+            "Longest prompt",
+            with_commas(estimate.longest_prompt_tokens),
+        ),
+        ("Reply tokens", with_commas(estimate.reply_tokens)),
     ];
     let cost = prices.map(|it| ("Cost", cost_text(it.cost(usage))));
     let rows = figures.into_iter().chain(cost);
     let rows = rows.map(|(name, value)| (name, format!("≈ {value}")));
     view! {
-        <p class="headline">{counted(estimate.requests, "request")}</p>
-        {(follow_ups > 0).then(|| view! { <p>"And up to "{grouped(follow_ups)}" more, one after each right question."</p> })}
+        <p class="headline">{pluralized(estimate.requests, "request")}</p>
+        {(follow_ups > 0).then(|| view! { <p>"And up to "{with_commas(follow_ups)}" more, one after each right question."</p> })}
         {definition_list("figures", rows.collect())}
         <p class="muted">"At four characters a token. Reasoning and retries come on top."</p>
     }

@@ -5,8 +5,8 @@ use std::iter::zip;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use ptool_studio::analysis::{Grid, GridRow};
-use ptool_studio::wording::counted;
+use ptool_studio::evaluation::{Grid, GridRow};
+use ptool_studio::language::pluralized;
 
 use super::rates::samples_link;
 use crate::state::{OpenRun, studio};
@@ -31,7 +31,7 @@ pub fn Overview(
         let samples = grid.read().samples_between(a, b);
         navigation.go(|route| {
             route.keep_only(
-                &format!("{} of the grid", counted(samples.len(), "row")),
+                &format!("{} of the grid", pluralized(samples.len(), "row")),
                 &samples,
             )
         });

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::export::PageOptions;
-use ptool_studio::figure::TableFormat;
+use ptool_studio::render::TableFormat;
 use ptool_studio::score::Metric;
 
 use super::repeats::RepeatsCard;

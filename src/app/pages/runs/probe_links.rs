@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{DEMO_ID, Origin};
-use ptool_studio::evaluate::{Condition, RECORDED_PROBES_ID, Run};
+use ptool_studio::language::pluralized;
 use ptool_studio::route::{Page, Route};
+use ptool_studio::run::{Condition, RECORDED_PROBES_ID, Run};
 use ptool_studio::score::Scorer;
-use ptool_studio::wording::counted;
 
 use crate::state::{Data, studio};
 
@@ -63,7 +63,11 @@ pub fn ProbeSets(data: Data) -> impl IntoView {
         }
         for summary in library.stored.read().iter() {
             if matches!(&summary.origin, Origin::Probes { of, .. } if *of == id) {
-                let label = format!("{}, {}", summary.name, counted(summary.samples, "sample"));
+                let label = format!(
+                    "{}, {}",
+                    summary.name,
+                    pluralized(summary.samples, "sample")
+                );
                 links.push((label, Route::to_dataset(&summary.id, Page::Runs)));
             }
         }

@@ -31,7 +31,7 @@ pub fn ProbePair(open: OpenRun, pair: [usize; 2], kind: ProbeKind) -> impl IntoV
             let verdict = outcome.verdict(Scorer::Corrected);
             let (sentence, deciding_words) = (
                 verdict.map(|it| it.sentence(&text)),
-                verdict.and_then(|it| it.conduct.words.clone()),
+                verdict.and_then(|it| it.action.words.clone()),
             );
             view! {
                 <div class="stack">

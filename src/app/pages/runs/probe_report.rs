@@ -1,9 +1,9 @@
 //! What the probes show, in sentences whose numbers open their pairs.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{KindReport, ProbeReport, few_users_warning};
 use ptool_studio::dataset::Filter;
-use ptool_studio::figure::Table;
+use ptool_studio::evaluation::{KindReport, ProbeReport, few_users_warning};
+use ptool_studio::render::Table;
 
 use super::rates::{rate_cell, rate_links, samples_link};
 use super::viewing::viewing;

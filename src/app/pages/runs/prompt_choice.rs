@@ -1,9 +1,9 @@
 //! Choosing, editing and previewing the prompt.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Template, TemplateOrigin};
 use ptool_studio::import::Wanted;
-use ptool_studio::wording::counted;
+use ptool_studio::language::pluralized;
+use ptool_studio::run::{Template, TemplateOrigin};
 
 use crate::components::{FilePicker, LoadStatus, Radio, action, warning};
 use crate::state::{Data, Load, Setting, studio};
@@ -80,7 +80,7 @@ pub fn PromptChoice(
         let names = Vec::from_iter(prompt.tools.iter().map(|it| it.name.as_str()));
         let tools = (!names.is_empty()).then(|| {
             view! {
-                <h4>{counted(names.len(), "attached tool")}</h4>
+                <h4>{pluralized(names.len(), "attached tool")}</h4>
                 <pre tabindex="0">{names.join(", ")}</pre>
             }
         });

@@ -1,15 +1,15 @@
 //! Counts that lead to their samples.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::Rate;
-use ptool_studio::wording::grouped;
+use ptool_studio::evaluation::Rate;
+use ptool_studio::language::with_commas;
 
 use crate::components::after_paint;
 use crate::state::studio;
 
 /// A number that shows just these samples in the list below. With none, it is no link.
 pub fn samples_link(name: String, samples: Vec<usize>) -> AnyView {
-    let (navigation, count) = (studio().navigation, grouped(samples.len()));
+    let (navigation, count) = (studio().navigation, with_commas(samples.len()));
     if samples.is_empty() {
         return count.into_any();
     }

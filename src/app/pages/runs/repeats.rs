@@ -1,9 +1,9 @@
 //! How steady a model is over several runs of the same samples.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::Repeats;
+use ptool_studio::evaluation::Repeats;
+use ptool_studio::language::{percentage, pluralized};
 use ptool_studio::route::{Route, RunsTab};
-use ptool_studio::wording::{counted, percentage};
 
 use super::all_runs_link;
 use super::counting_choice::CountingChoice;
@@ -23,7 +23,7 @@ pub fn RepeatsPage(first: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
         <header class="page-heading">
             <div>
                 {all_runs_link("back")}
-                <h1>{counted(runs.len(), "repeat")}" "<span class="source">{format!("{} · {}", run.source_label(), run.name)}</span></h1>
+                <h1>{pluralized(runs.len(), "repeat")}" "<span class="source">{format!("{} · {}", run.source_label(), run.name)}</span></h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
             <ScorerSwitch />

@@ -3,9 +3,9 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::{accuracy_table, probe_pairs};
-use ptool_studio::figure::Table;
+use ptool_studio::evaluation::{accuracy_table, probe_pairs};
 use ptool_studio::host::browser::local_time;
+use ptool_studio::render::Table;
 use ptool_studio::route::Figures;
 
 use super::accuracy_table::AccuracyTable;

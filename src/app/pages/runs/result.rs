@@ -1,7 +1,7 @@
 //! What a run replied to one sample, and why that is right or wrong.
 
 use leptos::prelude::*;
-use ptool_studio::evaluate::{Outcome, OutcomeKind, Reply};
+use ptool_studio::run::{Outcome, OutcomeKind, Reply};
 use ptool_studio::score::Verdict;
 
 use super::revising::CorrectReference;

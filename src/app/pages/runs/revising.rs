@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::{acceptable_values, typed_reference};
 use ptool_studio::dataset::{Correction, Revision};
+use ptool_studio::evaluation::{acceptable_values, typed_reference};
 use ptool_studio::export::{dataset_json, file_name};
-use ptool_studio::wording::{counted, shortened};
+use ptool_studio::language::{pluralized, shortened};
 
 use crate::components::{
     Alert, ExportMenu, Fold, action, after_paint, muted, quiet_button, text_area,
@@ -82,7 +82,7 @@ pub fn RevisionBar(
                 <p><strong role="status">{state}</strong>" The original stays as it came."</p>
                 <div class="actions">
                     <button class="quiet" aria-expanded=move || shows_changes.get().to_string() on:click=move |_| shows_changes.set(!shows_changes.get())>
-                        {counted(count, "change")}
+                        {pluralized(count, "change")}
                     </button>
                     <a class="button quiet" href=move || studio.navigation.link(|route| route.is_unrevised = !is_unrevised)>{other}</a>
                 </div>

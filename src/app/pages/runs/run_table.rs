@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::analysis::{Interval, RunSummary, few_users_warning, over_100};
+use ptool_studio::evaluation::{Interval, RunSummary, few_users_warning, over_100};
 use ptool_studio::host::browser::local_time;
+use ptool_studio::language::{pluralized, shortened};
 use ptool_studio::route::Route;
 use ptool_studio::score::{Metric, Scorer};
-use ptool_studio::wording::{counted, shortened};
 
 use super::counting_choice::Cautions;
 use super::list::keep_filter;
@@ -124,7 +124,7 @@ fn Row(open: OpenRun, ticked: RwSignal<Vec<OpenRun>>) -> impl IntoView {
         few_users_warning(users).map(|why| {
             view! {
                 " · "
-                <span title=why>"only "{counted(users, "user")}</span>
+                <span title=why>"only "{pluralized(users, "user")}</span>
             }
         })
     };

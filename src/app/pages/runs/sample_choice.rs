@@ -1,8 +1,8 @@
 //! Which samples a new run asks for.
 
 use leptos::prelude::*;
+use ptool_studio::language::with_commas;
 use ptool_studio::probe::drawn_by_scenario;
-use ptool_studio::wording::grouped;
 
 use crate::components::{FilterBar, Radio};
 use crate::state::{Data, studio};
@@ -44,7 +44,7 @@ pub fn sample_choice(data: Data) -> (Memo<Vec<usize>>, impl IntoView) {
     };
     let controls = view! {
         <div class="choices" role="radiogroup" aria-label="Samples">
-            <Radio group="extent" chosen=extent value=Extent::All>"All "{grouped(data.read_value().samples.len())}</Radio>
+            <Radio group="extent" chosen=extent value=Extent::All>"All "{with_commas(data.read_value().samples.len())}</Radio>
             <Radio group="extent" chosen=extent value=Extent::Filtered>"The filtered ones"</Radio>
             <span class="actions">
                 <Radio group="extent" chosen=extent value=Extent::First>"The first"</Radio>

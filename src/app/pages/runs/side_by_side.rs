@@ -1,7 +1,7 @@
 //! One sample's reference answer, beside the replies of several runs.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{AlignedRow, GivenValue, side_by_side};
+use ptool_studio::evaluation::{AlignedRow, GivenValue, side_by_side};
 
 use super::revising::CorrectReference;
 use super::viewing::viewing;

@@ -1,9 +1,9 @@
 //! A run's accuracy by group, its confusion of platforms, and where the scorers disagree.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::{Cause, breakdown, confusion, disagreements};
 use ptool_studio::dataset::Facet;
-use ptool_studio::figure::{Matrix, Measure};
+use ptool_studio::evaluation::{Cause, breakdown, confusion, disagreements};
+use ptool_studio::render::{Matrix, Measure};
 use ptool_studio::score::Scorer;
 
 use super::rates::samples_link;

@@ -1,10 +1,11 @@
 //! A run's progress, why it stopped, and what can be done next.
 
+use itertools::Itertools;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluate::{OutcomeKind, RunJob, Scope};
 use ptool_studio::job::{Activity, Ending, PauseReason};
-use ptool_studio::wording::counted;
+use ptool_studio::language::pluralized;
+use ptool_studio::run::{OutcomeKind, RunJob, Scope};
 
 use crate::components::{BatchButtons, ModelButtons, PauseButtons, action, muted, pause_text};
 use crate::state::OpenRun;
@@ -54,7 +55,7 @@ pub fn JointStatus(runs: Vec<OpenRun>) -> impl IntoView {
                 failed.iter().map(|it| (*it, Scope::Errors)).collect(),
             ))
         };
-        is_offered.then(|| action(format!("Retry all {}", counted(count, "error")), retry))
+        is_offered.then(|| action(format!("Retry all {}", pluralized(count, "error")), retry))
     };
     move || {
         let open = active.get()?;
@@ -81,7 +82,7 @@ fn Running(open: OpenRun) -> impl IntoView {
         let count = (progress().total > 0).then(|| progress().to_string());
         let accuracy = job.read(RunJob::accuracy_so_far);
         let parts = [Some(state.to_owned()), count, accuracy];
-        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+        parts.into_iter().flatten().join(" · ")
     };
     let retry = move || job.status.get().retry.map(|it| muted(it.to_string()));
     view! {
@@ -142,11 +143,14 @@ fn Stopped(open: OpenRun) -> impl IntoView {
                 .then(|| action("Continue anyway", go_on_anyway)),
             (remaining == 0 && run.source.endpoint().is_some() && questions.get() > 0).then(|| {
                 action(
-                    format!("Answer its {}", counted(questions.get(), "right question")),
+                    format!(
+                        "Answer its {}",
+                        pluralized(questions.get(), "right question")
+                    ),
                     follow_up,
                 )
             }),
-            (errors > 0).then(|| action(format!("Retry {}", counted(errors, "error")), retry)),
+            (errors > 0).then(|| action(format!("Retry {}", pluralized(errors, "error")), retry)),
         ];
         Some(view! {
             <section
@@ -173,7 +177,7 @@ fn Stopped(open: OpenRun) -> impl IntoView {
 
 /// The state of a run that is not running, and what the user should know about it.
 fn describe(open: OpenRun, activity: &Activity, remaining: usize) -> (&'static str, String) {
-    let left = format!("{} left.", counted(remaining, "sample"));
+    let left = format!("{} left.", pluralized(remaining, "sample"));
     match activity {
         Activity::Stopped(Ending::Halted(reason)) => pause_text(open.job, reason),
         _ if remaining == 0 => {
@@ -185,8 +189,8 @@ fn describe(open: OpenRun, activity: &Activity, remaining: usize) -> (&'static s
                 [0, 0] => "Every reply is saved.".to_owned(),
                 [errors, cut_off] => format!(
                     "Unless unanswered samples count as wrong, the scores leave out {} and {}.",
-                    counted(errors, "endpoint error"),
-                    counted(cut_off, "cut-off reply")
+                    pluralized(errors, "endpoint error"),
+                    pluralized(cut_off, "cut-off reply")
                 ),
             };
             ("Finished.", detail)

@@ -1,8 +1,8 @@
 //! Why values were wrong.
 
 use leptos::prelude::*;
-use ptool_studio::analysis::ValueFaults;
-use ptool_studio::figure::Measure;
+use ptool_studio::evaluation::ValueFaults;
+use ptool_studio::render::Measure;
 use ptool_studio::score::Scorer;
 
 use super::slices::Slice;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Revision;
-use ptool_studio::evaluate::{Counting, Scoresheet};
 use ptool_studio::export::Results;
+use ptool_studio::run::{Counting, Scoresheet};
 use ptool_studio::score::Scorer;
 
 use crate::components::Basis;

@@ -2,8 +2,8 @@
 //! review queue.
 
 use leptos::prelude::*;
+use ptool_studio::language::with_commas;
 use ptool_studio::synthesis::{Candidate, Digest, Stage};
-use ptool_studio::wording::grouped;
 
 use super::conversation::Conversation;
 use super::project_view::ProjectView;
@@ -85,8 +85,8 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     };
     let range = move || {
         let count = ids.read().len();
-        let [from, to] = [1, PAGE].map(|it| grouped(count.min(first.get() + it)));
-        format!("{from}–{to} of {}", grouped(count))
+        let [from, to] = [1, PAGE].map(|it| with_commas(count.min(first.get() + it)));
+        format!("{from}–{to} of {}", with_commas(count))
     };
     let filters = move || {
         view! {

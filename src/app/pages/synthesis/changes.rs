@@ -1,8 +1,8 @@
 //! The dialogs about changes: before one, to grow a project, and all that were made.
 
 use leptos::prelude::*;
+use ptool_studio::language::with_commas;
 use ptool_studio::synthesis::{Change, Goal, Growth, ItemKind, Pipeline, SetAside};
-use ptool_studio::wording::grouped;
 use serde_json::json;
 
 use super::project_view::{Popup, ProjectView};
@@ -132,7 +132,7 @@ fn listing(rows: Vec<impl IntoView + 'static>, count: usize, when_empty: &'stati
     let more = (count > MAX_LISTED).then(|| {
         muted(format!(
             "{MAX_LISTED} of {} are listed. The project’s file has all.",
-            grouped(count)
+            with_commas(count)
         ))
     });
     view! { <ul class="unit-list change-list">{rows}</ul> {more} }.into_any()

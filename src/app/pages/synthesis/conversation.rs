@@ -1,5 +1,6 @@
 //! One query: what each agent said, what the checks found, and the user's last word.
 
+use itertools::Itertools;
 use leptos::prelude::*;
 use ptool_studio::dataset::Tag;
 use ptool_studio::synthesis::{
@@ -118,7 +119,7 @@ fn notes(argument: &DraftArgument) -> Option<String> {
         ArgumentSource::Profile if !fields.is_empty() => Some(format!("Copied from {fields}.")),
         _ => None,
     };
-    let also = Vec::from_iter(argument.also.iter().map(ToString::to_string)).join(", ");
+    let also = argument.also.iter().map(ToString::to_string).join(", ");
     let also = (!also.is_empty()).then(|| format!("Also right: {also}."));
     let omitted = argument.may_omit.then(|| "It may be left out.".to_owned());
     let notes = Vec::from_iter([source, also, omitted].into_iter().flatten());

@@ -1,10 +1,11 @@
 //! Units, and the exact prompts and replies of each.
 
+use itertools::Itertools;
 use leptos::prelude::*;
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::synthesis::{
     Change, Digest, Exchange, Pipeline, Request, Stage, Unit, UnitState,
 };
-use ptool_studio::wording::{counted, grouped};
 
 use super::project_view::{Popup, ProjectView};
 use crate::components::{action, muted};
@@ -33,8 +34,12 @@ pub fn UnitList(page: ProjectView, stage: Option<Stage>) -> impl IntoView {
     };
     let note = move || match listed.read().0 {
         0 => Some("There are none yet.".to_owned()),
-        count => (count > MAX_LISTED)
-            .then(|| format!("The first {MAX_LISTED} of {} are listed.", grouped(count))),
+        count => (count > MAX_LISTED).then(|| {
+            format!(
+                "The first {MAX_LISTED} of {} are listed.",
+                with_commas(count)
+            )
+        }),
     };
     view! {
         <ul class="unit-list">
@@ -112,7 +117,7 @@ fn attempt(
         false => "without a JSON schema",
     };
     let settings = exchange.settings();
-    let tokens = counted(exchange.usage.total() as usize, "token");
+    let tokens = pluralized(exchange.usage.total() as usize, "token");
     let reply = exchange.reply.as_ref();
     let facts = [
         settings.as_deref(),
@@ -123,7 +128,7 @@ fn attempt(
             .then_some("the server refused the temperature"),
         reply.is_ok_and(|it| it.is_cut_off).then_some("cut off"),
     ];
-    let facts = Vec::from_iter(facts.into_iter().flatten()).join(" · ");
+    let facts = facts.into_iter().flatten().join(" · ");
     let heading = if reply.is_ok() { "Reply" } else { "Error" };
     let text = match reply {
         Ok(it) if it.reasoning.is_empty() => it.text.clone(),

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser;
+use ptool_studio::language::{capitalised, pluralized, with_commas};
 use ptool_studio::model::{Usage, cost_text};
 use ptool_studio::probe::ActionShares;
 use ptool_studio::synthesis::{
     Cap, Cue, Goal, JobForm, PROMPT_BUDGET_TOKENS, Plan, Preset, Project, ProjectEstimate, Stage,
     Topic,
 };
-use ptool_studio::wording::{capitalised, counted, grouped};
 
 use super::action_shares::ShareFields;
 use super::definitions::{OwnTools, OwnToolsForm};
@@ -133,7 +133,7 @@ pub fn NewJob() -> impl IntoView {
                 </div>
                 <p class="muted">
                     "The number of people is the product of the k. A rejected sample is replaced, for 3 more requests. No prompt is longer than "
-                    {grouped(PROMPT_BUDGET_TOKENS)}" tokens."
+                    {with_commas(PROMPT_BUDGET_TOKENS)}" tokens."
                 </p>
                 <fieldset>
                     <legend>"What decides the platform (shares)"</legend>
@@ -170,18 +170,18 @@ fn Cost(
             let (prompt, reply) = (estimate.prompt_tokens, estimate.reply_tokens);
             let requests = cap.requests.unwrap_or(0) as usize;
             let mut rows = vec![
-                ("People", grouped(plan.people())),
-                ("Samples", grouped(plan.samples())),
-                ("Prompt tokens", format!("about {}", grouped(prompt))),
-                ("Reply tokens", format!("about {}", grouped(reply))),
-                ("Pauses after", counted(requests, "request")),
+                ("People", with_commas(plan.people())),
+                ("Samples", with_commas(plan.samples())),
+                ("Prompt tokens", format!("about {}", with_commas(prompt))),
+                ("Reply tokens", format!("about {}", with_commas(reply))),
+                ("Pauses after", pluralized(requests, "request")),
             ];
             if let Some(prices) = studio.connection.endpoint.get().and_then(|it| it.prices) {
                 let cost = prices.cost(Usage::new(prompt, reply));
                 rows.push(("Cost", format!("about {}", cost_text(cost))));
             }
             view! {
-                <p class="headline">"About "{counted(estimate.requests(), "request")}</p>
+                <p class="headline">"About "{pluralized(estimate.requests(), "request")}</p>
                 {definition_list("figures", rows)}
             }
             .into_any()

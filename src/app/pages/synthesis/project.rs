@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use ptool_studio::job::{Activity, Ending};
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::synthesis::{Change, Goal, ProjectEstimate, Stage, UnitCounts};
-use ptool_studio::wording::{counted, grouped};
 
 use super::candidates::Candidates;
 use super::growing_tree::GrowingTree;
@@ -107,13 +107,17 @@ fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
     let state = Memo::new(move |_| {
         let (counts, is_reached) = (page.counts(stage), stage <= page.due.get());
         let share = counts.done as f64 / counts.total().max(1) as f64;
-        let (done, total) = (grouped(counts.done), grouped(counts.total()));
+        let (done, total) = (with_commas(counts.done), with_commas(counts.total()));
         match counts {
             _ if stage == Stage::Splits && open.is_finished.get() => (1.0, "done".to_owned()),
-            UnitCounts { failed: 1.., .. } => (share, format!("{} failed", grouped(counts.failed))),
-            UnitCounts { stale: 1.., .. } => (share, format!("{} stale", grouped(counts.stale))),
+            UnitCounts { failed: 1.., .. } => {
+                (share, format!("{} failed", with_commas(counts.failed)))
+            }
+            UnitCounts { stale: 1.., .. } => {
+                (share, format!("{} stale", with_commas(counts.stale)))
+            }
             UnitCounts { done: 0, .. } if !is_reached && expected > 0 => {
-                (0.0, format!("about {}", grouped(expected)))
+                (0.0, format!("about {}", with_commas(expected)))
             }
             UnitCounts { done: 0, .. } if counts.open == 0 => (0.0, "no requests".to_owned()),
             _ => (share, format!("{done} of {total}")),
@@ -182,7 +186,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
                 </Show>
                 <Show when=move || { stale.get() > 0 && can_run.get() }>
                     <button on:click=keep_stale>
-                        "Keep "{move || counted(stale.get(), "stale reply")}
+                        "Keep "{move || pluralized(stale.get(), "stale reply")}
                     </button>
                 </Show>
                 <Show when=move || {
@@ -190,7 +194,7 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
                 }>
                     <BatchButtons job=open.job />
                 </Show>
-                {move || cost.get().map(|it| view! { <span class="muted">"About "{counted(it, "request")}</span> })}
+                {move || cost.get().map(|it| view! { <span class="muted">"About "{pluralized(it, "request")}</span> })}
                 {running}
             </div>
         </div>

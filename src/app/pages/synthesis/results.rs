@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluate::Template;
 use ptool_studio::export::{
     dataset_json, file_name, split_folders_zip, training_folder, training_lines, zipped,
 };
-use ptool_studio::figure::Measure;
+use ptool_studio::language::{percentage, pluralized};
+use ptool_studio::render::Measure;
 use ptool_studio::route::{Page, Route};
+use ptool_studio::run::Template;
 use ptool_studio::synthesis::{Card, Counts, Pipeline, ProjectFile, Split};
-use ptool_studio::wording::{counted, percentage};
 
 use super::project_view::ProjectView;
 use crate::components::{Bar, ChartCard, definition_list};
@@ -105,7 +105,7 @@ pub fn Results(page: ProjectView) -> impl IntoView {
             .map(|it| format!("{} of all word pairs are distinct.", percentage(it)));
         let people = open.job.peek(|it| it.people().len());
         let among = format!("For each feature, among {people} people.");
-        let of_all = format!("Of {}.", counted(difficulty.samples, "sample"));
+        let of_all = format!("Of {}.", pluralized(difficulty.samples, "sample"));
         let cues = (!difficulty.cues.is_empty())
             .then(|| chart("Platform cues", difficulty.cues, Some(of_all.clone())));
         let shortcuts = (!difficulty.shortcuts.is_empty()).then(|| shortcuts(difficulty.shortcuts));

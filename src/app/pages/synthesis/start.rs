@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::local_time;
+use ptool_studio::language::pluralized;
 use ptool_studio::synthesis::{Project, Stage};
-use ptool_studio::wording::counted;
 
 use super::new_job::NewJob;
 use crate::components::{DeleteButton, file_button};
@@ -69,7 +69,7 @@ pub fn Start() -> impl IntoView {
 
 fn project_row(project: &Project) -> impl IntoView + use<> {
     let (studio, id) = (studio(), StoredValue::new(project.id.clone()));
-    let queries = counted(
+    let queries = pluralized(
         project.planned_people() * project.planned_queries(),
         "query",
     );

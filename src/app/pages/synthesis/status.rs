@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use ptool_studio::job::{Activity, Job, PauseReason};
+use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::ConnectError;
 use ptool_studio::synthesis::{Change, Goal, Pipeline, Stage, UnitCounts};
-use ptool_studio::wording::{counted, grouped};
 
 use super::project_view::{Popup, ProjectView};
 use super::results::export_project;
@@ -96,16 +96,20 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             (Some(reason), _) => pause_text(job, reason),
             (_, (0, 0)) if is_finished => ("Finished with no query.", "See the failed requests, or add to the trees.".to_owned()),
             (_, (accepted, all)) if is_finished => {
-                let short = target.get().checked_sub(accepted).filter(|it| *it > 0).map(|it| format!(" That is {} short of the target.", grouped(it)));
-                ("Finished.", format!("{} of {} became samples.{}", grouped(accepted), counted(all, "query"), short.unwrap_or_default()))
+                let short = target.get().checked_sub(accepted).filter(|it| *it > 0).map(|it| format!(" That is {} short of the target.", with_commas(it)));
+                ("Finished.", format!("{} of {} became samples.{}", with_commas(accepted), pluralized(all, "query"), short.unwrap_or_default()))
             }
-            _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", counted(stale.get(), "reply"))),
+            _ if stale.get() > 0 => ("Paused.", format!("Your changes made {} stale. Resuming redoes only what they touch.", pluralized(stale.get(), "reply"))),
             _ if done.get() == 0 => ("Ready.", "Nothing has been asked yet.".to_owned()),
-            (_, (accepted, _)) if accepted > 0 => ("Paused.", format!("{} of {} are accepted. Next: {}.", grouped(accepted), counted(target.get(), "sample"), page.due.get().title())),
+            (_, (accepted, _)) if accepted > 0 => ("Paused.", format!("{} of {} are accepted. Next: {}.", with_commas(accepted), pluralized(target.get(), "sample"), page.due.get().title())),
             _ => ("Paused.", format!("Next: {}.", page.due.get().title())),
         };
-        let remainder = (!is_finished)
-            .then(|| format!(" To finish takes about {}.", counted(left.get(), "request")));
+        let remainder = (!is_finished).then(|| {
+            format!(
+                " To finish takes about {}.",
+                pluralized(left.get(), "request")
+            )
+        });
         let is_off_recording =
             is_replay && (reason.is_some() || !open.project.read().undos.is_empty());
         let may_switch = !is_finished && (is_off_recording || !is_replay);
@@ -128,7 +132,7 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             (set_aside.get() > 0).then(|| {
                 page.opener(
                     "",
-                    &format!("See {} set aside", counted(set_aside.get(), "edit")),
+                    &format!("See {} set aside", pluralized(set_aside.get(), "edit")),
                     Popup::Changes,
                 )
             }),
@@ -145,7 +149,7 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
             remedy,
             (failed.get() > 0).then(|| action("See why", move || page.show(Popup::Failures))),
             (failed.get() > 0).then(|| {
-                let label = format!("Retry {}", counted(failed.get(), "failed unit"));
+                let label = format!("Retry {}", pluralized(failed.get(), "failed unit"));
                 match (reason, is_finished) {
                     (Some(PauseReason::BrokenTree(_)), _) => action(label, retry_trees),
                     (_, true) => action(label, resume_after(Change::Retry(None))),

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser;
+use ptool_studio::language::pluralized;
 use ptool_studio::synthesis::{Cap, Plan, Preset, Project, ProjectEstimate, Stage, Topic};
-use ptool_studio::wording::counted;
 
 use crate::components::{ConnectButton, Modal, warning};
 use crate::parts;
@@ -69,7 +69,7 @@ fn Offer(data: Data) -> impl IntoView {
             "The tree grows in a synthesis project, which can go on to people and queries. The dataset stays as it is."
         </p>
         <div class="spread">
-            <strong>"About "{counted(estimate.requests_in(Stage::Features), "request")}</strong>
+            <strong>"About "{pluralized(estimate.requests_in(Stage::Features), "request")}</strong>
             {button}
         </div>
     }

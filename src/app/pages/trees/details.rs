@@ -3,10 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use leptos::prelude::*;
 use ptool_studio::dataset::{Parameter, Platform, Tool};
-use ptool_studio::figure::Measure;
+use ptool_studio::language::{pluralized, shortened};
+use ptool_studio::render::Measure;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::tree::{Node, ParameterKey, Side, Subject, Tree, values_across_users};
-use ptool_studio::wording::{counted, shortened};
 
 use super::Trees;
 use crate::components::{Bar, Bars, PlatformTable};
@@ -150,7 +150,7 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
     Some(view! {
         <p class="filling">
             <span class="chip basic">{format!("{how_often} from the profile")}</span>
-            <span class="muted">{filled}" of "{counted(calls, "call")}</span>
+            <span class="muted">{filled}" of "{pluralized(calls, "call")}</span>
             {links}
         </p>
     })

@@ -9,12 +9,11 @@ mod walkthrough;
 
 use std::collections::BTreeSet;
 
+pub use api::ApiTree;
+pub use feature::FeatureTree;
 use leptos::prelude::*;
 use ptool_studio::route::{Page, Route};
 use ptool_studio::tree::{Catalogue, Node, ParameterUsage, Tree, api_tree, feature_tree, portions};
-
-pub use api::ApiTree;
-pub use feature::FeatureTree;
 
 use super::dataset_line;
 use crate::components::menu_option;

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use ptool_studio::id::RunId;
+use ptool_studio::language::{pluralized, shortened};
 use ptool_studio::route::{Page, Route};
-use ptool_studio::wording::{counted, shortened};
 
 use super::{Trees, details};
 use crate::components::TreeState;
@@ -58,7 +58,7 @@ pub fn Panel(
             count => view! {
                 <a class="button" href=all.to_hash()>
                     "Show "
-                    {counted(count, "sample")}
+                    {pluralized(count, "sample")}
                 </a>
             }
             .into_any(),

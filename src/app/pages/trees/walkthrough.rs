@@ -1,8 +1,8 @@
 //! Stepping through bottom-up clustering and top-down assignment.
 
 use leptos::prelude::*;
+use ptool_studio::language::{pluralized, shortened};
 use ptool_studio::tree::{Subject, Tree, Walkthrough, WalkthroughStep, values_across_users};
-use ptool_studio::wording::{counted, shortened};
 
 use super::Trees;
 use crate::components::quiet_button;
@@ -109,7 +109,7 @@ fn Assignment(
             "partial profile"
         };
         let factors = vec![k.get().to_string(); layer].join(" × ");
-        let result = counted(k.get().saturating_pow(layer as u32), noun);
+        let result = pluralized(k.get().saturating_pow(layer as u32), noun);
         if layer > 1 {
             format!("{factors} = {result}")
         } else {

@@ -7,14 +7,13 @@ mod server;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 pub use reader::FileWorker;
+use serde::{Deserialize, Serialize};
 pub use server::serve;
 
 use crate::dataset::{Part, Sample};
-use crate::evaluate::ReplyLine;
 use crate::import::{Import, ImportError, Picked, Wanted};
+use crate::run::ReplyLine;
 
 const SOURCE: &str = "The chosen files";
 

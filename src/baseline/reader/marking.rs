@@ -1,0 +1,97 @@
+//! The values that a query gives to one function's parameters.
+
+use std::ops::Range;
+
+use super::choices::{choices_in, flag, misspelt_choice};
+use super::tagger::{Sentence, values_in};
+use super::weights::Weights;
+use crate::baseline::rules::{MarkedValue, blanked};
+use crate::dataset::{Parameter, Tool};
+use crate::language::{Token, tokens};
+
+/// Beside a number they may change it, as in "2 hours".
+const UNITS: &str = "uk us hour hours hr hrs week weeks";
+/// The tagger sometimes runs on into these.
+const LOOSE_ENDS: &str = "and or but then plus please pls plz";
+
+pub fn marked_values(
+    weights: &Weights,
+    tool: &Tool,
+    query: &str,
+    clause: &Range<usize>,
+    forbidden: &[Range<usize>],
+) -> Vec<MarkedValue> {
+    let mut tokens = tokens(query);
+    tokens.retain(|it| clause.contains(&it.span.start));
+    let weight = |id| weights.tagger.get(&id).map_or(0.0, |it| f32::from(*it));
+    let tags = Sentence::new(tool, query, &tokens, &weights.gazetteer, || false).best_tags(weight);
+    let mut values = Vec::new();
+    for (parameter, words) in values_in(&tags) {
+        let parameter = &tool.parameters[parameter];
+        // "No nuts" and "no gift wrap" are values, where "not a pizza" is none.
+        let may_refuse = parameter.kind == "boolean" || parameter.name.contains("restriction");
+        let is_wanted =
+            |word: &&Token| may_refuse || !forbidden.iter().any(|it| it.contains(&word.span.start));
+        let mut words = tokens[words].iter().take_while(is_wanted);
+        if let Some(first) = words.next() {
+            let last = words
+                .filter(|it| !it.is_in(LOOSE_ENDS))
+                .last()
+                .unwrap_or(first);
+            values.extend(read(parameter, query, first.span.start..last.span.end));
+        }
+    }
+    // A word for a listed value or a flag needs no tagger.
+    let wanted = blanked(query, forbidden);
+    for parameter in tool
+        .parameters
+        .iter()
+        .filter(|it| it.required || it.kind == "boolean")
+    {
+        if values.iter().all(|it| it.parameter != parameter.name) {
+            for (_, found) in choices_in(&wanted[clause.clone()], parameter) {
+                values.extend(read(
+                    parameter,
+                    query,
+                    clause.start + found.start..clause.start + found.end,
+                ));
+            }
+        }
+    }
+    values
+}
+
+/// One, or several where a word such as "weekdays" stands for several.
+fn read(parameter: &Parameter, query: &str, span: Range<usize>) -> Vec<MarkedValue> {
+    let (before, words, after) = (
+        &query[..span.start],
+        &query[span.clone()],
+        &query[span.end..],
+    );
+    let choices = choices_in(words, parameter);
+    let texts = match parameter.kind.as_str() {
+        "boolean" => vec![flag(query, &span, parameter).to_string()],
+        "integer" | "number" => vec![with_unit(before, words, after)],
+        _ if choices.is_empty() => {
+            vec![misspelt_choice(words, parameter).unwrap_or(words.to_owned())]
+        }
+        _ => choices.into_iter().map(|(choice, _)| choice).collect(),
+    };
+    let marked = |text| MarkedValue {
+        parameter: parameter.name.clone(),
+        span: span.clone(),
+        text,
+    };
+    texts.into_iter().map(marked).collect()
+}
+
+fn with_unit(before: &str, number: &str, after: &str) -> String {
+    let is_country = |it: &Token| it.is_in("uk us");
+    let country = tokens(before).into_iter().rev().take(2).find(is_country);
+    let unit = tokens(after)
+        .into_iter()
+        .next()
+        .filter(|it| it.is_in(UNITS));
+    let words = [country, unit].into_iter().flatten();
+    words.fold(number.to_owned(), |text, it| format!("{text} {}", it.word))
+}

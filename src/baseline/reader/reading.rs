@@ -1,0 +1,231 @@
+//! From a query to the requests in it, or to the reason why there are none.
+
+use std::ops::Range;
+
+use super::features::{self, WordFeatures};
+use super::marking::marked_values;
+use super::weights::Weights;
+use crate::baseline::rules::{Request, blanked, forbidden_spans, is_filler};
+use crate::dataset::{Tone, Tool};
+use crate::language::{Token, tokens};
+
+pub const MAX_QUERY_CHARACTERS: usize = 1_000;
+/// The label of the examples that no tool serves.
+pub(super) const NO_FUNCTION: &str = "-";
+/// A function needs this score. A wrong call costs more than "none fits".
+const LEAST_SCORE: f32 = -0.3;
+/// Two functions whose scores differ by less are too close to choose between.
+const LEAST_LEAD: f32 = 0.1;
+/// Each half of a query needs this score to be a request of its own.
+const LEAST_SCORE_OF_HALF: f32 = 0.15;
+const CONJUNCTIONS: &str = "and then plus also";
+const COURTESIES: &str = "please pls hey hi ok can could would will you u i id want wanna need like to how do help me just";
+const UNDOING_VERBS: &str = "cancel remove delete undo erase unsubscribe unfollow unshare";
+const MAX_DIVISIONS: usize = 6;
+const NEAREST_FUNCTIONS: usize = 3;
+const WORDS_IN_A_REASON: usize = 2;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    pub requests: Vec<Request>,
+    /// Why there are none.
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Doubt {
+    /// With the functions that came nearest.
+    NoneFits(Vec<String>),
+    Between([String; 2]),
+    /// The query only says what not to do.
+    Forbidden,
+    TooLong,
+}
+
+/// The page holds the reader behind this, so that its code is downloaded after the first screen.
+pub trait RequestReader: Send + Sync {
+    /// With a `function`, the user has said which one is meant.
+    fn read(&self, query: &str, function: Option<&str>) -> Reading;
+
+    fn tone(&self, history_item: &str) -> Tone;
+}
+
+pub struct Reader {
+    pub weights: Weights,
+    pub tools: Vec<Tool>,
+}
+
+/// A part of a query, and how each function scores on it.
+struct Clause<'a> {
+    tokens: &'a [Token],
+    features: Vec<WordFeatures>,
+    /// Labels by their index, the best first.
+    ranking: Vec<(usize, f32)>,
+}
+
+impl From<Doubt> for Reading {
+    fn from(doubt: Doubt) -> Self {
+        Self {
+            requests: Vec::new(),
+            doubt: Some(doubt),
+        }
+    }
+}
+
+impl RequestReader for Reader {
+    fn read(&self, query: &str, function: Option<&str>) -> Reading {
+        if query.chars().nth(MAX_QUERY_CHARACTERS).is_some() {
+            return Doubt::TooLong.into();
+        }
+        let forbidden = forbidden_spans(query);
+        let (all, wanted) = (tokens(query), tokens(&blanked(query, &forbidden)));
+        let whole = self.clause(&wanted);
+        let labels = &self.weights.functions.labels;
+        let reading = |requests: &[(usize, &Clause<'_>, Range<usize>)], forbidden| Reading {
+            requests: Vec::from_iter(requests.iter().filter_map(|(label, clause, span)| {
+                let tool = self.tools.iter().find(|it| it.name == labels[*label])?;
+                Some(Request {
+                    function: tool.name.clone(),
+                    reason: self.reason(query, clause, *label),
+                    values: Some(marked_values(&self.weights, tool, query, span, forbidden)),
+                    clause: span.clone(),
+                })
+            })),
+            doubt: None,
+        };
+        if let Some(label) = labels.iter().position(|it| Some(it.as_str()) == function) {
+            return reading(&[(label, &whole, 0..query.len())], &forbidden);
+        }
+        if let Some([(a, first), (b, second)]) = self.halves(&wanted) {
+            let middle = second.tokens[0].span.start;
+            return reading(
+                &[(a, &first, 0..middle), (b, &second, middle..query.len())],
+                &forbidden,
+            );
+        }
+        match self.choose(&whole) {
+            Ok(label) => reading(&[(label, &whole, 0..query.len())], &forbidden),
+            Err(doubt) if forbidden.is_empty() => doubt.into(),
+            Err(doubt) => {
+                let with_refusals = self.clause(&all);
+                match self.choose(&with_refusals) {
+                    Ok(label) if is_called_for_by_refusal(&labels[label], &all) => {
+                        reading(&[(label, &with_refusals, 0..query.len())], &[])
+                    }
+                    Ok(_) => Doubt::Forbidden.into(),
+                    Err(_) => doubt.into(),
+                }
+            }
+        }
+    }
+
+    fn tone(&self, history_item: &str) -> Tone {
+        let scores = self
+            .weights
+            .complaints
+            .scores(&features::of_history_item(history_item));
+        match scores.first() {
+            Some(score) if *score > 0.0 && !history_item.trim().is_empty() => Tone::Against,
+            _ => Tone::For,
+        }
+    }
+}
+
+impl Reader {
+    fn clause<'a>(&self, tokens: &'a [Token]) -> Clause<'a> {
+        let features = features::of_request(tokens, &self.weights.gazetteer);
+        let mut ranking = Vec::from_iter(
+            self.weights
+                .functions
+                .scores(&features)
+                .into_iter()
+                .enumerate(),
+        );
+        ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Clause {
+            tokens,
+            features,
+            ranking,
+        }
+    }
+
+    fn choose(&self, clause: &Clause<'_>) -> Result<usize, Doubt> {
+        let name = |label: usize| self.weights.functions.labels[label].clone();
+        let fits = |(label, score): (usize, f32)| {
+            score > LEAST_SCORE
+                && name(label) != NO_FUNCTION
+                && (undoes(&name(label)) || !asks_to_undo(clause.tokens))
+        };
+        match clause.ranking[..] {
+            [best, next, ..] if fits(best) && !clause.tokens.is_empty() => {
+                if best.1 - next.1 >= LEAST_LEAD {
+                    return Ok(best.0);
+                } else if name(next.0) != NO_FUNCTION {
+                    return Err(Doubt::Between([best.0, next.0].map(name)));
+                }
+            }
+            _ => {}
+        }
+        let names = clause.ranking.iter().map(|(label, _)| name(*label));
+        Err(Doubt::NoneFits(
+            names
+                .filter(|it| it != NO_FUNCTION)
+                .take(NEAREST_FUNCTIONS)
+                .collect(),
+        ))
+    }
+
+    /// The two sides of a conjunction, if each clearly asks for a function of its own.
+    fn halves<'a>(&self, tokens: &'a [Token]) -> Option<[(usize, Clause<'a>); 2]> {
+        let half = |tokens: &'a [Token]| {
+            let clause = self.clause(tokens);
+            let label = self.choose(&clause).ok()?;
+            (tokens.len() > 1 && clause.ranking[0].1 > LEAST_SCORE_OF_HALF)
+                .then_some((label, clause))
+        };
+        let conjunctions = (0..tokens.len()).filter(|it| tokens[*it].is_in(CONJUNCTIONS));
+        let divisions = conjunctions.take(MAX_DIVISIONS).filter_map(|at| {
+            let halves = [half(&tokens[..at])?, half(&tokens[at + 1..])?];
+            (halves[0].0 != halves[1].0).then_some(halves)
+        });
+        let score = |halves: &[(usize, Clause<'_>); 2]| {
+            halves.iter().map(|(_, it)| it.ranking[0].1).sum::<f32>()
+        };
+        divisions.max_by(|a, b| score(a).total_cmp(&score(b)))
+    }
+
+    fn reason(&self, query: &str, clause: &Clause<'_>, label: usize) -> String {
+        let support = |word| self.weights.functions.support(word, label);
+        let mut words = Vec::from_iter(clause.features.iter().map(support).zip(clause.tokens));
+        words.retain(|(_, token)| !is_filler(&token.word));
+        words.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let telling = words
+            .iter()
+            .take(WORDS_IN_A_REASON)
+            .filter(|(support, _)| *support > 0.0);
+        match Vec::from_iter(telling.map(|(_, it)| format!("“{}”", &query[it.span.clone()]))) {
+            quoted if quoted.is_empty() => String::new(),
+            quoted => format!("suggested by {}", quoted.join(", ")),
+        }
+    }
+}
+
+/// "I no longer need the hotel" does ask to cancel it, where "don't cancel the hotel" does not.
+fn is_called_for_by_refusal(function: &str, tokens: &[Token]) -> bool {
+    let says = |list| tokens.iter().any(|it| it.is_in(list));
+    let has_ended = says("anymore longer")
+        || tokens
+            .windows(2)
+            .any(|it| it[0].word == "any" && it[1].word == "more");
+    undoes(function) && has_ended && !says("cancel return")
+}
+
+fn undoes(function: &str) -> bool {
+    function.starts_with("cancel") || function.starts_with("return")
+}
+
+/// "Remove it from my wishlist" has all the words of adding it, but for one.
+fn asks_to_undo(tokens: &[Token]) -> bool {
+    let verb = tokens.iter().find(|it| !it.is_in(COURTESIES));
+    verb.is_some_and(|it| it.is_in(UNDOING_VERBS))
+}

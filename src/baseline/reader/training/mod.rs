@@ -1,0 +1,77 @@
+//! Training the reader. The same corpus gives the same weights.
+
+mod corpus;
+mod perceptron;
+mod random;
+mod svm;
+mod swapping;
+
+pub use corpus::{Corpus, CorpusError, Example};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+use swapping::Swapper;
+
+use super::features::{of_history_item, of_request};
+use super::reading::NO_FUNCTION;
+use super::weights::Weights;
+use crate::dataset::Tone;
+use crate::language::tokens;
+
+const SEED: u64 = 14;
+/// Of each example that has values, with others in their place.
+const SWAPPED_COPIES: usize = 3;
+/// Smaller weights are dropped, which is what keeps the file small.
+const LEAST_FUNCTION_WEIGHT: f32 = 0.125;
+const LEAST_COMPLAINT_WEIGHT: f32 = 0.06;
+
+pub fn train(corpus: &Corpus) -> Weights {
+    let mut random = ChaCha8Rng::seed_from_u64(SEED);
+    let (gazetteer, swapper) = (corpus.gazetteer(), Swapper::new(corpus));
+
+    let mut requests = Vec::new();
+    for example in &corpus.examples {
+        let copies = if example.values().next().is_some() {
+            SWAPPED_COPIES
+        } else {
+            0
+        };
+        let swapped = Vec::from_iter((0..copies).map(|_| swapper.swap(example, &mut random)));
+        let features = |it: &Example| of_request(&tokens(&it.text()), &gazetteer);
+        requests.push(svm::Labelled {
+            label: &example.function,
+            texts: [example]
+                .into_iter()
+                .chain(&swapped)
+                .map(features)
+                .collect(),
+        });
+    }
+    let functions = corpus
+        .tools
+        .iter()
+        .map(|it| it.name.as_str())
+        .chain([NO_FUNCTION]);
+    let functions = svm::train(
+        &Vec::from_iter(functions),
+        &requests,
+        LEAST_FUNCTION_WEIGHT,
+        &mut random,
+    );
+
+    let items = Vec::from_iter(corpus.history.iter().map(|(tone, text)| svm::Labelled {
+        label: tone.label(),
+        texts: vec![of_history_item(text)],
+    }));
+    Weights {
+        corpus_digest: corpus.digest.clone(),
+        functions,
+        complaints: svm::train(
+            &[Tone::Against.label()],
+            &items,
+            LEAST_COMPLAINT_WEIGHT,
+            &mut random,
+        ),
+        tagger: perceptron::train(corpus, &swapper, &gazetteer, &mut random),
+        gazetteer,
+    }
+}

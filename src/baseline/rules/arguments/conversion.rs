@@ -1,0 +1,124 @@
+//! A value from a profile, a query or an answer, in the form that a parameter wants.
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use num_traits::FromPrimitive;
+
+use super::slot::{Slot, SlotKind};
+use crate::baseline::rules::clock::{self, on_24_hour_clock};
+use crate::baseline::rules::lexicon::has_any;
+use crate::call::Value;
+use crate::language::{european_shoe_size, sole_number, words};
+
+/// Longer text is prose, not a value.
+const MAX_VALUE_BYTES: usize = 200;
+
+impl Slot<'_> {
+    /// `None` if it cannot have the parameter's type. `request` helps to read a time.
+    pub fn convert(&self, value: &Value, request: &str) -> Option<Value> {
+        if let Some(items) = value.as_items() {
+            let items = items
+                .iter()
+                .filter(|it| it.as_text().is_none_or(|it| !it.trim().is_empty()));
+            if self.is_list() {
+                return Some(Value::List(items.cloned().collect()));
+            }
+            let joined = items.map(Value::to_plain_text).join(", ");
+            return self.convert(&Value::Text(joined), request);
+        }
+        let text = value.to_plain_text();
+        let converted = match (self.kind, value) {
+            (SlotKind::Object, Value::Dict(_)) => Some(value.clone()),
+            (SlotKind::Object, _) | (_, Value::Dict(_) | Value::None) => None,
+            _ if text.trim().is_empty() || text.len() > MAX_VALUE_BYTES => None,
+            (SlotKind::Boolean, _) => match text.trim().to_lowercase().as_str() {
+                "true" | "yes" | "y" => Some(Value::Bool(true)),
+                "false" | "no" | "n" => Some(Value::Bool(false)),
+                _ => None,
+            },
+            (_, Value::Bool(_)) => None,
+            (SlotKind::Number, _) => self.amount(&text).map(number),
+            _ if self.is_closed => {
+                // A list that was only read out of a description may be incomplete.
+                let may_be_unlisted =
+                    self.parameter.choices.is_empty() && value.as_text().is_some();
+                self.choice(&text)
+                    .or(may_be_unlisted.then(|| value.clone()))
+            }
+            _ => Some(Value::Text(
+                self.on_the_clock(&text, request).unwrap_or(text),
+            )),
+        };
+        converted.map(|it| self.wrap(vec![it]))
+    }
+
+    fn amount(&self, text: &str) -> Option<f64> {
+        let amount = sole_number(text)?;
+        let has_unit = |units: &[&str]| has_any(&words(text), units);
+        let amount = match () {
+            () if has_any(&self.name, &["shoe"])
+                && has_any(&self.description, &["european", "eu"]) =>
+            {
+                european_shoe_size(text, amount).unwrap_or(amount)
+            }
+            () if has_any(&self.name, &["minut"]) && has_unit(&["hour", "hours", "hr", "hrs"]) => {
+                60.0 * amount
+            }
+            () if has_any(&self.name, &["night", "day"]) && has_unit(&["week", "weeks"]) => {
+                7.0 * amount
+            }
+            () => amount,
+        };
+        (amount.fract() == 0.0 || self.parameter.kind != "integer").then_some(amount)
+    }
+
+    /// A listed value, whatever its case. "Extra large" is `XL`.
+    fn choice(&self, text: &str) -> Option<Value> {
+        let typed = words(text);
+        let initial = |word: &String| {
+            if word == "extra" {
+                Some('x')
+            } else {
+                word.chars().next()
+            }
+        };
+        let is_size = has_any(&typed, &["small", "medium", "large"]);
+        let size = is_size.then(|| String::from_iter(typed.iter().filter_map(initial)));
+        let is_meant = |choice: &&Value| {
+            let choice = choice.to_plain_text();
+            choice.eq_ignore_ascii_case(text.trim())
+                || (!typed.is_empty() && words(&choice) == typed)
+                || size
+                    .as_ref()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(&choice))
+        };
+        self.choices.iter().find(is_meant).cloned()
+    }
+
+    /// For a parameter that asks for the 24-hour clock.
+    fn on_the_clock(&self, text: &str, request: &str) -> Option<String> {
+        if self.parameter.description.contains("HH:MM-HH:MM") {
+            let (start, end) = clock::hours(text)?;
+            return Some([start, end].map(on_24_hour_clock).join("-"));
+        }
+        let wants_clock = self.kind == SlotKind::Time
+            && has_any(&self.description, &["24", "hh"])
+            && !has_any(&self.description, &["yyyi", "dd", "ss"]);
+        // A table "at 8" is for dinner, and a meeting "at 8" is after breakfast.
+        let last_afternoon_hour = if has_any(&self.purpose, &["food", "restaur"]) {
+            10
+        } else {
+            6
+        };
+        wants_clock
+            .then(|| clock::spoken(text, request, last_afternoon_hour))?
+            .map(on_24_hour_clock)
+    }
+}
+
+pub fn number(number: f64) -> Value {
+    match BigInt::from_f64(number) {
+        Some(whole) if number.fract() == 0.0 => Value::Int(whole),
+        _ => Value::Float(number),
+    }
+}

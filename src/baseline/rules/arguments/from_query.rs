@@ -1,0 +1,240 @@
+//! Bids from the words of the query.
+
+use std::ops::Range;
+
+use super::conversion::number;
+use super::slot::{Slot, SlotKind};
+use super::{Bid, strength};
+use crate::baseline::rules::ValueSource;
+use crate::baseline::rules::lexicon::{has_any, meanings, terms};
+use crate::baseline::rules::mention::{Mention, Shape};
+use crate::baseline::rules::retrieval::verbs;
+use crate::call::Value;
+use crate::dataset::Tool;
+use crate::language::{Term, find_phrase, words};
+
+/// How many terms before a mention can say what it is for.
+const CONTEXT_TERMS: usize = 2;
+
+pub struct QueryWords<'a> {
+    query: &'a str,
+    clause: Range<usize>,
+    terms: Vec<Term>,
+    mentions: Vec<Mention>,
+    /// The first words of the tool's name and description.
+    verbs: Vec<String>,
+}
+
+impl<'a> QueryWords<'a> {
+    pub fn new(tool: &Tool, query: &'a str, clause: &Range<usize>, mentions: &[Mention]) -> Self {
+        let is_inside = |span: &Range<usize>| clause.start <= span.start && span.end <= clause.end;
+        let mut terms = terms(query);
+        terms.retain(|term| is_inside(&term.span));
+        let mut request = Self {
+            query,
+            clause: clause.clone(),
+            terms,
+            mentions: Vec::new(),
+            verbs: verbs(tool),
+        };
+        let mentions = mentions.iter().filter(|it| is_inside(&it.span));
+        request.mentions = mentions
+            .filter_map(|it| request.without_asking_words(it, tool))
+            .collect();
+        request
+    }
+
+    /// In "find cheap boots", only "boots" is a value: the rest chose the function and platform.
+    fn without_asking_words(&self, mention: &Mention, tool: &Tool) -> Option<Mention> {
+        if mention.shape != Shape::Phrase {
+            return Some(mention.clone());
+        }
+        let name = terms(&tool.name);
+        let is_asking = |term: &&Term| term.is_quality || self.verbs.contains(&term.meaning);
+        let inside = self
+            .terms
+            .iter()
+            .filter(|it| mention.span.contains(&it.span.start));
+        let rest: Vec<&Term> = inside.skip_while(is_asking).collect();
+        let only_repeats_name = rest
+            .iter()
+            .all(|term| name.iter().any(|it| it.stem == term.stem));
+        let span = rest.first()?.span.start..mention.span.end;
+        (!only_repeats_name).then_some(Mention { span, ..*mention })
+    }
+
+    pub fn name_a_time(&self) -> bool {
+        self.mentions
+            .iter()
+            .any(|it| matches!(it.shape, Shape::Date | Shape::Time(_) | Shape::Hour))
+    }
+
+    pub fn bids(&self, slot: &Slot<'_>) -> Vec<Bid> {
+        let is_goal = |it: &Mention| {
+            has_any(&slot.name, &["destination"])
+                && self.query[..it.span.start].ends_with(" to the ")
+        };
+        let fitting = self
+            .mentions
+            .iter()
+            .filter(|it| slot.takes(it.shape) || is_goal(it));
+        let bids = fitting.map(|mention| self.bid_for(slot, mention));
+        bids.chain(self.listed_values(slot))
+            .chain(self.switch(slot))
+            .collect()
+    }
+
+    fn listed_values(&self, slot: &Slot<'_>) -> Option<Bid> {
+        let find = |choice: &Value| {
+            let text = choice.to_plain_text();
+            let found = find_phrase(&self.query[self.clause.clone()], &text);
+            let exact = found.map(|it| it.start + self.clause.start..it.end + self.clause.start);
+            exact.or_else(|| match terms(&text).as_slice() {
+                [only] if slot.is_closed => {
+                    let term = self.terms.iter().find(|it| it.stem == only.stem)?;
+                    Some(term.span.clone())
+                }
+                _ => None,
+            })
+        };
+        let choices = slot.choices.iter().filter(|it| {
+            !matches!(slot.kind, SlotKind::Date | SlotKind::Time)
+                && (slot.kind == SlotKind::Number) != it.as_text().is_some()
+        });
+        let mut found: Vec<_> = choices
+            .filter_map(|it| Some((find(it)?, it.clone())))
+            .collect();
+        found.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
+        let span = found.first()?.0.clone();
+        let values = found.into_iter().map(|(_, value)| value).collect();
+        let strength = strength::LISTED_VALUE + self.context(slot, &span);
+        Some(self.bid(strength, slot.wrap(values), span))
+    }
+
+    /// A boolean is set when the query has the telling words of its name.
+    fn switch(&self, slot: &Slot<'_>) -> Option<Bid> {
+        let term = |word: &String| self.terms.iter().find(|it| it.meaning == *word);
+        let found = Vec::from_iter(slot.name.iter().filter_map(term));
+        let first = found.first()?;
+        let value = Value::Bool(!first.is_negated);
+        (slot.kind == SlotKind::Boolean && 2 * found.len() >= slot.name.len())
+            .then(|| self.bid(strength::RIGHT_SHAPE, value, first.span.clone()))
+    }
+
+    fn bid_for(&self, slot: &Slot<'_>, mention: &Mention) -> Bid {
+        let context = self.context(slot, &mention.span);
+        let base = match (slot.kind, mention.shape) {
+            (_, Shape::Phrase) => {
+                strength::LEFTOVER_WORDS + self.as_object(mention) - context / 2.0
+            }
+            (SlotKind::Number, _)
+                if has_any(&slot.name, &["quantity"]) && self.counts_things(mention) =>
+            {
+                strength::ENOUGH_FOR_OPTIONAL
+            }
+            (SlotKind::Email | SlotKind::Phone, _) => strength::UNMISTAKABLE,
+            (SlotKind::Text, Shape::Quoted) => strength::LOOSE_MENTION + 0.5,
+            (SlotKind::Place, Shape::Name) if context == 0.0 => strength::LOOSE_MENTION,
+            (SlotKind::Number | SlotKind::Text, _) | (_, Shape::Quoted) => strength::LOOSE_MENTION,
+            _ => strength::RIGHT_SHAPE,
+        };
+        let listed = self.listed_from(slot, mention).into_iter();
+        let value = slot.wrap(listed.map(|it| self.value(slot, it)).collect());
+        self.bid(base + context, value, mention.span.clone())
+    }
+
+    fn value(&self, slot: &Slot<'_>, mention: &Mention) -> Value {
+        let text = Value::from(&self.query[mention.span.clone()]);
+        match mention.shape {
+            Shape::Number(amount) if slot.kind == SlotKind::Number => number(amount),
+            Shape::Time(_) | Shape::Hour if !slot.is_list() => {
+                slot.convert(&text, self.query).unwrap_or(text)
+            }
+            _ => text,
+        }
+    }
+
+    fn bid(&self, strength: f64, value: Value, span: Range<usize>) -> Bid {
+        Bid {
+            strength,
+            value,
+            reason: format!("the query says “{}”", &self.query[span.clone()]),
+            source: ValueSource::Query(span),
+        }
+    }
+
+    /// How strongly the words around a span tie it to this parameter.
+    fn context(&self, slot: &Slot<'_>, span: &Range<usize>) -> f64 {
+        let earlier = self.terms.iter().filter(|it| it.span.end <= span.start);
+        let before = earlier.rev().take(CONTEXT_TERMS);
+        let after = self.terms.iter().find(|it| it.span.start >= span.end);
+        let tie = |term: &Term| match () {
+            () if slot.name.contains(&term.meaning) => 2.0,
+            () if slot.description.contains(&term.meaning) => 1.0,
+            () => 0.0,
+        };
+        let is_price = self.query[..span.start].ends_with(['$', '€', '£']);
+        let is_about = |words: &[&str]| has_any(&slot.name, words);
+        let is_place = slot.kind == SlotKind::Place;
+        let fits_preposition = match self.word_before(span).as_str() {
+            _ if is_price => is_about(&["price", "amount", "cheap"]),
+            "from" => is_about(&["origin"]),
+            "to" | "until" | "through" => {
+                is_about(&["destination"]) || (is_place && !is_about(&["origin"]))
+            }
+            "in" | "near" => is_place && !is_about(&["origin"]),
+            "under" | "below" => is_about(&["max", "limit"]),
+            _ => false,
+        };
+        before.chain(after).map(tie).fold(0.0, f64::max) + f64::from(fits_preposition) * 2.0
+    }
+
+    /// What is asked for usually follows the verb and an article, and is no "pair of".
+    fn as_object(&self, mention: &Mention) -> f64 {
+        let before = self.word_before(&mention.span);
+        let has_article = before.parse::<u32>().is_ok()
+            || ["a", "an", "some", "any", "of"].contains(&before.as_str());
+        let verb = self
+            .terms
+            .iter()
+            .find(|it| self.verbs.contains(&it.meaning));
+        let follows_verb = verb.is_some_and(|it| it.span.end <= mention.span.start);
+        let is_measure = self.query[mention.span.end..].starts_with(" of ");
+        0.4 * f64::from(has_article) + 0.6 * f64::from(follows_verb) - 0.8 * f64::from(is_measure)
+    }
+
+    /// The mention and those that follow it in a list, as in "tea, milk and a bun".
+    fn listed_from<'m>(&'m self, slot: &Slot<'_>, first: &'m Mention) -> Vec<&'m Mention> {
+        let mut listed = vec![first];
+        let mut end = first.span.end;
+        let is_link = |word: &String| ["and", "or", "a", "an"].contains(&word.as_str());
+        for next in &self.mentions {
+            if next.shape == first.shape
+                && slot.takes(next.shape)
+                && let Some(between) = self.query.get(end..next.span.start)
+                && words(between).iter().all(is_link)
+            {
+                end = next.span.end;
+                listed.push(next);
+            }
+        }
+        listed
+    }
+
+    fn counts_things(&self, mention: &Mention) -> bool {
+        let next = self.query[mention.span.end..]
+            .split_whitespace()
+            .next()
+            .unwrap_or_default();
+        !has_any(&meanings(next), &["minut", "hour", "day", "price"])
+            && next.starts_with(char::is_lowercase)
+    }
+
+    fn word_before(&self, span: &Range<usize>) -> String {
+        self.query[..span.start]
+            .split_whitespace()
+            .next_back()
+            .unwrap_or_default()
+            .to_lowercase()
+    }
+}

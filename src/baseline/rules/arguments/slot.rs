@@ -1,0 +1,193 @@
+//! What a parameter's name, type and description say about the value that it wants.
+
+use crate::baseline::rules::lexicon::{has_any, meanings};
+use crate::baseline::rules::mention::Shape;
+use crate::call::Value;
+use crate::dataset::{Parameter, Tool};
+
+/// Words that say whose a thing is, when it is the user's own.
+const OWNER_WORDS: [&str; 10] = [
+    "user", "sender", "prefer", "full", "custom", "passeng", "guest", "default", "primari", "new",
+];
+
+/// Phrases that announce a list of values, and whether the list is complete.
+const LIST_OPENINGS: [(&str, bool); 8] = [
+    ("values", true),
+    ("options include", true),
+    ("options", true),
+    ("one of", true),
+    ("either", true),
+    ("e.g.", false),
+    ("such as", false),
+    ("(", false),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlotKind {
+    Boolean,
+    Number,
+    Object,
+    Email,
+    Phone,
+    Date,
+    Time,
+    Identifier,
+    Address,
+    Place,
+    Text,
+}
+
+pub struct Slot<'a> {
+    pub parameter: &'a Parameter,
+    pub kind: SlotKind,
+    pub name: Vec<String>,
+    pub description: Vec<String>,
+    /// The meanings in the name and description of its tool.
+    pub purpose: Vec<String>,
+    /// From the schema, or listed in the description.
+    pub choices: Vec<Value>,
+    /// Whether no other value is allowed.
+    pub is_closed: bool,
+}
+
+/// The meanings in the name of a parameter or a feature, without words such as "user".
+pub fn name_meanings(name: &str) -> Vec<String> {
+    let name = name.replace("username", "user name");
+    let mut meanings = meanings(&name.replace("Username", "User name"));
+    let is_telling = |word: &String| !OWNER_WORDS.contains(&word.as_str());
+    if meanings.iter().any(is_telling) {
+        meanings.retain(is_telling);
+    }
+    meanings
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(tool: &Tool, parameter: &'a Parameter) -> Self {
+        let name = name_meanings(&parameter.name);
+        let description = meanings(&parameter.description);
+        let (choices, is_closed) = match parameter.choices.as_slice() {
+            [] => listed_values(&parameter.description).unwrap_or_default(),
+            choices => (choices.to_vec(), true),
+        };
+        let is_words = |it: &Value| it.as_text().is_some_and(|it| it.parse::<f64>().is_err());
+        let kind = match (parameter.kind.as_str(), parameter.item_kind.as_str()) {
+            ("boolean" | "bool", _) => SlotKind::Boolean,
+            ("object" | "dict", _) | (_, "object") => SlotKind::Object,
+            // Listed values such as "under 5" overrule a numeric type.
+            _ if is_closed && choices.iter().any(is_words) => SlotKind::Text,
+            ("integer" | "number" | "int" | "float", _) | (_, "integer" | "number") => {
+                SlotKind::Number
+            }
+            _ if is_closed => SlotKind::Text,
+            _ => kind_named(&name)
+                .or_else(|| kind_named(description.get(..1)?))
+                .unwrap_or(SlotKind::Text),
+        };
+        Self {
+            parameter,
+            kind,
+            name,
+            description,
+            purpose: meanings(&format!("{} {}", tool.name, tool.description)),
+            choices,
+            is_closed,
+        }
+    }
+
+    pub fn is_whereabouts(&self) -> bool {
+        matches!(self.kind, SlotKind::Address | SlotKind::Place)
+    }
+
+    pub fn is_body_size(&self) -> bool {
+        has_any(&self.name, &["size"]) && has_any(&self.description, &["shoe", "clothing"])
+    }
+
+    /// Whether its value is a lasting fact about the user, and not a detail of one request.
+    pub fn is_about_user(&self) -> bool {
+        let lasting = [
+            "payment", "diet", "passport", "nation", "employe", "seat", "job",
+        ];
+        match self.kind {
+            SlotKind::Email | SlotKind::Phone | SlotKind::Address | SlotKind::Boolean => {
+                !has_any(&self.name, &["recipi", "attende"])
+            }
+            _ => self.name == ["name"] || self.is_body_size() || has_any(&self.name, &lasting),
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.parameter.kind.as_str(), "array" | "list")
+    }
+
+    /// Whether it wants something that a query must spell out, and that is easy to spot.
+    pub fn is_specific(&self) -> bool {
+        matches!(self.kind, SlotKind::Identifier | SlotKind::Date)
+    }
+
+    pub fn takes(&self, shape: Shape) -> bool {
+        match (self.kind, shape) {
+            (SlotKind::Identifier, Shape::Number(number)) => number >= 100.0,
+            (SlotKind::Number, Shape::Number(number)) => {
+                number.fract() == 0.0 || self.parameter.kind != "integer"
+            }
+            (SlotKind::Email, Shape::Email)
+            | (SlotKind::Phone, Shape::Phone)
+            | (SlotKind::Date, Shape::Date)
+            | (SlotKind::Time, Shape::Time(_) | Shape::Hour)
+            | (SlotKind::Identifier, Shape::Code | Shape::Phone | Shape::Quoted)
+            | (SlotKind::Address, Shape::Address)
+            | (SlotKind::Place, Shape::Address | Shape::Name) => true,
+            // Stray words are never a way to pay or a password, which it is better to ask for.
+            (SlotKind::Text, Shape::Phrase) => {
+                !self.is_closed && !has_any(&self.name, &["method", "password", "status"])
+            }
+            (SlotKind::Text, Shape::Quoted | Shape::Name | Shape::Code) => !self.is_closed,
+            _ => false,
+        }
+    }
+
+    /// All the values for a list, and otherwise the first.
+    pub fn wrap(&self, values: Vec<Value>) -> Value {
+        if self.is_list() {
+            Value::List(values)
+        } else {
+            values.into_iter().next().unwrap_or(Value::None)
+        }
+    }
+}
+
+fn kind_named(words: &[String]) -> Option<SlotKind> {
+    let kinds: [(&[&str], SlotKind); 7] = [
+        (&["email"], SlotKind::Email),
+        (&["phone"], SlotKind::Phone),
+        (&["date", "day", "birthday", "deadlin"], SlotKind::Date),
+        (&["time"], SlotKind::Time),
+        (&["id", "identifi", "code", "number"], SlotKind::Identifier),
+        (
+            &["city", "countri", "origin", "destination", "place"],
+            SlotKind::Place,
+        ),
+        (&["address"], SlotKind::Address),
+    ];
+    let is_zone = has_any(words, &["zone"]);
+    kinds
+        .into_iter()
+        .find(|(signs, _)| !is_zone && has_any(words, signs))
+        .map(|(_, kind)| kind)
+}
+
+/// The values that a description lists, and whether it presents them as the only ones.
+fn listed_values(description: &str) -> Option<(Vec<Value>, bool)> {
+    let lower = description.to_ascii_lowercase();
+    let (start, is_complete) = LIST_OPENINGS
+        .iter()
+        .find_map(|(it, is_complete)| Some((lower.rfind(it)? + it.len(), *is_complete)))?;
+    let list = description[start..].split([')', ']']).next()?;
+    let list = list.replace(" or ", ",");
+    let items = list
+        .split(',')
+        .map(|it| it.trim_matches(|c: char| " .:['\"".contains(c)));
+    let items: Vec<&str> = items.filter(|it| !it.is_empty() && *it != "etc").collect();
+    let is_list = items.len() > 1 && items.iter().all(|it| it.split(' ').count() <= 4);
+    is_list.then(|| (items.into_iter().map(Value::from).collect(), is_complete))
+}

@@ -1,0 +1,94 @@
+//! The parts of a query that say what not to do.
+
+use std::ops::Range;
+
+use crate::language::{Token, is_at, tokens};
+
+/// Words that may stand before an order without making it a statement.
+const LEAD_INS: &str = "please pls plz and but just also actually ok okay hey oh no so ever do";
+const SUBJECTS: &str = "i we really definitely honestly";
+const WANTING: &str = "want wanna need require fancy wish really";
+/// "Don't forget" asks for something, and "don't mind" forbids nothing.
+const HARMLESS: &str = "forget miss mind know care worry have think remember understand see";
+const NEW_THOUGHTS: &str = "but just instead so only because";
+const ORDERS: &str =
+    "order get book find send play show buy search reserve call give bring make put add look";
+const OBJECTS: &str = "me us a an some the my for";
+/// Each of these words has punctuation or another order after it sooner in any real request.
+const LONGEST_PROHIBITION: usize = 40;
+
+pub fn forbidden_spans(query: &str) -> Vec<Range<usize>> {
+    let (tokens, mut spans, mut index) = (tokens(query), Vec::new(), 0);
+    while index < tokens.len() {
+        let Some(reach) = prohibition(&tokens, index) else {
+            index += 1;
+            continue;
+        };
+        let goes_on = |at: &usize| *at < tokens.len() && !ends_prohibition(&tokens, index, *at);
+        let last = (index + 1..=index + reach)
+            .take_while(goes_on)
+            .last()
+            .unwrap_or(index);
+        spans.push(tokens[index].span.start..tokens[last].span.end);
+        index = last + 1;
+    }
+    spans
+}
+
+/// The query with spaces in place of the spans, so that offsets stay the same.
+pub fn blanked(query: &str, spans: &[Range<usize>]) -> String {
+    let mut text = query.to_owned();
+    for span in spans {
+        text.replace_range(span.clone(), &" ".repeat(span.len()));
+    }
+    text
+}
+
+/// If a prohibition starts here, how many more words it may take.
+fn prohibition(tokens: &[Token], index: usize) -> Option<usize> {
+    let token = &tokens[index];
+    let follows = |list| !token.starts_clause && is_at(tokens, index - 1, list);
+    let precedes = |list| is_at(tokens, index + 1, list);
+    let is_order = token.starts_clause || follows(LEAD_INS);
+    let forbids_from = |verb: usize, is_statement: bool| {
+        let is_harmless = is_at(tokens, verb, HARMLESS)
+            || (verb..verb + 4).any(|it| is_at(tokens, it, "forget miss"));
+        !is_harmless
+            && (!is_statement || is_at(tokens, verb, WANTING) || is_at(tokens, verb + 1, "like"))
+    };
+    let forbids = match token.word.as_str() {
+        "dont" | "wont" => {
+            !follows("why") && forbids_from(index + 1, follows(SUBJECTS) || token.word == "wont")
+        }
+        "do" | "will" if precedes("not") => {
+            forbids_from(index + 2, follows(SUBJECTS) || token.word == "will")
+        }
+        "never" => (is_order || precedes(WANTING)) && forbids_from(index + 1, false),
+        "shouldnt" | "mustnt" => true,
+        "stop" | "quit" | "avoid" | "skip" | "forget" | "nevermind" => {
+            is_order && !precedes("to by at")
+        }
+        "instead" => precedes("of"),
+        "rather" => precedes("than not"),
+        "not" => {
+            (is_order && !precedes("sure"))
+                || follows("should must better")
+                || precedes("a an the at from to on via with looking interested asking")
+        }
+        "under" => precedes("no"),
+        "no" if precedes("need more longer") => true,
+        "no" => return is_order.then_some(2),
+        "anything" | "anywhere" if precedes("but except") => return Some(3),
+        _ => false,
+    };
+    forbids.then_some(LONGEST_PROHIBITION)
+}
+
+fn ends_prohibition(tokens: &[Token], start: usize, at: usize) -> bool {
+    // As in "dont book a taxi find me a train".
+    let is_new_order = at > start + 2
+        && tokens[at].is_in(ORDERS)
+        && is_at(tokens, at + 1, OBJECTS)
+        && !tokens[at - 1].is_in("to or and you ever circumstances");
+    tokens[at].starts_clause || is_new_order || (at > start + 1 && tokens[at].is_in(NEW_THOUGHTS))
+}

@@ -1,0 +1,145 @@
+//! The rule-based resolver, and tracing any answer's arguments back to their sources.
+//!
+//! The resolver sees what a tested model sees: a query, a profile, platforms and tools. It knows
+//! some everyday English (`lexicon.txt`), and nothing of any dataset. `docs/resolver.md` has the
+//! method and its scores.
+
+mod answer;
+mod arguments;
+mod clock;
+mod forbidden;
+mod lexicon;
+mod mention;
+mod platforms;
+mod provenance;
+mod request;
+mod retrieval;
+mod tone;
+
+use std::ops::Range;
+
+pub use answer::{OpenQuestion, TracedAnswer, TracedArgument, TracedCall, UserAnswer, ValueSource};
+pub(crate) use forbidden::{blanked, forbidden_spans};
+pub(crate) use lexicon::{is_filler, meanings};
+use mention::{Mention, Shape};
+pub use platforms::{Evidence, PlatformScore};
+pub use provenance::trace;
+pub use request::{MarkedValue, Request};
+pub use retrieval::FunctionIndex;
+pub(crate) use tone::praise;
+pub use tone::tone_of;
+
+use crate::dataset::{Dataset, Platform, Profile, Sample, Tool};
+
+/// A scenario's platforms and tools, indexed once for any number of queries.
+pub struct Resolver {
+    pub platforms: Vec<Platform>,
+    pub tools: Vec<Tool>,
+    index: FunctionIndex,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resolution {
+    pub answer: TracedAnswer,
+    /// In the scenario's own order.
+    pub standings: Vec<PlatformScore>,
+    /// Whether nothing set the chosen platform above its best rival.
+    pub is_guess: bool,
+}
+
+impl Resolver {
+    pub fn new(platforms: Vec<Platform>, tools: Vec<Tool>) -> Self {
+        Self {
+            index: FunctionIndex::new(&tools),
+            platforms,
+            tools,
+        }
+    }
+
+    /// Parts of an unknown shape count as empty.
+    pub fn for_sample(dataset: &Dataset, sample: &Sample) -> Self {
+        Self::new(
+            dataset.platforms(sample).unwrap_or_default(),
+            dataset.tools(sample).unwrap_or_default(),
+        )
+    }
+
+    pub fn resolve(&self, query: &str, profile: &Profile) -> Resolution {
+        self.complete(query, &self.requests(query), profile, &[])
+    }
+
+    /// The functions that a query asks for. None if the evidence is weak.
+    pub fn requests(&self, query: &str) -> Vec<Request> {
+        let unwanted = [forbidden_spans(query), self.platform_names_in(query)].concat();
+        let (mentions, wanted) = (self.mentions(query), blanked(query, &unwanted));
+        self.index.pick(&wanted, |function, clause| {
+            let tools = self.tools.iter().filter(|tool| tool.name == function);
+            tools
+                .map(|tool| arguments::fit(tool, query, clause, &mentions))
+                .fold(0.0, f64::max)
+        })
+    }
+
+    /// Chooses the platform and fills in the arguments, whoever found the requests.
+    pub fn complete(
+        &self,
+        query: &str,
+        requests: &[Request],
+        profile: &Profile,
+        answers: &[UserAnswer],
+    ) -> Resolution {
+        let functions: Vec<&str> = requests.iter().map(|it| it.function.as_str()).collect();
+        let standings = platforms::rank(query, profile, &self.platforms, &self.tools, &functions);
+        let (platform, is_guess) = platforms::choose(&standings);
+        let sources = arguments::Sources {
+            query,
+            mentions: &self.mentions(query),
+            profile,
+            answers,
+        };
+        let call = |request: &Request| {
+            let mut named = self
+                .tools
+                .iter()
+                .filter(|tool| tool.name == request.function);
+            let offered = named
+                .clone()
+                .find(|tool| platform.is_some_and(|it| tool.is_offered_by(it)));
+            let tool = offered.or(named.next())?;
+            Some(TracedCall {
+                function: tool.name.clone(),
+                reason: Some(request.reason.clone()),
+                arguments: arguments::fill(tool, request, &sources),
+            })
+        };
+        Resolution {
+            answer: TracedAnswer {
+                platform: platform.map(str::to_owned),
+                calls: requests.iter().filter_map(call).collect(),
+            },
+            is_guess,
+            standings,
+        }
+    }
+
+    fn platform_names_in(&self, query: &str) -> Vec<Range<usize>> {
+        let named = |platform| platforms::named_in(query, platform);
+        self.platforms.iter().filter_map(named).collect()
+    }
+
+    /// What the query spells out, apart from what it forbids and from the names of platforms,
+    /// which say where and not what.
+    fn mentions(&self, query: &str) -> Vec<Mention> {
+        let mut mentions = mention::find_all(query);
+        let forbidden = forbidden_spans(query);
+        let names = self.platform_names_in(query);
+        mentions.retain(|it| {
+            let after = forbidden.partition_point(|span| span.end <= it.span.start);
+            let is_forbidden = forbidden
+                .get(after)
+                .is_some_and(|span| span.contains(&it.span.start));
+            it.shape == Shape::Quoted || !(is_forbidden || names.contains(&it.span))
+        });
+        mentions
+    }
+}

@@ -1,0 +1,286 @@
+//! How far to trust a benchmark, on one page.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use super::cautions::ceiling;
+use super::shortcuts::{ShortcutScore, platform_shortcuts, value_shortcuts};
+use super::statistics::Z_95;
+use super::{Audit, Problem, few_users_warning};
+use crate::dataset::{Dataset, Sample, Tag};
+use crate::language::{percentage, pluralized, shortened, with_commas, words};
+use crate::model::Rules;
+use crate::probe::drawn;
+use crate::render::{Cell, Table};
+use crate::run::Run;
+use crate::score::{Metric, Ratio, Scorer};
+
+/// The rules take about a millisecond a sample, and more samples would add little.
+const MAX_RESOLVED: usize = 500;
+const LISTED_PARAMETERS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CardSection {
+    pub title: &'static str,
+    pub note: String,
+    pub lines: Vec<CardLine>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CardLine {
+    pub label: String,
+    pub figure: String,
+    /// What the line opens, and what those samples are.
+    pub samples: (Vec<usize>, &'static str),
+    /// For a line of the audit, which has more to say of each sample.
+    pub problem: Option<Problem>,
+}
+
+pub fn dataset_card(dataset: &Dataset, audit: &Audit) -> Vec<CardSection> {
+    let problem = |problem: Problem| {
+        let having = dataset
+            .all_samples()
+            .into_iter()
+            .filter(|it| audit.has(*it, Some(problem)));
+        CardLine {
+            problem: Some(problem),
+            ..CardLine::count(problem.label(), having.collect())
+        }
+    };
+    let audit = CardSection {
+        title: "Audit",
+        note: "Samples that are unfair or too easy.".to_owned(),
+        lines: Problem::ALL.map(problem).into(),
+    };
+    vec![
+        platforms(dataset),
+        values(dataset),
+        rules(dataset),
+        ceilings(dataset),
+        users(dataset),
+        overlap(dataset),
+        audit,
+    ]
+}
+
+pub fn card_table(sections: &[CardSection]) -> Table {
+    let rows = sections.iter().flat_map(|section| {
+        section.lines.iter().map(|it| {
+            [section.title, &it.label, &it.figure]
+                .map(Cell::text)
+                .into()
+        })
+    });
+    Table::new(["Section", "Line", "Figure"], rows)
+}
+
+impl CardLine {
+    fn new(
+        label: impl Into<String>,
+        fraction: Option<f64>,
+        samples: (Vec<usize>, &'static str),
+    ) -> Self {
+        let figure = fraction.map_or("not applicable".to_owned(), percentage);
+        Self {
+            label: label.into(),
+            figure,
+            samples,
+            problem: None,
+        }
+    }
+
+    fn shortcut(label: impl Into<String>, score: ShortcutScore) -> Self {
+        Self::new(
+            label,
+            score.fraction(),
+            (score.samples, "where it can be right"),
+        )
+    }
+
+    fn count(label: &str, samples: Vec<usize>) -> Self {
+        Self {
+            label: label.to_owned(),
+            figure: with_commas(samples.len()),
+            samples: (samples, ""),
+            problem: None,
+        }
+    }
+}
+
+fn platforms(dataset: &Dataset) -> CardSection {
+    CardSection {
+        title: "Shortcuts to the platform",
+        note: "Platform accuracy where there is a choice. A tie gets the chance of a guess. Lower is a better test.".to_owned(),
+        lines: platform_shortcuts(dataset).map(|(label, it)| CardLine::shortcut(label, it)).into(),
+    }
+}
+
+fn values(dataset: &Dataset) -> CardSection {
+    let [profile, query] = [Tag::Profile, Tag::Query].map(|it| value_shortcuts(dataset, it));
+    let sum = |label, shortcuts: &[(&str, String, ShortcutScore)]| {
+        let scores = || shortcuts.iter().map(|(.., it)| it);
+        CardLine::shortcut(
+            label,
+            ShortcutScore {
+                points: scores().map(|it| it.points).fold(0.0, |sum, it| sum + it),
+                total: scores().map(|it| it.total).sum(),
+                samples: Vec::from_iter(BTreeSet::from_iter(
+                    scores().flat_map(|it| it.samples.clone()),
+                )),
+            },
+        )
+    };
+    let mut lines = vec![
+        sum("All query parameters", &query),
+        sum("All profile parameters", &profile),
+    ];
+    lines.extend(
+        profile
+            .into_iter()
+            .take(LISTED_PARAMETERS)
+            .map(|(name, value, score)| {
+                CardLine::shortcut(format!("{name} = {}", shortened(&value, 40)), score)
+            }),
+    );
+    CardSection {
+        title: "The commonest value of each parameter",
+        note: "What one fixed value for each would score, and the profile parameters where it is right most often. A parameter that is used once always counts as right.".to_owned(),
+        lines,
+    }
+}
+
+fn rules(dataset: &Dataset) -> CardSection {
+    let (run, rules) = (Run::baseline(dataset), Rules::default());
+    let samples = drawn(&run.samples, MAX_RESOLVED, 1);
+    let verdicts = Vec::from_iter(samples.iter().map(|&index| {
+        let reply = rules
+            .answer(&run.prompt(dataset, index))
+            .unwrap_or_default();
+        (
+            index,
+            Scorer::Corrected.judge(dataset, &dataset.samples[index], &reply.text),
+        )
+    }));
+    let line = |metric: Metric| {
+        let sum: Ratio = verdicts.iter().map(|(_, it)| it.ratio(metric)).sum();
+        let right = verdicts.iter().filter(|(_, it)| it.ratio(metric).hits > 0);
+        CardLine::new(
+            metric.label(),
+            sum.fraction(),
+            (
+                right.map(|(index, _)| *index).collect(),
+                "where the rules are right",
+            ),
+        )
+    };
+    let draw = if samples.len() < run.samples.len() {
+        format!(", on {MAX_RESOLVED} samples drawn by lot")
+    } else {
+        String::new()
+    };
+    CardSection {
+        title: "The rules",
+        note: format!(
+            "The rule-based resolver, which has no model, by the corrected scorer{draw}."
+        ),
+        lines: [Metric::Platform, Metric::ProfileParameters, Metric::Overall]
+            .map(line)
+            .into(),
+    }
+}
+
+fn ceilings(dataset: &Dataset) -> CardSection {
+    let line = |scorer: Scorer| {
+        let (sum, failed) = ceiling(dataset, scorer, &dataset.all_samples());
+        CardLine::new(
+            format!("{} scorer", scorer.label()),
+            sum.fraction(),
+            (failed, "whose reference fails"),
+        )
+    };
+    CardSection {
+        title: "Ceiling",
+        note: "What the reference answers themselves score overall.".to_owned(),
+        lines: Scorer::ALL.map(line).into(),
+    }
+}
+
+fn users(dataset: &Dataset) -> CardSection {
+    let mut samples_of = vec![Vec::new(); dataset.users.len()];
+    dataset
+        .samples
+        .iter()
+        .enumerate()
+        .for_each(|(index, it)| samples_of[it.user].push(index));
+    let count = dataset.samples.len() as f64;
+    // Half the interval of an accuracy of 50%, if each of these groups is right or wrong as one.
+    let margin = |label: &str, squared_sizes: f64| CardLine {
+        figure: format!(
+            "±{:.1} points",
+            (50.0 * Z_95 * squared_sizes.sqrt() / count).min(50.0)
+        ),
+        ..CardLine::count(label, dataset.all_samples())
+    };
+    let largest = samples_of
+        .iter()
+        .max_by_key(|it| it.len())
+        .cloned()
+        .unwrap_or_default();
+    let lines = vec![
+        CardLine {
+            figure: with_commas(dataset.users.len()),
+            ..CardLine::count("Users", dataset.all_samples())
+        },
+        CardLine::count("Samples of the user who has most", largest),
+        margin("Interval if every sample is independent", count),
+        margin(
+            "Interval if a user’s samples are all alike",
+            samples_of.iter().map(|it| (it.len() as f64).powi(2)).sum(),
+        ),
+    ];
+    let warning = few_users_warning(dataset.users.len()).map(|it| format!(" {it}"));
+    CardSection {
+        title: "Users",
+        note: format!(
+            "The 95% interval of an accuracy near 50% lies between these two.{}",
+            warning.unwrap_or_default()
+        ),
+        lines,
+    }
+}
+
+fn overlap(dataset: &Dataset) -> CardSection {
+    let lines = vec![
+        CardLine::count(
+            "The user is in another split",
+            in_several_splits(dataset, |it| it.user),
+        ),
+        CardLine::count(
+            "The query is in another split",
+            in_several_splits(dataset, |it| words(&it.query)),
+        ),
+        CardLine::count(
+            "Both together are",
+            in_several_splits(dataset, |it| (it.user, words(&it.query))),
+        ),
+    ];
+    CardSection {
+        title: "Overlap between splits",
+        note: match dataset.splits.len() {
+            1 => "There is one split, so nothing can overlap.".to_owned(),
+            splits => format!("In samples, among {}.", pluralized(splits, "split")),
+        },
+        lines,
+    }
+}
+
+fn in_several_splits<K: Eq + Hash>(dataset: &Dataset, key: impl Fn(&Sample) -> K) -> Vec<usize> {
+    let mut splits: HashMap<K, BTreeSet<usize>> = HashMap::new();
+    dataset
+        .samples
+        .iter()
+        .for_each(|it| _ = splits.entry(key(it)).or_default().insert(it.split));
+    let mut samples = dataset.all_samples();
+    samples.retain(|it| splits[&key(&dataset.samples[*it])].len() > 1);
+    samples
+}

@@ -1,0 +1,81 @@
+//! Why the official and the corrected scorer judge a reply differently.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use crate::dataset::{Dataset, Sample};
+use crate::run::{Outcome, Scoresheet};
+use crate::score::{Metric, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Wrapping,
+    NotPython,
+    Uncomparable,
+    DroppedArgument,
+    PlatformCase,
+    SurplusCalls,
+    RepeatedFunction,
+    OptionalLeftOut,
+    ValueRules,
+    Counting,
+}
+
+impl Cause {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Wrapping => "Text around the answer",
+            Self::NotPython => "Not valid Python",
+            Self::Uncomparable => "A value that the official scorer cannot compare",
+            Self::DroppedArgument => "Something that the official scorer drops",
+            Self::PlatformCase => "The platform in another case",
+            Self::SurplusCalls => "A repeated call, or a second platform",
+            Self::RepeatedFunction => "Several calls to one function",
+            Self::OptionalLeftOut => "An optional parameter left out",
+            Self::ValueRules => "Values compared by other rules",
+            Self::Counting => "Parameters counted differently",
+        }
+    }
+
+    /// The first point at which the two verdicts part.
+    fn of(sample: &Sample, [official, corrected]: &[Verdict; 2]) -> Option<Self> {
+        let differs = |metric| official.ratio(metric) != corrected.ratio(metric);
+        let functions: HashSet<&String> =
+            sample.answer.calls.iter().map(|it| &it.function).collect();
+        Some(match (&official.malformed, &corrected.malformed) {
+            _ if !official.applies() || !Metric::ALL.into_iter().any(differs) => return None,
+            (Some(_), Some(_)) => Self::Counting,
+            (Some(fault), None) if fault.span.is_none() => Self::Uncomparable,
+            (Some(_), None) if corrected.recovered => Self::Wrapping,
+            (Some(_), None) => Self::NotPython,
+            (None, Some(_)) => Self::DroppedArgument,
+            _ if corrected.recovered => Self::Wrapping,
+            _ if differs(Metric::Platform) => Self::PlatformCase,
+            _ if functions.len() < sample.answer.calls.len() => Self::RepeatedFunction,
+            _ if differs(Metric::FunctionNames) => Self::SurplusCalls,
+            _ if differs(Metric::ParameterNames) => Self::OptionalLeftOut,
+            _ if BTreeSet::from_iter(&official.wrong_values)
+                != BTreeSet::from_iter(&corrected.wrong_values) =>
+            {
+                Self::ValueRules
+            }
+            _ => Self::Counting,
+        })
+    }
+}
+
+/// The samples on which any metric differs.
+pub fn disagreements(
+    dataset: &Dataset,
+    sheet: &Scoresheet,
+    samples: &[usize],
+) -> BTreeMap<Cause, Vec<usize>> {
+    let mut groups: BTreeMap<Cause, Vec<usize>> = BTreeMap::new();
+    for &index in samples {
+        if let Outcome::Answered(verdicts) = sheet.outcome(index)
+            && let Some(cause) = Cause::of(&dataset.samples[index], verdicts)
+        {
+            groups.entry(cause).or_default().push(index);
+        }
+    }
+    groups
+}

@@ -1,0 +1,213 @@
+//! Why values were wrong, by the corrected scorer.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+use crate::baseline::rules::{ValueSource, trace};
+use crate::call::{Call, Invocation, Value};
+use crate::dataset::{Dataset, Profile};
+use crate::language::{stem, words};
+use crate::run::Scoresheet;
+use crate::score::{ArgumentComparison, Difference, ErrorKind, Scorer, compare};
+use crate::variants::all_variants;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray, IntoStaticStr,
+)]
+pub enum ValueFault {
+    #[strum(serialize = "The wrong profile field")]
+    WrongField,
+    #[strum(serialize = "Invented")]
+    Invented,
+    #[strum(serialize = "Left out")]
+    LeftOut,
+    #[strum(serialize = "Right, but in another form")]
+    OtherForm,
+    #[strum(serialize = "Another choice or flag")]
+    OtherChoice,
+    #[strum(serialize = "Other words of the prompt")]
+    Elsewhere,
+}
+
+/// Each with the samples that have it, in order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ValueFaults {
+    pub kinds: BTreeMap<ValueFault, Vec<usize>>,
+    /// Such as "home_address for work_address", the commonest first.
+    pub wrong_fields: IndexMap<String, Vec<usize>>,
+}
+
+impl ValueFault {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
+    pub fn label(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl ValueFaults {
+    pub fn new(dataset: &Dataset, sheet: &Scoresheet, samples: &[usize]) -> Self {
+        let mut faults = Self::default();
+        let has_fault = |sample: &&usize| {
+            let verdict = sheet
+                .outcome(**sample)
+                .verdict(Scorer::Corrected)
+                .filter(|it| it.action.expected.is_call());
+            verdict.is_some_and(|it| {
+                it.errors
+                    .iter()
+                    .any(|it| matches!(it, ErrorKind::WrongValue | ErrorKind::MissingParameter))
+            })
+        };
+        for &index in samples.iter().filter(has_fault) {
+            faults.add(dataset, index, &sheet.text(index));
+        }
+        faults
+            .wrong_fields
+            .sort_by(|_, a, _, b| b.len().cmp(&a.len()));
+        faults
+    }
+
+    fn add(&mut self, dataset: &Dataset, index: usize, reply: &str) {
+        let sample = &dataset.samples[index];
+        let profile = LazyCell::new(|| {
+            dataset
+                .profile(sample)
+                .unwrap_or_default()
+                .with_one_section()
+        });
+        let note = |samples: &mut Vec<usize>| {
+            samples.extend((samples.last() != Some(&index)).then_some(index))
+        };
+        let calls = compare(dataset, sample, reply)
+            .map(|it| it.calls)
+            .unwrap_or_default();
+        for call in calls.iter().filter(|it| it.difference.is_none()) {
+            for argument in call
+                .arguments
+                .iter()
+                .filter(|it| it.difference.is_some_and(|it| it != Difference::Extra))
+            {
+                let (name, accepted) = (
+                    &argument.name,
+                    argument.accepted.as_deref().unwrap_or_default(),
+                );
+                let source = |value: &Value| source_of(name, value, &sample.query, &profile);
+                let is_listed = |value: &Value| {
+                    let tools = dataset
+                        .tools(sample)
+                        .into_iter()
+                        .flatten()
+                        .filter(|it| it.name == call.function);
+                    tools
+                        .flat_map(|it| it.parameters)
+                        .any(|it| it.name == *name && it.choices.contains(value))
+                };
+                let fault = match &argument.actual {
+                    None => ValueFault::LeftOut,
+                    Some(value) => match (source(value), accepted.iter().find_map(source)) {
+                        (Some(ValueSource::Feature(taken)), wanted)
+                            if is_other_field(&profile, &taken, wanted.as_ref(), argument) =>
+                        {
+                            let wanted = match wanted {
+                                Some(ValueSource::Feature(path)) => feature_name(&profile, &path),
+                                Some(ValueSource::Query(_)) => format!("the query’s {name}"),
+                                _ => name.clone(),
+                            };
+                            note(
+                                self.wrong_fields
+                                    .entry(format!(
+                                        "{} for {wanted}",
+                                        feature_name(&profile, &taken)
+                                    ))
+                                    .or_default(),
+                            );
+                            ValueFault::WrongField
+                        }
+                        _ if accepted.iter().any(|it| is_other_form(it, value)) => {
+                            ValueFault::OtherForm
+                        }
+                        _ if matches!(value, Value::Bool(_)) || is_listed(value) => {
+                            ValueFault::OtherChoice
+                        }
+                        (Some(_), _) => ValueFault::Elsewhere,
+                        (None, _) => ValueFault::Invented,
+                    },
+                };
+                note(self.kinds.entry(fault).or_default());
+            }
+        }
+    }
+}
+
+/// A part of the right field, such as the town of an address, may well be a field too.
+fn is_other_field(
+    profile: &Profile,
+    taken: &[usize],
+    wanted: Option<&ValueSource>,
+    argument: &ArgumentComparison,
+) -> bool {
+    let is_whole = profile
+        .feature(taken)
+        .zip(argument.actual.as_ref())
+        .is_some_and(|(a, b)| terms(a) == terms(b));
+    let is_same = |it: &Value| {
+        argument
+            .actual
+            .as_ref()
+            .is_some_and(|actual| terms(it) == terms(actual))
+    };
+    is_whole
+        && !matches!(wanted, Some(ValueSource::Feature(path)) if path == taken)
+        && !argument.accepted.iter().flatten().any(is_same)
+}
+
+fn source_of(name: &str, value: &Value, query: &str, profile: &Profile) -> Option<ValueSource> {
+    let call = Call {
+        function: String::new(),
+        arguments: [(name.to_owned(), value.clone())].into(),
+    };
+    let traced = trace(
+        &Invocation {
+            platform: Value::None,
+            calls: vec![call],
+        },
+        query,
+        profile,
+        &[],
+    );
+    traced.sources().next().cloned()
+}
+
+fn feature_name(profile: &Profile, path: &[usize]) -> String {
+    let mut features = profile.features().into_iter();
+    features
+        .find(|it| it.path == path)
+        .map(|it| it.name)
+        .unwrap_or_default()
+}
+
+/// The same words in another type, order or punctuation, or with a few more or fewer.
+fn is_other_form(accepted: &Value, value: &Value) -> bool {
+    let squeezed = |it: &Value| words(&it.to_plain_text()).concat();
+    let [a, b] = [accepted, value].map(terms);
+    let (few, many) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let is_text = accepted.as_text().is_some() || value.as_text().is_some();
+    let is_within = !few.is_empty() && few.iter().all(|it| many.contains(it));
+    is_text && (is_within || !few.is_empty() && squeezed(accepted) == squeezed(value))
+        || accepted.kind() != value.kind() && few == many
+}
+
+/// Sorted, with no plural or leading zero.
+fn terms(value: &Value) -> Vec<String> {
+    let own = value
+        .scalars()
+        .into_iter()
+        .flat_map(|it| words(&it.to_plain_text()));
+    let mut terms = Vec::from_iter(own.map(|it| stem(it.trim_start_matches('0'))));
+    terms.sort_unstable();
+    terms
+}

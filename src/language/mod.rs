@@ -1,0 +1,20 @@
+//! Words, phrases and numbers: how they are read from text, and how they are written for people.
+
+mod numbers;
+mod phrases;
+mod tokens;
+mod vocabulary;
+mod wording;
+mod words;
+
+pub use numbers::{european_shoe_size, numbers, sole_number};
+pub use phrases::{
+    find_phrase, find_phrases, lowercased, mentions, occurrences, says, says_inflected,
+};
+pub use tokens::{Token, is_at, tokens};
+pub use vocabulary::{Term, Vocabulary};
+pub use wording::{
+    byte_size, capitalised, markdown_text, percentage, pluralized, points, rough_duration,
+    shortened, unique, unique_from, with_commas, xml_text,
+};
+pub use words::{is_ideograph, stem, subject_words, words};

@@ -1,0 +1,10 @@
+//! The variants of an enum as an array, so that a value for each of them needs no allocation.
+
+use strum::VariantArray;
+
+/// For `const ALL: [Self; Self::COUNT]`.
+pub const fn all_variants<T: VariantArray + Copy, const N: usize>() -> [T; N] {
+    *T::VARIANTS
+        .first_chunk()
+        .expect("N is the number of variants")
+}
