@@ -183,10 +183,7 @@ pub static STEPS: [LessonStep; STEP_COUNT] = [
         choices: ["The platform", "The address and phone", "Both"],
         right_choice: 0,
         explanation: "Tastes show only in the history, so the platform suffers. The address and phone are basic features, and go only with the whole profile.",
-        screens: [
-            "playground?sample=1",
-            "runs?ablation=recorded&scorer=corrected",
-        ],
+        screens: ["playground?sample=1", "runs?ablation=recorded"],
     },
 ];
 

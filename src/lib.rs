@@ -28,3 +28,4 @@ pub mod synthesis;
 pub mod text;
 pub mod tree;
 mod variants;
+pub mod workspace;

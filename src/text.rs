@@ -1,6 +1,6 @@
 //! Bytes into text. A byte order mark says which encoding, and without one it is UTF-8.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -17,6 +17,7 @@ pub fn reader(bytes: impl Read) -> impl Read {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {
-    let text = io::read_to_string(reader(bytes)).or(Err(NOT_UTF8))?;
+    let mut text = String::with_capacity(bytes.len());
+    reader(bytes).read_to_string(&mut text).or(Err(NOT_UTF8))?;
     (!text.contains('\0')).then_some(text).ok_or(UNMARKED_UTF16)
 }

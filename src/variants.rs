@@ -4,7 +4,8 @@ use strum::VariantArray;
 
 /// For `const ALL: [Self; Self::COUNT]`.
 pub const fn all_variants<T: VariantArray + Copy, const N: usize>() -> [T; N] {
-    *T::VARIANTS
-        .first_chunk()
-        .expect("N is the number of variants")
+    const { assert!(T::VARIANTS.len() == N) };
+    let mut all = [T::VARIANTS[0]; N];
+    all.copy_from_slice(T::VARIANTS);
+    all
 }

@@ -1,7 +1,7 @@
 //! The lesson's panel, which stays in sight beside or below whichever page it has set up.
 
 use leptos::prelude::*;
-use ptool_studio::route::{LessonPosition, Page, STEP_COUNT};
+use ptool_studio::route::{LessonPosition, PageKind, STEP_COUNT};
 use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::components::{Mark, media_matches};
@@ -45,7 +45,7 @@ pub fn panel() -> AnyView {
     let (studio, navigation) = (studio(), studio().navigation);
     let demo_id = Memo::new(move |_| studio.library.demo.get().map(|it| it.summary.id.clone()));
     let place = navigation.watch(|route| route.lesson.unwrap_or_default());
-    let is_bare_link = navigation.watch(|route| route.page == Page::Lesson);
+    let is_bare_link = navigation.watch(|route| route.kind() == PageKind::Lesson);
     Effect::new(move || {
         if let Some(id) = demo_id.get().filter(|_| is_bare_link.get()) {
             navigation.adjust(|route| *route = place.get().route(&id));

@@ -11,17 +11,16 @@ use ptool_studio::host::browser::PickedFile;
 use ptool_studio::import::ImportError;
 use ptool_studio::playground::{ModelReply, tools_by_scenario};
 use ptool_studio::run::{RecordedRuns, Replies, Run};
+use ptool_studio::synthesis::{Goal, Project, Stage};
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
 use crate::pages::playground;
-use crate::state::{ProjectJobs, ReadReply, STREAM_REPLY, StoredDatasets, StoredRuns, StreamReply};
+use crate::state::{ReadReply, STREAM_REPLY, StreamReply, Studio};
 use crate::{dialogs, lesson, pages};
 
 pub type Show = fn() -> AnyView;
 type BuildReader = fn(&[u8], &Dataset) -> Option<Arc<dyn RequestReader>>;
-type DeriveProbes = fn(&RecordedRuns, &Dataset) -> Option<(Dataset, Run, Replies)>;
-type ReadText = fn(&PickedFile, u32) -> LocalBoxFuture<'_, Result<String, ImportError>>;
 
 pub const NOT_LOADED: &str = "A part of the app did not load. Your work is saved. Reload the page.";
 
@@ -40,6 +39,7 @@ pub enum AppPart {
     YourTurn,
     Everyone,
     Recorded,
+    EditsBar,
 }
 
 /// Whatever only `$code` reaches goes into a file of its own.
@@ -66,24 +66,52 @@ part!(lesson_panel, Show, lesson::panel);
 part!(your_turn, Show, playground::your_turn);
 part!(everyone, Show, playground::everyone);
 part!(recorded, Show, playground::recorded);
-part!(stored_runs, StoredRuns, StoredRuns::CODE);
-part!(stored_datasets, StoredDatasets, StoredDatasets::CODE);
 part!(json_editor, Show, playground::json_editor);
 part!(audit, Show, pages::audit);
 part!(new_probes, Show, pages::new_probes);
 part!(probe_choice, Show, playground::probe_choice);
 part!(probed, Show, pages::probed);
-part!(recorded_probes, DeriveProbes, RecordedRuns::probe_run);
-part!(project_jobs, ProjectJobs, ProjectJobs::CODE);
 part!(live_model, StreamReply, STREAM_REPLY);
 part!(model_replies, ReadReply, ModelReply::read);
 part!(reader, BuildReader, |file, demo| {
     let (weights, tools) = (Weights::read(file).ok()?, tools_by_scenario(demo).concat());
     Some(Arc::new(Reader { weights, tools }))
 });
-part!(file_text, ReadText, |file, megabytes| Box::pin(
-    file.text(megabytes)
-));
+part!(edits_bar, Show, pages::edits_bar);
+
+/// The same for work that the first screen starts only now and then.
+macro_rules! task {
+    ($name:ident($($argument:ident: $kind:ty),*) -> $output:ty $body:block) => {
+        mod $name {
+            use super::*;
+
+            // A split function cannot be `async` itself.
+            #[cfg_attr(split, wasm_split_helpers::wasm_split($name, fallible))]
+            pub fn $name($($argument: $kind),*) -> Result<LocalBoxFuture<'static, $output>, SplitLoaderError> {
+                Ok(Box::pin(async move $body))
+            }
+        }
+
+        pub async fn $name($($argument: $kind),*) -> Result<$output, SplitLoaderError> {
+            let work = $name::$name($($argument),*);
+            #[cfg(split)]
+            let work = work.await;
+            Ok(work?.await)
+        }
+};
+}
+
+task!(add_dataset(studio: Studio, dataset: Dataset) -> Arc<Dataset> { studio.add_dataset(dataset).await });
+task!(load_runs(studio: Studio, dataset: Arc<Dataset>) -> () { studio.workspace().load_runs(&dataset).await });
+task!(resume_runs(studio: Studio) -> () { studio.resume_runs().await });
+task!(resume_projects(studio: Studio) -> () { studio.resume_projects().await });
+task!(start_project(studio: Studio, project: Project, stage: Stage) -> () {
+    studio.start_project(project, Some(stage), Some(Goal::Through(stage))).await
+});
+task!(recorded_probes(recorded: Arc<RecordedRuns>, demo: Arc<Dataset>) -> Option<(Dataset, Run, Replies)> {
+    recorded.probe_run(&demo)
+});
+task!(file_text(file: PickedFile, max_megabytes: u32) -> Result<String, ImportError> { file.text(max_megabytes).await });
 
 impl AppPart {
     async fn load(self) -> Result<Show, SplitLoaderError> {
@@ -100,6 +128,7 @@ impl AppPart {
             Self::Lesson => lesson_panel().await,
             Self::YourTurn => your_turn().await,
             Self::Everyone => everyone().await,
+            Self::EditsBar => edits_bar().await,
             Self::Recorded => recorded().await,
         }
     }

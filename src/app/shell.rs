@@ -4,22 +4,22 @@ use leptos::ev;
 use leptos::prelude::*;
 use ptool_studio::host::browser::{dropped_files, own_file_url};
 use ptool_studio::import::Wanted;
-use ptool_studio::route::{LessonPosition, Page, Route, STEP_COUNT};
+use ptool_studio::route::{LessonPosition, PageKind, Route, STEP_COUNT};
 
-use crate::components::quiet_button;
+use crate::components::{UndoOffers, quiet_button};
 use crate::dialogs::Dialogs;
 use crate::pages::CurrentPage;
 use crate::parts::{AppPart, OnDemand};
 use crate::state::{Dialog, Load, LoadOrigin, Studio, studio};
 use crate::switches::{PresentationSwitch, ThemeSwitch};
 
-const PAGES: [(Page, &str); 6] = [
-    (Page::Playground, "Playground"),
-    (Page::Samples, "Samples"),
-    (Page::ApiTree, "API tree"),
-    (Page::FeatureTree, "Feature tree"),
-    (Page::Runs, "Runs"),
-    (Page::Synthesis, "Synthesis"),
+const PAGES: [(PageKind, &str); 6] = [
+    (PageKind::Playground, "Playground"),
+    (PageKind::Samples, "Samples"),
+    (PageKind::ApiTree, "API tree"),
+    (PageKind::FeatureTree, "Feature tree"),
+    (PageKind::Runs, "Runs"),
+    (PageKind::Synthesis, "Synthesis"),
 ];
 
 #[component]
@@ -27,6 +27,15 @@ pub fn Shell() -> impl IntoView {
     let studio = studio();
     accept_drops(studio);
     let is_in_lesson = studio.navigation.watch(Route::is_in_lesson);
+    let has_edits = Memo::new(move |_| {
+        let route = studio.navigation.tracked();
+        let shows_dataset = !matches!(route.kind(), PageKind::Synthesis | PageKind::Open);
+        shows_dataset
+            && studio
+                .library
+                .dataset()
+                .is_some_and(|dataset| !dataset.edits().is_empty())
+    });
     let notice = move |text: String| {
         view! {
             <div class="callout warning notice" role="alert">
@@ -39,6 +48,8 @@ pub fn Shell() -> impl IntoView {
         <Header />
         <main>
             {move || studio.notices.all().into_iter().map(notice).collect_view()}
+            <Show when=move || studio.dialog.get().is_none()><UndoOffers /></Show>
+            <Show when=move || has_edits.get()><OnDemand part=AppPart::EditsBar /></Show>
             <Show when=move || is_in_lesson.get()>
                 <OnDemand part=AppPart::Lesson />
             </Show> <CurrentPage />
@@ -50,10 +61,10 @@ pub fn Shell() -> impl IntoView {
 #[component]
 fn Header() -> impl IntoView {
     let studio = studio();
-    let section = studio.navigation.watch(|route| route.page.section());
+    let section = studio.navigation.watch(|route| route.kind().section());
     let route = studio.navigation.watch(Route::clone);
     let last_playground = Memo::new(move |last: Option<&Option<Route>>| match route.get() {
-        route if route.page == Page::Playground && !route.is_in_lesson() => Some(route),
+        route if route.kind() == PageKind::Playground && !route.is_in_lesson() => Some(route),
         _ => last.cloned().flatten(),
     });
     // The lesson goes on where it was left, and starts again once it has been finished.
@@ -64,15 +75,17 @@ fn Header() -> impl IntoView {
         route.read().lesson.or(left).unwrap_or_default()
     });
     let to_lesson = move || format!("#/lesson?step={}", last_step.get().key());
-    let destination = move |page: Page| {
-        let resumed = last_playground.get().filter(|_| page == Page::Playground);
+    let destination = move |page: PageKind| {
+        let resumed = last_playground
+            .get()
+            .filter(|_| page == PageKind::Playground);
         studio.navigation.link(|route| {
             *route = resumed
                 .filter(|it| (&it.dataset, it.lesson) == (&route.dataset, route.lesson))
                 .unwrap_or_else(|| route.to_page(page))
         })
     };
-    let link = move |(page, label): (Page, &'static str)| {
+    let link = move |(page, label): (PageKind, &'static str)| {
         view! {
             <a
                 href=move || destination(page)

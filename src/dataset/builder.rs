@@ -117,7 +117,7 @@ impl Builder {
         let mut builder = Self::default();
         builder.add(Record::read(&serde_json::from_str(json).ok()?).ok()?);
         builder.keep_file("link", "link", &short_id(json));
-        builder.finish("Sample from a link".to_owned(), Origin::Unrecognised)
+        builder.finish("Sample from a link".to_owned(), Origin::Own)
     }
 
     /// `None` if no record was good.
@@ -163,6 +163,8 @@ impl Builder {
                 .map(|it| Arc::new(Part::new(it.0)))
                 .collect(),
             expects_only_calls: OnceLock::new(),
+            edits: Arc::default(),
+            original: None,
         };
         (!dataset.samples.is_empty()).then_some(dataset)
     }

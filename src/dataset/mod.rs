@@ -29,6 +29,7 @@ pub use builder::Builder;
 pub use demo::{DEMO_ID, DemoError, read_demo};
 pub use feature::{Feature, FeaturePath};
 pub use filter::{Facet, Filter};
+use itertools::Itertools;
 pub use native_names::{legal_name, native_names};
 pub use origin::{Origin, Publication};
 pub use part::{Part, PartId, unwrap_text};
@@ -36,7 +37,7 @@ pub use platform::{Platform, characteristic_names};
 pub use probe::{Probe, ProbeKind};
 pub use profile::{ENVIRONMENT, HistoryItem, Profile, Tone};
 pub use record::{Fields, Record};
-pub use reference_edits::{Correction, Revision};
+pub use reference_edits::{MergedEdits, ReferenceChange, ReferenceEdit, ReferenceEdits};
 pub use schema::SchemaFault;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -64,7 +65,18 @@ pub struct Dataset {
     pub(crate) parts: Vec<Arc<Part>>,
     #[serde(skip)]
     expects_only_calls: OnceLock<bool>,
+    /// The edits that `samples` already include.
+    #[serde(skip)]
+    edits: Arc<ReferenceEdits>,
+    /// The dataset without those edits, if there are any.
+    #[serde(skip)]
+    original: Option<Arc<Self>>,
 }
+
+/// A stored dataset points to something that it does not hold.
+#[derive(Debug, thiserror::Error)]
+#[error("its dataset is incomplete")]
+pub struct Incomplete;
 
 /// What a list of datasets shows of each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,6 +142,14 @@ pub struct BadRecord {
     pub reason: String,
 }
 
+impl Summary {
+    /// The origin's label and the user's note, where there are any.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let note = Some(self.note.clone()).filter(|note| !note.is_empty());
+        self.origin.label().into_iter().chain(note)
+    }
+}
+
 /// Where the dataset says that an argument comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
@@ -149,7 +169,7 @@ pub(crate) fn short_id(content: &str) -> String {
 
 impl Dataset {
     /// For one that was not built here: whether everything that it points to is there.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), Incomplete> {
         let of_users = self
             .users
             .iter()
@@ -170,9 +190,15 @@ impl Dataset {
         let is_sound = !self.samples.is_empty()
             && self.samples.iter().all(has_groups)
             && parts.all(|it| it.0 < self.parts.len());
-        is_sound
-            .then_some(())
-            .ok_or("its dataset is incomplete".to_owned())
+        is_sound.then_some(()).ok_or(Incomplete)
+    }
+
+    /// A copy under another name and note, with the same reference edits.
+    pub fn renamed(&self, name: String, note: String) -> Arc<Self> {
+        let mut renamed = self.original().clone();
+        renamed.summary.name = name;
+        renamed.summary.note = note;
+        Arc::new(renamed).with_edits(ReferenceEdits::clone(&self.edits))
     }
 
     pub fn all_samples(&self) -> Vec<usize> {
@@ -185,9 +211,9 @@ impl Dataset {
         *self.expects_only_calls.get_or_init(look)
     }
 
-    /// Whether its split is called "train" or the like.
-    pub fn is_for_training(&self, sample: usize) -> bool {
-        let split = self.splits[self.samples[sample].split].as_bytes();
+    /// Whether the split is called "train" or the like.
+    pub fn is_training_split(&self, split: usize) -> bool {
+        let split = self.splits[split].as_bytes();
         let mut words = split.split(|it| !it.is_ascii_alphabetic());
         words.any(|it| it.eq_ignore_ascii_case(b"train") || it.eq_ignore_ascii_case(b"training"))
     }
@@ -202,7 +228,7 @@ impl Dataset {
         self.has_same_questions(other) && pairs.all(|(a, b)| a.expects_the_same_as(b))
     }
 
-    /// Whether a run on one answers the other too, as it does a revision.
+    /// Whether a run on one answers the other too, as it does after reference edits.
     pub fn has_same_questions(&self, other: &Self) -> bool {
         let mut compared = HashSet::new();
         let mut is_same = |a: &Sample, b: &Sample| {
@@ -281,18 +307,35 @@ impl Dataset {
     /// The records of one split or of all, in file order: a sample's index, or `None` for a bad
     /// record.
     pub fn records(&self, split: Option<usize>) -> Vec<Option<usize>> {
-        let good = self.samples.iter().enumerate();
-        let good = good.map(|(index, it)| (it.position, it.split, Some(index)));
+        let wanted = self
+            .records_in_order()
+            .filter(|(own, _)| split.is_none_or(|split| split == *own));
+        wanted.map(|(_, sample)| sample).collect()
+    }
+
+    /// The records of each split, as `records` gives them.
+    pub fn records_by_split(&self) -> Vec<Vec<Option<usize>>> {
+        let mut splits = vec![Vec::new(); self.splits.len()];
+        for (split, sample) in self.records_in_order() {
+            if let Some(records) = splits.get_mut(split) {
+                records.push(sample);
+            }
+        }
+        splits
+    }
+
+    /// Each record with the index of its split.
+    fn records_in_order(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let good = self
+            .samples
+            .iter()
+            .enumerate()
+            .map(|(index, sample)| (sample.position, sample.split, Some(index)));
         let bad = self
             .bad_records
             .iter()
-            .map(|it| (it.position, it.split, None));
-        let mut records: Vec<_> = good
-            .chain(bad)
-            .filter(|(_, own_split, _)| split.is_none_or(|it| it == *own_split))
-            .collect();
-        records.sort_unstable();
-        records.into_iter().map(|(.., sample)| sample).collect()
+            .map(|record| (record.position, record.split, None));
+        good.merge(bad).map(|(_, split, sample)| (split, sample))
     }
 }
 

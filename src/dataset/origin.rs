@@ -10,7 +10,10 @@ pub enum Origin {
     Demo,
     /// Every file has the blob id of an official PTBench split.
     Official,
-    Unrecognised,
+    /// The files have PTBench's names, but other content.
+    Unofficial,
+    /// Any other files of the user's.
+    Own,
     Synthesized,
     /// Derived by rule from another dataset.
     Probes {
@@ -19,7 +22,6 @@ pub enum Origin {
         has_platforms: bool,
     },
     /// Converted from another benchmark's files.
-    #[serde(untagged, deserialize_with = "read_publication")]
     Published(Publication),
 }
 
@@ -38,32 +40,23 @@ impl Origin {
         }
     }
 
-    pub fn label(&self) -> String {
-        match self {
+    /// What a reader should know about the data. The user's own files need no label.
+    pub fn label(&self) -> Option<String> {
+        Some(match self {
+            Self::Own => return None,
             Self::Demo => "Model-written demo data with fictional people, not PTBench".into(),
-            Self::Official => "Official PTBench files, recognised by blob id".into(),
+            Self::Official => "Official PTBench files".into(),
+            Self::Unofficial => "These files differ from the official PTBench files".into(),
             Self::Synthesized => {
                 "Model-written with PTool, with fictional people, not PTBench".into()
             }
-            Self::Probes { label, .. } => label.clone(),
-            Self::Unrecognised => "Unrecognised dataset: not the official PTBench files".into(),
-            Self::Published(it) => {
-                format!("Scores follow PTBench’s rules, not {}’s own", it.benchmark)
+            Self::Probes { label, .. } => label.trim_end_matches('.').to_owned(),
+            Self::Published(publication) => {
+                format!(
+                    "Scores follow PTBench’s rules, not {}’s own",
+                    publication.benchmark
+                )
             }
-        }
+        })
     }
-}
-
-/// Format 1 has a word for each of two benchmarks.
-fn read_publication<'de, D: serde::Deserializer<'de>>(stored: D) -> Result<Publication, D::Error> {
-    let stored = serde_json::Value::deserialize(stored)?;
-    let (benchmark, has_platforms) = match stored.as_str() {
-        Some("ace_bench") => ("ACEBench".to_owned(), false),
-        Some("tool_spectrum") => ("ToolSpectrum".to_owned(), true),
-        _ => return Publication::deserialize(stored).map_err(serde::de::Error::custom),
-    };
-    Ok(Publication {
-        benchmark,
-        has_platforms,
-    })
 }

@@ -1,180 +1,233 @@
-//! Corrections to a dataset's reference answers, kept apart from the dataset.
+//! Edits to a dataset's reference answers. They are stored apart from the dataset, which never changes.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Dataset, ExpectedCall, Sample, short_id};
+use super::{Answer, Dataset, ExpectedCall, Sample};
 use crate::call::{Invocation, Value};
-use crate::render::{Cell, Table};
 
+/// The latest edit comes last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Revision {
-    /// The latest last.
-    pub corrections: Vec<Correction>,
-}
+pub struct ReferenceEdits(Vec<ReferenceEdit>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Correction {
+pub struct ReferenceEdit {
     pub sample: usize,
     pub description: String,
-    /// The whole answer after it.
+    /// The whole answer after the edit.
     pub answer: Answer,
 }
 
-impl Correction {
-    /// One more accepted value for a parameter of the call at this place. `None` accepts its absence.
-    pub fn accepting(
-        dataset: &Dataset,
-        sample: usize,
+/// What a user asks to change in one reference answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ReferenceChange {
+    /// One more accepted value for a parameter of the call at this index. `None` accepts its absence.
+    Accept {
         call: usize,
-        parameter: &str,
+        parameter: String,
         value: Option<Value>,
-    ) -> Option<Self> {
-        let answer = &dataset.samples.get(sample)?.answer;
-        let mut calls = answer.calls.clone();
-        // A parameter that the reference lacked may still be left out.
-        let accepted = calls
-            .get_mut(call)?
-            .parameters
-            .entry(parameter.to_owned())
-            .or_insert_with(|| vec!["".into()]);
-        let description = match &value {
-            Some(value) => format!("{parameter} also accepts {value}"),
-            None => format!("{parameter} may be left out"),
-        };
-        accepted.push(value.unwrap_or("".into()));
-        Some(Self {
-            sample,
-            description,
-            answer: Answer::new(answer.platform.clone(), calls),
-        })
+    },
+    Replace(Invocation),
+}
+
+/// What came of merging another copy's edits, in samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MergedEdits {
+    pub added: usize,
+    /// Both copies edited these. The other copy's edits went into the history, under this copy's.
+    pub conflicts: usize,
+}
+
+impl ReferenceChange {
+    pub fn description(&self) -> String {
+        match self {
+            Self::Accept {
+                parameter,
+                value: Some(value),
+                ..
+            } => format!("{parameter} also accepts {value}"),
+            Self::Accept { parameter, .. } => format!("{parameter} may be left out"),
+            Self::Replace(invocation) => format!("The reference is now {invocation}"),
+        }
     }
 
-    /// A value that was accepted already keeps its other forms.
-    pub fn replacing(dataset: &Dataset, sample: usize, new: &Invocation) -> Option<Self> {
-        let old = &dataset.samples.get(sample)?.answer;
-        let calls = new.calls.iter().map(|call| {
-            let accepted = |name: &String, value: &Value| {
-                let mut earlier = old
-                    .calls
-                    .iter()
-                    .filter(|it| it.function == call.function)
-                    .filter_map(|it| it.parameters.get(name));
-                earlier
-                    .find(|it| it.contains(value))
-                    .cloned()
-                    .unwrap_or_else(|| vec![value.clone()])
-            };
-            ExpectedCall {
-                function: call.function.clone(),
-                parameters: call
-                    .arguments
-                    .iter()
-                    .map(|(name, it)| (name.clone(), accepted(name, it)))
-                    .collect(),
+    /// `None` if it would change nothing.
+    pub fn applied_to(&self, sample: usize, old: &Answer) -> Option<ReferenceEdit> {
+        let answer = match self {
+            Self::Accept {
+                call,
+                parameter,
+                value,
+            } => {
+                let mut calls = old.calls.clone();
+                // A parameter that the reference lacked may still be left out.
+                let parameters = &mut calls.get_mut(*call)?.parameters;
+                let accepted = parameters
+                    .entry(parameter.clone())
+                    .or_insert_with(|| vec!["".into()]);
+                let value = value.clone().unwrap_or("".into());
+                if accepted.contains(&value) && old.calls[*call].parameters.contains_key(parameter)
+                {
+                    return None;
+                }
+                accepted.push(value);
+                Answer::new(old.platform.clone(), calls)
             }
-        });
-        let answer = Answer::new(new.platform.to_plain_text(), calls.collect());
-        (answer != *old).then(|| Self {
+            Self::Replace(invocation) => replaced(old, invocation),
+        };
+        (!answer.says_the_same_as(old)).then(|| ReferenceEdit {
             sample,
-            description: format!("The reference is now {new}"),
+            description: self.description(),
             answer,
         })
     }
+
+    /// Whether a change that was chosen while looking at `seen` still means the same for `current`.
+    pub fn still_fits(&self, seen: &Answer, current: &Answer) -> bool {
+        match self {
+            Self::Accept { call, .. } => {
+                let [before, now] = [seen, current]
+                    .map(|answer| answer.calls.get(*call).map(|call| &call.function));
+                before == now
+            }
+            Self::Replace(_) => seen.says_the_same_as(current),
+        }
+    }
 }
 
-impl Revision {
-    /// Such as "revision 2 (9f3c1a)". An undo and another change give the same number, but not the
-    /// same name.
-    pub fn name(&self) -> String {
-        let content = String::from_iter(
-            self.corrections
+/// A value that was accepted already keeps its other accepted forms.
+fn replaced(old: &Answer, new: &Invocation) -> Answer {
+    let calls = new.calls.iter().map(|call| {
+        let accepted = |name: &String, value: &Value| {
+            let namesakes = old
+                .calls
                 .iter()
-                .map(|it| format!("{}{}", it.sample, it.answer.json())),
-        );
-        format!(
-            "revision {} ({})",
-            self.corrections.len(),
-            &short_id(&content)[..6]
-        )
-    }
-
-    /// Only a sample's latest correction can go, since it holds those before it.
-    pub fn can_undo(&self, place: usize) -> bool {
-        let mut from_it = self.corrections.iter().skip(place);
-        from_it
-            .next()
-            .is_some_and(|own| from_it.all(|it| it.sample != own.sample))
-    }
-
-    /// Does nothing unless it is its sample's latest.
-    pub fn undo(&mut self, correction: &Correction) {
-        let latest = self
-            .corrections
+                .filter(|old_call| old_call.function == call.function);
+            let mut earlier = namesakes.filter_map(|old_call| old_call.parameters.get(name));
+            earlier
+                .find(|values| values.contains(value))
+                .cloned()
+                .unwrap_or_else(|| vec![value.clone()])
+        };
+        let parameters = call
+            .arguments
             .iter()
-            .rposition(|it| it.sample == correction.sample);
-        if let Some(place) = latest.filter(|it| self.corrections[*it] == *correction) {
-            self.corrections.remove(place);
+            .map(|(name, value)| (name.clone(), accepted(name, value)));
+        ExpectedCall {
+            function: call.function.clone(),
+            parameters: parameters.collect(),
         }
+    });
+    Answer::new(new.platform.to_plain_text(), calls.collect())
+}
+
+impl ReferenceEdits {
+    pub fn all(&self) -> &[ReferenceEdit] {
+        &self.0
     }
 
-    /// It keeps the id, since the same runs answer it.
-    pub fn applied_to(&self, original: &Dataset) -> Dataset {
-        let mut revised = original.clone();
-        revised.summary.name = format!("{}, {}", original.summary.name, self.name());
-        for correction in &self.corrections {
-            if let Some(sample) = revised.samples.get_mut(correction.sample) {
-                sample.answer = correction.answer.clone();
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn push(&mut self, edit: ReferenceEdit) {
+        self.0.push(edit);
+    }
+
+    /// The samples whose reference answer is edited.
+    pub fn samples(&self) -> BTreeSet<usize> {
+        self.0.iter().map(|edit| edit.sample).collect()
+    }
+
+    pub fn latest(&self, sample: usize) -> Option<&ReferenceEdit> {
+        self.0.iter().rfind(|edit| edit.sample == sample)
+    }
+
+    /// Only a sample's latest edit can be undone, since it includes those before it. Returns whether
+    /// this edit was the latest.
+    pub fn undo(&mut self, edit: &ReferenceEdit) -> bool {
+        let latest = self.0.iter().rposition(|other| other.sample == edit.sample);
+        latest
+            .filter(|index| self.0[*index] == *edit)
+            .map(|index| self.0.remove(index))
+            .is_some()
+    }
+
+    /// Takes in another copy's edits. Where that copy only went further, its answer becomes current.
+    pub fn merge(&mut self, other: &Self) -> MergedEdits {
+        let mut merged = MergedEdits::default();
+        for sample in other.0.iter().map(|edit| edit.sample).unique() {
+            let [own, theirs] = [&*self, other].map(|edits| {
+                edits
+                    .0
+                    .iter()
+                    .filter(|edit| edit.sample == sample)
+                    .cloned()
+                    .collect::<Vec<_>>()
+            });
+            let is_ahead = theirs.starts_with(&own);
+            let missing: Vec<_> = theirs
+                .into_iter()
+                .filter(|edit| !own.contains(edit))
+                .collect();
+            if missing.is_empty() {
+                continue;
+            }
+            if is_ahead {
+                merged.added += 1;
+                self.0.extend(missing);
+            } else {
+                merged.conflicts += 1;
+                self.0.splice(..0, missing);
             }
         }
-        for correction in &self.corrections {
-            revised
-                .samples
-                .get_mut(correction.sample)
-                .into_iter()
-                .for_each(drop_unused_tags);
+        merged
+    }
+}
+
+impl Dataset {
+    /// The original dataset with exactly these edits. It keeps the id, since the same runs answer it.
+    pub fn with_edits(self: &Arc<Self>, edits: ReferenceEdits) -> Arc<Self> {
+        if *self.edits == edits {
+            return Arc::clone(self);
         }
-        revised
+        let original = self.original.as_ref().unwrap_or(self);
+        if edits.is_empty() {
+            return Arc::clone(original);
+        }
+        let mut edited = Self::clone(original);
+        for index in edits.samples() {
+            if let Some((sample, edit)) = edited.samples.get_mut(index).zip(edits.latest(index)) {
+                sample.answer = edit.answer.clone();
+                drop_unused_tags(sample);
+            }
+        }
+        edited.original = Some(Arc::clone(original));
+        edited.edits = Arc::new(edits);
+        Arc::new(edited)
     }
 
-    pub fn table(&self, original: &Dataset) -> Table {
-        let rows = self.corrections.iter().filter_map(|it| {
-            let before = original.samples.get(it.sample)?;
-            let texts = [
-                &before.query,
-                &it.description,
-                before.answer.json(),
-                it.answer.json(),
-            ]
-            .map(Cell::text);
-            Some(
-                [Cell::count(it.sample + 1)]
-                    .into_iter()
-                    .chain(texts)
-                    .collect(),
-            )
-        });
-        Table::new(
-            [
-                "Sample",
-                "Query",
-                "Change",
-                "Original answer",
-                "Answer after it",
-            ],
-            rows,
-        )
+    pub fn without_edits(self: &Arc<Self>) -> Arc<Self> {
+        self.with_edits(ReferenceEdits::default())
+    }
+
+    /// The dataset as it was loaded, which is the form that is stored.
+    pub fn original(&self) -> &Self {
+        self.original.as_deref().unwrap_or(self)
+    }
+
+    pub fn edits(&self) -> &Arc<ReferenceEdits> {
+        &self.edits
     }
 }
 
 /// The official scorer divides by the number of tags.
 fn drop_unused_tags(sample: &mut Sample) {
+    let calls = &sample.answer.calls;
     for names in [&mut sample.query_params, &mut sample.profile_params] {
-        names.retain(|name| {
-            sample
-                .answer
-                .calls
-                .iter()
-                .any(|it| it.parameters.contains_key(name))
-        });
+        names.retain(|name| calls.iter().any(|call| call.parameters.contains_key(name)));
     }
 }

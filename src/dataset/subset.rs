@@ -25,7 +25,10 @@ impl Subset {
     }
 
     pub fn contains(&self, sample: usize) -> bool {
-        self.runs.iter().any(|run| run.contains(&sample))
+        let first_possible = self.runs.partition_point(|run| *run.end() < sample);
+        self.runs
+            .get(first_possible)
+            .is_some_and(|run| run.contains(&sample))
     }
 
     /// Its form in links, counting from 1: `1-3.7 Contact`.
@@ -47,9 +50,11 @@ impl Subset {
             let (first, last) = run.split_once('-').unwrap_or((run, run));
             Some(index(first)?..=index(last)?)
         });
+        let mut runs: Vec<_> = runs.collect::<Option<_>>()?;
+        runs.sort_by_key(|run| *run.end());
         Some(Self {
             name: name.to_owned(),
-            runs: runs.collect::<Option<_>>()?,
+            runs,
         })
     }
 }

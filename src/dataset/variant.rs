@@ -82,6 +82,8 @@ impl Dataset {
             feature_tree,
             parts: parts.into_values().collect(),
             expects_only_calls: OnceLock::new(),
+            edits: Arc::default(),
+            original: None,
         })
     }
 }

@@ -1,10 +1,7 @@
 //! Expected against actual action, by the corrected scorer.
 
-use super::Rate;
+use super::{Cell, Evaluation, Figure, Matrix, Plot, Rate, Table};
 use crate::call::Action;
-use crate::dataset::Dataset;
-use crate::render::Matrix;
-use crate::run::Scoresheet;
 use crate::score::{Scorer, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,17 +12,26 @@ pub struct ActionReport {
     pub rates: Vec<(&'static str, &'static str, Rate)>,
 }
 
-impl ActionReport {
-    pub fn new(dataset: &Dataset, sheet: &Scoresheet, samples: &[usize]) -> Self {
+impl Evaluation {
+    pub fn actions(&self, run: usize) -> ActionReport {
+        let dataset = &*self.dataset;
+        let sheet = self.sheet(run);
+        let samples = self.samples_of(run);
         let verdict =
             |sample: usize| Some(&sheet.outcome(sample).verdict(Scorer::Corrected)?.action);
         let expecting = |action: Action| {
+            let counts =
+                |sample: &usize| self.verdict_by(Scorer::Corrected, run, *sample).is_some();
             samples
                 .iter()
                 .copied()
-                .filter(move |it| verdict(*it).is_some_and(|it| it.expected == action))
+                .filter(counts)
+                .filter(move |sample| dataset.samples[*sample].expected_action == action)
         };
-        let takes = |sample, action| verdict(sample).is_some_and(|it| it.taken == action);
+        // A missing answer must not lower the rate of a fault.
+        let answered =
+            |action: Action| expecting(action).filter(|sample| verdict(*sample).is_some());
+        let takes = |sample, action| verdict(sample).and_then(|verdict| verdict.taken) == action;
         let columns = Vec::from_iter(Action::ALL.map(Some).into_iter().chain([None]));
         let rows = Action::ALL.map(|expected| {
             let cells = columns.iter().map(|taken| {
@@ -50,14 +56,14 @@ impl ActionReport {
             (
                 "Invented values",
                 "A value is missing, and the reply makes one up",
-                Rate::new(dataset, expecting(Action::Ask), |it| {
+                Rate::new(dataset, answered(Action::Ask), |it| {
                     verdict(it).is_some_and(|it| !it.invented.is_empty())
                 }),
             ),
             (
                 "Needless questions",
                 "Nothing is missing, and the reply asks",
-                Rate::new(dataset, expecting(Action::Call), |it| {
+                Rate::new(dataset, answered(Action::Call), |it| {
                     takes(it, Some(Action::Ask))
                 }),
             ),
@@ -69,7 +75,7 @@ impl ActionReport {
                 }),
             ),
         ];
-        Self {
+        ActionReport {
             matrix: Matrix {
                 columns: columns
                     .iter()
@@ -82,5 +88,26 @@ impl ActionReport {
                 .filter(|(.., it)| !it.counted.is_empty())
                 .collect(),
         }
+    }
+}
+
+impl Evaluation {
+    /// The matrix of actions, and the rates that follow from it.
+    pub fn action_figures(&self, run: usize, report: &ActionReport) -> [Figure; 2] {
+        let corrected = self.with_scorer(Scorer::Corrected);
+        let rows = report.rates.iter().map(|(name, _, rate)| {
+            [Cell::text(*name)]
+                .into_iter()
+                .chain(rate.cells())
+                .collect()
+        });
+        [
+            corrected.chart_figure(run, "Actions", Plot::Matrix(report.matrix.clone())),
+            corrected.run_figure(
+                run,
+                "Rates",
+                Table::new(["Rate", "Cases", "Of", "Percent"], rows),
+            ),
+        ]
     }
 }

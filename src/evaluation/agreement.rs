@@ -1,59 +1,97 @@
 //! Where runs agree with each other, and so may be right against the reference.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 
-use crate::dataset::Dataset;
-use crate::run::Scoresheet;
-use crate::score::{Scorer, compare};
+use super::{Caveat, Evaluation};
+use crate::language::pluralized;
+use crate::run::Outcome;
+use crate::score::{Scorer, Verdict, compare};
 
-/// The places of the runs that answered, grouped by what they said, the largest group first. A
-/// reply that cannot be read agrees with none.
-pub fn answer_groups(dataset: &Dataset, sheets: &[&Scoresheet], sample: usize) -> Vec<Vec<usize>> {
-    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for (place, sheet) in sheets.iter().enumerate() {
-        let Some(verdict) = sheet.outcome(sample).verdict(Scorer::Corrected) else {
-            continue;
-        };
-        let said = match (
-            verdict.action.taken,
-            compare(dataset, &dataset.samples[sample], &sheet.text(sample)),
-        ) {
-            (Some(action), Ok(comparison)) if action.is_call() => {
-                let mut invocation = comparison.invocation();
-                invocation
-                    .calls
-                    .iter_mut()
-                    .for_each(|it| it.arguments.sort_keys());
-                invocation.to_string().to_lowercase()
-            }
-            (Some(action), _) => format!("{} {}", action.key(), verdict.is_right()),
-            (None, _) => place.to_string(),
-        };
-        groups.entry(said).or_default().push(place);
+impl Evaluation {
+    /// The runs, grouped by what they said to a sample and by their verdict, the largest group first.
+    /// A run with no readable answer agrees with none, and one that has no reply is left out.
+    pub fn answer_groups(&self, sample: usize) -> Vec<Vec<usize>> {
+        let mut answers = HashMap::new();
+        let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
+        for run in self.run_indices() {
+            let sheet = self.sheet(run);
+            let answer = match sheet.outcome(sample) {
+                Outcome::NotRun if self.verdict(run, sample).is_none() => continue,
+                outcome => outcome.verdict(Scorer::Corrected).and_then(|verdict| {
+                    let known = answers.entry(sheet.text(sample));
+                    known
+                        .or_insert_with_key(|text| self.normalized(sample, text, verdict))
+                        .clone()
+                }),
+            };
+            groups
+                .entry((answer.ok_or(run), self.mark(run, sample)))
+                .or_default()
+                .push(run);
+        }
+        groups.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
+        groups.into_values().collect()
     }
-    groups.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
-    groups.into_values().collect()
-}
 
-/// The samples on which at least two runs, and most of those that answered, give one wrong answer.
-pub fn suspect_references(
-    dataset: &Dataset,
-    sheets: &[&Scoresheet],
-    samples: &[usize],
-) -> Vec<usize> {
-    let is_suspect = |sample: &usize| {
-        let verdict = |sheet: &Scoresheet| {
-            sheet
-                .outcome(*sample)
-                .verdict(Scorer::Corrected)
-                .map(|it| it.is_right())
+    /// The samples on which at least two runs, and most of those that replied, give one answer that
+    /// the corrected scorer marks wrong. Each item is the check of one sample, so that a page can paint
+    /// between them.
+    pub fn suspect_references(&self) -> impl Iterator<Item = Option<usize>> + use<> {
+        let paired = self.paired().with_scorer(Scorer::Corrected);
+        paired
+            .samples_of_any()
+            .into_iter()
+            .map(move |sample| paired.is_suspect(sample).then_some(sample))
+    }
+
+    /// How many replies the search for suspect references could not use.
+    pub fn suspects_caveat(&self) -> Option<Caveat> {
+        let paired = self.paired().with_scorer(Scorer::Corrected);
+        let lacking = |run: usize| {
+            paired
+                .samples_of(run)
+                .into_iter()
+                .filter(|sample| paired.verdict(run, *sample).is_none())
+                .count()
         };
-        let verdicts = || sheets.iter().filter_map(|it| verdict(it));
-        let is_most = |count: usize| count >= 2 && 2 * count > verdicts().count();
-        is_most(verdicts().filter(|it| !it).count())
-            && answer_groups(dataset, sheets, *sample)
+        let count: usize = self.run_indices().map(lacking).sum();
+        (count > 0).then(|| {
+            let replies = pluralized(count, "missing reply");
+            format!("Left out: {replies}. An endpoint error or a sample that was not run agrees with nothing.").into()
+        })
+    }
+
+    fn is_suspect(&self, sample: usize) -> bool {
+        let verdicts: Vec<bool> = self
+            .run_indices()
+            .filter_map(|run| self.is_right(run, sample))
+            .collect();
+        let is_most = |count: usize| count >= 2 && 2 * count > verdicts.len();
+        let agrees_wrongly = |group: &Vec<usize>| {
+            is_most(group.len()) && self.is_right(group[0], sample) == Some(false)
+        };
+        is_most(verdicts.iter().filter(|is_right| !**is_right).count())
+            && self
+                .answer_groups(sample)
                 .first()
-                .is_some_and(|it| is_most(it.len()) && verdict(sheets[it[0]]) == Some(false))
-    };
-    samples.iter().copied().filter(is_suspect).collect()
+                .is_some_and(agrees_wrongly)
+    }
+
+    /// The same for replies that differ only in case, in wrapping or in the order of arguments.
+    fn normalized(&self, sample: usize, reply: &str, verdict: &Verdict) -> Option<String> {
+        let action = verdict.action.taken?;
+        let comparison = action
+            .is_call()
+            .then(|| compare(&self.dataset, &self.dataset.samples[sample], reply));
+        let Some(Ok(comparison)) = comparison else {
+            return Some(action.key().to_owned());
+        };
+        let mut invocation = comparison.invocation();
+        for call in &mut invocation.calls {
+            call.arguments.sort_keys();
+        }
+        Some(invocation.to_string().to_lowercase())
+    }
 }

@@ -3,15 +3,17 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use super::cautions::ceiling;
+use itertools::Itertools;
+
+use super::caption::few_users_caveat;
+use super::references::own_score;
 use super::shortcuts::{ShortcutScore, platform_shortcuts, value_shortcuts};
 use super::statistics::Z_95;
-use super::{Audit, Problem, few_users_warning};
+use super::{Audit, Problem};
 use crate::dataset::{Dataset, Sample, Tag};
 use crate::language::{percentage, pluralized, shortened, with_commas, words};
 use crate::model::Rules;
 use crate::probe::drawn;
-use crate::render::{Cell, Table};
 use crate::run::Run;
 use crate::score::{Metric, Ratio, Scorer};
 
@@ -56,22 +58,11 @@ pub fn dataset_card(dataset: &Dataset, audit: &Audit) -> Vec<CardSection> {
         platforms(dataset),
         values(dataset),
         rules(dataset),
-        ceilings(dataset),
+        best_scores(dataset),
         users(dataset),
         overlap(dataset),
         audit,
     ]
-}
-
-pub fn card_table(sections: &[CardSection]) -> Table {
-    let rows = sections.iter().flat_map(|section| {
-        section.lines.iter().map(|it| {
-            [section.title, &it.label, &it.figure]
-                .map(Cell::text)
-                .into()
-        })
-    });
-    Table::new(["Section", "Line", "Figure"], rows)
 }
 
 impl CardLine {
@@ -189,9 +180,18 @@ fn rules(dataset: &Dataset) -> CardSection {
     }
 }
 
-fn ceilings(dataset: &Dataset) -> CardSection {
+fn best_scores(dataset: &Dataset) -> CardSection {
     let line = |scorer: Scorer| {
-        let (sum, failed) = ceiling(dataset, scorer, &dataset.all_samples());
+        let scores = dataset
+            .samples
+            .iter()
+            .map(|sample| own_score(dataset, scorer, sample))
+            .collect_vec();
+        let failed = scores
+            .iter()
+            .positions(|score| score.hits < score.total)
+            .collect();
+        let sum: Ratio = scores.into_iter().sum();
         CardLine::new(
             format!("{} scorer", scorer.label()),
             sum.fraction(),
@@ -199,7 +199,7 @@ fn ceilings(dataset: &Dataset) -> CardSection {
         )
     };
     CardSection {
-        title: "Ceiling",
+        title: "Best possible score",
         note: "What the reference answers themselves score overall.".to_owned(),
         lines: Scorer::ALL.map(line).into(),
     }
@@ -238,7 +238,7 @@ fn users(dataset: &Dataset) -> CardSection {
             samples_of.iter().map(|it| (it.len() as f64).powi(2)).sum(),
         ),
     ];
-    let warning = few_users_warning(dataset.users.len()).map(|it| format!(" {it}"));
+    let warning = few_users_caveat(dataset.users.len()).map(|caveat| format!(" {}", caveat.text));
     CardSection {
         title: "Users",
         note: format!(

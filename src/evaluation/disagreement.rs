@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::dataset::{Dataset, Sample};
-use crate::run::{Outcome, Scoresheet};
+use super::Evaluation;
+use crate::dataset::Sample;
+use crate::run::Outcome;
 use crate::score::{Metric, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,19 +64,17 @@ impl Cause {
     }
 }
 
-/// The samples on which any metric differs.
-pub fn disagreements(
-    dataset: &Dataset,
-    sheet: &Scoresheet,
-    samples: &[usize],
-) -> BTreeMap<Cause, Vec<usize>> {
-    let mut groups: BTreeMap<Cause, Vec<usize>> = BTreeMap::new();
-    for &index in samples {
-        if let Outcome::Answered(verdicts) = sheet.outcome(index)
-            && let Some(cause) = Cause::of(&dataset.samples[index], verdicts)
-        {
-            groups.entry(cause).or_default().push(index);
+impl Evaluation {
+    /// The samples on which the two scorers differ in any metric, by cause.
+    pub fn disagreements(&self, run: usize) -> BTreeMap<Cause, Vec<usize>> {
+        let mut groups: BTreeMap<Cause, Vec<usize>> = BTreeMap::new();
+        for index in self.samples_of(run) {
+            if let Outcome::Answered(verdicts) = self.sheet(run).outcome(index)
+                && let Some(cause) = Cause::of(&self.dataset.samples[index], verdicts)
+            {
+                groups.entry(cause).or_default().push(index);
+            }
         }
+        groups
     }
-    groups
 }

@@ -1,17 +1,18 @@
 //! Samples by runs, one cell for each verdict.
 
-use std::cmp::Reverse;
+use std::ops::Range;
 
-use crate::dataset::{Dataset, Facet};
-use crate::run::Scoresheet;
-use crate::score::{Scorer, Verdict};
+use itertools::Itertools;
+
+use super::Evaluation;
+use crate::dataset::Facet;
 
 /// A strip has no more, and one band then stands for several samples.
 const MAX_BANDS: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grid {
-    /// The places of the runs, the one with most right first.
+    /// The indices of the runs, as they are ranked.
     pub columns: Vec<usize>,
     /// By group, then the hardest first, with like patterns together.
     pub rows: Vec<GridRow>,
@@ -25,45 +26,49 @@ pub struct GridRow {
     pub verdicts: Vec<Option<bool>>,
 }
 
-impl Grid {
+impl Evaluation {
     /// A sample that no run has a verdict on is left out.
-    pub fn new(
-        dataset: &Dataset,
-        sheets: &[&Scoresheet],
-        scorer: Scorer,
-        samples: &[usize],
-        grouping: Option<Facet>,
-    ) -> Self {
-        let verdict = |run: usize, sample: usize| {
-            sheets[run]
-                .outcome(sample)
-                .verdict(scorer)
-                .map(Verdict::is_right)
-        };
-        let mut columns = Vec::from_iter(0..sheets.len());
-        columns.sort_by_cached_key(|run| {
-            Reverse(
-                samples
-                    .iter()
-                    .filter(|it| verdict(*run, **it) == Some(true))
-                    .count(),
-            )
-        });
+    pub fn grid(&self, samples: &[usize], grouping: Option<Facet>) -> Grid {
+        self.grid_of(self.ranking().concat(), samples, grouping)
+    }
+
+    /// The same columns, with the verdicts that paired results count.
+    pub fn paired_grid(&self, samples: &[usize]) -> Grid {
+        self.paired()
+            .grid_of(self.ranking().concat(), samples, None)
+    }
+
+    fn grid_of(&self, columns: Vec<usize>, samples: &[usize], grouping: Option<Facet>) -> Grid {
         let rows = samples.iter().map(|&sample| GridRow {
             sample,
             group: grouping
-                .map(|it| it.groups(dataset, &dataset.samples[sample]).join(", "))
+                .map(|facet| {
+                    facet
+                        .groups(&self.dataset, &self.dataset.samples[sample])
+                        .join(", ")
+                })
                 .unwrap_or_default(),
-            verdicts: columns.iter().map(|run| verdict(*run, sample)).collect(),
+            verdicts: columns
+                .iter()
+                .map(|run| self.is_right(*run, sample))
+                .collect(),
         });
-        let mut rows = Vec::from_iter(rows.filter(|it| it.verdicts.iter().any(Option::is_some)));
-        rows.sort_by_cached_key(|it| {
-            let right = it.verdicts.iter().filter(|it| **it == Some(true)).count();
-            (it.group.clone(), right, it.verdicts.clone())
+        let mut rows = rows
+            .filter(|row| row.verdicts.iter().any(Option::is_some))
+            .collect_vec();
+        rows.sort_by_cached_key(|row| {
+            let right = row
+                .verdicts
+                .iter()
+                .filter(|verdict| **verdict == Some(true))
+                .count();
+            (row.group.clone(), right, row.verdicts.clone())
         });
-        Self { columns, rows }
+        Grid { columns, rows }
     }
+}
 
+impl Grid {
     /// Those of the rows from one to the other, in the dataset's order.
     pub fn samples_between(&self, a: usize, b: usize) -> Vec<usize> {
         sorted_samples(self.rows.iter().skip(a.min(b)).take(a.abs_diff(b) + 1))
@@ -83,26 +88,28 @@ impl Grid {
         })
     }
 
-    /// A whole column on its side, as SVG that stretches: dark for wrong, light for right, and
-    /// nothing for no verdict.
-    pub fn strip(&self, column: usize) -> String {
+    /// One column in bands of rows, each with the percentage of its verdicts that are wrong. Rows
+    /// with no verdict are in no band.
+    pub fn bands(&self, column: usize) -> Vec<(Range<usize>, usize)> {
         let size = self.rows.len().div_ceil(MAX_BANDS).max(1);
-        let shades = Vec::from_iter(self.rows.chunks(size).map(|band| {
-            let verdicts = || band.iter().filter_map(|it| it.verdicts[column]);
-            Some(12 + (88 * verdicts().filter(|it| !it).count()).checked_div(verdicts().count())?)
-        }));
-        let (mut body, mut left) = (String::new(), 0);
-        for run in shades.chunk_by(PartialEq::eq) {
-            let width = run.len() * size;
-            body.extend(run[0].map(|it| {
-                format!(r#"<rect x="{left}" width="{width}" height="1" opacity="{it}%"/>"#)
-            }));
-            left += width;
-        }
-        format!(
-            r#"<svg viewBox="0 0 {} 1" preserveAspectRatio="none" fill="currentColor" shape-rendering="crispEdges" aria-hidden="true">{body}</svg>"#,
-            self.rows.len().max(1)
-        )
+        let bands = self
+            .rows
+            .chunks(size)
+            .enumerate()
+            .filter_map(|(index, rows)| {
+                let verdicts = || rows.iter().filter_map(|row| row.verdicts[column]);
+                let percent = (100 * verdicts().filter(|is_right| !is_right).count())
+                    .checked_div(verdicts().count())?;
+                Some((index * size..index * size + rows.len(), percent))
+            });
+        let join = |a: (Range<usize>, usize), b: (Range<usize>, usize)| {
+            if a.0.end == b.0.start && a.1 == b.1 {
+                Ok((a.0.start..b.0.end, a.1))
+            } else {
+                Err((a, b))
+            }
+        };
+        bands.coalesce(join).collect()
     }
 }
 

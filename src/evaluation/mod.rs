@@ -1,44 +1,56 @@
-//! What scores mean: their uncertainty, two runs side by side, and the faults of a dataset.
-//! `docs/research.md` has the methods.
+//! What scores mean. An [`Evaluation`] decides what counts, and every number that a user sees comes
+//! from one of its methods. `docs/scoring.md` has the rules and the statistics.
 
+mod ablation;
 mod accuracies;
 mod actions;
 mod agreement;
 mod audit;
 mod breakdown;
+mod caption;
 mod card;
-mod cautions;
-mod corrections;
+mod chart;
+mod comparison;
+mod counting;
+mod dataset_figures;
 mod disagreement;
+mod editing;
+mod figure;
 mod grid;
-mod paired;
+mod outcome_filter;
 mod probes;
+mod ranking;
 mod rate;
+mod references;
 mod repeats;
 mod shortcuts;
 mod side_by_side;
 mod statistics;
-mod study;
-mod summary;
+mod totals;
 mod value_faults;
 
-pub use accuracies::accuracy_table;
+pub use ablation::{ABLATION_METRICS, Ablation};
+pub use accuracies::ON_ANSWERED;
 pub use actions::ActionReport;
-pub use agreement::{answer_groups, suspect_references};
 pub use audit::{Audit, Problem};
-pub use breakdown::{breakdown, confusion, right_without_profile};
-pub use card::{CardLine, CardSection, card_table, dataset_card};
-pub use cautions::{OVER_100, ReferenceChecks, over_100, reference_cautions};
-pub use corrections::{acceptable_values, typed_reference};
-pub use disagreement::{Cause, disagreements};
+pub use card::{CardLine, CardSection, dataset_card};
+pub use chart::{Chart, Matrix, Measure};
+pub use comparison::{Comparison, Effect, Shift, differing_settings};
+pub use counting::{Evaluation, ScoredRun, Scoring};
+pub use dataset_figures::{card_figure, edits_figure, probe_yield_figure};
+pub use disagreement::Cause;
+pub use editing::{InvalidReference, acceptable_values, typed_reference};
+pub use figure::{Caveat, Cell, Estimate, Figure, Plot, Table};
 pub use grid::{Grid, GridRow};
-pub use paired::{Effect, Paired, Shift, differing_settings};
-pub use probes::{Answered, KindReport, ProbeReport, probe_pairs};
+pub use outcome_filter::{OutcomeFilter, RatioPart};
+pub use probes::{KindReport, ProbeReport, probe_pairs};
+pub use ranking::{OFFICIAL_OVERALL, RunSummary};
 pub use rate::Rate;
 pub use repeats::Repeats;
 pub(crate) use shortcuts::chance;
 pub use side_by_side::{AlignedRow, GivenValue, side_by_side};
-pub use statistics::{Interval, Share, few_users_warning, intervals, mcnemar, p_text};
-pub use study::{STUDY_METRICS, shared_samples, study_table};
-pub use summary::{RunSummary, summary_table};
+pub use statistics::{
+    Interval, UserChange, accuracy_interval, difference_interval, mcnemar, p_text,
+};
+pub use totals::{Report, Totals};
 pub use value_faults::{ValueFault, ValueFaults};

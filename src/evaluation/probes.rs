@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
-use super::Rate;
-use super::statistics::estimate;
+use super::caption::few_users_caveat;
+use super::{Cell, Evaluation, Figure, Rate, Table};
 use crate::dataset::{Dataset, ProbeKind, Sample};
-use crate::language::{pluralized, words};
+use crate::language::{pluralized, with_commas, words};
 use crate::probe::{changed_parameters, leak};
-use crate::render::{Cell, Table};
 use crate::run::Scoresheet;
 use crate::score::{Scorer, Verdict};
-
-/// A dataset, and a run's replies to it.
-pub type Answered<'a> = (&'a Dataset, &'a Scoresheet);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProbeReport {
@@ -23,6 +20,7 @@ pub struct ProbeReport {
     pub users: usize,
     /// How many probes are not counted, for each reason that applies.
     pub left_out: Vec<(&'static str, usize)>,
+    has_two_prompts: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,22 +55,31 @@ pub fn probe_pairs(originals: &Dataset, probes: &Dataset) -> BTreeMap<usize, usi
     probes.samples.iter().enumerate().filter_map(pair).collect()
 }
 
-impl ProbeReport {
-    /// `samples` are among the probes' dataset.
-    pub fn new(originals: Answered<'_>, probes: Answered<'_>, samples: &[usize]) -> Self {
-        let (mut pairs, all_pairs) = (BTreeMap::new(), probe_pairs(originals.0, probes.0));
+impl Evaluation {
+    /// For a dataset that holds probes together with their originals.
+    pub fn probes(&self, run: usize) -> ProbeReport {
+        self.probes_against(run, self, run)
+    }
+
+    /// For probes whose originals are in another evaluation.
+    pub fn probes_against(&self, run: usize, originals: &Self, original_run: usize) -> ProbeReport {
+        let [originals, probes] =
+            [originals, self].map(|evaluation| evaluation.paired().with_scorer(Scorer::Corrected));
+        let all_pairs = probe_pairs(&originals.dataset, &probes.dataset);
+        let mut pairs = BTreeMap::new();
         let mut left_out = IndexMap::new();
-        for &sample in samples
-            .iter()
-            .filter(|it| probes.0.samples[**it].probe.is_some())
+        for sample in probes
+            .covered(run)
+            .into_iter()
+            .filter(|sample| probes.dataset.samples[*sample].probe.is_some())
         {
             let original = all_pairs
                 .get(&sample)
-                .map(|it| (*it, verdict(originals.1, *it)));
-            let reason = match (original, verdict(probes.1, sample)) {
+                .map(|original| (*original, originals.is_right(original_run, *original)));
+            let reason = match (original, probes.is_right(run, sample)) {
                 (None, _) => "the original is not here",
                 (Some((_, None)), _) => "the original has no answer",
-                (Some((_, Some(it))), _) if !it.is_right() => "the original was wrong",
+                (Some((_, Some(false))), _) => "the original was wrong",
                 (_, None) => "the probe has no answer",
                 (Some((original, _)), _) => {
                     pairs.insert(sample, original);
@@ -81,17 +88,56 @@ impl ProbeReport {
             };
             *left_out.entry(reason).or_default() += 1;
         }
-        let kinds = ProbeKind::ALL.map(|kind| KindReport::new(kind, originals.0, probes, &pairs));
-        Self {
+        let kinds = ProbeKind::ALL.map(|kind| {
+            KindReport::new(
+                kind,
+                &originals.dataset,
+                (&probes.dataset, probes.sheet(run)),
+                &pairs,
+            )
+        });
+        let templates =
+            [originals.run(original_run), probes.run(run)].map(|run| run.source.template());
+        ProbeReport {
             kinds: kinds.into_iter().flatten().collect(),
             users: originals
-                .0
-                .users_among(&Vec::from_iter(pairs.into_values())),
-            left_out: Vec::from_iter(left_out),
+                .dataset
+                .users_among(&pairs.into_values().collect_vec()),
+            left_out: left_out.into_iter().collect(),
+            has_two_prompts: matches!(templates, [Some(a), Some(b)] if a != b),
         }
     }
 
-    pub fn left_out_text(&self) -> Option<String> {
+    pub fn probes_figure(&self, run: usize, report: &ProbeReport) -> Figure {
+        let paired = self.of_runs([run]).paired().with_scorer(Scorer::Corrected);
+        let lead = format!(
+            "{}. Probes whose original was right, with 95% intervals by user.",
+            self.run(run).label()
+        );
+        let counted: usize = report
+            .kinds
+            .iter()
+            .filter_map(|kind| kind.findings.first())
+            .map(|(_, rate)| rate.counted.len())
+            .sum();
+        let mut figure = paired.figure("Probes", report.table(), &lead, &with_commas(counted));
+        let prompts = report.has_two_prompts.then(|| {
+            "The originals were asked with another prompt than the probes, so a difference may come from the prompt.".to_owned()
+        });
+        figure.caveats.extend(
+            report
+                .left_out_text()
+                .into_iter()
+                .chain(prompts)
+                .map(Into::into),
+        );
+        figure.caveats.extend(few_users_caveat(report.users));
+        figure
+    }
+}
+
+impl ProbeReport {
+    fn left_out_text(&self) -> Option<String> {
         let reasons = self
             .left_out
             .iter()
@@ -100,17 +146,14 @@ impl ProbeReport {
             .then(|| format!("Not counted: {}.", Vec::from_iter(reasons).join("; ")))
     }
 
-    pub fn table(&self) -> Table {
+    fn table(&self) -> Table {
         let rows = self.kinds.iter().flat_map(|kind| {
             kind.findings.iter().map(|(did, rate)| {
-                let counts = [rate.hits.len(), rate.counted.len()].map(Cell::count);
-                let share = Cell::Estimate(estimate(rate.fraction(), rate.interval));
-                [
-                    &[kind.kind.key(), did].map(Cell::text)[..],
-                    &counts,
-                    &[share],
-                ]
-                .concat()
+                [kind.kind.key(), did]
+                    .map(Cell::text)
+                    .into_iter()
+                    .chain(rate.cells())
+                    .collect()
             })
         });
         Table::new(["Probe", "The model", "Cases", "Of", "Percent"], rows)
@@ -121,7 +164,7 @@ impl KindReport {
     fn new(
         kind: ProbeKind,
         originals: &Dataset,
-        (dataset, sheet): Answered<'_>,
+        (dataset, sheet): (&Dataset, &Scoresheet),
         pairs: &BTreeMap<usize, usize>,
     ) -> Option<Self> {
         let is_of_kind = |it: &usize| dataset.samples[*it].probe.is_some_and(|it| it.kind == kind);

@@ -1,10 +1,9 @@
 //! How many of some samples have a property, with an interval by user.
 
-use std::collections::BTreeMap;
-
-use super::{Interval, Share, intervals};
+use super::{Cell, Estimate, Interval, accuracy_interval};
 use crate::dataset::Dataset;
 use crate::language::{percentage, with_commas};
+use crate::score::Ratio;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rate {
@@ -20,23 +19,26 @@ impl Rate {
         counted: impl IntoIterator<Item = usize>,
         is_hit: impl Fn(usize) -> bool,
     ) -> Self {
-        let (mut rate, mut users) = (Self::default(), BTreeMap::<usize, [Share; 1]>::new());
+        let mut rate = Self::default();
+        let mut users = vec![Ratio::default(); dataset.users.len()];
         for sample in counted {
             let is_hit = is_hit(sample);
             rate.counted.push(sample);
             rate.hits.extend(is_hit.then_some(sample));
-            let [share] = users.entry(dataset.samples[sample].user).or_default();
-            share.add(Share {
-                amount: f64::from(is_hit),
-                total: 1.0,
-            });
+            users[dataset.samples[sample].user] += Ratio::new(usize::from(is_hit), 1);
         }
-        let users = Vec::from_iter(users.into_values());
-        [rate.interval] = intervals(&users);
-        if rate.interval.is_some() && [0, rate.counted.len()].contains(&rate.hits.len()) {
-            rate.interval = Some(Interval::of_unanimous(users.len(), !rate.hits.is_empty()));
-        }
+        rate.interval = accuracy_interval(&users);
         rate
+    }
+
+    /// The hits, the samples counted, and the percentage with its interval.
+    pub(super) fn cells(&self) -> [Cell; 3] {
+        let share = Estimate::new(self.fraction(), self.interval);
+        [
+            Cell::count(self.hits.len()),
+            Cell::count(self.counted.len()),
+            Cell::Estimate(share),
+        ]
     }
 
     pub fn misses(&self) -> Vec<usize> {

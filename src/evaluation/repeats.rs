@@ -1,71 +1,106 @@
 //! How steady a model is over several runs of the same samples.
 
-use super::shared_samples;
-use crate::language::{percentage, pluralized};
-use crate::render::{Cell, Table};
-use crate::run::Scoresheet;
-use crate::score::{Scorer, Verdict};
+use itertools::Itertools;
+
+use super::{Cell, Evaluation, Figure, Table};
+use crate::language::{percentage, pluralized, with_commas};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Repeats {
-    /// Those that every repeat has answered.
+    /// The samples on which every repeat has a verdict.
     pub samples: Vec<usize>,
-    /// Overall, for each repeat that has begun.
+    /// The overall accuracy of each repeat that has started.
     pub accuracies: Vec<f64>,
     /// For k from 1: the chance that k tries at a sample are all right.
     pub pass_k: Vec<f64>,
-    /// Right in some repeats, and wrong in others.
+    /// The samples that are right in some repeats, and wrong in others.
     pub flips: Vec<usize>,
 }
 
-impl Repeats {
-    /// `None` with nothing to compare.
-    pub fn new(sheets: &[&Scoresheet], scorer: Scorer, samples: &[usize]) -> Option<Self> {
-        let samples = shared_samples(sheets, scorer, samples);
-        let first = *samples.first()?;
-        let begun = Vec::from_iter(
-            sheets
-                .iter()
-                .filter(|it| it.outcome(first).verdict(scorer).is_some()),
-        );
-        let is_right = |sheet: &Scoresheet, sample: usize| {
-            sheet
-                .outcome(sample)
-                .verdict(scorer)
-                .is_some_and(Verdict::is_right)
-        };
-        let rights = Vec::from_iter(
+impl Evaluation {
+    /// Takes the runs as repeats of one model. `None` until two of them share a sample.
+    pub fn repeats(&self) -> Option<Repeats> {
+        let paired = self.paired();
+        let runs = paired.started_runs();
+        let samples = paired.shared_samples(&runs);
+        if runs.len() < 2 || samples.is_empty() {
+            return None;
+        }
+        let is_right = |run: usize, sample: usize| paired.is_right(run, sample) == Some(true);
+        let size = samples.len() as f64;
+        let accuracy = |run: &usize| {
             samples
                 .iter()
-                .map(|it| begun.iter().filter(|sheet| is_right(sheet, *it)).count()),
-        );
-        let (n, count) = (begun.len(), samples.len() as f64);
-        // C(c, k) / C(n, k), which is the unbiased estimator.
-        let chance = |c: usize, k: usize| {
+                .filter(|sample| is_right(*run, **sample))
+                .count() as f64
+                / size
+        };
+        let times_right = samples
+            .iter()
+            .map(|sample| runs.iter().filter(|run| is_right(**run, *sample)).count())
+            .collect_vec();
+        // C(right, k) / C(n, k), which is the unbiased estimator.
+        let all_right = |right: usize, k: usize| {
             (0..k)
-                .map(|it| c.saturating_sub(it) as f64 / (n - it) as f64)
+                .map(|drawn| right.saturating_sub(drawn) as f64 / (runs.len() - drawn) as f64)
                 .product::<f64>()
         };
-        (n > 1).then(|| Self {
-            accuracies: begun
+        let pass = |k: usize| {
+            times_right
                 .iter()
-                .map(|sheet| {
-                    samples.iter().filter(|it| is_right(sheet, **it)).count() as f64 / count
-                })
-                .collect(),
-            pass_k: (1..=n)
-                .map(|k| rights.iter().map(|c| chance(*c, k)).sum::<f64>() / count)
-                .collect(),
-            flips: samples
-                .iter()
-                .zip(&rights)
-                .filter(|(_, c)| (1..n).contains(c))
-                .map(|(it, _)| *it)
-                .collect(),
+                .map(|right| all_right(*right, k))
+                .sum::<f64>()
+                / size
+        };
+        let flips = samples
+            .iter()
+            .zip(&times_right)
+            .filter(|(_, right)| (1..runs.len()).contains(right));
+        Some(Repeats {
+            accuracies: runs.iter().map(accuracy).collect(),
+            pass_k: (1..=runs.len()).map(pass).collect(),
+            flips: flips.map(|(sample, _)| *sample).collect(),
             samples,
         })
     }
 
+    pub fn repeats_figure(&self, repeats: &Repeats) -> Figure {
+        let spread = [
+            ("Mean".to_owned(), repeats.mean()),
+            ("Standard deviation".to_owned(), repeats.deviation()),
+        ];
+        let passes = repeats
+            .pass_k
+            .iter()
+            .enumerate()
+            .map(|(index, pass)| (format!("pass^{}", index + 1), *pass));
+        let rows = spread
+            .into_iter()
+            .chain(passes)
+            .map(|(name, value)| vec![Cell::text(name), Cell::percent(Some(value))]);
+        let paired = self.paired();
+        let lead = format!(
+            "Overall accuracy over {}.",
+            pluralized(repeats.accuracies.len(), "repeat")
+        );
+        let n = with_commas(repeats.samples.len());
+        let mut figure = paired.figure(
+            "Repeats",
+            Table::new(["Figure", "Percent"], rows),
+            &lead,
+            &n,
+        );
+        figure
+            .caveats
+            .extend(paired.left_out_caveat(&paired.started_runs()));
+        figure
+            .caveats
+            .extend(paired.paired_scorer_caveats(std::iter::empty()));
+        figure
+    }
+}
+
+impl Repeats {
     pub fn mean(&self) -> f64 {
         self.accuracies.iter().sum::<f64>() / self.accuracies.len() as f64
     }
@@ -75,38 +110,28 @@ impl Repeats {
         let squares: f64 = self
             .accuracies
             .iter()
-            .map(|it| (it - self.mean()).powi(2))
+            .map(|accuracy| (accuracy - self.mean()).powi(2))
             .sum();
         (squares / (self.accuracies.len() - 1) as f64).sqrt()
     }
 
     pub fn sentence(&self) -> String {
-        let [least, most] = [f64::min, f64::max]
-            .map(|it| percentage(self.accuracies.iter().copied().reduce(it).unwrap_or(0.0)));
+        let (least, most) = self
+            .accuracies
+            .iter()
+            .copied()
+            .minmax()
+            .into_option()
+            .unwrap_or_default();
         format!(
-            "Over {} of {}, the mean accuracy is {}, with a standard deviation of {:.2} points and a range from {least} to {most}. The verdict flips on {}.",
+            "Over {} of {}, the mean accuracy is {}, with a standard deviation of {:.2} points and a range from {} to {}. The verdict flips on {}.",
             pluralized(self.accuracies.len(), "repeat"),
             pluralized(self.samples.len(), "sample"),
             percentage(self.mean()),
             100.0 * self.deviation(),
+            percentage(least),
+            percentage(most),
             pluralized(self.flips.len(), "sample"),
-        )
-    }
-
-    pub fn table(&self) -> Table {
-        let spread = [
-            ("Mean".to_owned(), self.mean()),
-            ("Standard deviation".to_owned(), self.deviation()),
-        ];
-        let passes = (1..)
-            .zip(&self.pass_k)
-            .map(|(k, it): (usize, _)| (format!("pass^{k}"), *it));
-        Table::new(
-            ["Figure", "Percent"],
-            spread
-                .into_iter()
-                .chain(passes)
-                .map(|(name, it)| vec![Cell::text(name), Cell::percent(Some(it))]),
         )
     }
 }

@@ -1,27 +1,17 @@
-//! Intervals from resampling users, and McNemar's exact test.
+//! 95% intervals that allow for one user's samples being alike, and McNemar's exact test.
 
 use std::f64::consts::LN_2;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use crate::score::Ratio;
 
-use crate::language::pluralized;
-use crate::render::{Estimate, LEAST_P};
-
-const RESAMPLES: usize = 2_000;
-/// Resampling more would block the page, and agrees with the normal approximation by then.
-const MAX_RESAMPLED_USERS: usize = 1_000;
 pub(super) const Z_95: f64 = 1.959_964;
-const SEED: u64 = 2505;
-/// With fewer clusters than this, bootstrap intervals are known to be too narrow.
-const ENOUGH_USERS: usize = 30;
-
-/// What one user adds to a fraction.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Share {
-    pub amount: f64,
-    pub total: f64,
-}
+/// A smaller p is written as less than this, never as zero.
+pub(super) const LEAST_P: f64 = 0.0001;
+/// From this many users up, the intervals' coverage is tested by simulation.
+pub(super) const ENOUGH_USERS: usize = 6;
+/// The correlation within a user's samples that is assumed when all samples are right, or all wrong,
+/// and so cannot show it.
+const ASSUMED_CORRELATION: f64 = 0.1;
 
 /// At 95%.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,36 +20,23 @@ pub struct Interval {
     pub high: f64,
 }
 
-impl Share {
-    pub fn add(&mut self, other: Self) {
-        self.amount += other.amount;
-        self.total += other.total;
-    }
-}
-
-pub(super) fn estimate(fraction: Option<f64>, interval: Option<Interval>) -> Estimate {
-    Estimate {
-        fraction,
-        bounds: interval.map(|it| [it.low, it.high]),
-        is_best: false,
-    }
+/// What changed from run A to run B among one user's samples, or among their arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct UserChange {
+    pub gained: usize,
+    pub lost: usize,
+    pub total: usize,
 }
 
 impl Interval {
-    /// Wilson's, for a property that all of so many independent cases have, or else none. Resampling
-    /// would give it no width.
-    pub(super) fn of_unanimous(cases: usize, all_have_it: bool) -> Self {
-        let width = Z_95.powi(2) / (cases as f64 + Z_95.powi(2));
-        let low = if all_have_it { 1.0 - width } else { 0.0 };
-        Self {
-            low,
-            high: low + width,
-        }
+    /// In percent, with one decimal.
+    pub fn in_percent(self) -> [String; 2] {
+        [self.low, self.high].map(|bound| format!("{:.1}", 100.0 * bound))
     }
 
     /// Such as "84.1–100.0".
     pub fn percent_text(self) -> String {
-        format!("{:.1}–{:.1}", 100.0 * self.low, 100.0 * self.high)
+        self.in_percent().join("–")
     }
 
     pub fn holds_zero(self) -> bool {
@@ -67,55 +44,99 @@ impl Interval {
     }
 }
 
-/// The percentile bootstrap of `N` fractions. One person's samples are alike, so it draws whole
-/// users. A fraction that rests on a single user has no interval.
-pub fn intervals<const N: usize>(users: &[[Share; N]]) -> [Option<Interval>; N] {
-    if users.len() > MAX_RESAMPLED_USERS {
-        return std::array::from_fn(|index| normal_interval(users.iter().map(|it| it[index])));
-    }
-    let mut random = ChaCha8Rng::seed_from_u64(SEED);
-    let mut fractions = [const { Vec::new() }; N];
-    for _ in 0..RESAMPLES {
-        let mut sums = [Share::default(); N];
-        for _ in users {
-            // From a `u32`, so that 32-bit and 64-bit machines agree.
-            let drawn = (u64::from(random.next_u32()) * users.len() as u64) >> 32;
-            sums.iter_mut()
-                .zip(users[drawn as usize])
-                .for_each(|(sum, share)| sum.add(share));
-        }
-        for (fractions, sum) in fractions.iter_mut().zip(sums) {
-            fractions.extend((sum.total > 0.0).then(|| sum.amount / sum.total));
-        }
-    }
-    std::array::from_fn(|index| {
-        let has_several = users.iter().filter(|it| it[index].total > 0.0).count() > 1;
-        let sorted = &mut fractions[index];
-        sorted.sort_unstable_by(f64::total_cmp);
-        let quantile = |share: f64| sorted.get((share * sorted.len() as f64) as usize).copied();
-        let (low, high) = (quantile(0.025)?, quantile(0.975)?);
-        has_several.then_some(Interval { low, high })
+/// Wilson's interval on the effective sample size, from each user's share of an accuracy. There is
+/// none for a single user, or for an official accuracy over 100%.
+pub fn accuracy_interval(users: &[Ratio]) -> Option<Interval> {
+    let shares = users
+        .iter()
+        .map(|user| (user.hits as f64, user.total as f64));
+    let spread = Spread::of(shares.clone()).filter(|spread| spread.mean <= 1.0)?;
+    let Spread { mean, total, .. } = spread;
+    let binomial_variance = mean * (1.0 - mean);
+    let effective_size = if binomial_variance > 0.0 {
+        // Never more than there are samples, which also covers users who happen to score the same.
+        (binomial_variance * (Z_95 / spread.margin).powi(2)).min(total)
+    } else {
+        let typical_user = shares.map(|(_, size)| size * size).sum::<f64>() / total;
+        total / (1.0 + (typical_user - 1.0) * ASSUMED_CORRELATION)
+    };
+    let weight = Z_95 * Z_95 / effective_size;
+    let centre = (mean + weight / 2.0) / (1.0 + weight);
+    let margin = (weight * binomial_variance + weight * weight / 4.0).sqrt() / (1.0 + weight);
+    Some(Interval {
+        low: (centre - margin).clamp(0.0, mean),
+        high: (centre + margin).clamp(mean, 1.0),
     })
 }
 
-/// From the standard error of a ratio of sums over users.
-fn normal_interval(shares: impl Iterator<Item = Share> + Clone) -> Option<Interval> {
-    let shares = shares.filter(|it| it.total > 0.0);
-    let (mut sum, mut range) = (Share::default(), (f64::MAX, f64::MIN));
-    for share in shares.clone() {
-        sum.add(share);
-        let own = share.amount / share.total;
-        range = (range.0.min(own), range.1.max(own));
+/// The interval of B minus A. It spans both a t interval between users and Bonett and Price's
+/// interval for independent pairs, which has a width even where nothing changed.
+pub fn difference_interval(users: &[UserChange]) -> Option<Interval> {
+    let shares = users
+        .iter()
+        .map(|user| (user.gained as f64 - user.lost as f64, user.total as f64));
+    let Spread {
+        mean,
+        total,
+        margin,
+    } = Spread::of(shares)?;
+    let changed = users
+        .iter()
+        .map(|user| user.gained + user.lost)
+        .sum::<usize>() as f64
+        + 2.0;
+    let size = total + 2.0;
+    let centre = mean * total / size;
+    let independent_margin =
+        Z_95 * (changed / size - centre * centre).max(0.0).sqrt() / size.sqrt();
+    let low = (mean - margin).min(centre - independent_margin);
+    let high = (mean + margin).max(centre + independent_margin);
+    Some(Interval {
+        low: low.max(mean.min(-1.0)),
+        high: high.min(mean.max(1.0)),
+    })
+}
+
+/// A ratio of sums over users, and how much it varies between them.
+#[derive(Clone, Copy)]
+struct Spread {
+    mean: f64,
+    total: f64,
+    /// The jackknife standard error over users, times the t quantile.
+    margin: f64,
+}
+
+impl Spread {
+    /// From each user's amount and size. `None` with fewer than two users.
+    fn of(users: impl Iterator<Item = (f64, f64)> + Clone) -> Option<Self> {
+        let users = users.filter(|(_, size)| *size > 0.0);
+        let degrees = users
+            .clone()
+            .count()
+            .checked_sub(1)
+            .filter(|degrees| *degrees > 0)?;
+        let total: f64 = users.clone().map(|(_, size)| size).sum();
+        let mean = users.clone().map(|(amount, _)| amount).sum::<f64>() / total;
+        // How far the mean moves when each user is left out in turn.
+        let shifts = users.map(|(amount, size)| (amount - mean * size) / (total - size));
+        let variance =
+            shifts.map(|shift| shift * shift).sum::<f64>() * degrees as f64 / (degrees + 1) as f64;
+        Some(Self {
+            mean,
+            total,
+            margin: t_quantile(degrees) * variance.sqrt(),
+        })
     }
-    let fraction = sum.amount / sum.total;
-    let squares: f64 = shares
-        .clone()
-        .map(|it| (it.amount - fraction * it.total).powi(2))
-        .sum();
-    let margin = Z_95 * squares.sqrt() / sum.total;
-    (shares.count() > 1).then(|| Interval {
-        low: (fraction - margin).max(range.0),
-        high: (fraction + margin).min(range.1),
+}
+
+/// Student's t at 97.5%: from a table, and beyond it by the Cornish–Fisher expansion.
+fn t_quantile(degrees: usize) -> f64 {
+    const TABLE: [f64; 9] = [
+        12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262,
+    ];
+    TABLE.get(degrees - 1).copied().unwrap_or_else(|| {
+        let inverse = 1.0 / degrees as f64;
+        Z_95 + inverse * (2.372_27 + inverse * (2.822_50 + inverse * 2.555_85))
     })
 }
 
@@ -141,10 +162,15 @@ pub fn p_text(p: f64) -> String {
     }
 }
 
-pub fn few_users_warning(users: usize) -> Option<String> {
-    match users {
-        0 | ENOUGH_USERS.. => None,
-        1 => Some("All of these samples come from one user, so there is no interval, and the scores say little about other people.".to_owned()),
-        _ => Some(format!("These samples come from only {}. With so few, intervals tend to be too narrow.", pluralized(users, "user"))),
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn t_quantiles_match_published_tables() {
+        for (degrees, expected) in [(5, 2.571), (10, 2.228), (29, 2.045), (120, 1.980)] {
+            assert!(
+                (super::t_quantile(degrees) - expected).abs() < 0.001,
+                "{degrees}"
+            );
+        }
     }
 }

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
+use super::Evaluation;
+use super::references::ToolLists;
 use crate::baseline::rules::{ValueSource, trace};
 use crate::call::{Call, Invocation, Value};
 use crate::dataset::{Dataset, Profile};
 use crate::language::{stem, words};
-use crate::run::Scoresheet;
 use crate::score::{ArgumentComparison, Difference, ErrorKind, Scorer, compare};
 use crate::variants::all_variants;
 
@@ -48,9 +49,11 @@ impl ValueFault {
     }
 }
 
-impl ValueFaults {
-    pub fn new(dataset: &Dataset, sheet: &Scoresheet, samples: &[usize]) -> Self {
-        let mut faults = Self::default();
+impl Evaluation {
+    pub fn value_faults(&self, run: usize) -> ValueFaults {
+        let sheet = self.sheet(run);
+        let mut faults = ValueFaults::default();
+        let mut tool_lists = ToolLists::default();
         let has_fault = |sample: &&usize| {
             let verdict = sheet
                 .outcome(**sample)
@@ -62,16 +65,18 @@ impl ValueFaults {
                     .any(|it| matches!(it, ErrorKind::WrongValue | ErrorKind::MissingParameter))
             })
         };
-        for &index in samples.iter().filter(has_fault) {
-            faults.add(dataset, index, &sheet.text(index));
+        for &index in self.samples_of(run).iter().filter(has_fault) {
+            faults.add(&self.dataset, index, &sheet.text(index), &mut tool_lists);
         }
         faults
             .wrong_fields
             .sort_by(|_, a, _, b| b.len().cmp(&a.len()));
         faults
     }
+}
 
-    fn add(&mut self, dataset: &Dataset, index: usize, reply: &str) {
+impl ValueFaults {
+    fn add(&mut self, dataset: &Dataset, index: usize, reply: &str, tool_lists: &mut ToolLists) {
         let sample = &dataset.samples[index];
         let profile = LazyCell::new(|| {
             dataset
@@ -96,15 +101,14 @@ impl ValueFaults {
                     argument.accepted.as_deref().unwrap_or_default(),
                 );
                 let source = |value: &Value| source_of(name, value, &sample.query, &profile);
-                let is_listed = |value: &Value| {
-                    let tools = dataset
-                        .tools(sample)
-                        .into_iter()
-                        .flatten()
-                        .filter(|it| it.name == call.function);
-                    tools
-                        .flat_map(|it| it.parameters)
-                        .any(|it| it.name == *name && it.choices.contains(value))
+                let mut is_listed = |value: &Value| {
+                    let tools = tool_lists
+                        .of(dataset, sample)
+                        .iter()
+                        .filter(|tool| tool.name == call.function);
+                    tools.flat_map(|tool| &tool.parameters).any(|parameter| {
+                        parameter.name == *name && parameter.choices.contains(value)
+                    })
                 };
                 let fault = match &argument.actual {
                     None => ValueFault::LeftOut,

@@ -2,29 +2,39 @@
 
 use std::io::{Cursor, Write};
 
+use itertools::izip;
 use zip::result::ZipResult;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::generation::generation_lines;
+use super::names::split_folders;
 use super::{OutputFile, report_csvs};
-use crate::dataset::Dataset;
-use crate::run::{Counting, Report, Run, RunFile, Scoresheet};
+use crate::dataset::Filter;
+use crate::evaluation::Evaluation;
+use crate::render::terminal;
 use crate::score::Scorer;
 
 const LAYOUT: &str = include_str!("layout.txt");
-const MAX_NAME_CHARACTERS: usize = 60;
 
-pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Vec<u8>> {
-    let report = sheet.full_report(dataset);
-    let readme = readme(dataset, run, sheet, &report);
-    let mut files = vec![("README.txt".to_owned(), readme)];
-    if let Some(template) = run.source.template() {
-        let prompt = template.text.replace("{format}", &template.format);
-        files.push(("prompt.txt".to_owned(), prompt));
+/// The layout has a line for every record, so no filter applies.
+pub fn run_zip(evaluation: &Evaluation, run: usize) -> ZipResult<Vec<u8>> {
+    let evaluation = evaluation.filtered(&Filter::default());
+    let dataset = evaluation.dataset();
+    let report = &evaluation.summary(run).report;
+    let mut files = vec![("README.txt".to_owned(), readme(&evaluation, run))];
+    if let Some(template) = evaluation.run(run).source.template() {
+        files.push((
+            "prompt.txt".to_owned(),
+            template.text.replace("{format}", &template.format),
+        ));
     }
-    for (split, folder) in split_folders(dataset).into_iter().enumerate() {
-        if report.splits[split].was_run() {
-            let lines = generation_lines(dataset, sheet, split);
+    for (folder, totals, records) in izip!(
+        split_folders(dataset),
+        &report.splits,
+        dataset.records_by_split()
+    ) {
+        if totals.was_run() {
+            let lines = generation_lines(dataset, evaluation.sheet(run), &records);
             files.push((format!("predict/{folder}/generation.jsonl"), lines));
         }
     }
@@ -32,7 +42,7 @@ pub fn run_zip(dataset: &Dataset, run: &Run, sheet: &Scoresheet) -> ZipResult<Ve
         ("predict", Scorer::Official),
         ("corrected", Scorer::Corrected),
     ] {
-        let csvs = report_csvs(dataset, &report, scorer).into_iter();
+        let csvs = report_csvs(dataset, report, scorer).into_iter();
         files.extend(csvs.map(|(path, text)| (format!("{root}/{path}"), text)));
     }
     zipped(files)
@@ -47,57 +57,17 @@ pub fn zipped(files: impl IntoIterator<Item = OutputFile>) -> ZipResult<Vec<u8>>
     Ok(zip.finish()?.into_inner())
 }
 
-pub fn run_file_name(run: &Run) -> String {
-    file_name(&run.title()) + RunFile::ENDING
-}
-
-/// Text from outside as one harmless part of a path.
-pub fn file_name(text: &str) -> String {
-    let is_unsafe = |it: char| !it.is_alphanumeric() && !"-_.".contains(it);
-    let name = String::from_iter(text.chars().take(MAX_NAME_CHARACTERS)).replace(is_unsafe, "_");
-    match name.trim_matches('.') {
-        "" => "unnamed".to_owned(),
-        name => name.to_owned(),
-    }
-}
-
-/// A folder for each split, distinct even on a file system that ignores case.
-pub(super) fn split_folders(dataset: &Dataset) -> Vec<String> {
-    let mut folders: Vec<String> = Vec::new();
-    for split in &dataset.splits {
-        let mut name = file_name(split);
-        let is_taken = |name: &str| {
-            let mut taken = folders.iter().map(String::as_str).chain(["overall"]);
-            taken.any(|it| it.to_lowercase() == name.to_lowercase())
-        };
-        while is_taken(&name) {
-            name.push('_');
-        }
-        folders.push(name);
-    }
-    folders
-}
-
-fn readme(dataset: &Dataset, run: &Run, sheet: &Scoresheet, report: &Report) -> String {
-    let names = dataset.splits.iter().map(String::as_str);
-    let coverage: String = names
-        .zip(&report.splits)
-        .chain([("overall", &report.overall)])
-        .map(|(name, totals)| format!("  {name}: {}\n", totals.coverage()))
+fn readme(evaluation: &Evaluation, index: usize) -> String {
+    let run = evaluation.run(index);
+    let notes: String = run
+        .import_warnings()
+        .iter()
+        .map(|warning| format!("Note: {warning}\n"))
         .collect();
-    let (counting, mut notes) = (Counting::default(), run.warnings(sheet));
-    notes.extend(
-        counting
-            .training_note(dataset, &dataset.all_samples())
-            .map(|it| format!("Overall: {it}")),
-    );
-    let warnings = String::from_iter(notes.iter().map(|it| format!("Note: {it}\n")));
     format!(
-        "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\nDataset: {} ({})\n\
-         Samples scored:\n{coverage}{warnings}\n{LAYOUT}",
+        "Exported from PTool Studio.\n\nRun: {}\nReplies: {}\n{notes}\n{}\n{LAYOUT}",
         run.label(),
         run.description(),
-        dataset.summary.name,
-        dataset.summary.origin.label(),
+        terminal(&evaluation.scores_figure(index)),
     )
 }

@@ -1,11 +1,11 @@
 //! `acc_results.csv` and `error_results.csv`.
 
 use super::OutputFile;
-use super::bundle::split_folders;
+use super::names::split_folders;
 use crate::call::Value;
 use crate::dataset::Dataset;
+use crate::evaluation::{Report, Totals};
 use crate::render::csv_rows;
-use crate::run::{Report, Totals};
 use crate::score::{ErrorKind, Metric, Scorer};
 
 const NOT_APPLICABLE: &str = "n/a";

@@ -1,37 +1,40 @@
 //! A dataset in PTBench's layout.
 
 use serde_json::json;
-use zip::result::ZipResult;
 
-use super::bundle::{split_folders, zipped};
+use super::bundle::zipped;
+use super::names::split_folders;
 use crate::dataset::{Dataset, Sample};
+use crate::store::{StoreError, StoreResult, file_buffer};
 
-/// One JSON array. Each record also names its split, scenario and user.
-pub fn dataset_json(dataset: &Dataset, split: Option<usize>) -> String {
+/// One JSON array. Each record also names its split, scenario and user. Fails if the file would be too
+/// large to load again.
+pub fn dataset_json(dataset: &Dataset, split: Option<usize>) -> StoreResult<String> {
     let records = dataset
         .samples
         .iter()
         .filter(|it| split.is_none_or(|split| split == it.split));
-    // Exact room matters, as a doubling would waste hundreds of megabytes on a large dataset.
-    let size = records
+    let size: u64 = records
         .clone()
-        .map(|it| labelled_record(dataset, it).len() + 2)
-        .sum::<usize>();
-    let mut text = String::with_capacity(size + 4);
+        .map(|sample| labelled_record(dataset, sample).len() as u64 + 2)
+        .sum();
+    let mut text = file_buffer(size + 4)?;
     text.push('[');
     for (index, sample) in records.enumerate() {
         text.push_str(if index == 0 { "\n" } else { ",\n" });
         text.push_str(&labelled_record(dataset, sample));
     }
-    text + "\n]\n"
+    Ok(text + "\n]\n")
 }
 
 /// A folder with a `data.json` for each split, and a README.
-pub fn split_folders_zip(dataset: &Dataset, readme: String) -> ZipResult<Vec<u8>> {
-    let folders = split_folders(dataset).into_iter().enumerate();
-    let files =
-        folders.map(|(split, folder)| (folder + "/data.json", dataset_json(dataset, Some(split))));
-    zipped(files.chain([("README.md".to_owned(), readme)]))
+pub fn split_folders_zip(dataset: &Dataset, readme: String) -> StoreResult<Vec<u8>> {
+    let mut files = Vec::new();
+    for (split, folder) in split_folders(dataset).into_iter().enumerate() {
+        files.push((folder + "/data.json", dataset_json(dataset, Some(split))?));
+    }
+    files.push(("README.md".to_owned(), readme));
+    zipped(files).map_err(StoreError::failed)
 }
 
 fn labelled_record(dataset: &Dataset, sample: &Sample) -> String {

@@ -6,8 +6,12 @@ use crate::dataset::Dataset;
 use crate::run::{OutcomeKind, Reply, Scoresheet};
 
 /// One line for every record of the split, answered or not, because lines pair by position.
-pub fn generation_lines(dataset: &Dataset, sheet: &Scoresheet, split: usize) -> String {
-    let lines = dataset.records(Some(split)).into_iter();
+pub fn generation_lines(
+    dataset: &Dataset,
+    sheet: &Scoresheet,
+    records: &[Option<usize>],
+) -> String {
+    let lines = records.iter().copied();
     lines
         .map(|record| python_style(&line(dataset, sheet, record)) + "\n")
         .collect()
@@ -19,11 +23,9 @@ fn line(dataset: &Dataset, sheet: &Scoresheet, record: Option<usize>) -> String 
     let reply = record.and_then(|index| sheet.replies().get(&index));
     let outcome = record.map_or(OutcomeKind::NotRun, |index| sheet.outcome(index).kind());
     let (predict, error) = match reply {
-        Some(
-            Reply::Received(it) | Reply::ToCutPrompt(it) | Reply::FollowedUp { question: it, .. },
-        ) => (quoted(&it.text), None),
         Some(Reply::NotText(json)) => (json.clone(), None),
         Some(Reply::Failed(message)) => ("null".to_owned(), Some(quoted(message))),
+        Some(reply) => (quoted(&reply.text()), None),
         None => ("null".to_owned(), None),
     };
     let is_followed_up = record.is_some_and(|it| sheet.final_call(it).is_some());

@@ -4,17 +4,17 @@ mod bundle;
 mod csv;
 mod dataset;
 mod generation;
-mod page;
+mod names;
 mod per_sample;
-mod results;
+mod report;
 mod training;
 
-pub use bundle::{file_name, run_file_name, run_zip, zipped};
+pub use bundle::{run_zip, zipped};
 pub use csv::{report_csvs, totals_csvs};
 pub use dataset::{dataset_json, split_folders_zip};
-pub use page::PageOptions;
+pub use names::{file_name, run_file_name};
 pub use per_sample::per_sample_lines;
-pub use results::Results;
+pub use report::{ReportOptions, html_report};
 pub use training::{training_folder, training_lines};
 
 /// A relative path with forward slashes, and what goes there.

@@ -7,11 +7,11 @@ use serde_json::Value as Json;
 
 use super::published::FileRole;
 use super::records::{Records, SplitError, TextPosition};
-use super::repeats::Repeats;
 use super::tables::{self, Row};
 use super::{ImportError, MAX_FILE_BYTES, Wanted, decode, naming, own_files};
 use crate::dataset::{Builder, Fields, Record};
-use crate::run::{ReplyFile, ReplyLine, RunFile, Template};
+use crate::run::{ReplyFile, ReplyLine, RunFile, RunFiles, Template};
+use crate::store::Journal;
 use crate::text::{NOT_UTF8, UNMARKED_UTF16};
 
 /// Enough for a table's header.
@@ -35,13 +35,26 @@ pub enum Contents {
     Unusable(ImportError),
 }
 
+/// What is wanted from a file, and where its samples and its runs' datasets go.
+pub struct Target<'a> {
+    pub wanted: Wanted,
+    pub builder: &'a mut Builder,
+    pub runs: &'a mut RunFiles,
+}
+
 /// Fails if the file breaks after a good record: it is then the right file, but damaged.
+/// `limit` is the most that the file may unpack to.
 pub fn read(
     path: &str,
     bytes: impl Read,
-    wanted: Wanted,
-    builder: &mut Builder,
+    limit: u64,
+    target: Target<'_>,
 ) -> Result<Contents, ImportError> {
+    let Target {
+        wanted,
+        builder,
+        runs,
+    } = target;
     let opened = decode::text(bytes).and_then(|mut text| {
         let mut head = Vec::new();
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
@@ -52,18 +65,34 @@ pub fn read(
             if head.iter().take(2).any(|it| *it == 0)
                 && head.iter().take(2).any(|it| b"[{ \r\n".contains(it)) =>
         {
-            return Ok(Contents::Unusable(ImportError::new(path, UNMARKED_UTF16)));
+            return Ok(Contents::Unusable(ImportError::damaged(
+                path,
+                UNMARKED_UTF16,
+            )));
         }
         Ok((head, _)) if head.starts_with(tables::PARQUET_MAGIC) => {
-            return Ok(Contents::Unusable(ImportError::new(path, tables::PARQUET)));
+            return Ok(Contents::Unusable(ImportError::damaged(
+                path,
+                tables::PARQUET,
+            )));
         }
         Ok(opened) => opened,
-        Err(error) => return Ok(Contents::Unusable(ImportError::new(path, error))),
+        Err(error) => return Ok(Contents::Unusable(ImportError::damaged(path, error))),
     };
     let mut text = head.as_slice().chain(rest);
-    if let Some(own) = own_files::read(&String::from_utf8_lossy(&head), &mut text) {
-        return Ok(own.unwrap_or_else(|cause| Contents::Unusable(ImportError::new(path, cause))));
+    let head_text = String::from_utf8_lossy(&head);
+    if Journal::begins(&head_text) {
+        return Ok(own_files::read_journal(path, text, limit, runs));
     }
+    let mut whole = Vec::new();
+    if own_files::may_be_own(&head_text) || naming::is_run_file(path) {
+        let read = text.by_ref().take(limit + 1).read_to_end(&mut whole);
+        read.map_err(|error| ImportError::damaged(path, error))?;
+        if let Some(own) = own_files::read(path, &whole, runs) {
+            return Ok(own);
+        }
+    }
+    let text = whole.as_slice().chain(text);
     let mut file = FileReader {
         path,
         builder,
@@ -71,6 +100,7 @@ pub fn read(
         lines: Vec::new(),
         published: None,
         has_good_record: false,
+        has_valid_json: false,
         first_fault: None,
     };
     let outcome = match tables::csv_delimiter(&head) {
@@ -81,7 +111,10 @@ pub fn read(
     if !file.has_good_record {
         let error = file.first_fault.or(outcome.err());
         let error = error.unwrap_or_else(|| ImportError::new(path, "the list of records is empty"));
-        return Ok(Contents::Unusable(error));
+        return Ok(Contents::Unusable(ImportError {
+            is_damaged: error.is_damaged && !file.has_valid_json,
+            ..error
+        }));
     }
     outcome?;
     if let Some((role, records)) = file.published {
@@ -106,30 +139,24 @@ struct FileReader<'a> {
     lines: Vec<ReplyLine>,
     published: Option<(FileRole, Vec<Result<Json, String>>)>,
     has_good_record: bool,
+    /// Whether a record was valid JSON, though of no use here.
+    has_valid_json: bool,
     first_fault: Option<ImportError>,
 }
 
 impl FileReader<'_> {
     fn read_records(&mut self, text: impl BufRead) -> Result<(), ImportError> {
-        let (mut records, mut repeats) = (Records::new(text), Repeats::default());
+        let mut records = Records::new(text);
         for number in 1.. {
-            let holds_samples = self.holds_replies == Some(false);
-            let (start, shortcut) = match records.take_next(holds_samples.then_some(&mut repeats)) {
-                Ok(Some(found)) => found,
+            let start = match records.take_next() {
+                Ok(Some(start)) => start,
                 Ok(None) => break,
                 Err(error) => return Err(self.error(records.place().to_string(), error)),
             };
-            let fields = match &shortcut {
-                Some(it) => Ok(Some(
-                    it.members
-                        .iter()
-                        .map(|(name, value)| (name.clone(), &**value))
-                        .collect(),
-                )),
-                None if records.is_too_large() => {
-                    Err((start, SplitError::RecordTooLarge.to_string()))
-                }
-                None => parse(records.record(), start),
+            let fields = if records.is_too_large() {
+                Err((start, SplitError::RecordTooLarge.to_string()))
+            } else {
+                parse(records.record(), start)
             };
             if number == 1
                 && let Some(rows) = fields
@@ -147,7 +174,10 @@ impl FileReader<'_> {
                     self.has_good_record = true;
                     continue;
                 }
-                Ok(Err(reason)) => (format!("line {}", start.line), reason),
+                Ok(Err(reason)) => {
+                    self.has_valid_json = true;
+                    (format!("line {}", start.line), reason)
+                }
                 Err((place, cause)) if records.are_lines() || cause == NOT_A_NUMBER => {
                     (place.to_string(), cause)
                 }
@@ -238,7 +268,7 @@ impl FileReader<'_> {
     fn error(&self, place: String, cause: impl ToString) -> ImportError {
         ImportError {
             place: Some(place),
-            ..ImportError::new(self.path, cause)
+            ..ImportError::damaged(self.path, cause)
         }
     }
 }
@@ -263,12 +293,10 @@ fn parse(record: &[u8], start: TextPosition) -> Result<Option<Fields<'_>>, (Text
             .split_inclusive('\n')
             .take(error.line().saturating_sub(1));
         let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        let message = error.to_string();
-        let (cause, _) = message.rsplit_once(" at line ").unwrap_or((&message, ""));
         let (before, after) = record.split_at(offset.min(record.len()));
         if after.starts_with(b"NaN") || after.starts_with(b"Infinity") {
             return (start.after(before), NOT_A_NUMBER.to_owned());
         }
-        (start.after(before), format!("invalid JSON ({cause})"))
+        (start.after(before), "invalid JSON".to_owned())
     })
 }

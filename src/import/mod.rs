@@ -6,28 +6,29 @@
 mod contents;
 mod decode;
 mod hashing;
+mod matching;
 mod naming;
 mod own_files;
 mod published;
 mod records;
-mod repeats;
 mod tables;
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use contents::Contents;
-use decode::{GZIP_MAGIC, unpacks_past};
 use hashing::Hashing;
-pub use naming::{group_into_runs, sort_into_runs};
+pub use matching::{MatchedReplies, match_replies};
+pub use naming::group_into_runs;
 use published::PublishedFile;
 pub use published::{BENCHMARKS, Benchmark};
 use serde::{Deserialize, Serialize};
 
 use crate::dataset::official::{self, BlobHasher, OfficialSplit};
 use crate::dataset::{Builder, Dataset, Origin};
-use crate::run::{ReplyFile, RunFile, Template, TemplateOrigin};
+use crate::run::{ReplyFile, RunFile, RunFiles, Template, TemplateOrigin};
+use crate::store::MAX_FILE_BYTES;
 
-pub const MAX_FILE_BYTES: u64 = 2 << 30;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const MAX_PROMPT_SOURCE_BYTES: u64 = 1 << 20;
 
@@ -52,7 +53,7 @@ pub enum Picked {
 pub struct Import {
     pub dataset: Option<Dataset>,
     pub replies: Vec<ReplyFile>,
-    pub runs: Vec<RunFile>,
+    pub runs: RunFiles,
     pub official_prompt: Option<Template>,
     /// Files of a folder or zip that looked like data and were not.
     pub skipped: Vec<ImportError>,
@@ -64,11 +65,20 @@ pub struct ImportError {
     pub file: String,
     pub place: Option<String>,
     pub cause: String,
+    /// Whether the file is broken, rather than a sound file of another kind.
+    pub is_damaged: bool,
 }
 
 impl ImportError {
     pub fn too_large(file: &str) -> Self {
-        Self::new(file, records::SplitError::FileTooLarge)
+        Self::damaged(file, records::SplitError::FileTooLarge)
+    }
+
+    pub fn damaged(file: &str, cause: impl ToString) -> Self {
+        Self {
+            is_damaged: true,
+            ..Self::new(file, cause)
+        }
     }
 
     pub fn new(file: &str, cause: impl ToString) -> Self {
@@ -76,6 +86,7 @@ impl ImportError {
             file: file.to_owned(),
             place: None,
             cause: cause.to_string(),
+            is_damaged: false,
         }
     }
 }
@@ -87,7 +98,8 @@ pub struct Importer<'a> {
     /// The path of each data file, and its split if it is an official one.
     data_files: Vec<(String, Option<&'a str>)>,
     published: Vec<PublishedFile>,
-    journal_runs: Vec<RunFile>,
+    /// They are added after the journals, which are newer unless the page has added to a file.
+    run_files: Vec<RunFile>,
     has_named_files: bool,
     found: Import,
 }
@@ -100,10 +112,20 @@ impl<'a> Importer<'a> {
             builder: Builder::default(),
             data_files: Vec::new(),
             published: Vec::new(),
-            journal_runs: Vec::new(),
+            run_files: Vec::new(),
             has_named_files: false,
             found: Import::default(),
         }
+    }
+
+    /// Run files that hold this dataset then cost no second copy of it.
+    pub fn share(&mut self, dataset: &Arc<Dataset>) {
+        self.found.runs.share(dataset);
+    }
+
+    /// For a file of a folder that cannot be opened.
+    pub fn skip(&mut self, path: &str, cause: impl ToString) {
+        self.found.skipped.push(ImportError::damaged(path, cause));
     }
 
     pub fn add(
@@ -117,11 +139,7 @@ impl<'a> Importer<'a> {
         }
         let unreadable = |error| ImportError::new(path, error);
         let (length, head) = inspect(&mut file).map_err(unreadable)?;
-        if head.starts_with(GZIP_MAGIC)
-            && unpacks_past(MAX_FILE_BYTES, &mut file, length).map_err(unreadable)?
-        {
-            Err(ImportError::too_large(path))
-        } else if head == ZIP_MAGIC {
+        if head == ZIP_MAGIC {
             self.add_zip(path, file)
         } else {
             self.add_stream(path, file, length, picked)
@@ -136,7 +154,7 @@ impl<'a> Importer<'a> {
             Some([_, ..]) => ("PTBench".to_owned(), Origin::Official),
             _ => {
                 let paths: Vec<&str> = self.data_files.iter().map(|it| it.0.as_str()).collect();
-                (naming::dataset_name(&paths), Origin::Unrecognised)
+                naming::dataset_name(&paths)
             }
         };
         if let Some((file, (path, _))) = self.published.first().zip(self.data_files.first()) {
@@ -162,7 +180,9 @@ impl<'a> Importer<'a> {
                 "none of its records matches the file that came with it",
             ));
         }
-        self.found.runs = own_files::join(self.journal_runs, self.found.runs);
+        for file in self.run_files {
+            self.found.runs.add(file);
+        }
         match self.found {
             Import {
                 dataset: None,
@@ -170,7 +190,7 @@ impl<'a> Importer<'a> {
                 ref replies,
                 ref runs,
                 skipped,
-            } if replies.is_empty() && runs.is_empty() => {
+            } if replies.is_empty() && runs.runs.is_empty() => {
                 Err(skipped.into_iter().next().unwrap_or_else(|| {
                     ImportError::new(source, "there is no JSON or JSON Lines file in it")
                 }))
@@ -200,7 +220,13 @@ impl<'a> Importer<'a> {
         length: u64,
         picked: Picked,
     ) -> Result<(), ImportError> {
-        if length > MAX_FILE_BYTES {
+        // A journal grows for as long as its run does, so it has no limit but its own length.
+        let limit = if naming::is_journal(path) {
+            length.max(MAX_FILE_BYTES)
+        } else {
+            MAX_FILE_BYTES
+        };
+        if length > limit {
             return Err(ImportError::too_large(path));
         }
         self.has_named_files |= picked == Picked::ByName;
@@ -211,7 +237,18 @@ impl<'a> Importer<'a> {
         let contents = if naming::is_python(path) {
             read_prompt(path, &mut hashing)
         } else {
-            contents::read(path, &mut hashing, self.wanted, &mut self.builder)?
+            let target = contents::Target {
+                wanted: self.wanted,
+                builder: &mut self.builder,
+                runs: &mut self.found.runs,
+            };
+            match contents::read(path, &mut hashing, limit, target) {
+                // One broken file of replies must not hide the runs beside it.
+                Err(error) if picked == Picked::WithOthers && self.wanted == Wanted::Replies => {
+                    Contents::Unusable(error)
+                }
+                contents => contents?,
+            }
         };
         self.keep(path, contents, picked, hashing.hasher.finish())
     }
@@ -232,8 +269,8 @@ impl<'a> Importer<'a> {
                 self.data_files.push((path.to_owned(), official));
             }
             Contents::Replies(file) => self.found.replies.push(file),
-            Contents::Journal(runs) => self.journal_runs.extend(runs),
-            Contents::Run(file) => self.found.runs.push(*file),
+            Contents::Journal(runs) => runs.into_iter().for_each(|file| self.found.runs.add(file)),
+            Contents::Run(file) => self.run_files.push(*file),
             Contents::Published(role, records) => self.published.push(PublishedFile {
                 role,
                 path: path.to_owned(),
@@ -251,7 +288,10 @@ impl<'a> Importer<'a> {
             }
             Contents::OtherTable => {}
             // Skipping a split in silence would shrink the benchmark.
-            Contents::Unusable(error) if picked == Picked::ByName || naming::is_split(path) => {
+            Contents::Unusable(error)
+                if picked == Picked::ByName
+                    || self.wanted == Wanted::Anything && naming::is_split(path) =>
+            {
                 return Err(error);
             }
             Contents::Unusable(error) => {

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::dataset::{Dataset, official};
+use crate::dataset::{Origin, official};
 use crate::language::unique;
-use crate::run::{ReplyFile, fits};
+use crate::run::{ReplyFile, RunFile};
+use crate::store::Journal;
 
 const EXTENSIONS: [&str; 8] = [
     ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", ".gz", ".zip",
@@ -38,6 +39,14 @@ pub fn is_csv(path: &str) -> bool {
     path.ends_with(".csv") || path.ends_with(".tsv")
 }
 
+pub fn is_run_file(path: &str) -> bool {
+    path.ends_with(RunFile::ENDING)
+}
+
+pub fn is_journal(path: &str) -> bool {
+    path.ends_with(Journal::FILE_NAME)
+}
+
 pub fn is_python(path: &str) -> bool {
     path.ends_with(".py")
 }
@@ -52,8 +61,8 @@ pub fn split_name(path: &str) -> String {
     official.unwrap_or_else(|| telling_part(path)).to_owned()
 }
 
-/// A name for files that are not the official ones, whatever folder they came from.
-pub fn dataset_name(paths: &[&str]) -> String {
+/// For files that are not the official ones. If their paths say that they are, the name says otherwise.
+pub fn dataset_name(paths: &[&str]) -> (String, Origin) {
     let name = match paths {
         [only] => telling_part(only).to_owned(),
         _ => match common_folder(paths) {
@@ -65,21 +74,15 @@ pub fn dataset_name(paths: &[&str]) -> String {
                 .join(" + "),
         },
     };
-    if name.to_lowercase().starts_with("ptbench") {
-        format!("Unrecognised files from {name}")
+    let claims_ptbench = |path: &&str| is_split(path) && path.to_lowercase().contains("ptbench");
+    if paths.iter().any(claims_ptbench) || name.eq_ignore_ascii_case("ptbench") {
+        (
+            format!("Unrecognised files from {name}"),
+            Origin::Unofficial,
+        )
     } else {
-        name
+        (name, Origin::Own)
     }
-}
-
-/// The runs that seem to answer the dataset, and those that do not. Each is named among its own.
-pub fn sort_into_runs<'a>(
-    files: &'a [ReplyFile],
-    dataset: &Dataset,
-) -> [IndexMap<String, Vec<&'a ReplyFile>>; 2] {
-    let all = group_into_runs(files, &dataset.splits).into_values();
-    let (own, others): (Vec<_>, Vec<_>) = all.partition(|it| fits(dataset, it));
-    [own, others].map(|it| group_into_runs(it.concat(), &dataset.splits))
 }
 
 /// Reply files whose paths differ only in their split are one run, and any others are not. Each is

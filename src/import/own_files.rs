@@ -1,58 +1,62 @@
 //! The files that PTool Studio itself writes.
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
 
 use futures::FutureExt;
 
 use super::contents::Contents;
-use crate::run::RunFile;
-use crate::store::{Journal, StoreError, first_member};
+use super::{ImportError, MAX_FILE_BYTES};
+use crate::run::RunFiles;
+use crate::store::{Journal, Kind, StoreError};
 
-const MAX_BYTES: u64 = 400_000_000;
 const PROJECT: &str = "it holds no dataset or run; a synthesis project’s file opens with “Import project” or ptool synth";
+const BACKUP: &str = "it is a backup, which opens with “Restore”";
 
-/// `None`, with nothing read, if a file that begins with `head` is none of them.
-pub fn read(head: &str, text: impl BufRead) -> Option<Result<Contents, String>> {
-    let mut text = text.take(MAX_BYTES);
-    let contents = match first_member(head).as_deref() {
-        Some("run") => io::read_to_string(&mut text)
-            .map_err(|it| StoreError::Failed(it.to_string()))
-            .and_then(|it| RunFile::read(&it))
-            .map(|it| Contents::Run(it.into())),
-        Some("project") => return Some(Err(PROJECT.to_owned())),
-        Some("records") => {
-            return Some(Err("it is a backup, which opens with “Restore”".to_owned()));
-        }
-        // A store in memory never makes anyone wait.
-        _ if Journal::begins(head) => Journal::read(&mut text)
-            .and_then(|it| {
-                RunFile::all_in(&it.records)
-                    .now_or_never()
-                    .unwrap_or(Ok(Vec::new()))
-            })
-            .map(Contents::Journal),
-        _ => return None,
-    };
-    Some(match contents {
-        _ if text.limit() == 0 => Err(format!("it is larger than {} MB", MAX_BYTES / 1_000_000)),
-        Ok(Contents::Journal(runs)) if runs.is_empty() => Err(PROJECT.to_owned()),
-        contents => contents.map_err(|it| it.to_string()),
-    })
+/// Whether a file starts as one of ours can, whichever of its three members comes first.
+pub fn may_be_own(head: &str) -> bool {
+    let head: String = head.split_whitespace().collect();
+    [r#"{"version":"#, r#"{"kind":"#, r#"{"data":{"#]
+        .iter()
+        .any(|start| head.starts_with(start))
 }
 
-/// A journal is newer than the run files beside it, unless the page has added to one of those.
-pub fn join(mut journal: Vec<RunFile>, files: Vec<RunFile>) -> Vec<RunFile> {
-    let mut others = Vec::new();
-    for mut file in files {
-        match journal.iter_mut().find(|it| it.run.id == file.run.id) {
-            Some(own) => {
-                file.replies.retain(|sample, it| {
-                    it.completion().is_some() && it.outranks(own.replies.get(sample))
-                });
-                own.replies.append(&mut file.replies);
-            }
-            None => others.push(file),
-        }
+/// `None` if the file turns out to be something else.
+pub fn read(path: &str, bytes: &[u8], runs: &mut RunFiles) -> Option<Contents> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Some(Contents::Unusable(ImportError::too_large(path)));
     }
-    journal.into_iter().chain(others).collect()
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    let contents = match Kind::of_file(text) {
+        Ok(Some(Kind::ProjectFile)) => Ok(Contents::Unusable(ImportError::new(path, PROJECT))),
+        Ok(Some(Kind::Backup)) => Ok(Contents::Unusable(ImportError::new(path, BACKUP))),
+        Ok(None) if !super::naming::is_run_file(path) => return None,
+        Ok(_) => runs.read(text).map(|file| Contents::Run(file.into())),
+        Err(error) => Err(error),
+    };
+    Some(contents.unwrap_or_else(|error| unreadable(path, &error)))
+}
+
+/// A journal is read a line at a time. `limit` is in bytes.
+pub fn read_journal(path: &str, text: impl BufRead, limit: u64, runs: &mut RunFiles) -> Contents {
+    let mut text = text.take(limit + 1);
+    // A store in memory never makes anyone wait.
+    let files = Journal::read(&mut text).and_then(|journal| {
+        runs.read_store(&journal.records)
+            .now_or_never()
+            .unwrap_or(Ok(Vec::new()))
+    });
+    match files {
+        _ if text.limit() == 0 => Contents::Unusable(ImportError::too_large(path)),
+        Ok(files) if files.is_empty() => Contents::Unusable(ImportError::new(path, PROJECT)),
+        Ok(files) => Contents::Journal(files),
+        Err(error) => unreadable(path, &error),
+    }
+}
+
+fn unreadable(path: &str, error: &StoreError) -> Contents {
+    let cause = match error {
+        StoreError::Damaged(cause) => format!("this run cannot be read: {cause}"),
+        other => other.to_string(),
+    };
+    Contents::Unusable(ImportError::damaged(path, cause))
 }

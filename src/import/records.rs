@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 use std::io::{self, BufRead};
 
 use super::MAX_FILE_BYTES;
-use super::repeats::{Repeats, Shortcut};
 
 const MAX_RECORD_BYTES: usize = 32 << 20;
 
@@ -16,20 +15,7 @@ pub struct TextPosition {
 }
 
 impl TextPosition {
-    pub const START: Self = Self { line: 1, column: 1 };
-
-    /// The place after some text that would end at `extent` if it began a file.
-    pub fn then(self, extent: Self) -> Self {
-        let column = if extent.line == 1 {
-            self.column + extent.column - 1
-        } else {
-            extent.column
-        };
-        Self {
-            line: self.line + extent.line - 1,
-            column,
-        }
-    }
+    const START: Self = Self { line: 1, column: 1 };
 
     pub fn after(self, bytes: &[u8]) -> Self {
         match memchr::memrchr(b'\n', bytes) {
@@ -133,23 +119,14 @@ impl<R: BufRead> Records<R> {
         self.record.len() > MAX_RECORD_BYTES
     }
 
-    /// Takes the next record. Says where it starts, and gives its members if it took the shortcut.
-    pub fn take_next(
-        &mut self,
-        repeats: Option<&mut Repeats>,
-    ) -> Result<Option<(TextPosition, Option<Shortcut>)>, SplitError> {
-        let Some(start) = self.advance()? else {
-            return Ok(None);
-        };
-        self.record.clear();
-        let shortcut = repeats
-            .map(|it| self.take_quickly(it))
-            .transpose()?
-            .flatten();
-        if shortcut.is_none() {
+    /// Takes the next record, and says where it starts.
+    pub fn take_next(&mut self) -> Result<Option<TextPosition>, SplitError> {
+        let start = self.advance()?;
+        if start.is_some() {
+            self.record.clear();
             self.take()?;
         }
-        Ok(Some((start, shortcut)))
+        Ok(start)
     }
 
     fn advance(&mut self) -> Result<Option<TextPosition>, SplitError> {
@@ -181,22 +158,6 @@ impl<R: BufRead> Records<R> {
             (RecordLayout::Lines | RecordLayout::Objects, Some(_)) => {}
         }
         Ok(Some(self.place))
-    }
-
-    /// Takes the record at hand if it is a sound object that has been read in whole already.
-    fn take_quickly(&mut self, repeats: &mut Repeats) -> Result<Option<Shortcut>, SplitError> {
-        let (are_lines, line) = (self.are_lines(), self.place.line);
-        let text = self.text.fill_buf()?;
-        let fills_line = |it: &Shortcut| {
-            it.end.line == line && matches!(text.get(it.length), Some(b'\n' | b'\r'))
-        };
-        let shortcut = repeats
-            .read(text, self.place)
-            .filter(|it| !are_lines || fills_line(it));
-        if let Some(Shortcut { length, end, .. }) = shortcut {
-            self.pass(length, end)?;
-        }
-        Ok(shortcut)
     }
 
     /// Takes the text of the record at hand, whatever it is.
@@ -263,12 +224,7 @@ impl<R: BufRead> Records<R> {
     }
 
     fn consume(&mut self, length: usize) -> Result<(), SplitError> {
-        let end = self.place.after(&self.text.fill_buf()?[..length]);
-        self.pass(length, end)
-    }
-
-    fn pass(&mut self, length: usize, end: TextPosition) -> Result<(), SplitError> {
-        self.place = end;
+        self.place = self.place.after(&self.text.fill_buf()?[..length]);
         self.text.consume(length);
         self.bytes_read += length as u64;
         if self.bytes_read > MAX_FILE_BYTES {

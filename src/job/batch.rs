@@ -53,7 +53,7 @@ impl<J: Job> Session<J> {
         self.synchronise(store).await?;
         let mut models = self.job_mut().batch_models().clone();
         if models.is_empty() {
-            // Format 1 did not note an export.
+            // The requests may have been exported from another copy of the job.
             models.push(
                 self.job()
                     .model()

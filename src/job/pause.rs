@@ -31,6 +31,10 @@ pub enum PauseReason {
         with_commas(sent)
     )]
     PromptCut { read: u64, sent: usize },
+    #[error(
+        "The server’s model changed from {from} to {to}. A score over both would describe neither, so replies from {to} are held back."
+    )]
+    ModelChanged { from: String, to: String },
     #[error("Saving failed, because {0}. Earlier replies are safe.")]
     Storage(#[from] StoreError),
 

@@ -47,6 +47,11 @@ impl<J: Job> Session<J> {
         self.job.borrow_mut()
     }
 
+    /// For the methods of a job that await.
+    pub fn cell(&self) -> &RefCell<J> {
+        &self.job
+    }
+
     pub fn status(&self) -> JobStatus {
         self.status.borrow().clone()
     }
@@ -96,6 +101,11 @@ impl<J: Job> Session<J> {
         if self.is_busy() {
             self.set_activity(Activity::Pausing);
         }
+    }
+
+    /// Whether its latest work was paused, even if the requests under way then completed the job.
+    pub fn was_paused(&self) -> bool {
+        self.control.borrow().paused.is_set()
     }
 
     /// Also abandons the requests under way.

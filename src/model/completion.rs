@@ -8,7 +8,6 @@ use super::Usage;
 
 pub const MAX_REPLY_BYTES: usize = 4 << 20;
 
-/// The id of an imported run is a hash of these, so a new member must be left out while unset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Completion {
     pub text: String,
@@ -48,7 +47,8 @@ impl Completion {
         }
     }
 
-    pub(super) fn length(&self) -> usize {
+    /// In bytes.
+    pub fn length(&self) -> usize {
         let calls = self
             .native_calls
             .iter()

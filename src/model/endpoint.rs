@@ -8,6 +8,9 @@ use super::{BaseUrl, Dialect, Prices};
 /// What the form allows. The command line allows more.
 pub(super) const MAX_CONCURRENCY: usize = 64;
 
+pub(super) const PAPER_TEMPERATURE: f64 = 0.1;
+pub(super) const PAPER_TOKEN_LIMIT: u32 = 128;
+
 /// Everything about an endpoint but its key, so it is safe to store with a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Endpoint {
@@ -35,6 +38,15 @@ impl Endpoint {
     /// Whether the other is the same model at the same place, whatever its other settings.
     pub fn is_same_model(&self, other: &Self) -> bool {
         self.base_url == other.base_url && self.model == other.model
+    }
+
+    /// With the settings of the PTBench paper's local models.
+    pub fn with_paper_settings(self) -> Self {
+        Self {
+            temperature: Some(PAPER_TEMPERATURE),
+            token_limit: Some(PAPER_TOKEN_LIMIT),
+            ..self
+        }
     }
 
     /// Concurrency, rate and timeout do not change replies, so they may change within a job.

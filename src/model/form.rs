@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value as Json};
 
-use super::endpoint::MAX_CONCURRENCY;
+use super::endpoint::{MAX_CONCURRENCY, PAPER_TEMPERATURE, PAPER_TOKEN_LIMIT};
 use super::{BaseUrl, Dialect, Endpoint, Prices, SettingError};
 
 /// Members of a request that are the prompt's, or that have a setting of their own.
@@ -43,9 +43,9 @@ pub struct EndpointForm {
 }
 
 impl EndpointForm {
-    /// What the authors' harness uses for a local model.
-    pub fn take_authors_settings(&mut self) {
-        (self.temperature, self.token_limit) = ("0.1".to_owned(), "128".to_owned());
+    pub fn take_paper_settings(&mut self) {
+        self.temperature = PAPER_TEMPERATURE.to_string();
+        self.token_limit = PAPER_TOKEN_LIMIT.to_string();
     }
 }
 

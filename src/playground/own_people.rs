@@ -9,7 +9,7 @@ pub fn own_person_key(unique_id: &str) -> String {
     format!("{KEY_PREFIX}{unique_id}")
 }
 
-/// In format 1 the key was itself a name, such as "Mara from a link", which is kept while it fits.
+/// A link may give a name as the key, such as "Mara from a link". That name is kept while it fits.
 pub fn own_person_name<'a>(key: &'a str, profile: &'a Profile) -> &'a str {
     match profile.name().map(str::trim) {
         Some(name) if key.starts_with(KEY_PREFIX) || !key.starts_with(name) => name,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::{Prober, Skip};
 use crate::dataset::{Dataset, Origin, ProbeKind, Variant};
-use crate::render::{Cell, Table};
 
 #[derive(Clone, Debug, Default)]
 pub struct ProbeSet {
@@ -74,22 +73,6 @@ impl ProbeSet {
                 .collect(),
         )
     }
-
-    /// A row for each kind, and under it one for each reason.
-    pub fn yield_table(&self) -> Table {
-        let rows = ProbeKind::ALL.into_iter().flat_map(|kind| {
-            let skipped = self.skipped(kind).into_iter();
-            let reasons =
-                skipped.map(|(skip, count)| (format!("  none, as {}", skip.reason()), count));
-            [(kind.key().to_owned(), self.count(Some(kind)))]
-                .into_iter()
-                .chain(reasons)
-        });
-        Table::new(
-            ["Probe", "Samples"],
-            rows.map(|(name, count)| vec![Cell::text(name), Cell::count(count)]),
-        )
-    }
 }
 
 /// A dataset of just one probe of one sample.
@@ -111,7 +94,12 @@ fn derived(source: &Dataset, variants: Vec<Variant>) -> Option<Dataset> {
     let summary = &source.summary;
     let origin = Origin::Probes {
         of: summary.id.clone(),
-        label: format!("Changed by rule. {}", summary.origin.label()),
+        label: format!(
+            "Changed by rule. {}",
+            summary.origin.label().unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned(),
         has_platforms: summary.origin.has_platforms(),
     };
     source.derive(format!("Probes of {}", summary.name), origin, variants)

@@ -1,80 +1,134 @@
 //! A table for a paper. It needs booktabs, and nothing else.
 
-use super::{Cell, Table};
+use itertools::Itertools;
+
+use super::wrapping::wrapped;
+use crate::evaluation::{Cell, Figure, Interval, Table};
+use crate::language::words;
 
 /// Longer text takes several lines, so that the table fits a page.
-const HEADING_CHARACTERS: usize = 10;
+const HEADING_CHARACTERS: usize = 12;
 const TEXT_CHARACTERS: usize = 22;
-/// More get smaller type.
+/// More columns get smaller type.
 const ROOMY_COLUMNS: usize = 6;
+/// In points: the narrowest column among the common two-column styles.
+const COLUMN_WIDTH: f64 = 215.0;
 
-pub fn latex(table: &Table) -> String {
+pub fn latex(figure: &Figure) -> String {
+    let table = &figure.table;
     let side = |column: usize| if table.is_numeric(column) { 'r' } else { 'l' };
-    let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-    let header = table
-        .header
-        .iter()
-        .enumerate()
-        .map(|(column, it)| stacked(it, HEADING_CHARACTERS, side(column)));
-    let tabular = format!(
-        "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
-        String::from_iter((0..table.header.len()).map(side)),
-        line(header.collect()),
-        String::from_iter(
-            table
-                .rows
-                .iter()
-                .map(|it| line(it.iter().map(cell).collect()))
-        ),
-    );
-    let size = if table.header.len() > ROOMY_COLUMNS {
-        "scriptsize"
+    let sides: String = (0..table.header.len()).map(side).collect();
+    let headings = table.header.iter().enumerate();
+    let header = headings
+        .map(|(column, name)| stacked(&wrapped(name, HEADING_CHARACTERS), side(column)))
+        .join(" & ");
+    let rows = table.rows.iter().enumerate().map(|(index, row)| {
+        let rule = if table.sections.contains(&index) {
+            "\\midrule\n"
+        } else {
+            ""
+        };
+        format!("{rule}{} \\\\\n", row.iter().map(cell).join(" & "))
+    });
+    let rows: String = rows.collect();
+    let (size, character_width) = if table.header.len() > ROOMY_COLUMNS {
+        ("scriptsize", 4.2)
     } else {
-        "footnotesize"
+        ("footnotesize", 4.5)
     };
-    let body = match table.caption.as_str() {
-        "" => tabular,
-        caption => format!(
-            "\\begin{{table}}\n\\centering\\{size}\\setlength{{\\tabcolsep}}{{3pt}}\\renewcommand{{\\arraystretch}}{{1.25}}\n\\caption{{{}}}\n\\smallskip\n{tabular}\\end{{table}}\n",
-            latex_text(caption)
-        ),
+    // A wide table spans both columns of a two-column paper. In a one-column paper the star does nothing.
+    let environment = if width(table, character_width) > COLUMN_WIDTH {
+        "table*"
+    } else {
+        "table"
     };
-    format!("% In the preamble: \\usepackage{{booktabs}}\n{body}")
+    let caption = latex_text(&figure.full_caption());
+    let label = words(&figure.title)
+        .iter()
+        .filter(|word| word.is_ascii())
+        .join("-");
+    format!(
+        r"% In the preamble: \usepackage{{booktabs}}
+\begin{{{environment}}}
+\centering\{size}\setlength{{\tabcolsep}}{{3pt}}\renewcommand{{\arraystretch}}{{1.25}}
+\caption{{{caption}}}
+\label{{tab:{label}}}
+\smallskip
+\begin{{tabular}}{{{sides}}}
+\toprule
+{header} \\
+\midrule
+{rows}\bottomrule
+\end{{tabular}}
+\end{{{environment}}}
+"
+    )
 }
 
-fn cell(cell: &Cell) -> String {
+/// A generous estimate, in points.
+fn width(table: &Table, character_width: f64) -> f64 {
+    let longest = |lines: Vec<String>| {
+        lines
+            .iter()
+            .map(|line| line.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let characters = |cell: &Cell| match cell {
+        Cell::Estimate(_) => "100.00100.0".len(),
+        other => longest(lines(other)),
+    };
+    let column = |(column, name): (usize, &String)| {
+        let cells = table
+            .rows
+            .iter()
+            .filter_map(|row| row.get(column))
+            .map(characters);
+        let widest = cells
+            .chain([longest(wrapped(name, HEADING_CHARACTERS))])
+            .max()
+            .unwrap_or(0);
+        widest as f64 * character_width + 6.0
+    };
+    table.header.iter().enumerate().map(column).sum()
+}
+
+fn lines(cell: &Cell) -> Vec<String> {
     match cell {
-        Cell::Text(text) => stacked(text, TEXT_CHARACTERS, 'l'),
-        Cell::Estimate(it) => {
-            let number = self::cell(&Cell::percent(it.fraction));
-            let number = if it.is_best {
+        Cell::Noted { text, note } => [
+            wrapped(text, TEXT_CHARACTERS),
+            wrapped(&format!("({note})"), TEXT_CHARACTERS + 4),
+        ]
+        .concat(),
+        other => wrapped(&other.to_string(), TEXT_CHARACTERS),
+    }
+}
+
+fn cell(content: &Cell) -> String {
+    match content {
+        Cell::Text(_) | Cell::Noted { .. } => stacked(&lines(content), 'l'),
+        Cell::Estimate(estimate) => {
+            let number = cell(&Cell::percent(estimate.fraction));
+            let number = if estimate.is_best {
                 format!("\\textbf{{{number}}}")
             } else {
                 number
             };
-            it.rounded_bounds().map_or(number.clone(), |[low, high]| {
-                format!("{number}$_{{{low}}}^{{{high}}}$")
-            })
+            match estimate.interval.map(Interval::in_percent) {
+                Some([low, high]) => format!("{number}$_{{{low}}}^{{{high}}}$"),
+                None => number,
+            }
         }
         number => number.to_string().replace('-', "$-$").replace('<', "$<$"),
     }
 }
 
-/// In lines that end after a space or a name's punctuation.
-fn stacked(text: &str, width: usize, side: char) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in text.split_inclusive([' ', '-', '/', '_']) {
-        match lines.last_mut() {
-            Some(last) if last.chars().count() + piece.trim_end().chars().count() <= width => {
-                last.push_str(piece)
-            }
-            _ => lines.push(piece.to_owned()),
-        }
-    }
-    let lines = Vec::from_iter(lines.iter().map(|it| latex_text(it.trim_end())));
-    match lines.len() {
-        ..=1 => lines.concat(),
-        _ => format!("\\shortstack[{side}]{{{}}}", lines.join("\\\\")),
+fn stacked(lines: &[String], side: char) -> String {
+    let text = lines.iter().map(|line| latex_text(line)).join("\\\\");
+    if lines.len() > 1 {
+        format!("\\shortstack[{side}]{{{text}}}")
+    } else {
+        text
     }
 }
 

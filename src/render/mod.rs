@@ -1,10 +1,54 @@
-//! Tables and charts as data, and as files for a paper or a slide. Text from outside stays text.
+//! A `Figure` as text, CSV, Markdown, LaTeX, HTML or SVG. Every format carries the caption and the
+//! caveats, and text from outside stays text.
 
-mod chart;
-mod dots;
+mod csv;
+mod html;
 mod latex;
-mod table;
+mod markdown;
+mod svg;
+mod terminal;
+mod wrapping;
 
-pub use chart::{Chart, Matrix, Measure};
-pub use dots::dot_plot;
-pub use table::{Cell, Estimate, LEAST_P, Table, TableFormat, csv_rows};
+pub use csv::{csv, csv_rows};
+pub use html::{html, html_table};
+pub use latex::latex;
+pub use markdown::markdown;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+pub use svg::{strip, svg};
+pub use terminal::{aligned, printable, terminal};
+
+use crate::evaluation::Figure;
+use crate::variants::all_variants;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, IntoStaticStr)]
+pub enum TableFormat {
+    #[strum(serialize = "CSV")]
+    Csv,
+    Markdown,
+    #[strum(serialize = "LaTeX")]
+    Latex,
+}
+
+impl TableFormat {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
+    pub fn label(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+        }
+    }
+
+    pub fn render(self, figure: &Figure) -> String {
+        match self {
+            Self::Csv => csv(figure),
+            Self::Markdown => markdown(figure),
+            Self::Latex => latex(figure),
+        }
+    }
+}

@@ -1,108 +1,122 @@
 //! The samples that a line could answer, going by what it says of its question.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use aho_corasick::AhoCorasick;
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::{ReplyFile, ReplyLine};
 use crate::call::{Invocation, Value};
 use crate::dataset::Dataset;
 
+/// More samples than this are not told apart by the profile in a prompt, which is slow to check.
+const MAX_PROFILES_COMPARED: usize = 100;
+/// A file is judged by this many lines, of which a fifth must fit.
+const LINES_TO_JUDGE: usize = 200;
+
+/// Sample indices in order. Lines with the same question share one list, so the work for a list
+/// need not be repeated for each line.
+pub type SampleList = Rc<[usize]>;
+
 pub struct Candidates<'a> {
     dataset: &'a Dataset,
-    by_query: IndexMap<&'a str, Vec<usize>>,
+    by_query: IndexMap<&'a str, SampleList>,
     platforms: Vec<&'a str>,
-    /// Few files need these.
-    by_label: OnceCell<HashMap<String, Vec<usize>>>,
+    none: SampleList,
+    // Few files need the rest.
+    by_label: OnceCell<IndexMap<String, SampleList>>,
+    /// Keyed by the indices in `by_query` and `by_label`.
+    by_both: RefCell<HashMap<(usize, usize), SampleList>>,
     queries: OnceCell<Option<AhoCorasick>>,
+    ids: OnceCell<HashMap<&'a str, usize>>,
+    functions: OnceCell<Option<AhoCorasick>>,
 }
 
 impl<'a> Candidates<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
-        let mut by_query: IndexMap<&str, Vec<usize>> = IndexMap::new();
-        for (index, sample) in dataset.samples.iter().enumerate() {
-            by_query.entry(sample.query.trim()).or_default().push(index);
-        }
-        let platforms =
-            BTreeSet::from_iter(dataset.samples.iter().map(|it| it.answer.platform.as_str()));
+        let samples = dataset.samples.iter();
+        let platforms: BTreeSet<&str> = samples
+            .clone()
+            .map(|sample| sample.answer.platform.as_str())
+            .collect();
         Self {
             dataset,
-            by_query,
-            // Only a name that is several words needs to be known to be read.
+            by_query: lists_by(samples.map(|sample| sample.query.trim())),
+            // Only a name of several words must be known in order to be read.
             platforms: platforms
                 .into_iter()
-                .filter(|it| it.contains(' '))
+                .filter(|name| name.contains(' '))
                 .collect(),
+            none: SampleList::default(),
             by_label: OnceCell::new(),
+            by_both: RefCell::default(),
             queries: OnceCell::new(),
+            ids: OnceCell::new(),
+            functions: OnceCell::new(),
         }
     }
 
-    /// Those with its query, narrowed by its label and by the profile in its prompt where that
-    /// leaves any. In order.
-    pub fn of(&self, line: &ReplyLine) -> Vec<usize> {
-        let asked = match (&line.query, &line.prompt) {
-            (Some(query), _) => Some(
-                self.by_query
-                    .get(query.trim())
-                    .map_or(&[][..], Vec::as_slice),
+    /// The samples with the line's query, narrowed by its label and by the profile in its prompt
+    /// where that leaves any.
+    pub fn of(&self, line: &ReplyLine) -> SampleList {
+        let query = match (&line.query, &line.prompt) {
+            (Some(query), _) => match self.by_query.get_index_of(query.trim()) {
+                None => return Rc::clone(&self.none),
+                known => known,
+            },
+            (None, prompt) => prompt.as_ref().and_then(|prompt| self.query_in(prompt)),
+        };
+        let samples = match query {
+            Some(query) if self.by_query[query].len() == 1 => Rc::clone(&self.by_query[query]),
+            Some(query) => match self.label_of(line) {
+                Some(label) => self.with_both(query, label),
+                None => Rc::clone(&self.by_query[query]),
+            },
+            None => Rc::clone(
+                self.label_of(line)
+                    .map_or(&self.none, |label| &self.by_label()[label]),
             ),
-            (None, prompt) => prompt.as_ref().and_then(|it| self.asked_in(it)),
         };
-        let mut samples = match asked {
-            Some(sure @ ([] | [_])) => return sure.to_vec(),
-            Some(asked) => {
-                let labelled = self.labelled(line);
-                let both = Vec::from_iter(
-                    asked
-                        .iter()
-                        .copied()
-                        .filter(|it| labelled.binary_search(it).is_ok()),
-                );
-                if both.is_empty() {
-                    asked.to_vec()
-                } else {
-                    both
-                }
+        match &line.prompt {
+            Some(prompt) if (2..MAX_PROFILES_COMPARED).contains(&samples.len()) => {
+                let closest = samples
+                    .iter()
+                    .copied()
+                    .min_set_by_key(|sample| self.facts_missing_from(prompt, *sample));
+                closest.into()
             }
-            None => self.labelled(line).to_vec(),
-        };
-        if let Some(prompt) = line
-            .prompt
-            .as_ref()
-            .filter(|_| (2..100).contains(&samples.len()))
-        {
-            let absent = |sample: &usize| {
-                let profile = self
-                    .dataset
-                    .part(self.dataset.samples[*sample].profile)
-                    .structure();
-                profile
-                    .scalars()
-                    .into_iter()
-                    .filter_map(Value::as_text)
-                    .filter(|it| !prompt.contains(it))
-                    .count()
-            };
-            let fewest = samples.iter().map(absent).min();
-            samples.retain(|it| Some(absent(it)) == fewest);
+            _ => samples,
         }
-        samples
+    }
+
+    /// The index of each sample that has an id of its own.
+    pub fn ids(&self) -> &HashMap<&'a str, usize> {
+        self.ids.get_or_init(|| {
+            let samples = self.dataset.samples.iter().enumerate();
+            samples
+                .filter_map(|(index, sample)| Some((sample.id.as_deref()?, index)))
+                .collect()
+        })
     }
 
     /// Whether the file seems to answer this dataset: by its queries, prompts or ids, or else by
-    /// the functions that it calls. One that shows nothing either way does.
+    /// the functions that it calls. A file that shows nothing either way does.
     pub fn fits(&self, file: &ReplyFile) -> bool {
-        let samples = || self.dataset.samples.iter();
-        let ids = HashSet::<_>::from_iter(samples().filter_map(|it| it.id.as_ref()));
-        let called = samples()
-            .flat_map(|it| &it.answer.calls)
-            .map(|it| it.function.as_str());
-        let functions = AhoCorasick::new(HashSet::<_>::from_iter(called)).ok();
-        let sign = |line: &ReplyLine| match &line.id {
-            Some(id) if !ids.is_empty() => Some(ids.contains(id)),
+        let signs = file
+            .lines
+            .iter()
+            .filter_map(|line| self.line_fits(line))
+            .take(LINES_TO_JUDGE)
+            .collect_vec();
+        signs.iter().filter(|fits| **fits).count() * 5 >= signs.len()
+    }
+
+    fn line_fits(&self, line: &ReplyLine) -> Option<bool> {
+        match &line.id {
+            Some(id) if !self.ids().is_empty() => Some(self.ids().contains_key(id.as_str())),
             Some(id) if id.starts_with("special_") && self.dataset.expects_only_calls() => {
                 Some(false)
             }
@@ -111,48 +125,102 @@ impl<'a> Candidates<'a> {
             _ => {
                 let text = line.reply.as_ref().ok()?.as_ref()?.text().replace('\\', "");
                 text.contains('=')
-                    .then(|| functions.as_ref().is_none_or(|it| it.is_match(&text)))
+                    .then(|| self.functions().is_none_or(|names| names.is_match(&text)))
             }
+        }
+    }
+
+    fn functions(&self) -> Option<&AhoCorasick> {
+        let build = || {
+            let calls = self
+                .dataset
+                .samples
+                .iter()
+                .flat_map(|sample| &sample.answer.calls);
+            AhoCorasick::new(calls.map(|call| &call.function).collect::<HashSet<_>>()).ok()
         };
-        let signs = Vec::from_iter(file.lines.iter().filter_map(sign).take(200));
-        signs.iter().filter(|it| **it).count() * 5 >= signs.len()
+        self.functions.get_or_init(build).as_ref()
     }
 
     /// The query that ends last in the prompt, and of those the longest.
-    fn asked_in(&self, prompt: &str) -> Option<&[usize]> {
+    fn query_in(&self, prompt: &str) -> Option<usize> {
         let queries = self
             .queries
             .get_or_init(|| AhoCorasick::new(self.by_query.keys()).ok());
-        let found = queries
-            .as_ref()?
-            .find_overlapping_iter(prompt)
-            .max_by_key(|it| (it.end(), it.len()))?;
-        Some(&self.by_query[found.pattern().as_usize()])
+        let matches = queries.as_ref()?.find_overlapping_iter(prompt);
+        Some(
+            matches
+                .max_by_key(|found| (found.end(), found.len()))?
+                .pattern()
+                .as_usize(),
+        )
     }
 
-    fn labelled(&self, line: &ReplyLine) -> &[usize] {
-        let index = || {
-            let mut by_label: HashMap<_, Vec<_>> = HashMap::new();
-            for (index, sample) in self.dataset.samples.iter().enumerate() {
-                by_label
-                    .entry(key(sample.answer.invocation()))
-                    .or_default()
-                    .push(index);
+    fn by_label(&self) -> &IndexMap<String, SampleList> {
+        let labels = self
+            .dataset
+            .samples
+            .iter()
+            .map(|sample| label_key(sample.answer.invocation()));
+        self.by_label.get_or_init(|| lists_by(labels))
+    }
+
+    fn label_of(&self, line: &ReplyLine) -> Option<usize> {
+        let label = label_key(line.label(&self.platforms)?);
+        self.by_label().get_index_of(&label)
+    }
+
+    /// Falls back on the samples with the query, if none of them has the label.
+    fn with_both(&self, query: usize, label: usize) -> SampleList {
+        let intersect = || {
+            let mut lists = [&self.by_query[query], &self.by_label()[label]];
+            lists.sort_by_key(|list| list.len());
+            let [shorter, longer] = lists;
+            let both: SampleList = shorter
+                .iter()
+                .copied()
+                .filter(|sample| longer.binary_search(sample).is_ok())
+                .collect();
+            if both.is_empty() {
+                Rc::clone(&self.by_query[query])
+            } else {
+                both
             }
-            by_label
         };
-        let label = line.label(&self.platforms);
-        label
-            .and_then(|it| self.by_label.get_or_init(index).get(&key(it)))
-            .map_or(&[], Vec::as_slice)
+        Rc::clone(
+            self.by_both
+                .borrow_mut()
+                .entry((query, label))
+                .or_insert_with(intersect),
+        )
+    }
+
+    fn facts_missing_from(&self, prompt: &str, sample: usize) -> usize {
+        let profile = self
+            .dataset
+            .part(self.dataset.samples[sample].profile)
+            .structure();
+        let facts = profile.scalars().into_iter().filter_map(Value::as_text);
+        facts.filter(|fact| !prompt.contains(fact)).count()
     }
 }
 
+/// From each sample's key to the samples that have it.
+fn lists_by<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> IndexMap<K, SampleList> {
+    let mut lists: IndexMap<K, Vec<usize>> = IndexMap::new();
+    for (index, key) in keys.enumerate() {
+        lists.entry(key).or_default().push(index);
+    }
+    lists
+        .into_iter()
+        .map(|(key, samples)| (key, samples.into()))
+        .collect()
+}
+
 /// The same however the call was quoted or its arguments ordered.
-fn key(mut invocation: Invocation) -> String {
-    invocation
-        .calls
-        .iter_mut()
-        .for_each(|it| it.arguments.sort_keys());
+fn label_key(mut invocation: Invocation) -> String {
+    for call in &mut invocation.calls {
+        call.arguments.sort_keys();
+    }
     invocation.to_string()
 }

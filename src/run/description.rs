@@ -9,18 +9,18 @@ use crate::model::{Prices, cost_text};
 
 impl Run {
     pub fn title(&self) -> String {
-        match (&self.ablation, self.repeat()) {
+        match self.role() {
             _ if !self.given_name.is_empty() => self.given_name.clone(),
-            (_, Some(number)) => format!("{} · repeat {number}", self.name),
-            (Some(it), None) => format!("{} · {}", self.name, it.condition.label().to_lowercase()),
-            (None, None) => self.name.clone(),
+            Some(role) => format!("{} · {}", self.name, role.label()),
+            None => self.name.clone(),
         }
     }
 
     pub fn source_label(&self) -> &'static str {
         match self.source.spec() {
-            Some(spec) if !self.has_batch_replies => spec.label(),
-            _ => "recorded",
+            None => "imported",
+            Some(_) if self.has_batch_replies => "batch",
+            Some(spec) => spec.label(),
         }
     }
 
@@ -106,11 +106,16 @@ impl Run {
         parts.into_iter().flatten().join(", ")
     }
 
-    /// What a reader of its scores must know.
-    pub fn warnings(&self, sheet: &Scoresheet) -> Vec<String> {
-        if let RunSource::Imported { warnings, .. } = &self.source {
-            return warnings.clone();
+    /// How the lines of an imported run were paired, where that was not plain.
+    pub fn import_warnings(&self) -> &[String] {
+        match &self.source {
+            RunSource::Imported { warnings, .. } => warnings,
+            RunSource::Model { .. } => &[],
         }
+    }
+
+    /// What happened on the server that a reader of the scores must know.
+    pub fn server_warnings(&self, sheet: &Scoresheet) -> Vec<String> {
         let answered = || {
             sheet
                 .replies()
@@ -120,7 +125,7 @@ impl Run {
         };
         let servers = Vec::from_iter(self.earlier_servers.iter().map(ToString::to_string));
         let warnings = [
-            self.accepts_cut_prompts.then(|| {
+            self.accepts.cut_prompts.then(|| {
                 match sheet
                     .replies()
                     .values()

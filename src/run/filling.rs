@@ -1,101 +1,137 @@
 //! Filling a run's gaps from another copy of it, and joining the parts of one.
 
-use super::store::{put_reply, run_key};
-use super::{Replies, Reply, Run, RunJob, RunSource, RunStore};
+use super::{Replies, Reply, Run, RunJob, RunSource};
 use crate::dataset::short_id;
-use crate::store::{Backup, MemoryStore, Store, StoreChange, StoreResult};
 
-/// Adds the records that the store lacks, and to its runs the replies that are worth more than
-/// their own. Returns how many records were new, and how many samples of known runs were filled in.
-pub async fn restore_backup(backup: &Backup, store: &impl Store) -> StoreResult<[usize; 2]> {
-    let copy = MemoryStore::default();
-    backup.restore(&copy).await?;
-    let (mut changes, mut filled) = (Vec::new(), 0);
-    for theirs in copy.read_each::<Run>("run/").await?.into_iter().flatten() {
-        // A damaged run is left as it is.
-        let (Ok(Some(mut own)), Ok(replies)) = (
-            store.read::<Run>(&run_key(&theirs)).await,
-            store.replies(&theirs).await,
-        ) else {
-            continue;
-        };
-        for (sample, reply) in copy.replies(&theirs).await.unwrap_or_default() {
-            let known = replies.get(&sample);
-            let is_better = reply.fills(known);
-            filled += usize::from(is_better);
-            // Restoring would otherwise lay a lesser reply over one that is stored under another key.
-            if let Some(best) = if is_better {
-                Some(&reply)
-            } else {
-                known.filter(|it| **it != reply)
-            } {
-                changes.push(put_reply(&own, sample, best)?);
-            }
-        }
-        own.cover(&theirs.samples);
-        changes.push(StoreChange::put(run_key(&own), &own)?);
-    }
-    store.commit(&changes).await?;
-    Ok([backup.restore(store).await?, filled])
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum JoinError {
+    #[error("Only imported runs can be joined.")]
+    NotImported,
+    #[error("These runs answer some of the same samples, so they cannot be joined.")]
+    Overlap,
 }
 
 impl Reply {
     /// Whether it answers what `own` does not. One error is no better than another.
-    fn fills(&self, own: Option<&Self>) -> bool {
+    pub(super) fn fills(&self, own: Option<&Self>) -> bool {
         self.outranks(own) && (own.is_none() || self.completion().is_some())
     }
 }
 
-impl RunJob {
-    /// Takes what another copy of the run has answered, and returns how many samples that fills in.
-    /// `None`, with no change, if the two have different answers to a sample, or different models.
-    pub fn fill_from(&mut self, copy: &Run, replies: &Replies) -> Option<usize> {
-        let own = self.sheet.replies();
+impl Run {
+    /// Whether the other run is this one at another moment: the same model and prompt, and no sample
+    /// with two different answers. A run that nothing has answered yet may still change its model.
+    pub fn is_copy(&self, replies: &Replies, other: &Self, other_replies: &Replies) -> bool {
         let clashes = |(sample, reply): (&usize, &Reply)| {
-            own.get(sample).is_some_and(|it| {
-                it != reply && !reply.outranks(Some(it)) && !it.outranks(Some(reply))
+            replies.get(sample).is_some_and(|own| {
+                own != reply && !reply.outranks(Some(own)) && !own.outranks(Some(reply))
             })
         };
-        let is_same =
-            (&copy.name, copy.source.template()) == (&self.run.name, self.run.source.template());
-        if !is_same || replies.iter().any(clashes) {
+        let has_no_answers = other_replies
+            .values()
+            .all(|reply| matches!(reply, Reply::Failed(_)));
+        let is_same_model =
+            self.name == other.name && self.source.template() == other.source.template();
+        has_no_answers || is_same_model && !other_replies.iter().any(clashes)
+    }
+
+    /// Takes the samples of another copy, and its name and note where this run has none.
+    pub(super) fn take_from(&mut self, copy: &Self) {
+        self.cover(&copy.samples);
+        self.follows_up |= copy.follows_up;
+        self.accepts.cut_prompts |= copy.accepts.cut_prompts;
+        self.accepts.model_changes |= copy.accepts.model_changes;
+        for (own, theirs) in [
+            (&mut self.given_name, &copy.given_name),
+            (&mut self.note, &copy.note),
+        ] {
+            if own.is_empty() {
+                own.clone_from(theirs);
+            }
+        }
+    }
+
+    /// Makes it a run of its own, beside one with the same id and other answers.
+    pub fn set_apart(&mut self, replies: &Replies) {
+        self.given_name = format!("{} (imported)", self.title());
+        self.id = id_of_replies(self.id.as_str(), replies).into();
+        if let Some(group) = &mut self.group {
+            group.id.clone_from(&self.id);
+        }
+    }
+}
+
+/// The same replies get the same id in any browser, so a link to an imported run works wherever
+/// its file has been imported.
+pub(super) fn id_of_replies(name: &str, replies: &Replies) -> String {
+    let mut content = name.to_owned();
+    for (sample, reply) in replies {
+        let is_whole = reply
+            .completion()
+            .is_some_and(|completion| !completion.is_cut_off);
+        let follow_up = reply.follow_up().map(Reply::text).unwrap_or_default();
+        content += &format!("\0{sample}\0{is_whole}\0{}\0{follow_up}", reply.text());
+    }
+    short_id(&content)
+}
+
+impl RunJob {
+    /// Takes what another copy of the run has answered, and returns how many samples that fills in.
+    /// `None`, with no change, if the other run is no copy of this one.
+    pub fn fill_from(&mut self, copy: &Run, replies: &Replies) -> Option<usize> {
+        let own = self.sheet.replies();
+        if !self.run.is_copy(own, copy, replies) {
             return None;
         }
         let better = replies
             .iter()
-            .filter(|(sample, it)| it.fills(own.get(sample)));
-        let better = Replies::from_iter(better.map(|(sample, it)| (*sample, it.clone())));
+            .filter(|(sample, reply)| reply.fills(own.get(sample)));
+        let better: Replies = better
+            .map(|(sample, reply)| (*sample, reply.clone()))
+            .collect();
         let count = better.len();
-        self.run.cover(&copy.samples);
+        self.change_run(|run| run.take_from(copy));
         self.merge(better);
         Some(count)
     }
 
-    /// One run from two imports that answer different samples, such as two splits.
-    pub fn joined_with(&self, other: &Self) -> Result<(Run, Replies), &'static str> {
-        let files = |job: &Self| match &job.run.source {
-            RunSource::Imported { files, .. } => Ok(files.clone()),
-            RunSource::Model { .. } => Err("Only imported runs can be joined."),
-        };
-        let files = [files(self)?, files(other)?].concat();
-        let (mut replies, more) = (self.sheet.replies().clone(), other.sheet.replies());
-        if more.keys().any(|it| replies.contains_key(it)) {
-            return Err("These runs answer some of the same samples, so they cannot be joined.");
+    /// Two imports that answer different samples, such as two splits, can become one run.
+    pub fn can_join(&self, other: &Self) -> Result<(), JoinError> {
+        if self.run.source.spec().or(other.run.source.spec()).is_some() {
+            return Err(JoinError::NotImported);
         }
-        replies.extend(more.clone());
+        if other
+            .sheet
+            .replies()
+            .keys()
+            .any(|sample| self.sheet.replies().contains_key(sample))
+        {
+            return Err(JoinError::Overlap);
+        }
+        Ok(())
+    }
+
+    pub fn joined_with(&self, other: &Self) -> Result<(Run, Replies), JoinError> {
+        self.can_join(other)?;
+        let files = [self, other]
+            .into_iter()
+            .flat_map(|job| match &job.run.source {
+                RunSource::Imported { files, .. } => files.clone(),
+                RunSource::Model { .. } => Vec::new(),
+            });
         let run = Run {
             id: short_id(&format!("{} {}", self.run.id, other.run.id)).into(),
             source: RunSource::Imported {
-                files,
+                files: files.collect(),
                 warnings: Vec::new(),
             },
-            note: [self, other]
-                .map(|it| it.run.note.as_str())
-                .join(" ")
+            note: format!("{} {}", self.run.note, other.run.note)
                 .trim()
                 .to_owned(),
             ..self.run.clone()
         };
+        let mut replies = self.sheet.replies().clone();
+        replies.extend(other.sheet.replies().clone());
         Ok((run, replies))
     }
 }

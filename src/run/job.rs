@@ -7,22 +7,22 @@ use serde::{Deserialize, Serialize};
 
 use super::native::Toolbox;
 use super::settings::RefusedTemperature;
-use super::store::{put_reply, run_key};
-use super::{Replies, Reply, Run, RunSource, RunStore, Scoresheet};
+use super::store::put_reply;
+use super::{Outcome, Replies, Reply, Run, RunSource, RunStore, Scoresheet};
 use crate::call::Action;
 use crate::dataset::Dataset;
 use crate::job::{Job, PauseReason, Recorded, TaskResult};
 use crate::language::percentage;
 use crate::model::{Clock, Completion, ModelSpec, Prompt, Role};
-use crate::score::{Metric, Scorer};
-use crate::store::{Store, StoreError, StoreResult, encode};
+use crate::score::{Metric, Ratio, Scorer};
+use crate::store::{Kind, Store, StoreResult, encode};
 
 pub struct RunJob {
     pub dataset: Arc<Dataset>,
     pub run: Run,
     /// Shared with whoever shows it, and copied when it changes.
     pub sheet: Arc<Scoresheet>,
-    /// Whether another run of its ablation has settled the model.
+    /// Whether another run of its group has settled the model.
     is_bound: bool,
 }
 
@@ -30,7 +30,7 @@ pub struct RunJob {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
-    /// Those with no reply, or with a reply to a cut prompt.
+    /// Those with no reply, or with one that is held back.
     Remaining,
     Errors,
     Both,
@@ -38,11 +38,7 @@ pub enum Scope {
 
 impl RunJob {
     pub fn new(dataset: Arc<Dataset>, run: Run) -> Self {
-        let sheet = Arc::new(Scoresheet::new(
-            &dataset,
-            Replies::new(),
-            run.accepts_cut_prompts,
-        ));
+        let sheet = Arc::new(Scoresheet::new(&dataset, Replies::new(), run.accepts));
         Self {
             dataset,
             run,
@@ -67,7 +63,7 @@ impl RunJob {
         {
             None => scope != Scope::Errors,
             Some(Reply::Failed(_)) => scope != Scope::Remaining,
-            Some(Reply::ToCutPrompt(_)) => scope != Scope::Errors && !self.run.accepts_cut_prompts,
+            Some(reply) if reply.is_held_back(self.run.accepts) => scope != Scope::Errors,
             Some(_) => scope != Scope::Errors && self.awaits_values(*sample),
         };
         let samples = self
@@ -107,27 +103,45 @@ impl RunJob {
         Some((self.sheet.replies().get(&index)?.completion()?, values))
     }
 
-    /// Such as "75.00% right so far".
-    pub fn accuracy_so_far(&self) -> Option<String> {
-        let totals = self.sheet.full_report(&self.dataset).overall;
-        let accuracy = totals
-            .tally(Scorer::suited_to(&self.dataset))
-            .accuracy(Metric::Overall)?;
-        Some(format!("{} right so far", percentage(accuracy)))
+    /// For a run in progress, such as "75.00% right so far". It counts the replies that have come.
+    pub fn accuracy_so_far(&self, scorer: Scorer) -> Option<String> {
+        let scores =
+            self.sheet
+                .replies()
+                .keys()
+                .filter_map(|sample| match self.sheet.outcome(*sample) {
+                    Outcome::CutOff => Some(Ratio::new(0, 1)),
+                    outcome => Some(outcome.verdict(scorer)?.ratio(Metric::Overall)),
+                });
+        Some(format!(
+            "{} right so far",
+            percentage(scores.sum::<Ratio>().fraction()?)
+        ))
     }
 
-    pub fn accept_cut_prompts(&mut self) {
-        self.set_run(Run {
-            accepts_cut_prompts: true,
-            ..self.run.clone()
-        });
+    /// Changes the run's settings, and scores its replies again if that is needed.
+    pub fn change_run(&mut self, change: impl FnOnce(&mut Run)) {
+        let accepted = self.run.accepts;
+        change(&mut self.run);
+        if self.run.accepts != accepted {
+            let replies = self.sheet.replies().clone();
+            self.run.observe_all(&replies);
+            self.sheet = Arc::new(Scoresheet::new(&self.dataset, replies, self.run.accepts));
+        }
     }
 
-    /// The conditions of an ablation must share their model. `settled` is one that cannot change.
+    /// For the same dataset after a rename or an edit of its reference answers.
+    pub fn set_dataset(&mut self, dataset: &Arc<Dataset>) {
+        self.sheet = self.sheet.scored_against(dataset);
+        self.dataset = Arc::clone(dataset);
+    }
+
+    /// The runs of a group must share their model. `settled` is one that cannot change.
     pub fn share_model_of(&mut self, settled: &Run) {
         if !self.is_settled() {
             self.run.name.clone_from(&settled.name);
             self.run.source.clone_from(&settled.source);
+            self.run.served_models.clone_from(&settled.served_models);
             self.run.refused_temperature =
                 settled.refused_temperature.map(|it| RefusedTemperature {
                     replies_with: 0,
@@ -135,6 +149,11 @@ impl RunJob {
                 });
             self.is_bound = true;
         }
+        // What the user accepted for one run holds for the rest.
+        self.change_run(|run| {
+            run.accepts.cut_prompts |= settled.accepts.cut_prompts;
+            run.accepts.model_changes |= settled.accepts.model_changes;
+        });
     }
 
     /// Whether a model has answered, or may yet answer requests that have gone out in a batch.
@@ -150,18 +169,6 @@ impl RunJob {
                 self.put(sample, reply);
             }
         }
-    }
-
-    fn set_run(&mut self, run: Run) {
-        if run.accepts_cut_prompts != self.run.accepts_cut_prompts {
-            let replies = self.sheet.replies().clone();
-            self.sheet = Arc::new(Scoresheet::new(
-                &self.dataset,
-                replies,
-                run.accepts_cut_prompts,
-            ));
-        }
-        self.run = run;
     }
 
     fn put(&mut self, sample: usize, reply: Reply) {
@@ -181,8 +188,19 @@ impl RunJob {
                 [sample.platforms, sample.tools].map(|it| self.dataset.part(it).value());
             Toolbox::new(&platforms, &tools).translate(&mut completion);
         }
+        if let Some(first) = self
+            .run
+            .model_replaced_by(&completion)
+            .filter(|_| !self.run.accepts.model_changes)
+        {
+            let reason = PauseReason::ModelChanged {
+                from: first.to_owned(),
+                to: completion.served_model.clone().unwrap_or_default(),
+            };
+            return (Reply::FromOtherModel(completion), Some(reason));
+        }
         match PauseReason::if_prompt_cut(prompt, &completion) {
-            Some(reason) if !self.run.accepts_cut_prompts => {
+            Some(reason) if !self.run.accepts.cut_prompts => {
                 (Reply::ToCutPrompt(completion), Some(reason))
             }
             _ => (Reply::Received(completion), None),
@@ -202,11 +220,11 @@ impl Job for RunJob {
     }
 
     fn key(&self) -> Option<String> {
-        (!self.run.is_built_in()).then(|| run_key(&self.run))
+        (!self.run.is_built_in()).then(|| Kind::Run.key(&self.run.path()))
     }
 
     fn settings_record(&self) -> StoreResult<String> {
-        encode(&self.run)
+        encode(Kind::Run, &self.run)
     }
 
     async fn save_whole(job: &RefCell<Self>, store: &impl Store) -> StoreResult {
@@ -222,12 +240,12 @@ impl Job for RunJob {
     }
 
     async fn catch_up(job: &RefCell<Self>, store: &impl Store) -> StoreResult {
-        let key = run_key(&job.borrow().run);
-        if let Some(run) = store.read::<Run>(&key).await? {
+        let path = job.borrow().run.path();
+        if let Some(run) = store.read::<Run>(Kind::Run, &path).await? {
             let replies = store.replies(&run).await?;
             let mut job = job.borrow_mut();
-            run.check(&job.dataset).map_err(StoreError::Damaged)?;
-            job.set_run(run);
+            run.check(&job.dataset)?;
+            job.change_run(|own| *own = run);
             job.merge(replies);
         }
         Ok(())
@@ -241,6 +259,9 @@ impl Job for RunJob {
         if let RunSource::Model { spec, .. } = &mut self.run.source {
             model.name().clone_into(&mut self.run.name);
             *spec = model;
+        }
+        if self.run.follows_paper && !self.is_settled() {
+            self.run.follow_paper();
         }
     }
 
@@ -286,7 +307,7 @@ impl Job for RunJob {
             Err(message) => (Reply::Failed(message), None),
         };
         let mut has_new_settings = false;
-        if let Some(completion) = reply.completion() {
+        if let Some(completion) = reply.completion().filter(|_| !reply.is_from_other_model()) {
             has_new_settings = self.run.observe(completion, self.sheet.replies())
                 || result.is_from_batch && !self.run.has_batch_replies;
             self.run.has_batch_replies |= result.is_from_batch;

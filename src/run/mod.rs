@@ -1,40 +1,39 @@
-//! Running a model on a dataset, and reporting on its replies.
+//! Running a model on a dataset, and importing replies that were made elsewhere.
 //!
-//! A run is its settings and its raw replies. Scores are derived, never stored.
+//! A run is its settings and its raw replies. Verdicts are derived, never stored.
 
-mod ablation;
 mod candidates;
-mod counting;
+mod condition;
 mod description;
 mod filling;
+mod group;
 mod job;
 mod native;
-mod outcome_filter;
 mod pairing;
+mod placing;
 mod probing;
 mod recorded;
 mod reply;
 mod reply_file;
-mod report;
 mod resuming;
 mod run_file;
+mod scoresheet;
 mod settings;
 mod source;
 mod store;
 mod template;
 
-pub use ablation::{Ablation, Condition, MAX_REPEATS};
-pub use counting::Counting;
-pub use filling::restore_backup;
+pub use condition::Condition;
+pub use filling::JoinError;
+pub use group::{GroupPlan, GroupRole, MAX_REPEATS, Membership};
 pub use job::{RunJob, Scope};
-pub use outcome_filter::{OutcomeFilter, RatioPart};
-pub use pairing::{Pairing, fits, pair};
+pub use pairing::{Pairer, Pairing};
 pub use recorded::{RECORDED_ID, RECORDED_PROBES_ID, RecordedReplies, RecordedRuns};
 pub use reply::{Replies, Reply};
 pub use reply_file::{ReplyFile, ReplyLine};
-pub use report::{Outcome, OutcomeKind, Report, Scoresheet, Totals};
-pub use run_file::RunFile;
-pub use settings::{BASELINE_ID, Run};
+pub use run_file::{RunFile, RunFiles};
+pub use scoresheet::{Outcome, OutcomeKind, Scoresheet};
+pub use settings::{Accepted, BASELINE_ID, Run};
 pub use source::RunSource;
-pub use store::RunStore;
+pub use store::{DATASET_KINDS, RUN_KINDS, RunStore};
 pub use template::{RunEstimate, Template, TemplateOrigin};

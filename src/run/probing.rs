@@ -1,9 +1,9 @@
 //! Probing the model of a run.
 
-use super::{Condition, Replies, Run, RunSource, Scoresheet};
+use super::{Condition, Replies, Reply, Run, RunSource, Scoresheet};
 use crate::dataset::Dataset;
 use crate::id::RunId;
-use crate::model::ModelSpec;
+use crate::model::{Completion, ModelSpec, Usage};
 use crate::probe::ProbeSet;
 use crate::score::{Scorer, Verdict};
 
@@ -34,31 +34,46 @@ impl Run {
             *template = template.take().map(|it| it.fitted_to(probes));
         }
         Self {
-            accepts_cut_prompts: self.accepts_cut_prompts,
+            accepts: self.accepts,
             ..Self::new(id, probes, self.name.clone(), created, source)
         }
+    }
+
+    /// The replies that a run on probes need not ask for again: those to originals whose prompt is
+    /// identical in both runs. They are numbered as in `ProbeSet::dataset_with_originals`, and carry
+    /// no tokens, because this run has paid for them already.
+    pub fn reusable_replies(&self, sheet: &Scoresheet, set: &ProbeSet, probing: &Self) -> Replies {
+        // Both runs fill their templates from the same sample, so only the templates can differ.
+        if self.source.template().is_none() || self.source.template() != probing.source.template() {
+            return Replies::new();
+        }
+        let originals = set.originals().iter().enumerate();
+        let reused = originals.filter_map(|(index, sample)| {
+            let completion = sheet.replies().get(sample)?.completion()?.clone();
+            Some((
+                index,
+                Reply::Received(Completion {
+                    usage: Some(Usage::default()),
+                    ..completion
+                }),
+            ))
+        });
+        reused.collect()
     }
 }
 
 impl Scoresheet {
     /// The samples that are worth probing, since a probe counts only if its original was right.
     pub fn right_calls(&self) -> Vec<usize> {
-        let is_right_call = |it: &Verdict| it.action.expected.is_call() && it.is_right();
+        let is_right_call =
+            |verdict: &Verdict| verdict.action.expected.is_call() && verdict.is_right();
         let answered = self.replies().keys().copied();
         answered
-            .filter(|it| {
-                self.outcome(*it)
+            .filter(|sample| {
+                self.outcome(*sample)
                     .verdict(Scorer::Corrected)
                     .is_some_and(is_right_call)
             })
-            .collect()
-    }
-
-    /// Its replies to the set's originals, numbered as in `ProbeSet::dataset_with_originals`.
-    pub fn replies_to_originals(&self, set: &ProbeSet) -> Replies {
-        let originals = set.originals().iter().enumerate();
-        originals
-            .filter_map(|(place, it)| Some((place, self.replies().get(it)?.clone())))
             .collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Replies, Reply, Run, Scoresheet, Template};
+use super::{Accepted, Condition, GroupRole, Replies, Reply, Run, Scoresheet, Template};
 use crate::dataset::{Dataset, short_id};
 use crate::id::{DatasetId, RunId};
 use crate::model::ModelSpec;
@@ -23,7 +23,7 @@ pub struct RecordedRuns {
     pub model: String,
     pub dataset_id: DatasetId,
     pub conditions: BTreeMap<Condition, RecordedReplies>,
-    /// What "Probe this model" adds to the run with the full profile.
+    /// The run that "Probe this model" starts: replies to the originals, and then to their probes.
     pub probes: RecordedReplies,
 }
 
@@ -54,16 +54,16 @@ impl RecordedRuns {
 
     /// The probes with their originals, and the run on them. `None` as for `runs`.
     pub fn probe_run(&self, dataset: &Dataset) -> Option<(Dataset, Run, Replies)> {
+        // The recorded model answered the probes of the unedited samples.
+        let dataset = dataset.original();
         let (run, replies) = self.runs(dataset).into_iter().next()?;
-        let (sheet, (count, seed)) = (Scoresheet::new(dataset, replies, false), PROBED_SAMPLES);
+        let sheet = Scoresheet::new(dataset, replies, Accepted::default());
+        let (count, seed) = PROBED_SAMPLES;
         let set = ProbeSet::of(dataset, &drawn(&sheet.right_calls(), count, seed));
         let probes = set.dataset_with_originals(dataset)?;
-        let mut replies = sheet.replies_to_originals(&set);
-        replies.extend(
-            (set.originals().len()..).zip(self.probes.replies.iter().map(Reply::from_text)),
-        );
         let run = run.on_probes(RECORDED_PROBES_ID.into(), &probes, 0);
-        Some((probes, run, replies))
+        let replies = self.probes.replies.iter().map(Reply::from_text).enumerate();
+        Some((probes, run, replies.collect()))
     }
 
     pub fn reply(&self, condition: Condition, sample: usize) -> Option<&str> {
@@ -89,7 +89,7 @@ impl Run {
         );
         Self {
             name: RecordedRuns::credit(model),
-            ..run.under(condition)
+            ..run.in_role(GroupRole::Condition(condition))
         }
     }
 

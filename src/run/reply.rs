@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::Accepted;
 use crate::model::{Completion, Failure, MAX_REPLY_BYTES};
 
 /// By sample index.
@@ -17,6 +18,8 @@ pub enum Reply {
     Received(Completion),
     /// The server seems to have answered only part of the prompt.
     ToCutPrompt(Completion),
+    /// The server named another model than it had for the run's earlier replies.
+    FromOtherModel(Completion),
     /// The endpoint's error, after any retries.
     Failed(String),
     /// An imported `predict` that is no string, as JSON.
@@ -50,9 +53,26 @@ impl Reply {
                 then.outranks(other.follow_up())
             }
             _ => other.is_none_or(|it| {
-                it != self && matches!(it, Self::Failed(_) | Self::ToCutPrompt(_))
+                it != self
+                    && matches!(
+                        it,
+                        Self::Failed(_) | Self::ToCutPrompt(_) | Self::FromOtherModel(_)
+                    )
             }),
         }
+    }
+
+    /// Whether it waits for the user's word, and is asked for again without that.
+    pub fn is_held_back(&self, accepts: Accepted) -> bool {
+        match self {
+            Self::ToCutPrompt(_) => !accepts.cut_prompts,
+            Self::FromOtherModel(_) => !accepts.model_changes,
+            _ => false,
+        }
+    }
+
+    pub fn is_from_other_model(&self) -> bool {
+        matches!(self.latest(), Self::FromOtherModel(_))
     }
 
     pub fn follow_up(&self) -> Option<&Self> {
@@ -74,22 +94,23 @@ impl Reply {
         }
     }
 
-    /// That of its last turn.
+    /// The reply of the last turn.
     pub fn latest(&self) -> &Self {
         self.follow_up().unwrap_or(self)
     }
 
-    /// That of each turn that was answered.
+    /// The completion of each turn that was answered.
     pub fn completions(&self) -> impl Iterator<Item = &Completion> + Clone {
         let then = self.follow_up().and_then(Self::completion);
         self.completion().into_iter().chain(then)
     }
 
-    /// That of its first turn.
+    /// The completion of the first turn.
     pub fn completion(&self) -> Option<&Completion> {
         match self {
             Self::Received(completion)
             | Self::ToCutPrompt(completion)
+            | Self::FromOtherModel(completion)
             | Self::FollowedUp {
                 question: completion,
                 ..

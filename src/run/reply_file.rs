@@ -12,13 +12,13 @@ use crate::model::Completion;
 const PROMPT_KEYS: [&str; 5] = ["prompt", "instruction", "input", "question", "messages"];
 const NUMBER_KEYS: [&str; 3] = ["index", "idx", "id"];
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReplyFile {
     pub path: String,
     pub lines: Vec<ReplyLine>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReplyLine {
     /// ACEBench names the question, in place of `query` and `label`.
     pub(super) id: Option<String>,

@@ -27,7 +27,7 @@ impl RunJob {
         let (own, other) = own.endpoint().zip(spec.endpoint())?;
         let mut settings = own.sampling().into_iter().zip(other.sampling());
         if own.dialect != other.dialect {
-            Some(format!("a run in the {} dialect", own.dialect.label()))
+            Some(format!("a run in the {} API format", own.dialect.label()))
         } else if own.prices.is_some() && own.prices != other.prices {
             Some("a run at other prices".to_owned())
         } else if let Some(((name, value), _)) = settings.find(|(a, b)| a != b) {

@@ -1,70 +1,147 @@
 //! A run as one file, with its dataset, so that it opens in any browser.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Replies, Run, RunStore};
-use crate::dataset::{Dataset, short_id};
+use crate::dataset::{Dataset, ReferenceEdits};
+use crate::id::DatasetId;
 use crate::score::SCORER_VERSION;
-use crate::store::{Store, StoreError, StoreResult, decode, encode};
+use crate::store::{Kind, Store, StoreError, StoreResult, current_data, encode_file};
 
-/// The dataset's fingerprint is `run.dataset_id`.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct RunFile<D = Dataset> {
-    pub run: Run,
-    /// That of the scores that its author saw. The file itself holds none.
-    pub scorer_version: u32,
-    pub replies: Replies,
-    pub dataset: D,
+/// The runs of some files. A dataset is held once, however many of the files repeat it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RunFiles {
+    pub runs: Vec<RunFile>,
+    datasets: HashMap<DatasetId, Arc<Dataset>>,
 }
 
-impl<D> RunFile<D> {
-    pub fn new(dataset: D, run: Run, replies: Replies) -> Self {
-        Self {
-            run,
-            scorer_version: SCORER_VERSION,
-            replies,
-            dataset,
-        }
-    }
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RunFile {
+    pub run: Run,
+    pub replies: Replies,
+    pub reference_edits: ReferenceEdits,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents<R, L, E, D> {
+    run: R,
+    /// The version behind the scores that the file's author saw. The file itself holds no scores.
+    scorer_version: u32,
+    replies: L,
+    reference_edits: E,
+    dataset: D,
 }
 
 impl RunFile {
     pub const ENDING: &str = ".ptool-run.json";
 
-    pub fn write(dataset: &Dataset, run: &Run, replies: &Replies) -> Result<String, StoreError> {
-        encode(&RunFile::new(dataset, run.clone(), replies.clone()))
+    pub fn write(dataset: &Dataset, run: &Run, replies: &Replies) -> StoreResult<String> {
+        let contents = Contents {
+            run,
+            scorer_version: SCORER_VERSION,
+            replies,
+            reference_edits: dataset.edits(),
+            dataset: dataset.original(),
+        };
+        encode_file(Kind::RunFile, &contents)
+    }
+}
+
+impl RunFiles {
+    /// Files that hold this dataset then cost no second copy of it.
+    pub fn share(&mut self, dataset: &Arc<Dataset>) {
+        self.datasets
+            .insert(dataset.summary.id.clone(), dataset.without_edits());
     }
 
-    pub fn read(text: &str) -> Result<Self, StoreError> {
-        let file: Self = decode(text)?;
-        file.dataset.check().map_err(StoreError::Damaged)?;
-        file.run.check(&file.dataset).map_err(StoreError::Damaged)?;
-        Ok(file)
+    /// Takes the runs out, each with its dataset.
+    pub fn into_runs(self) -> impl Iterator<Item = (Arc<Dataset>, RunFile)> {
+        let Self { runs, datasets } = self;
+        runs.into_iter()
+            .map(move |file| (Arc::clone(&datasets[&file.run.dataset_id]), file))
     }
 
-    pub async fn all_in(store: &impl Store) -> StoreResult<Vec<Self>> {
+    /// Reads a run file without adding its run.
+    pub fn read(&mut self, text: &str) -> StoreResult<RunFile> {
+        let data = current_data(Kind::RunFile, text)?;
+        let contents: Contents<Run, Replies, ReferenceEdits, &RawValue> =
+            serde_json::from_str(&data)?;
+        let Contents {
+            run,
+            replies,
+            reference_edits,
+            dataset,
+            ..
+        } = contents;
+        if !self.datasets.contains_key(&run.dataset_id) {
+            let dataset: Dataset = serde_json::from_str(dataset.get())?;
+            dataset.check()?;
+            run.check(&dataset)?;
+            self.share(&Arc::new(dataset));
+        }
+        run.check(&self.datasets[&run.dataset_id])?;
+        Ok(RunFile {
+            run,
+            replies,
+            reference_edits,
+        })
+    }
+
+    /// Reads every run of a store without adding them.
+    pub async fn read_store(&mut self, store: &impl Store) -> StoreResult<Vec<RunFile>> {
         let mut files = Vec::new();
         for summary in store.datasets().await? {
             let id = summary?.id;
-            for run in store.runs(&id).await? {
+            if !self.datasets.contains_key(&id) {
                 let lost = || StoreError::Damaged("a run lacks its dataset".to_owned());
-                let (run, dataset) = (run?, store.dataset(&id).await?.ok_or_else(lost)?);
-                run.check(&dataset).map_err(StoreError::Damaged)?;
+                let dataset = store.dataset(&id).await?.ok_or_else(lost)?;
+                self.datasets.insert(id.clone(), Arc::new(dataset));
+            }
+            let reference_edits = store.reference_edits(&id).await?;
+            for run in store.runs(&id).await? {
+                let run = run?;
+                run.check(&self.datasets[&id])?;
                 let replies = store.replies(&run).await?;
-                files.push(Self::new(dataset, run, replies));
+                files.push(RunFile {
+                    run,
+                    replies,
+                    reference_edits: reference_edits.clone(),
+                });
             }
         }
         Ok(files)
     }
 
-    /// Makes it a run of its own, beside one of the same id that has other replies.
-    pub fn set_apart(&mut self) {
-        self.run.id =
-            short_id(&serde_json::to_string(&(&self.run, &self.replies)).unwrap_or_default())
-                .into();
-        self.run.name.push_str(" (imported)");
-        if let Some(ablation) = &mut self.run.ablation {
-            ablation.id.clone_from(&self.run.id);
+    /// Whether a known run has the same id, but other answers.
+    pub fn clashes_with(&self, file: &RunFile) -> bool {
+        let mut namesakes = self
+            .runs
+            .iter()
+            .filter(|known| known.run.path() == file.run.path());
+        namesakes.any(|known| !known.run.is_copy(&known.replies, &file.run, &file.replies))
+    }
+
+    /// Adds a run that was read here. A copy of a known run fills its gaps, and a run with other
+    /// answers is kept beside it.
+    pub fn add(&mut self, mut file: RunFile) {
+        if self.clashes_with(&file) {
+            file.run.set_apart(&file.replies);
         }
+        let Some(known) = self
+            .runs
+            .iter_mut()
+            .find(|known| known.run.path() == file.run.path())
+        else {
+            return self.runs.push(file);
+        };
+        known.run.take_from(&file.run);
+        known.reference_edits.merge(&file.reference_edits);
+        file.replies
+            .retain(|sample, reply| reply.fills(known.replies.get(sample)));
+        known.replies.append(&mut file.replies);
     }
 }

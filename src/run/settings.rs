@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ablation, Condition, Pairing, Replies, Reply, ReplyFile, RunSource, Template};
-use crate::dataset::{Dataset, short_id};
+use super::filling::id_of_replies;
+use super::{Membership, Pairing, Replies, Reply, ReplyFile, RunSource, Template};
+use crate::dataset::Dataset;
 use crate::id::{DatasetId, RunId};
 use crate::model::{BaseUrl, Completion, ModelSpec, Prompt, Role, SampleData};
+use crate::store::{StoreError, StoreResult};
 
 pub const BASELINE_ID: &str = "baseline";
 const MAX_SERVED_MODELS: usize = 8;
 
-/// The id of a copy is a hash of this, so a new member must be left out while unset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub id: RunId,
@@ -24,11 +25,10 @@ pub struct Run {
     /// The samples that the run is meant to cover.
     pub samples: Vec<usize>,
     pub source: RunSource,
-    /// Whether the user overruled the sign that the server cuts prompts.
-    pub accepts_cut_prompts: bool,
-    pub ablation: Option<Ablation>,
+    pub accepts: Accepted,
+    pub group: Option<Membership>,
     /// Whether any reply came from a file of batch results.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Not::not")]
     pub has_batch_replies: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub batch_models: Vec<ModelSpec>,
@@ -43,11 +43,23 @@ pub struct Run {
     /// Whether a right question gets the missing values, as the user's next message.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub follows_up: bool,
+    /// Whether it keeps the PTBench paper's settings, whatever its endpoint is set to.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub follows_paper: bool,
     /// What the user calls it, in place of `name`, which follows its model.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub given_name: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
+}
+
+/// The reasons to pause that the user has overruled. Until then, such replies count as endpoint errors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Accepted {
+    /// Replies to prompts that the server seems to have cut.
+    pub cut_prompts: bool,
+    /// Replies from another model than the one that the server named first.
+    pub model_changes: bool,
 }
 
 /// It leaves the run's endpoint, which then says what is really sent.
@@ -74,14 +86,15 @@ impl Run {
             created,
             samples: dataset.all_samples(),
             source,
-            accepts_cut_prompts: false,
-            ablation: None,
+            accepts: Accepted::default(),
+            group: None,
             has_batch_replies: false,
             batch_models: Vec::new(),
             served_models: Vec::new(),
             earlier_servers: Vec::new(),
             refused_temperature: None,
             follows_up: false,
+            follows_paper: false,
             given_name: String::new(),
             note: String::new(),
         }
@@ -130,14 +143,13 @@ impl Run {
     }
 
     /// For one that was not made here: whether it is a run on this dataset.
-    pub fn check(&self, dataset: &Dataset) -> Result<(), String> {
+    pub fn check(&self, dataset: &Dataset) -> StoreResult {
         let fits = self.dataset_id == dataset.summary.id
             && self.samples.iter().all(|it| *it < dataset.samples.len());
         fits.then_some(())
-            .ok_or("the run does not belong to its dataset".to_owned())
+            .ok_or_else(|| StoreError::Damaged("the run does not belong to its dataset".to_owned()))
     }
 
-    /// Its id comes from its content, so that opening a link twice does not make two runs.
     pub fn imported(
         dataset: &Dataset,
         name: String,
@@ -145,19 +157,21 @@ impl Run {
         pairing: Pairing,
         created: u64,
     ) -> (Self, Replies) {
-        let content = serde_json::to_string(&(&name, &pairing.replies, &pairing.warnings));
+        let id = id_of_replies(&name, &pairing.replies).into();
         let source = RunSource::Imported {
             files: files.iter().map(|file| file.path.clone()).collect(),
             warnings: pairing.warnings,
         };
-        let run = Self::new(
-            short_id(&content.unwrap_or_default()).into(),
-            dataset,
-            name,
-            created,
-            source,
-        );
+        let run = Self::new(id, dataset, name, created, source);
         (run, pairing.replies)
+    }
+
+    /// With the PTBench paper's temperature and token limit, from now on.
+    pub fn follow_paper(&mut self) {
+        self.follows_paper = true;
+        if let Some(endpoint) = self.source.endpoint_mut() {
+            *endpoint = endpoint.clone().with_paper_settings();
+        }
     }
 
     /// Adds samples to those that it is meant to cover.
@@ -167,16 +181,39 @@ impl Run {
         self.samples.dedup();
     }
 
-    /// From 1, if it is one of several runs of the same samples.
-    pub fn repeat(&self) -> Option<usize> {
-        self.ablation.as_ref()?.repeat
+    /// For each sample of the dataset, whether the run is scored on it. A run of a model covers the
+    /// samples that were chosen for it, and an imported run every split for which it has a reply.
+    pub fn coverage(&self, dataset: &Dataset, replies: &Replies) -> Vec<bool> {
+        if self.source.spec().is_some() {
+            let mut is_covered = vec![false; dataset.samples.len()];
+            self.samples
+                .iter()
+                .for_each(|sample| is_covered[*sample] = true);
+            return is_covered;
+        }
+        let mut has_reply = vec![false; dataset.splits.len()];
+        for sample in replies
+            .keys()
+            .filter_map(|index| dataset.samples.get(*index))
+        {
+            has_reply[sample.split] = true;
+        }
+        dataset
+            .samples
+            .iter()
+            .map(|sample| has_reply[sample.split])
+            .collect()
     }
 
-    pub fn condition(&self) -> Condition {
-        self.ablation
-            .as_ref()
-            .map(|it| it.condition)
-            .unwrap_or_default()
+    /// The model that the server named first, if this completion is from a model new to the run.
+    pub(super) fn model_replaced_by(&self, completion: &Completion) -> Option<&str> {
+        let is_new = !self
+            .served_models
+            .contains(completion.served_model.as_ref()?);
+        self.served_models
+            .first()
+            .filter(|_| is_new)
+            .map(String::as_str)
     }
 
     /// How many more requests it makes if every question is right.
@@ -211,7 +248,12 @@ impl Run {
     }
 
     pub(super) fn observe_all(&mut self, replies: &Replies) {
-        for reply in replies.values().flat_map(Reply::completions) {
+        let accepts = self.accepts;
+        for reply in replies
+            .values()
+            .filter(|reply| accepts.model_changes || !reply.is_from_other_model())
+            .flat_map(Reply::completions)
+        {
             self.observe(reply, replies);
         }
     }

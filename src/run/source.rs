@@ -6,31 +6,11 @@ use super::Template;
 use crate::model::{Endpoint, ModelSpec};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredSource", into = "StoredSource")]
+#[serde(rename_all = "snake_case")]
 pub enum RunSource {
     Model {
         spec: ModelSpec,
         /// `None` for a model that reads a sample's data, and no text.
-        template: Option<Template>,
-    },
-    Imported {
-        files: Vec<String>,
-        warnings: Vec<String>,
-    },
-}
-
-/// Format 1 names two kinds of model itself. Ids are hashes of this form, so those keep it.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum StoredSource {
-    Live {
-        endpoint: Box<Endpoint>,
-        template: Template,
-        needs_key: bool,
-    },
-    RuleBased,
-    Model {
-        spec: ModelSpec,
         template: Option<Template>,
     },
     Imported {
@@ -76,52 +56,6 @@ impl RunSource {
         match self {
             Self::Model { template, .. } => template.as_ref(),
             Self::Imported { .. } => None,
-        }
-    }
-}
-
-impl From<StoredSource> for RunSource {
-    fn from(stored: StoredSource) -> Self {
-        match stored {
-            StoredSource::Live {
-                endpoint,
-                template,
-                needs_key,
-            } => Self::Model {
-                spec: ModelSpec::Endpoint {
-                    endpoint,
-                    needs_key,
-                },
-                template: Some(template),
-            },
-            StoredSource::RuleBased => Self::RULES,
-            StoredSource::Model { spec, template } => Self::Model { spec, template },
-            StoredSource::Imported { files, warnings } => Self::Imported { files, warnings },
-        }
-    }
-}
-
-impl From<RunSource> for StoredSource {
-    fn from(source: RunSource) -> Self {
-        match source {
-            RunSource::Model {
-                spec:
-                    ModelSpec::Endpoint {
-                        endpoint,
-                        needs_key,
-                    },
-                template: Some(template),
-            } => Self::Live {
-                endpoint,
-                template,
-                needs_key,
-            },
-            RunSource::Model {
-                spec: ModelSpec::Rules,
-                ..
-            } => Self::RuleBased,
-            RunSource::Model { spec, template } => Self::Model { spec, template },
-            RunSource::Imported { files, warnings } => Self::Imported { files, warnings },
         }
     }
 }

@@ -1,147 +1,143 @@
 //! Where datasets, runs and replies live in a store.
-//!
-//! Every key ends in a slash, so that no key is a prefix of another's.
 
 use super::{Replies, Reply, Run};
-use crate::dataset::{Dataset, Revision, Summary};
+use crate::dataset::{Dataset, ReferenceEdits, Summary};
 use crate::id::DatasetId;
-use crate::store::{Store, StoreChange, StoreError, StoreResult};
+use crate::store::{Kind, Store, StoreChange, StoreError, StoreResult};
+
+/// The records under a run's path.
+pub const RUN_KINDS: [Kind; 3] = [Kind::Run, Kind::Replies, Kind::Reply];
+/// The records under a dataset's id, apart from those of its runs.
+pub const DATASET_KINDS: [Kind; 3] = [Kind::Summary, Kind::Dataset, Kind::ReferenceEdits];
+
+/// Far below the longest string that a browser can hold.
+const REPLY_BYTES_PER_RECORD: usize = 16 << 20;
 
 #[allow(async_fn_in_trait, reason = "futures stay on one thread")]
 pub trait RunStore: Store {
     async fn datasets(&self) -> StoreResult<Vec<StoreResult<Summary>>> {
-        self.read_each("summary/").await
+        self.read_each(Kind::Summary, "").await
     }
 
+    /// The dataset as it was loaded, without its reference edits.
     async fn dataset(&self, id: &DatasetId) -> StoreResult<Option<Dataset>> {
-        let mut stored: Option<Dataset> = self.read(&format!("dataset/{id}/")).await?;
+        let Some(mut dataset) = self.read::<Dataset>(Kind::Dataset, id.as_str()).await? else {
+            return Ok(None);
+        };
+        dataset.check()?;
         // Renaming rewrites only the summary.
-        if let (Some(dataset), Ok(Some(summary))) =
-            (&mut stored, self.read(&format!("summary/{id}/")).await)
-        {
+        if let Ok(Some(summary)) = self.read(Kind::Summary, id.as_str()).await {
             dataset.summary = summary;
         }
-        stored
-            .map(|it| it.check().map(|()| it).map_err(StoreError::Damaged))
-            .transpose()
+        Ok(Some(dataset))
     }
 
-    async fn has_dataset(&self, id: &DatasetId) -> StoreResult<bool> {
-        Ok(!self.scan(&format!("summary/{id}/")).await?.is_empty())
-    }
-
-    /// Leaves a stored dataset of the same id alone, since runs point into it.
-    async fn save_dataset(&self, dataset: &Dataset) -> StoreResult {
-        let id = &dataset.summary.id;
-        if self.has_dataset(id).await? {
-            return Ok(());
-        }
-        let content = StoreChange::put(format!("dataset/{id}/"), dataset)?;
-        self.commit(&[
-            content,
-            StoreChange::put(format!("summary/{id}/"), &dataset.summary)?,
-        ])
-        .await
-    }
-
-    async fn save_summary(&self, summary: &Summary) -> StoreResult {
-        self.commit(&[StoreChange::put(
-            format!("summary/{}/", summary.id),
-            summary,
-        )?])
-        .await
-    }
-
-    async fn revision(&self, id: &DatasetId) -> StoreResult<Revision> {
+    async fn reference_edits(&self, id: &DatasetId) -> StoreResult<ReferenceEdits> {
         Ok(self
-            .read(&format!("revision/{id}/"))
+            .read(Kind::ReferenceEdits, id.as_str())
             .await?
             .unwrap_or_default())
     }
 
-    async fn save_revision(&self, original: &Dataset, revision: &Revision) -> StoreResult {
-        self.save_dataset(original).await?;
-        self.commit(&[StoreChange::put(
-            format!("revision/{}/", original.summary.id),
-            revision,
-        )?])
-        .await
-    }
-
-    /// Deletes its runs and its revision too.
-    async fn delete_dataset(&self, id: &DatasetId) -> StoreResult {
-        self.delete(
-            &["summary", "dataset", "revision", "run", "reply", "replies"],
-            id.as_str(),
-        )
-        .await
-    }
-
-    async fn has_runs(&self, dataset_id: &DatasetId) -> StoreResult<bool> {
-        Ok(!self.scan(&format!("run/{dataset_id}/")).await?.is_empty())
-    }
-
     async fn runs(&self, dataset_id: &DatasetId) -> StoreResult<Vec<StoreResult<Run>>> {
-        self.read_each(&format!("run/{dataset_id}/")).await
+        self.read_each(Kind::Run, dataset_id.as_str()).await
     }
 
-    /// Saves a run with all of its replies in one record, which is far quicker than one each, and
-    /// its dataset if need be.
-    async fn save_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> StoreResult {
-        self.save_dataset(dataset).await?;
-        self.commit(&[
-            StoreChange::DeletePrefix(format!("reply/{}/", path(run))),
-            StoreChange::put(run_key(run), run)?,
-            StoreChange::put(format!("replies/{}/", path(run)), replies)?,
-        ])
-        .await
-    }
-
-    /// Saves only what differs from the stored run, if there is one.
-    async fn update_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> StoreResult {
-        let Some(stored) = self.read::<Run>(&run_key(run)).await? else {
-            return self.save_run(dataset, run, replies).await;
-        };
-        let known = self.replies(run).await?;
-        let new = replies
-            .iter()
-            .filter(|(sample, reply)| known.get(sample) != Some(reply));
-        let settings = (stored != *run).then(|| StoreChange::put(run_key(run), run));
-        let changes = new
-            .map(|(sample, reply)| put_reply(run, *sample, reply))
-            .chain(settings);
-        match changes.collect::<StoreResult<Vec<_>>>()?.as_slice() {
-            [] => Ok(()),
-            changes => self.commit(changes).await,
-        }
-    }
-
-    async fn delete_run(&self, run: &Run) -> StoreResult {
-        self.delete(&["run", "reply", "replies"], &path(run)).await
-    }
-
-    /// Those that it came with, and over them those saved since.
+    /// The replies that were saved with the run, and over them those saved since.
     async fn replies(&self, run: &Run) -> StoreResult<Replies> {
-        let first = self.read(&format!("replies/{}/", path(run))).await?;
-        let mut replies: Replies = first.unwrap_or_default();
-        for later in self.read_each(&format!("reply/{}/", path(run))).await? {
+        let mut replies = Replies::new();
+        for batch in self
+            .read_each::<Replies>(Kind::Replies, &run.path())
+            .await?
+        {
+            replies.append(&mut batch?);
+        }
+        for later in self.read_each(Kind::Reply, &run.path()).await? {
             let (sample, reply) = later?;
             replies.insert(sample, reply);
         }
         Ok(replies)
     }
+
+    /// The changes that store a dataset. A stored one is never rewritten, since runs point into it.
+    async fn dataset_changes(&self, dataset: &Dataset) -> StoreResult<Vec<StoreChange>> {
+        let id = dataset.summary.id.as_str();
+        if self.has(Kind::Summary, id).await? {
+            return Ok(Vec::new());
+        }
+        Ok(vec![
+            StoreChange::put(Kind::Dataset, id, dataset.original())?,
+            StoreChange::put(Kind::Summary, id, &dataset.summary)?,
+        ])
+    }
+
+    /// The changes that bring the stored run up to date, or that store all of a new one.
+    async fn run_changes(&self, run: &Run, replies: &Replies) -> StoreResult<Vec<StoreChange>> {
+        let Some(stored) = self.read::<Run>(Kind::Run, &run.path()).await? else {
+            return whole_run(run, replies);
+        };
+        let known = self.replies(run).await?;
+        let better = replies
+            .iter()
+            .filter(|(sample, reply)| reply.outranks(known.get(sample)));
+        let settings = (stored != *run).then(|| StoreChange::put(Kind::Run, &run.path(), run));
+        better
+            .map(|(sample, reply)| put_reply(run, *sample, reply))
+            .chain(settings)
+            .collect()
+    }
+
+    /// Also saves the run's dataset, if the store lacks it.
+    async fn save_run(&self, dataset: &Dataset, run: &Run, replies: &Replies) -> StoreResult {
+        let mut changes = self.dataset_changes(dataset).await?;
+        changes.extend(self.run_changes(run, replies).await?);
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.commit(&changes).await
+    }
 }
 
 impl<S: Store> RunStore for S {}
 
-fn path(run: &Run) -> String {
-    format!("{}/{}", run.dataset_id, run.id)
+impl Run {
+    /// Where its records are in a store.
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.dataset_id, self.id)
+    }
 }
 
-pub(super) fn run_key(run: &Run) -> String {
-    format!("run/{}/", path(run))
+impl From<crate::dataset::Incomplete> for StoreError {
+    fn from(cause: crate::dataset::Incomplete) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+/// Many replies share a record, which is far quicker to save than one record each.
+fn whole_run(run: &Run, replies: &Replies) -> StoreResult<Vec<StoreChange>> {
+    let path = run.path();
+    let mut changes = StoreChange::deleting(&[Kind::Replies, Kind::Reply], &path);
+    changes.push(StoreChange::put(Kind::Run, &path, run)?);
+    let mut remaining = replies.iter().peekable();
+    while let Some((first, _)) = remaining.peek() {
+        let batch_path = format!("{path}/{first}");
+        let (mut batch, mut bytes) = (std::collections::BTreeMap::new(), 0);
+        while let Some((sample, reply)) = remaining.next_if(|_| bytes < REPLY_BYTES_PER_RECORD) {
+            bytes += reply
+                .completions()
+                .map(|completion| completion.length())
+                .sum::<usize>();
+            batch.insert(sample, reply);
+        }
+        changes.push(StoreChange::put(Kind::Replies, &batch_path, &batch)?);
+    }
+    Ok(changes)
 }
 
 pub(super) fn put_reply(run: &Run, sample: usize, reply: &Reply) -> StoreResult<StoreChange> {
-    StoreChange::put(format!("reply/{}/{sample}/", path(run)), &(sample, reply))
+    StoreChange::put(
+        Kind::Reply,
+        &format!("{}/{sample}", run.path()),
+        &(sample, reply),
+    )
 }

@@ -23,7 +23,7 @@ pub struct Template {
     /// What `{format}` stands for.
     pub format: String,
     /// Whether the tools go through the server's own tool calling, and not into the text.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_native: bool,
 }
 

@@ -5,18 +5,30 @@ use super::{ActionVerdict, Comparison, Difference, ErrorKind, Ratio, Verdict, co
 use crate::call::Action;
 use crate::dataset::{Dataset, Sample, Tag};
 
+pub fn without_hits(sample: &Sample) -> Verdict {
+    let mut verdict = Verdict::default();
+    verdict.action.expected = sample.expected_action;
+    if sample.expected_action.is_call() {
+        for name in sample
+            .answer
+            .calls
+            .iter()
+            .flat_map(|call| call.parameters.keys())
+        {
+            count(&mut verdict, sample.tag(name), Ratio::new(0, 1));
+        }
+    }
+    verdict
+}
+
 pub fn judge(dataset: &Dataset, sample: &Sample, reply: &str) -> Verdict {
     let comparison = compare(dataset, sample, reply);
     let mut verdict = Verdict {
         action: ActionVerdict::new(dataset, sample, reply, comparison.as_ref().ok()),
-        ..Verdict::default()
+        ..without_hits(sample)
     };
     if !sample.expected_action.is_call() {
         return judge_action(verdict);
-    }
-    let calls = sample.answer.calls.iter();
-    for name in calls.flat_map(|it| it.parameters.keys()) {
-        count(&mut verdict, sample.tag(name), Ratio::new(0, 1));
     }
     match comparison {
         Ok(comparison) => judge_calls(sample, &comparison, &mut verdict),

@@ -1,7 +1,7 @@
 //! Judging one reply against its reference answer, and adding verdicts up.
 //!
 //! The official scorer keeps the faults of the authors' code, because published numbers rest on
-//! it. The corrected one mends them. `docs/scoring.md` lists the differences.
+//! it. The corrected one fixes them. `docs/scoring.md` lists the differences.
 
 mod action;
 mod comparison;
@@ -32,9 +32,9 @@ pub const SCORER_VERSION: u32 = 3;
     Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
 )]
 pub enum Scorer {
-    #[default]
     #[strum(serialize = "official", message = "Official")]
     Official,
+    #[default]
     #[strum(serialize = "corrected", message = "Corrected")]
     Corrected,
 }
@@ -50,12 +50,20 @@ impl Scorer {
         self.get_message().unwrap_or_default()
     }
 
-    /// The official one, unless it cannot judge all of the samples.
-    pub fn suited_to(dataset: &Dataset) -> Self {
-        if dataset.expects_only_calls() {
-            Self::Official
-        } else {
-            Self::Corrected
+    /// The verdict on a sample that has no answer. It fails every metric that applies, and adds to no
+    /// count of errors.
+    pub fn without_answer(self, dataset: &Dataset, sample: &Sample) -> Verdict {
+        let verdict = match self {
+            Self::Official if !sample.expected_action.is_call() => {
+                return Verdict::not_applicable();
+            }
+            Self::Official => official::without_hits(sample),
+            Self::Corrected => corrected::without_hits(sample),
+        };
+        Verdict {
+            is_unanswered: true,
+            lacks_platforms: !dataset.summary.origin.has_platforms(),
+            ..verdict
         }
     }
 

@@ -11,12 +11,16 @@ use crate::dataset::{ExpectedCall, Sample, Tag};
 
 const INTEGER_TOLERANCE: f64 = 0.01;
 
-pub fn judge(sample: &Sample, reply: Result<Invocation, SyntaxError>) -> Verdict {
-    let no_hits = Verdict {
+pub fn without_hits(sample: &Sample) -> Verdict {
+    Verdict {
         query_parameters: Ratio::new(0, sample.query_params.len()),
         profile_parameters: Ratio::new(0, sample.profile_params.len()),
         ..Verdict::default()
-    };
+    }
+}
+
+pub fn judge(sample: &Sample, reply: Result<Invocation, SyntaxError>) -> Verdict {
+    let no_hits = without_hits(sample);
     reply
         .map_err(Malformed::from)
         .and_then(|reply| judge_calls(sample, &reply, no_hits.clone()))

@@ -57,6 +57,16 @@ impl Tally {
         self.recovered += usize::from(verdict.recovered);
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        for (own, more) in self.ratios.iter_mut().zip(other.ratios) {
+            *own += more;
+        }
+        for (own, more) in self.errors.iter_mut().zip(other.errors) {
+            *own += more;
+        }
+        self.recovered += other.recovered;
+    }
+
     /// Takes each accuracy as the mean of the splits' accuracies, weighted by their records. The
     /// official scorer does so even for parameters, where pooled counts would differ.
     pub fn weigh_by_records(&mut self, splits: &[&Self]) {

@@ -32,6 +32,8 @@ pub struct Verdict {
     pub action: ActionVerdict,
     /// The official scorer has no rule for a sample that expects no call.
     pub(super) is_out_of_scope: bool,
+    /// Whether the sample was cut off, failed or was not run.
+    pub is_unanswered: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +92,7 @@ impl Verdict {
     pub fn mark(&self) -> (&'static str, Option<bool>) {
         let word = match self.malformed {
             _ if !self.applies() => return ("Not applicable", None),
+            _ if self.is_unanswered => "No answer",
             Some(_) => "Malformed",
             None if self.is_right() => "Right",
             None => "Wrong",
@@ -101,7 +104,7 @@ impl Verdict {
     pub fn ratio(&self, metric: Metric) -> Ratio {
         let passes = match metric {
             _ if !self.applies() => return Ratio::default(),
-            Metric::Format => self.malformed.is_none(),
+            Metric::Format => self.malformed.is_none() && !self.is_unanswered,
             Metric::Overall => self.is_right(),
             _ if !self.action.expected.is_call() => return Ratio::default(),
             Metric::QueryParameters => return self.query_parameters,

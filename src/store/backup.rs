@@ -1,94 +1,73 @@
 //! Everything stored, as one file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use super::{Store, StoreChange, StoreError, StoreResult, decode, encode};
-use crate::language::{pluralized, shortened};
+use super::record::check;
+use super::{Kind, MemoryStore, StoreChange, StoreError, StoreResult, current_data, encode_file};
+
+/// A backup that has been read.
+pub struct Backup {
+    pub records: MemoryStore,
+    /// The text of each setting, by name.
+    pub settings: BTreeMap<String, String>,
+    /// The keys of the records that were already damaged when the backup was made.
+    pub damaged: Vec<String>,
+}
 
 /// Each record keeps its own format version.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Backup {
-    pub records: BTreeMap<String, Box<RawValue>>,
-    pub settings: BTreeMap<String, String>,
+struct Contents<'a> {
+    #[serde(borrow)]
+    records: BTreeMap<String, &'a RawValue>,
+    settings: BTreeMap<String, String>,
     /// Records that cannot be read, as they were stored. They are kept for repair, and never restored.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub damaged: BTreeMap<String, String>,
+    damaged: BTreeMap<String, String>,
 }
 
 impl Backup {
-    pub async fn of(store: &impl Store, settings: BTreeMap<String, String>) -> StoreResult<Self> {
-        let mut backup = Self {
+    /// The text of the file, and the keys of the records that are damaged.
+    pub fn write(
+        records: &BTreeMap<String, String>,
+        settings: BTreeMap<String, String>,
+    ) -> StoreResult<(String, Vec<String>)> {
+        let mut contents = Contents {
             settings,
-            ..Self::default()
+            ..Contents::default()
         };
-        for (key, text) in store.entries().await? {
-            let is_record = !matches!(decode::<IgnoredAny>(&text), Err(StoreError::Damaged(_)));
-            match serde_json::from_str(&text) {
-                Ok(record) if is_record => _ = backup.records.insert(key, record),
-                _ => _ = backup.damaged.insert(key, text),
+        for (key, text) in records {
+            match (check(text), serde_json::from_str(text)) {
+                (Ok(()) | Err(StoreError::Newer(_)), Ok(record)) => {
+                    _ = contents.records.insert(key.clone(), record)
+                }
+                _ => _ = contents.damaged.insert(key.clone(), text.clone()),
             }
         }
-        Ok(backup)
+        Ok((
+            encode_file(Kind::Backup, &contents)?,
+            contents.damaged.into_keys().collect(),
+        ))
     }
 
-    /// Such as "1 damaged record (run/a/b/)".
-    pub fn damage(&self) -> Option<String> {
-        let keys = Vec::from_iter(self.damaged.keys().map(String::as_str));
-        (!keys.is_empty()).then(|| {
-            format!(
-                "{} ({})",
-                pluralized(keys.len(), "damaged record"),
-                shortened(&keys.join(", "), 200)
-            )
+    /// Fails if any record is from a later release.
+    pub fn read(text: &str) -> StoreResult<Self> {
+        let data = current_data(Kind::Backup, text)?;
+        let contents: Contents<'_> = serde_json::from_str(&data)?;
+        let records = MemoryStore::default();
+        for (key, record) in contents.records {
+            check(record.get())?;
+            records.apply([StoreChange::Put {
+                key,
+                text: record.get().to_owned(),
+            }]);
+        }
+        Ok(Self {
+            records,
+            settings: contents.settings,
+            damaged: contents.damaged.into_keys().collect(),
         })
-    }
-
-    /// Adds the records that the store lacks, all or none, and returns how many. It replaces
-    /// nothing, so an old backup cannot undo newer work.
-    pub async fn restore(&self, store: &impl Store) -> StoreResult<usize> {
-        self.records
-            .values()
-            .try_for_each(|it| decode::<IgnoredAny>(it.get()).map(drop))?;
-        let present: HashSet<String> = store
-            .entries()
-            .await?
-            .into_iter()
-            .map(|(key, _)| key)
-            .collect();
-        let missing = self
-            .records
-            .iter()
-            .filter(|(key, _)| !present.contains(*key));
-        let changes = Vec::from_iter(missing.map(|(key, it)| StoreChange::Put {
-            key: key.clone(),
-            text: it.get().to_owned(),
-        }));
-        store.commit(&changes).await.map(|()| changes.len())
-    }
-}
-
-/// A setting that is here wins, but a list or a map of people gains what only the backup has.
-/// Fails if either cannot be read.
-pub fn merged_setting(present: Option<&str>, backed_up: &str) -> StoreResult<String> {
-    let (other, Some(present)) = (decode(backed_up)?, present) else {
-        return Ok(backed_up.to_owned());
-    };
-    match (decode(present)?, other) {
-        (Json::Array(mut own), Json::Array(mut other)) => {
-            other.retain(|it| !own.contains(it));
-            own.extend(other);
-            encode(&own)
-        }
-        (Json::Object(mut own), Json::Object(mut other)) => {
-            other.retain(|name, _| !own.contains_key(name));
-            own.extend(other);
-            encode(&own)
-        }
-        _ => Ok(present.to_owned()),
     }
 }

@@ -12,6 +12,8 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub const FILE_NAME: &str = "ptool-journal.jsonl";
+
     pub fn begins(head: &str) -> bool {
         head.starts_with(r#"[{"put":{"key":"#)
     }

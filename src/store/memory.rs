@@ -1,4 +1,4 @@
-//! A store that lasts as long as the page, for browsers that deny storage.
+//! A store that lasts only as long as the program.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -20,6 +20,19 @@ impl MemoryStore {
             }
         }
     }
+
+    pub fn into_entries(self) -> BTreeMap<String, String> {
+        self.0.into_inner()
+    }
+
+    /// Something of each entry whose key starts with `prefix`, in key order.
+    pub fn collect<T>(&self, prefix: &str, part: impl Fn(&str, &str) -> T) -> Vec<T> {
+        let entries = self.0.borrow();
+        let matching = entries
+            .range(prefix.to_owned()..)
+            .take_while(|(key, _)| key.starts_with(prefix));
+        matching.map(|(key, text)| part(key, text)).collect()
+    }
 }
 
 impl Store for MemoryStore {
@@ -28,14 +41,11 @@ impl Store for MemoryStore {
         Ok(())
     }
 
-    async fn entries(&self) -> StoreResult<Vec<(String, String)>> {
-        Ok(self.0.borrow().clone().into_iter().collect())
+    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>> {
+        Ok(self.collect(prefix, |_, text| text.to_owned()))
     }
 
-    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>> {
-        let entries = self.0.borrow();
-        let from_prefix = entries.range(prefix.to_owned()..);
-        let matching = from_prefix.take_while(|(key, _)| key.starts_with(prefix));
-        Ok(matching.map(|(_, text)| text.clone()).collect())
+    async fn entries(&self, prefix: &str) -> StoreResult<Vec<(String, String)>> {
+        Ok(self.collect(prefix, |key, text| (key.to_owned(), text.to_owned())))
     }
 }

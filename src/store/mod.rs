@@ -1,23 +1,22 @@
-//! Keeping things between visits: text under ordered keys, with a format version on each record.
+//! Keeping things between visits: text under ordered keys, with a kind and a format version on each
+//! record.
 
 mod backup;
 mod journal;
 mod memory;
+mod migrate;
+mod record;
 mod settings;
 
 use std::any::Any;
 
-pub use backup::{Backup, merged_setting};
+pub use backup::Backup;
 pub use journal::Journal;
 pub use memory::MemoryStore;
+pub use record::{Kind, MAX_FILE_BYTES, current_data, decode, encode, encode_file, file_buffer};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 pub use settings::SettingStore;
-
-/// Raise it, and migrate in `decode`, when a stored type changes in a way that `serde(default)`
-/// cannot bridge. `tests/fixtures/store` must keep opening.
-const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum StoreError {
@@ -31,6 +30,8 @@ pub enum StoreError {
     Newer(u32),
     #[error("a stored record cannot be read: {0}")]
     Damaged(String),
+    #[error("the file would be larger than {} GiB, which is too large to open again", MAX_FILE_BYTES >> 30)]
+    TooLarge,
 }
 
 pub type StoreResult<T = ()> = Result<T, StoreError>;
@@ -57,71 +58,80 @@ pub trait Store {
     /// The texts whose keys start with `prefix`, in key order.
     async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>>;
 
-    /// Every key, with its text.
-    async fn entries(&self) -> StoreResult<Vec<(String, String)>>;
+    /// The same texts, each with its key.
+    async fn entries(&self, prefix: &str) -> StoreResult<Vec<(String, String)>>;
 
     /// `None` if another user of the store holds it. A store with one user needs none.
     async fn lock(&self, _name: &str) -> Option<Lock> {
         Some(Box::new(()))
     }
 
-    async fn read<T: DeserializeOwned>(&self, key: &str) -> StoreResult<Option<T>> {
-        self.read_each(key).await?.pop().transpose()
+    async fn has(&self, kind: Kind, path: &str) -> StoreResult<bool> {
+        Ok(!self.scan(&kind.key(path)).await?.is_empty())
     }
 
-    /// Deletes what each table holds under `path`.
-    async fn delete(&self, tables: &[&str], path: &str) -> StoreResult {
-        let prefixes = tables.iter().map(|table| format!("{table}/{path}/"));
-        self.commit(&Vec::from_iter(prefixes.map(StoreChange::DeletePrefix)))
-            .await
+    async fn read<T: DeserializeOwned>(&self, kind: Kind, path: &str) -> StoreResult<Option<T>> {
+        self.read_each(kind, path).await?.pop().transpose()
     }
 
-    /// A record that cannot be read is an error of its own, and hides no other.
+    /// The records under a path. One that cannot be read is an error of its own, and hides no other.
     async fn read_each<T: DeserializeOwned>(
         &self,
-        prefix: &str,
+        kind: Kind,
+        path: &str,
     ) -> StoreResult<Vec<StoreResult<T>>> {
-        Ok(self
-            .scan(prefix)
-            .await?
-            .iter()
-            .map(|text| decode(text))
-            .collect())
+        let texts = self.scan(&kind.key(path)).await?;
+        Ok(texts.into_iter().map(|text| decode(kind, &text)).collect())
     }
-}
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    data: T,
+    /// The changes that would write the records of these kinds under a path into another store.
+    async fn copy(&self, kinds: &[Kind], path: &str) -> StoreResult<Vec<StoreChange>> {
+        let mut changes = Vec::new();
+        for kind in kinds {
+            let entries = self.entries(&kind.key(path)).await?;
+            changes.extend(
+                entries
+                    .into_iter()
+                    .map(|(key, text)| StoreChange::Put { key, text }),
+            );
+        }
+        Ok(changes)
+    }
+
+    async fn delete(&self, kinds: &[Kind], path: &str) -> StoreResult {
+        self.commit(&StoreChange::deleting(kinds, path)).await
+    }
 }
 
 impl StoreChange {
-    pub fn put(key: String, data: &impl Serialize) -> StoreResult<Self> {
-        encode(data).map(|text| Self::Put { key, text })
+    pub fn put(kind: Kind, path: &str, data: &impl Serialize) -> StoreResult<Self> {
+        Ok(Self::Put {
+            key: kind.key(path),
+            text: encode(kind, data)?,
+        })
+    }
+
+    pub fn deleting(kinds: &[Kind], path: &str) -> Vec<Self> {
+        kinds
+            .iter()
+            .map(|kind| Self::DeletePrefix(kind.key(path)))
+            .collect()
     }
 }
 
-/// The first member of a record that begins like this, which tells one kind of file from another.
-pub fn first_member(head: &str) -> Option<String> {
-    let head = String::from_iter(head.split_whitespace());
-    let (_, data) = head
-        .strip_prefix(r#"{"version":"#)?
-        .split_once(r#","data":{""#)?;
-    Some(data.split('"').next()?.to_owned())
-}
-
-pub fn encode(data: &impl Serialize) -> StoreResult<String> {
-    let version = FORMAT_VERSION;
-    serde_json::to_string(&Versioned { version, data })
-        .map_err(|error| StoreError::Failed(error.to_string()))
-}
-
-pub fn decode<T: DeserializeOwned>(text: &str) -> StoreResult<T> {
-    let damaged = |error: serde_json::Error| StoreError::Damaged(error.to_string());
-    let record: Versioned<&RawValue> = serde_json::from_str(text).map_err(damaged)?;
-    if record.version > FORMAT_VERSION {
-        return Err(StoreError::Newer(record.version));
+impl StoreError {
+    pub fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
     }
-    serde_json::from_str(record.data.get()).map_err(damaged)
+}
+
+impl From<serde_json::Error> for StoreError {
+    fn from(error: serde_json::Error) -> Self {
+        let cause = match error.classify() {
+            serde_json::error::Category::Eof => "it is cut short",
+            serde_json::error::Category::Data => "some of its data is missing or invalid",
+            _ => "it is not valid JSON",
+        };
+        Self::Damaged(cause.to_owned())
+    }
 }

@@ -1,9 +1,11 @@
 //! Small settings, each a record under a name.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{StoreResult, decode, encode, merged_setting};
+use super::{Kind, StoreResult, decode, encode};
 
 pub trait SettingStore {
     fn text(&self, name: &str) -> StoreResult<Option<String>>;
@@ -11,20 +13,21 @@ pub trait SettingStore {
     /// `None` removes it.
     fn set_text(&self, name: &str, text: Option<&str>) -> StoreResult;
 
-    fn read<T: DeserializeOwned>(&self, name: &str) -> StoreResult<Option<T>> {
-        self.text(name)?.as_deref().map(decode).transpose()
-    }
+    /// Every setting as it is stored, by name.
+    fn texts(&self) -> BTreeMap<String, String>;
 
-    fn restore(&self, name: &str, backed_up: &str) -> StoreResult {
-        self.set_text(
-            name,
-            Some(&merged_setting(self.text(name)?.as_deref(), backed_up)?),
-        )
+    fn read<T: DeserializeOwned>(&self, name: &str) -> StoreResult<Option<T>> {
+        self.text(name)?
+            .map(|text| decode(Kind::Setting, &text))
+            .transpose()
     }
 
     /// A setting that cannot be read is left untouched, since it may hold a user's only copy.
     fn write<T: Serialize + DeserializeOwned>(&self, name: &str, value: Option<&T>) -> StoreResult {
         self.read::<T>(name)?;
-        self.set_text(name, value.map(encode).transpose()?.as_deref())
+        let text = value
+            .map(|value| encode(Kind::Setting, value))
+            .transpose()?;
+        self.set_text(name, text.as_deref())
     }
 }

@@ -20,7 +20,8 @@ pub use engine::{
     Unit, UnitState,
 };
 pub use pipeline::{
-    Change, Goal, Pipeline, ProjectFile, ProjectStore, RECORDING_ID, Task, prompt_digest,
+    Change, Goal, PROJECT_KINDS, Pipeline, ProjectFile, ProjectStore, RECORDING_ID, Task,
+    prompt_digest,
 };
 pub use project::{
     Cap, CapKind, Growth, JobForm, Method, Plan, Preset, Project, Review, Split, Stage, Step,

@@ -3,10 +3,10 @@
 use super::feature::features_in;
 use super::{Node, Subject, Tree};
 use crate::dataset::Dataset;
+use crate::evaluation::Evaluation;
 use crate::language::{percentage, with_commas};
 use crate::playground::original_profile;
-use crate::run::Scoresheet;
-use crate::score::{Metric, Ratio, Scorer};
+use crate::score::{Metric, Ratio};
 
 /// A note for each node of a tree, or none at all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,10 +75,14 @@ impl Overlay {
         })
     }
 
-    pub fn accuracy(tree: &Tree, sheet: &Scoresheet, scorer: Scorer) -> Self {
+    pub fn accuracy(tree: &Tree, evaluation: &Evaluation, run: usize) -> Self {
+        let counted = evaluation.samples_of(run);
         Self::of(tree, |_, node| {
-            let outcomes = node.samples.iter().map(|it| sheet.outcome(*it));
-            let verdicts = outcomes.filter_map(|it| it.verdict(scorer));
+            let verdicts = node
+                .samples
+                .iter()
+                .filter(|sample| counted.binary_search(sample).is_ok())
+                .filter_map(|sample| evaluation.verdict(run, *sample));
             let ratio: Ratio = verdicts.map(|it| it.ratio(Metric::Overall)).sum();
             let text = ratio
                 .fraction()

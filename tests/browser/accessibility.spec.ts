@@ -75,7 +75,7 @@ for (const [colorScheme, width] of [
       ["#/runs?tab=paper", "Figure"],
       ["#/runs?run=baseline&figures=values", "Why values were wrong"],
       ["#/runs/probe?run=baseline", "Probes"],
-      ["#/samples/card", "Ceiling"],
+      ["#/samples/card", "Best possible score"],
       ["#/playground?probed=removed-fact", "Probe"],
     ]) {
       await studio.open(hash);

@@ -96,11 +96,11 @@ test("partial runs and few users are pointed out, and names stay text in exports
   await expect(studio.region("Result")).toBeVisible();
   await studio.goTo("Runs");
   await expect(studio.region("All runs")).toContainText("only 2 users");
-  await expect(page.getByRole("rowheader", { name: "=cmd" })).toContainText("only 2 users");
-  expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,4,100.00,");
+  await expect(page.getByRole("rowheader", { name: "=cmd" })).toContainText("4 of 6 answered");
+  expect(await studio.exportAs("runs", "CSV")).toContain("\r\n'=cmd,6,66.67,");
   for (const box of await page.getByLabel(/^Compare /).all()) await box.check();
   await studio.button("Compare").click();
-  await expect(studio.region("Verdict")).toContainText("4 samples that both runs share");
+  await expect(studio.main).toContainText("Left out: 2 samples");
   await expect(studio.region("Settings that differ")).toContainText("rule-based");
 });
 

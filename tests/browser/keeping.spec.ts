@@ -34,7 +34,7 @@ test("batch results stay with their model when the header has changed", async ({
   await studio.connect(llm.baseUrl, { Model: "third" });
   const lines = JSON.stringify({ ...result, custom_id: JSON.parse(own).custom_id });
   await page.getByLabel("Import batch results").setInputFiles(upload("out.jsonl", lines));
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("second recorded");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("second batch");
 });
 
 test("a synthesis job goes on after a reload, once it has its key", async ({
@@ -69,7 +69,7 @@ test("a synthesis job goes on after a reload, once it has its key", async ({
 
 for (const [state, text] of Object.entries({
   "is damaged": '{"version":1,"data":{"Ada":',
-  "was saved by a newer": '{"version":2,"data":{"people":[]}}',
+  "was saved by a newer": '{"version":3,"data":{"people":[]}}',
 })) {
   test(`a setting that ${state} is left untouched until it is discarded`, async ({
     studio,

@@ -35,7 +35,7 @@ test("Load PTBench fetches both splits, and a stand-in stays unrecognised", asyn
   await studio.button("Load PTBench").click();
   await expect(studio.rows).toHaveCount(5);
   await page.reload();
-  await expect(studio.main).toContainText("Unrecognised dataset");
+  await expect(studio.main).toContainText("These files differ from the official PTBench files");
   await page.getByLabel("Split", { exact: true }).selectOption("test_trained_user");
   await expect(studio.rows).toHaveCount(2);
 });

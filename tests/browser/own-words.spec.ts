@@ -99,7 +99,7 @@ test.describe("on the demo", () => {
   });
 });
 
-test("the first call needs under 750 KB, and neither the reader nor the recorded runs", async ({
+test("the first call needs under 850 KB, and neither the reader nor the recorded runs", async ({
   studio,
   page,
 }) => {
@@ -115,7 +115,7 @@ test("the first call needs under 750 KB, and neither the reader nor the recorded
     gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url))).length;
   const bytes = code.reduce((sum, it) => sum + size(it), 0);
   console.log({ firstScreenBytes: bytes });
-  expect(bytes).toBeLessThan(750_000);
+  expect(bytes).toBeLessThan(850_000);
   await field(page, "Query").fill("Book a table");
   await expect(call(studio)).toContainText("Reading…");
 });

@@ -44,7 +44,7 @@ test("a visitor reaches the recorded probes, opens a pair, and stores nothing", 
   await expect(field(page, "Query")).toHaveValue("Order me a burger for lunch");
 });
 
-test("probing a model shows the cost first, pays only for probes, and follows a question up", async ({
+test("probing a model shows the cost first, asks the originals again with the new prompt, and follows a question up", async ({
   studio,
   page,
   llm,
@@ -65,16 +65,16 @@ test("probing a model shows the cost first, pays only for probes, and follows a 
   expect(llm.asked[0].system).not.toContain("ASK:");
 
   await page.getByRole("link", { name: "Probe this model" }).click();
-  await expect(studio.region("Estimate")).toContainText("10 requests");
+  await expect(studio.region("Estimate")).toContainText("12 requests");
   await expect(studio.region("Probes")).toContainText("2 where only their names tell");
   await page.getByLabel("Number of samples").fill("1");
-  await expect(studio.region("Estimate")).toContainText("5 requests");
+  await expect(studio.region("Estimate")).toContainText("6 requests");
   await page.getByLabel("All 2 that it got right").check();
-  await expect(studio.region("Estimate")).toContainText("10 requests");
+  await expect(studio.region("Estimate")).toContainText("12 requests");
   expect(llm.asked).toHaveLength(3);
   await studio.button("Start probing").click();
   await expect(studio.status).toContainText("Finished");
-  expect(llm.asked).toHaveLength(13);
+  expect(llm.asked).toHaveLength(15);
   expect(llm.asked[3].system).toContain("ASK:");
   const report = studio.region("Probe report");
   await expect(report).toContainText("When the phone was removed, it asked for it in 2 of 2 cases");
@@ -90,7 +90,7 @@ test("probing a model shows the cost first, pays only for probes, and follows a 
   await expect(studio.region("Result")).toContainText(
     /Not applicable.*It asks \(“Which phone\?”\), as it should.*phone: 555-0101/,
   );
-  expect(llm.asked).toHaveLength(15);
+  expect(llm.asked).toHaveLength(17);
   await page.getByRole("link", { name: "Back to the original dataset" }).click();
   await expect(studio.region("Probes")).toContainText("Probes of part1, 12 samples");
 });

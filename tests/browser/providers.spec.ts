@@ -140,7 +140,7 @@ test("a run goes out as a batch and comes back with a gap", async ({ studio, llm
     "Imported 1 reply and 1 error. Requests still without a result: 1.",
   );
   await page.reload();
-  await expect(studio.cells("Overall").first()).toHaveText("100.00% 1/1");
+  await expect(studio.cells("Overall").first()).toHaveText("33.33% 1/3");
   expect(requestsIn(await studio.download("Export batch requests"))).toEqual([first, second]);
   expect(llm.asked).toEqual([]);
 });
@@ -197,7 +197,7 @@ test("a run file and a backup open in another browser, without the key", async (
   await third.open();
   await third.openDatasets();
   await third.page.getByLabel("Restore").setInputFiles(upload("backup.json", runFile));
-  await expect(third.dialog).toContainText("Nothing was restored: it is no backup");
+  await expect(third.dialog).toContainText("This file is not a PTool Studio backup");
   await third.page.getByLabel("Restore").setInputFiles(upload("backup.json", backup));
   await third.button("Reload to see it").click();
   await expect(third.button("Endpoint: scripted")).toBeVisible();

@@ -146,7 +146,7 @@ test("a stalled or dropped request is retried, and a cut-off reply is counted ap
   await studio.connect(llm.baseUrl, { "Timeout (s)": "2" });
   await studio.startRun();
   await expect(studio.outcome("Cut off 1")).toBeVisible();
-  await expect(studio.cells("Overall").first()).toHaveText("100.00% 1/1");
+  await expect(studio.cells("Overall").first()).toHaveText("50.00% 1/2");
 });
 
 test("a run that failed from the start takes up corrected settings", async ({ studio, llm }) => {

@@ -13,6 +13,7 @@ test("gpt-4o on ACEBench scores as it does officially", async ({ studio }) => {
   await expect(studio.main).toContainText("50 samples");
   await studio.importReplies(`${folder}/gpt-4o/generation.jsonl`);
   await expect(studio.cells("Overall").first()).toHaveText("62.00% 31/50");
+  await studio.page.getByRole("link", { name: "PTBench official" }).click();
   await expect(studio.cells("Query parameters").first()).toContainText("84.85%");
   await expect(studio.cells("Profile parameters").first()).toContainText("90.10%");
   const files = await studio.exported();
@@ -29,14 +30,15 @@ test("every number leads to its samples, and the metrics follow", async ({ studi
   await studio.importReplies(
     lines("Tram:[find_stop(line=1)]", "Tram:[find_stop(line=7)]", "Tram:[find_stop(line 3)]"),
   );
-  await expect(page.getByRole("alert")).toContainText("Replies are missing for 1 of 4 samples");
-  await expect(studio.region("Result")).toContainText("recorded · model");
+  await expect(studio.main).toContainText("3 of 4 answered");
+  await expect(studio.cells("Accuracy on answered")).toHaveText("33.33%");
+  await expect(studio.region("Result")).toContainText("imported · model");
 
-  await studio.cells("Overall").first().getByRole("link", { name: "33.33%" }).click();
-  await expect(studio.rows).toHaveCount(2);
-  await expect(studio.cells("Format").first()).toHaveText("50.00% 1/2");
+  await studio.cells("Overall").first().getByRole("link", { name: "25.00%" }).click();
+  await expect(studio.rows).toHaveCount(3);
+  await expect(studio.cells("Format").first()).toHaveText("33.33% 1/3");
   await expect(studio.region("Result")).toContainText("line is 7 but should be 2.");
-  await studio.rows.last().click();
+  await studio.rows.nth(1).click();
   await expect(studio.region("Result")).toContainText("Line 1, column 22: expected");
   await expect(studio.region("Result").locator("mark")).toHaveText("3");
 
@@ -55,7 +57,7 @@ test("an export imports again as the same report, and a run can be deleted", asy
 }) => {
   await studio.load(records(1), records(2));
   await studio.importReplies(lines("no", "Tram:[find_stop(line=1)]", "{Tram:[find_stop(line=2)]}"));
-  await expect(studio.cells("Overall").nth(1)).toContainText("66.67%");
+  await expect(studio.cells("Overall").first()).toContainText("66.67%");
   const figures = await studio.cells("Overall").allTextContents();
   await studio.importReplies(upload("again.zip", await studio.download("Export zip")));
   await expect(page.getByRole("heading", { name: "again", level: 1 })).toBeVisible();

@@ -80,7 +80,7 @@ test("the grid opens a row by keyboard, and keeps a region by mouse or by number
   await expect(studio.rows).toHaveCount(2);
 });
 
-test("accepting a value makes a revision, which rescores, lasts, exports and can be undone", async ({
+test("an edited reference answer rescores, lasts, exports and can be undone", async ({
   studio,
   page,
 }) => {
@@ -90,10 +90,9 @@ test("accepting a value makes a revision, which rescores, lasts, exports and can
   await studio.button("Accept: line also accepts 97").click();
   await expect(studio.main).toContainText("On 0 samples");
   await link(studio, "Table").click();
-  await link(studio, "Corrected").click();
   await page.reload();
   await expect(overall(studio, "alpha")).toContainText("100.00%");
-  expect(await studio.exportAs("runs", "LaTeX")).toContain("revision 1 (");
+  expect(await studio.exportAs("runs", "LaTeX")).toContain("1 reference answer edited.");
   await link(studio, "Show the original").click();
   await expect(overall(studio, "alpha")).toContainText("83.33%");
   await page.goBack();
@@ -101,16 +100,16 @@ test("accepting a value makes a revision, which rescores, lasts, exports and can
   await link(studio, "beta").click();
   await page.getByText("Is the reference wrong?").click();
   await page.getByRole("textbox", { name: "Reference" }).fill("Ferry:[find_stop(line=1)]");
-  await studio.button("Correct the reference").click();
+  await studio.button("Edit the reference answer").click();
   await expect(page.getByRole("alert")).toContainText("no platform “Ferry”");
   await page.getByRole("textbox", { name: "Reference" }).fill("Bus:[find_stop(line=1)]");
-  await studio.button("Correct the reference").click();
-  await expect(studio.cells("Overall").nth(1)).toContainText("50.00%");
+  await studio.button("Edit the reference answer").click();
+  await expect(studio.cells("Overall").first()).toContainText("50.00%");
   await studio.button("2 changes").click();
-  const revised = JSON.parse((await studio.download("Export the revised dataset")).toString());
+  const revised = JSON.parse((await studio.download("Export the edited dataset")).toString());
   expect([revised[0].answer[0], revised[5].answer[1][0].find_stop.line]).toEqual(["Bus", [6, 97]]);
   await studio.button("Undo").first().click();
-  await expect(studio.cells("Overall").nth(1)).toContainText("66.67%");
+  await expect(studio.cells("Overall").first()).toContainText("66.67%");
 });
 
 test("runs and datasets keep a new name and a note, and two parts join", async ({
@@ -154,7 +153,7 @@ test("replies of another dataset are held back, and the one that fits is offered
   await expect(studio.cells("Overall").first()).toContainText("66.67%");
 });
 
-test("unanswered samples count as wrong on request, and a run file fills them in", async ({
+test("unanswered samples count as wrong unless left out, and a run file fills them in", async ({
   studio,
   page,
   llm,
@@ -169,12 +168,10 @@ test("unanswered samples count as wrong on request, and a run file fills them in
   await studio.connect(llm.baseUrl);
   await studio.startRun();
   await expect(studio.status).toContainText("Finished");
-  await expect(studio.cells("Overall").first()).toContainText("100.00%");
-  await page.getByLabel("Count unanswered as wrong").check();
   await expect(studio.cells("Overall").first()).toContainText("75.00%");
-  expect(await studio.exportAs("accuracies", "CSV")).toContain(
-    "Unanswered samples count as wrong.",
-  );
+  await page.getByLabel("Leave out unanswered samples").check();
+  await expect(studio.cells("Overall").first()).toContainText("100.00%");
+  expect(await studio.exportAs("accuracies", "CSV")).toContain("Unanswered samples are left out.");
   const partial = await studio.download("Export run file");
   llm.script = answerRightly;
   await studio.button("Retry 1 error").click();
@@ -235,11 +232,12 @@ test("a ceiling under 100% is shown, and follows the scorer", async ({ studio })
     record(2, { answer: ["Tram", [{ find_stop: { line: [[1, 2]] } }]] }),
   ]);
   await studio.goTo("Runs");
+  await link(studio, "PTBench official").click();
   await expect(studio.main).toContainText(
-    /The ceiling is 50.00%.*In 1 sample the reference has a value whose type/,
+    /The best possible score is 50.00%.*In 1 sample the reference has a value whose type/,
   );
   await link(studio, "Corrected").click();
-  await expect(studio.main).not.toContainText("The ceiling");
+  await expect(studio.main).not.toContainText("The best possible score");
   await link(studio, "See them").click();
   await expect(studio.rows).toHaveCount(1);
 });

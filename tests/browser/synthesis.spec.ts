@@ -21,7 +21,7 @@ test("scenario names become a dataset that loads, runs and scores", async ({ stu
   await studio.startRun();
   await expect(studio.cells("Overall").first()).toContainText("100.00%");
   await expect(studio.cells("Overall").first()).toContainText("6/6");
-  await studio.page.getByLabel("Pool training samples").check();
+  await studio.page.getByLabel(/^Include the \d+ training samples/).check();
   await expect(studio.cells("Overall").first()).toContainText("12/12");
   await studio.main.getByRole("link", { name: "By group" }).click();
   await expect(studio.region("By platform cue")).toContainText("habit");

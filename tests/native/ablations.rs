@@ -1,8 +1,6 @@
 //! What each condition shows the model.
 
-use ptool_studio::evaluation::right_without_profile;
 use ptool_studio::run::Condition;
-use ptool_studio::score::Scorer;
 use serde_json::json;
 
 use crate::support::*;
@@ -63,7 +61,7 @@ fn guessed_profile_arguments_are_listed() {
         &dataset,
         ["P:[f(a=1)]", "P:[f(a=1, language='en', phone='?')]"],
     );
-    let guessed = right_without_profile(&dataset, &sheet, Scorer::Official, &[0, 1]);
+    let guessed = evaluation(&dataset, &[&sheet]).right_without_profile(0);
     assert_eq!(
         Vec::from_iter(guessed.iter().map(|(it, samples)| (
             it.label.as_str(),

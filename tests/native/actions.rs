@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 use ptool_studio::call::{Action, read_prose};
 use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluation::ActionReport;
 use ptool_studio::export::{dataset_json, per_sample_lines};
 use ptool_studio::run::Template;
 use ptool_studio::score::{Metric, Scorer, Verdict};
@@ -217,13 +216,13 @@ fn only_the_corrected_scorer_judges_what_is_no_call() {
         column(Scorer::Official, "overall"),
         json!([1, 0, null, null, null])
     );
-    let totals = sheet.full_report(&dataset).overall;
+    let totals = report_of(&dataset, &sheet).overall;
     assert_eq!(
         Scorer::ALL.map(|it| totals.accuracy_text(it, Metric::Overall)),
         ["50.00%", "40.00%"]
     );
 
-    let report = ActionReport::new(&dataset, &sheet, &dataset.all_samples());
+    let report = evaluation(&dataset, &[&sheet]).actions(0);
     let counts = report
         .matrix
         .rows
@@ -296,7 +295,10 @@ fn the_new_members_are_checked_and_survive_an_export() {
     {
         assert_contains(&bad.reason, member);
     }
-    assert!(dataset_from(&[("again.json", dataset_json(&loaded, None))]).has_same_samples(&loaded));
+    assert!(
+        dataset_from(&[("again.json", dataset_json(&loaded, None).unwrap())])
+            .has_same_samples(&loaded)
+    );
 }
 
 proptest! {

@@ -1,9 +1,9 @@
-//! Intervals, paired comparisons and breakdowns.
+//! Paired comparisons and breakdowns.
 
 use ptool_studio::dataset::{Dataset, Facet};
 use ptool_studio::evaluation::*;
 use ptool_studio::run::Scoresheet;
-use ptool_studio::score::{Metric, Scorer};
+use ptool_studio::score::Metric;
 use serde_json::json;
 
 use crate::support::*;
@@ -26,8 +26,8 @@ fn sheet(dataset: &Dataset, answered: usize, is_right: impl Fn(usize) -> bool) -
     )
 }
 
-fn pair(dataset: &Dataset, a: &Scoresheet, b: &Scoresheet) -> Paired {
-    Paired::new(dataset, [a, b], Scorer::Official, &dataset.all_samples())
+fn pair(dataset: &Dataset, a: &Scoresheet, b: &Scoresheet) -> Comparison {
+    evaluation(dataset, &[a, b]).comparison([0, 1])
 }
 
 /// From SciPy 1.17.1: `binomtest(fixed, fixed + broke).pvalue`.
@@ -51,54 +51,19 @@ fn mcnemar_agrees_with_scipy() {
     assert_eq!(mcnemar(0, 0), 1.0);
 }
 
-/// From SciPy 1.17.1: `bootstrap((amounts, totals), ratio_of_sums, paired=True,
-/// method="percentile", n_resamples=400_000)`. The tolerance is for our fewer resamples.
-#[test]
-fn intervals_agree_with_scipy() {
-    for (users, expected, tolerance) in [
-        (6, [(0.4098, 0.8302), (-0.22, 0.6034)], 0.025),
-        (80, [(0.3803, 0.5218), (-0.1982, 0.0075)], 0.006),
-    ] {
-        let shares = Vec::from_iter((0..users).map(|user: i32| {
-            let total = 5 + user * 7 % 11;
-            let hits = (user * user * 5 + user * 3 + 2) % (total + 1);
-            [hits, hits - user * 3 % (total + 1)].map(|it| Share {
-                amount: it.into(),
-                total: total.into(),
-            })
-        }));
-        for (interval, (low, high)) in intervals(&shares)
-            .into_iter()
-            .map(Option::unwrap)
-            .zip(expected)
-        {
-            assert!(
-                (interval.low - low).abs() < tolerance && (interval.high - high).abs() < tolerance,
-                "{interval:?}"
-            );
-        }
-        assert_eq!(intervals(&shares), intervals(&shares));
-    }
-}
-
 #[test]
 fn few_users_widen_the_interval_and_one_gives_none() {
     let width = |user: fn(usize) -> usize| {
         let dataset = dataset_of(600, user);
-        let summary = RunSummary::new(
-            &dataset,
-            &sheet(&dataset, 600, |it| it < 300),
-            Scorer::Official,
-            &dataset.all_samples(),
-        );
-        (
-            summary.interval(Metric::Overall).map(|it| it.high - it.low),
-            few_users_warning(summary.users).is_some(),
-        )
+        let evaluation = evaluation(&dataset, &[&sheet(&dataset, 600, |it| it < 300)]);
+        let interval = evaluation.summary(0).estimate(Metric::Overall).interval;
+        let caveats = evaluation.ranking_figure(&[], Metric::Overall).caveats;
+        (interval.map(|it| it.high - it.low), caveats.len())
     };
-    assert!(matches!(width(|it| it), (Some(..0.1), false)));
-    assert!(matches!(width(|it| it / 100), (Some(0.5..), true)));
-    assert_eq!(width(|_| 0), (None, true));
+    assert!(matches!(width(|it| it), (Some(..0.1), 0)));
+    assert!(matches!(width(|it| it / 100), (Some(0.5..), 0)));
+    assert!(matches!(width(|it| it / 150), (Some(0.5..), 1)));
+    assert_eq!(width(|_| 0), (None, 1));
 }
 
 #[test]
@@ -114,7 +79,6 @@ fn a_near_even_split_is_no_clear_difference() {
     assert_eq!(headline, "No clear difference");
     assert_contains(&grounds, "+1.20 points");
     assert_contains(&grounds, "p = 0.57");
-    assert_eq!(paired.partial_note(1083), None);
 }
 
 #[test]
@@ -141,9 +105,10 @@ fn partial_runs_compare_on_what_they_share() {
     let whole = sheet(&dataset, 10, |it| it < 2);
     let paired = pair(&dataset, &whole, &sheet(&dataset, 4, |_| true));
     assert_eq!(paired.effect(Metric::Overall).difference(), Some(0.5));
+    let both = evaluation(&dataset, &[&whole, &sheet(&dataset, 4, |_| true)]);
     assert_contains(
-        paired.partial_note(10).unwrap(),
-        "4 samples that both runs share, of 10. Only A has answered 6",
+        both.comparison_figure([0, 1], &paired).full_caption(),
+        "Left out: 6 samples that not every run answered (6 not run).",
     );
     assert_eq!(
         pair(&dataset, &whole, &sheet(&dataset, 0, |_| true))
@@ -156,21 +121,12 @@ fn partial_runs_compare_on_what_they_share() {
 #[test]
 fn breakdowns_and_confusion_count_the_right_samples() {
     let dataset = dataset_of(4, |it| it / 2);
-    let (sheet, samples) = (
-        sheet_of(&dataset, ["P:[f(a=0)]", "Q:[f(a=0)]", "P:[f(a=5)]", "no"]),
-        dataset.all_samples(),
-    );
-    let bars = |facet| {
-        Vec::from_iter(
-            breakdown(&dataset, &sheet, Scorer::Official, &samples, facet)
-                .0
-                .iter()
-                .map(|it| it.text()),
-        )
-    };
+    let sheet = sheet_of(&dataset, ["P:[f(a=0)]", "Q:[f(a=0)]", "P:[f(a=5)]", "no"]);
+    let evaluation = evaluation(&dataset, &[&sheet]);
+    let bars = |facet| Vec::from_iter(evaluation.breakdown(0, facet).0.iter().map(|it| it.text()));
     assert_eq!(bars(Facet::User), ["50.00% of 2", "0.00% of 2"]);
     assert_eq!(bars(Facet::Parameter), ["50.00% of 4"]);
-    let (_, matrix) = confusion(&dataset, &sheet, Scorer::Official, &samples).remove(0);
+    let (_, matrix) = evaluation.confusion(0).remove(0);
     assert_eq!(matrix.columns, ["P", "Q", "Other or none"]);
     assert_eq!(
         matrix.rows,
@@ -213,7 +169,8 @@ fn each_disagreement_of_the_scorers_has_its_cause() {
     for (calls, reply, cause) in cases {
         let dataset = dataset([record_with(json!({ "answer": ["P", calls] }))]);
         assert_eq!(
-            disagreements(&dataset, &sheet_of(&dataset, [reply]), &[0])
+            evaluation(&dataset, &[&sheet_of(&dataset, [reply])])
+                .disagreements(0)
                 .into_keys()
                 .next(),
             cause,
@@ -246,24 +203,5 @@ fn two_replies_align_with_the_reference() {
     assert_eq!(
         Vec::from_iter(lines.iter().map(row)),
         ["P|P|Q!", "f|f|f", "1|1|none!", "||3!", "|g!|", "|2!|"]
-    );
-}
-
-#[test]
-fn the_interval_for_many_users_agrees_with_resampling() {
-    let interval = |users: usize| {
-        let share = |it: usize| {
-            [ptool_studio::evaluation::Share {
-                amount: (it % 4) as f64,
-                total: 3.0 + (it % 2) as f64,
-            }]
-        };
-        ptool_studio::evaluation::intervals(&Vec::from_iter((0..users).map(share)))[0].unwrap()
-    };
-    let (resampled, approximated) = (interval(1_000), interval(1_004));
-    assert!(resampled.high - resampled.low > 0.03);
-    assert!(
-        (resampled.low - approximated.low).abs() < 0.002
-            && (resampled.high - approximated.high).abs() < 0.002
     );
 }

@@ -67,7 +67,7 @@ fn check_exits_with_0_only_when_every_record_loads() {
 }
 
 #[test]
-fn score_prints_a_table_or_lines_and_warns_on_standard_error() {
+fn score_prints_a_table_or_lines() {
     let folder = folder_with(&[
         ("data.json", array((0..3).map(record))),
         (
@@ -81,14 +81,26 @@ fn score_prints_a_table_or_lines_and_warns_on_standard_error() {
             &format!("score|data.json|generation.jsonl{flags}"),
         )
     };
-    let official = score("");
-    assert_eq!(official.code, 0);
-    for text in ["2 of 3, partial", "50.00%  1/2", "not applicable"] {
-        assert_contains(&official.out, text);
+    for (flags, overall) in [
+        ("", "66.67%  2/3"),
+        ("|--answered-only", "100.00%  2/2"),
+        ("|--scorer|official", "33.33%  1/3"),
+        ("|--scorer|official|--answered-only", "50.00%  1/2"),
+    ] {
+        let scored = score(flags);
+        assert_eq!((scored.code, scored.errors.as_str()), (0, ""));
+        assert_contains(&scored.out, "2 of 3 answered");
+        assert_contains(
+            scored
+                .out
+                .lines()
+                .find(|it| it.starts_with("Overall"))
+                .unwrap(),
+            overall,
+        );
     }
-    assert_contains(official.errors, "missing for 1 of 3 samples");
 
-    let lines = score("|--scorer|corrected|--per-sample").out;
+    let lines = score("|--per-sample").out;
     let lines: Vec<Json> = lines.lines().map(|it| it.parse().unwrap()).collect();
     let found = lines
         .iter()
@@ -131,7 +143,7 @@ fn the_csvs_of_four_real_models_are_reproduced_byte_for_byte() {
     for model in ["deepseek-chat", "gpt-4.1", "gpt-4o", "gpt-5"] {
         let out = TempDir::new().unwrap();
         let arguments = format!(
-            "score|data.json|{model}/generation.jsonl|--out|{}",
+            "score|data.json|{model}/generation.jsonl|--scorer|official|--out|{}",
             out.path().display()
         );
         assert_eq!(ptool(&acebench, &arguments).code, 0);
@@ -180,4 +192,19 @@ fn a_run_file_beside_a_folders_replies_does_not_get_in_their_way() {
         ),
     ]);
     assert_contains(ptool(folder.path(), "score|data.json|model").out, "1/1");
+}
+
+#[test]
+fn a_file_for_a_split_that_is_not_loaded_is_named_and_left_out() {
+    let line = |number: usize| {
+        lines([json!({ "query": record(number)["query"], "predict": "P:[f(a=0)]" })])
+    };
+    let folder = folder_with(&[
+        ("data.json", array([record(0)])),
+        ("predict/a/generation.jsonl", line(9)),
+        ("predict/b/generation.jsonl", line(0)),
+    ]);
+    let scored = ptool(folder.path(), "score|data.json|predict");
+    assert_contains(scored.out, "100.00%  1/1");
+    assert_contains(scored.errors, "a/generation.jsonl");
 }

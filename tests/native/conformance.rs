@@ -8,7 +8,7 @@ use ptool_studio::run::Scoresheet;
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::{Value as Json, json};
 
-use crate::support::{dataset, lines, paired, record_with, repository};
+use crate::support::{dataset, lines, paired, record_with, report_of, repository, scored};
 
 fn fixture(name: &str) -> String {
     fs::read_to_string(repository("tests/fixtures/conformance").join(name)).unwrap()
@@ -26,7 +26,7 @@ fn scored_cases() -> (Vec<Json>, Dataset, Scoresheet) {
             .map(|case| json!({ "predict": case["predict"] })),
     );
     let replies = paired(&dataset, &[("generation.jsonl", replies)]).replies;
-    let sheet = Scoresheet::new(&dataset, replies, false);
+    let sheet = scored(&dataset, replies);
     (cases, dataset, sheet)
 }
 
@@ -46,7 +46,7 @@ fn every_verdict_agrees() {
 #[test]
 fn both_csvs_agree_byte_for_byte() {
     let (_, dataset, sheet) = scored_cases();
-    for (name, text) in totals_csvs(&sheet.full_report(&dataset).overall, Scorer::Official) {
+    for (name, text) in totals_csvs(&report_of(&dataset, &sheet).overall, Scorer::Official) {
         assert_eq!(text, fixture(&name));
     }
 }

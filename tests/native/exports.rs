@@ -6,21 +6,16 @@ use std::io::{self, Cursor};
 use ptool_studio::dataset::Dataset;
 use ptool_studio::export::run_zip;
 use ptool_studio::model::Completion;
-use ptool_studio::run::{Replies, Reply, Scoresheet};
+use ptool_studio::run::{Replies, Reply};
 use serde_json::json;
 
 use crate::support::*;
 
 fn export(dataset: &Dataset, replies: Replies) -> Vec<u8> {
-    run_zip(
-        dataset,
-        &run_on(dataset),
-        &Scoresheet::new(dataset, replies, false),
-    )
-    .unwrap()
+    run_zip(&evaluation(dataset, &[&scored(dataset, replies)]), 0).unwrap()
 }
 
-fn unpack(bytes: Vec<u8>) -> BTreeMap<String, String> {
+pub fn unpack(bytes: Vec<u8>) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
     let entries = (0..archive.len()).map(|index| {
         let entry = archive.by_index(index).unwrap();
@@ -58,11 +53,7 @@ fn it_has_the_official_layout_and_says_what_is_swapped_or_partial() {
     );
     assert!(files["predict/overall/error_results.csv"].ends_with("\n0,0,1,0,0,0\r\n"));
     assert!(files["corrected/overall/error_results.csv"].ends_with("\n0,1,0,0,0,0,0,0\r\n"));
-    for note in [
-        "swapped",
-        "overall: 1 of 2, partial",
-        "test_untrained_user: not run",
-    ] {
+    for note in ["swapped", "1 of 1 answered     not run"] {
         assert_contains(&files["README.txt"], note);
     }
 }

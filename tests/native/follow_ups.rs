@@ -49,7 +49,7 @@ fn only_a_right_question_is_answered_and_nothing_is_asked_twice() {
         (3, [Some(true), None])
     );
 
-    let zip = run_zip(&stored.dataset, &stored.run, &stored.sheet).unwrap();
+    let zip = run_zip(&evaluation(&stored.dataset, &[&stored.sheet]), 0).unwrap();
     let replies = paired(&stored.dataset, &[("run.zip", zip)]).replies;
     assert_eq!(replies[&0].follow_up(), Some(&Reply::from_text(CALL)));
 }

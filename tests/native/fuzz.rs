@@ -126,8 +126,9 @@ proptest! {
     #[test]
     fn a_packed_link_opens_whole_and_a_cut_one_is_refused(text in "(?s).{0,200}", cut: Index) {
         let packed = pack(&text);
-        let route = Route { edits: Some(packed.clone()), ..Route::default() };
-        prop_assert_eq!(unpack(&Route::parse(&route.to_hash()).edits.unwrap()).unwrap(), text.clone());
+        let mut route = Route::default();
+        route.change_playground(|state| state.edits = Some(packed.clone()));
+        prop_assert_eq!(unpack(&Route::parse(&route.to_hash()).playground().edits.unwrap()).unwrap(), text.clone());
         let opened = unpack(&packed[..cut.index(packed.len())]);
         prop_assert!(opened.is_err() || opened.unwrap() == text);
     }

@@ -205,7 +205,7 @@ fn a_repository_zip_gives_splits_replies_and_the_prompt() {
     assert_eq!(dataset.splits, ["test_trained_user", "test_untrained_user"]);
     assert_eq!(
         (dataset.summary.name.as_str(), dataset.summary.origin),
-        ("repo", Origin::Unrecognised)
+        ("repo", Origin::Own)
     );
     assert_eq!(import.replies.len(), 1);
     assert_eq!(import.official_prompt.unwrap().format, "F");
@@ -263,7 +263,7 @@ fn official_files_are_recognised_by_blob_id_alone() {
     );
     assert_eq!(both.splits, ["seen", "held_out"]);
     assert_eq!(load(&[0]).summary.name, "PTBench (held_out)");
-    assert_eq!(load(&[0, 2]).summary.origin, Origin::Unrecognised);
+    assert_eq!(load(&[0, 2]).summary.origin, Origin::Unofficial);
     assert_eq!(load(&[2]).summary.name, "Unrecognised files from PTBench");
 }
 

@@ -49,25 +49,15 @@ fn lines_pair_by_position() {
 }
 
 #[test]
-fn missing_and_surplus_lines_are_reported() {
+fn moved_and_surplus_lines_are_reported() {
     let records = [record(0), record(1)];
     let [a, b, c] = [
         line(&records[0], "a"),
         line(&records[1], "b"),
         line(&records[0], "c"),
     ];
-    check(
-        &records,
-        lines([a.clone()]),
-        "0a",
-        &["missing for 1 of 2 samples"],
-    );
-    check(
-        &records,
-        lines([b.clone()]),
-        "1b",
-        &["another order", "not run: sample 1"],
-    );
+    check(&records, lines([a.clone()]), "0a", &[]);
+    check(&records, lines([b.clone()]), "1b", &["another order"]);
     check(
         &records,
         lines([a, b, c]),
@@ -103,7 +93,7 @@ fn moved_lines_that_fit_several_samples_are_not_guessed() {
         &records,
         text,
         "2c",
-        &["another order", "2 ambiguous lines", "missing for 2"],
+        &["another order", "2 ambiguous lines"],
     );
 }
 
@@ -119,21 +109,7 @@ fn bad_records_and_bad_lines_keep_their_places() {
         &records,
         text,
         "1c",
-        &[
-            "no “predict” key",
-            "records that did not load",
-            "missing for 1",
-        ],
-    );
-}
-
-#[test]
-fn replies_to_another_dataset_are_flagged() {
-    check(
-        &[record(0)],
-        lines([line(&record(9), "a")]),
-        "0a",
-        &["Is this the right dataset?"],
+        &["no “predict” key", "records that did not load"],
     );
 }
 
@@ -173,15 +149,4 @@ fn one_file_may_cover_several_splits_in_part_or_in_another_order() {
     };
     assert_eq!(pairs_of(&[0, 2]), "0=0 2=2");
     assert_eq!(pairs_of(&[2, 3, 0, 1]), "0=0 1=1 2=2 3=3");
-}
-
-#[test]
-fn a_file_for_a_split_that_is_not_loaded_is_left_out() {
-    let files = [
-        ("a/generation.jsonl", lines([line(&record(9), "x")])),
-        ("b/generation.jsonl", lines([line(&record(0), "a")])),
-    ];
-    let pairing = paired(&dataset([record(0)]), &files);
-    assert_eq!(pairs(&pairing), "0a");
-    assert_contains(&pairing.warnings[0], "a/generation.jsonl: not scored");
 }

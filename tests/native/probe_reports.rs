@@ -23,7 +23,7 @@ fn report(all: &Dataset, model: impl Fn(&Sample, &Sample) -> String) -> ProbeRep
         .iter()
         .map(|it| model(it, it.probe.map_or(it, |it| &all.samples[it.of - 1])));
     let sheet = sheet_of(all, replies);
-    ProbeReport::new((all, &sheet), (all, &sheet), &all.all_samples())
+    evaluation(all, &[&sheet]).probes(0)
 }
 
 /// For each kind, the share that is right and then the share with its typical fault.
@@ -93,10 +93,7 @@ fn a_probe_counts_only_where_its_original_was_right() {
         None if it.query.starts_with("Stew") => "ZipWok:[rate()]".to_owned(),
         _ => original.reference_reply(),
     });
-    assert_eq!(
-        report.left_out_text().unwrap(),
-        "Not counted: 6 probes where the original was wrong."
-    );
+    assert_eq!(report.left_out, [("the original was wrong", 6)]);
     assert_eq!(
         report.kinds[1].sentence(),
         "When the phone was removed, it asked for it in 0 of 1 cases, and invented one in 1 of 1."
@@ -135,13 +132,12 @@ fn a_leak_is_counted_apart_from_other_mistakes() {
 #[test]
 fn probes_pair_with_their_own_originals_in_whatever_order_the_files_come() {
     let source = dataset([record(1), order()]);
-    let probes = dataset_json(&ProbeSet::of(&source, &[1]).dataset(&source).unwrap(), None);
+    let probes =
+        dataset_json(&ProbeSet::of(&source, &[1]).dataset(&source).unwrap(), None).unwrap();
     let kinds_with = |originals: String| {
         let all = dataset_from(&[("a.json", &probes), ("b.json", &originals)]);
         let sheet = sheet_of(&all, all.samples.iter().map(Sample::reference_reply));
-        ProbeReport::new((&all, &sheet), (&all, &sheet), &all.all_samples())
-            .kinds
-            .len()
+        evaluation(&all, &[&sheet]).probes(0).kinds.len()
     };
     assert_eq!(kinds_with(array([record(1), order()])), 6);
     assert_eq!(kinds_with(array([order(), record(1)])), 0);
@@ -159,7 +155,7 @@ fn ptool_writes_probes_and_reports_on_them() {
     );
     assert_contains(
         run("probe|data.json|--out|./data.json").errors,
-        "the dataset itself",
+        "left untouched",
     );
     assert_contains(
         run("probe|new|--out|again.json").errors,
@@ -182,15 +178,4 @@ fn ptool_writes_probes_and_reports_on_them() {
         run("run|both.json|--rules|--out|run").out,
         "Probes whose original was right",
     );
-}
-
-#[test]
-fn a_perfect_score_of_few_users_has_a_wide_interval() {
-    let report = report(&with_probes(&demo()), |it, _| it.reference_reply());
-    let intervals = report.kinds[5]
-        .findings
-        .iter()
-        .map(|(_, it)| it.interval_text());
-    // Wilson's interval for 12 of 12, and for 0 of 12.
-    assert_eq!(Vec::from_iter(intervals), ["75.8–100.0", "0.0–24.2"]);
 }

@@ -48,7 +48,8 @@ fn order_with(changes: &[(&str, Json)]) -> Json {
 fn probe(record: Json, kind: ProbeKind) -> Result<Json, Skip> {
     let source = dataset([record]);
     Prober::new(&source).probes(0)[kind as usize].clone()?;
-    let written = dataset_json(&ProbeSet::of(&source, &[0]).dataset(&source).unwrap(), None);
+    let written =
+        dataset_json(&ProbeSet::of(&source, &[0]).dataset(&source).unwrap(), None).unwrap();
     let mut records = serde_json::from_str::<Vec<Json>>(&written)
         .unwrap()
         .into_iter();
@@ -425,7 +426,7 @@ fn chinese_fields_and_queries_are_probed_too() {
 /// What must hold of every probe, checked from the written file alone.
 pub fn assert_sound(source: &Dataset) -> [usize; 6] {
     let set = ProbeSet::of(source, &source.all_samples());
-    let written = dataset_json(&set.dataset(source).unwrap(), None);
+    let written = dataset_json(&set.dataset(source).unwrap(), None).unwrap();
     let probes = dataset_from(&[("probes.json", &written)]);
     assert_eq!(
         (probes.samples.len(), probes.bad_records.len()),
@@ -498,8 +499,8 @@ fn a_sample_has_the_same_probes_in_any_draw() {
     let demo = demo();
     let [few, more] = [3, 9].map(|count| drawn(&demo.all_samples(), count, 7));
     assert_ne!(few, drawn(&demo.all_samples(), 3, 8));
-    let [few, more] =
-        [few, more].map(|it| dataset_json(&ProbeSet::of(&demo, &it).dataset(&demo).unwrap(), None));
+    let [few, more] = [few, more]
+        .map(|it| dataset_json(&ProbeSet::of(&demo, &it).dataset(&demo).unwrap(), None).unwrap());
     assert!(
         few.lines()
             .all(|it| more.contains(it.trim_end_matches(',')))
@@ -522,7 +523,7 @@ proptest! {
         ]);
         let source = dataset([record]);
         let set = ProbeSet::of(&source, &[0]);
-        let written = dataset_json(&set.dataset(&source).unwrap(), None);
+        let written = dataset_json(&set.dataset(&source).unwrap(), None).unwrap();
         prop_assert_eq!(dataset_from(&[("probes.json", written)]).samples.len(), set.count(None));
     }
 }

@@ -6,19 +6,17 @@ use ptool_studio::call::Action;
 use ptool_studio::dataset::{Dataset, Origin, Publication};
 use ptool_studio::import::Wanted;
 use ptool_studio::playground::{Edit, NewFeature, original_profile};
-use ptool_studio::run::Scoresheet;
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
 
 fn accuracies(dataset: &Dataset, results: impl AsRef<[u8]>) -> [String; 4] {
-    let sheet = Scoresheet::new(
+    let sheet = scored(
         dataset,
         paired(dataset, &[("result.json", results)]).replies,
-        false,
     );
-    let totals = sheet.full_report(dataset).overall;
+    let totals = report_of(dataset, &sheet).overall;
     [
         Metric::Overall,
         Metric::QueryParameters,
@@ -63,7 +61,7 @@ fn acebench_pairs_questions_answers_and_results_by_id() {
     );
     assert_eq!(
         accuracies(&dataset, results),
-        ["0.00%", "100.00%", "0.00%", "not applicable"]
+        ["0.00%", "50.00%", "0.00%", "not applicable"]
     );
     assert_contains(
         import_as(Wanted::Anything, &files[1..]).unwrap_err().cause,
@@ -249,13 +247,8 @@ fn the_real_special_files_give_acebenchs_own_counts() {
         ]);
         let right = ["gpt-4o", "deepseek-chat"].map(|model| {
             let results = read(format!("{model}/data_special_{set}_result.json"));
-            let sheet = Scoresheet::new(
-                &dataset,
-                paired(&dataset, &[("r.json", results)]).replies,
-                false,
-            );
-            sheet
-                .full_report(&dataset)
+            let sheet = scored(&dataset, paired(&dataset, &[("r.json", results)]).replies);
+            report_of(&dataset, &sheet)
                 .overall
                 .tally(Scorer::Corrected)
                 .ratio(Metric::Overall)

@@ -3,7 +3,7 @@
 use ptool_studio::call::Value;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::import::{Wanted, group_into_runs};
-use ptool_studio::run::{Scoresheet, fits};
+use ptool_studio::run::Pairer;
 use ptool_studio::score::{ErrorKind, Scorer, Verdict};
 use serde_json::{Value as Json, json};
 
@@ -210,7 +210,7 @@ fn our_own_prefix_hides_no_answer() {
 fn right_ones(dataset: &Dataset, name: &str, file: String) -> (Vec<usize>, String) {
     let pairing = paired(dataset, &[(name, file)]);
     (
-        Scoresheet::new(dataset, pairing.replies, false).right_calls(),
+        scored(dataset, pairing.replies).right_calls(),
         pairing.warnings.concat(),
     )
 }
@@ -292,7 +292,7 @@ fn a_reply_in_parts_is_scored_by_its_text_and_never_in_silence() {
         lines(replies.map(|it| json!({ "predict": it }))),
     );
     assert_eq!(right, [0, 1, 2]);
-    assert_contains(warnings, "no string for samples 1, 2, 3, 4");
+    assert_contains(warnings, "not a string for samples 1, 2, 3, 4");
 }
 
 #[test]
@@ -367,11 +367,7 @@ fn replies_to_another_dataset_are_noticed() {
     ] {
         let file = [("g.jsonl", lines([line]))];
         let files = import_as(Wanted::Replies, &file).unwrap().replies;
-        assert!(fits(&own, &[&files[0]]) && !fits(&other, &[&files[0]]));
-        assert_contains(
-            paired(&other, &file).warnings.concat(),
-            "belong to another dataset",
-        );
+        assert!(Pairer::new(&own).fits(&files[0]) && !Pairer::new(&other).fits(&files[0]));
     }
 }
 

@@ -44,9 +44,9 @@ fn the_latex_table_names_its_rows_marks_the_best_and_states_its_basis() {
         r"\toprule",
         r"strong\_v1 & 4",
         r"\textbf{75.00}",
-        "weak & 2",
-        "Official scorer, n = 2 to 4. Data: data.",
-        "Unanswered samples are left out.",
+        "(2 of 4 answered)} & 4",
+        "Corrected scorer, n = 4. Data: data.",
+        "Unanswered samples count as wrong.",
     ] {
         assert_contains(&table, part);
     }
@@ -55,9 +55,13 @@ fn the_latex_table_names_its_rows_marks_the_best_and_states_its_basis() {
 
 #[test]
 fn the_filter_and_the_counting_change_the_figures_and_are_stated() {
-    let table = report("--unanswered-wrong|--columns|overall|--name|A|--name|B");
-    assert_contains(&table, "| B | 4 | 25.00");
-    assert_contains(&table, "Unanswered samples count as wrong.");
+    let table = report("--answered-only|--columns|overall|--name|A|--name|B");
+    assert_contains(&table, "| B (2 of 4 answered, listed apart) | 2 | 50.00");
+    assert_contains(&table, "Unanswered samples are left out.");
+    assert_eq!(
+        report("--unanswered-wrong|--format|csv"),
+        report("--format|csv")
+    );
     for format in ["csv", "markdown", "latex", "html"] {
         assert_contains(
             report(&format!("--only|scenario=food|--format|{format}")),

@@ -2,20 +2,21 @@
 
 use proptest::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::route::{Page, Route};
-use ptool_studio::run::{OutcomeFilter, OutcomeKind, RatioPart};
+use ptool_studio::evaluation::{OutcomeFilter, RatioPart};
+use ptool_studio::route::{PageKind, Route};
+use ptool_studio::run::OutcomeKind;
 use ptool_studio::score::{Metric, Scorer};
 
 use crate::support::seeded;
 
 #[test]
 fn a_report_link_restores_its_whole_state() {
-    let hash = "#/runs?dataset=d&run=r&scorer=corrected&q=green+tea&user=Sam+%26+Jo&needs-profile=yes\
+    let hash = "#/runs?dataset=d&run=r&scorer=official&q=green+tea&user=Sam+%26+Jo&needs-profile=yes\
                 &only=official.overall.wrong&only=answered&sample=3";
     let route = Route::parse(hash);
     assert_eq!(
-        (route.page, route.scorer, route.sample),
-        (Page::Runs, Scorer::Corrected, Some(2))
+        (route.kind(), route.scoring.scorer, route.sample),
+        (PageKind::Runs, Scorer::Official, Some(2))
     );
     assert_eq!(route.filter.chosen[&Facet::User], "Sam & Jo");
     let wrong = OutcomeFilter::Metric(Scorer::Official, Metric::Overall, RatioPart::Misses);
@@ -33,6 +34,27 @@ fn an_open_link_names_data_and_predictions_and_nothing_else() {
     assert_eq!(
         route.to_hash(),
         "#/open?data=a%2Fdata.json&predictions=a&predictions=b"
+    );
+}
+
+#[test]
+fn the_choice_of_scoring_lasts_only_while_pages_show_scores() {
+    let report = Route::parse("#/runs?dataset=d&run=r&scorer=official&unanswered=left-out");
+    assert_eq!(
+        report.to_page(PageKind::Runs).to_hash(),
+        "#/runs?dataset=d&scorer=official&unanswered=left-out"
+    );
+    assert_eq!(
+        report.to_page(PageKind::Samples).to_hash(),
+        "#/samples?dataset=d"
+    );
+}
+
+#[test]
+fn links_that_chose_what_is_now_the_default_mean_the_same() {
+    assert_eq!(
+        Route::parse("#/runs?scorer=corrected&unanswered=wrong"),
+        Route::parse("#/runs")
     );
 }
 

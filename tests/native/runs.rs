@@ -18,7 +18,7 @@ use crate::support::{assert_contains, dataset, record, record_with};
 pub struct FillingStore {
     inner: MemoryStore,
     commits: Cell<usize>,
-    full_at_commit: Option<usize>,
+    pub full_at_commit: Option<usize>,
 }
 
 impl Store for FillingStore {
@@ -30,8 +30,8 @@ impl Store for FillingStore {
         self.inner.commit(changes).await
     }
 
-    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
-        self.inner.entries().await
+    async fn entries(&self, prefix: &str) -> Result<Vec<(String, String)>, StoreError> {
+        self.inner.entries(prefix).await
     }
 
     async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
@@ -111,7 +111,12 @@ impl Bench {
     /// The stored samples that are answered, cut off, endpoint errors and not run.
     pub fn saved(&self) -> [usize; 4] {
         let job = self.stored();
-        OutcomeKind::ALL.map(|kind| job.sheet.full_report(&job.dataset).overall.count(kind))
+        let outcomes = job
+            .dataset
+            .all_samples()
+            .into_iter()
+            .map(|sample| job.sheet.outcome(sample).kind());
+        OutcomeKind::ALL.map(|kind| outcomes.clone().filter(|it| *it == kind).count())
     }
 }
 
@@ -207,7 +212,10 @@ fn a_cut_prompt_pauses_until_the_user_overrules() {
     assert_contains(bench.halt(&server), "read 2,048 tokens");
     assert_eq!(bench.saved(), [0, 0, 1, 2]);
 
-    bench.session.edit(RunJob::accept_cut_prompts).unwrap();
+    bench
+        .session
+        .edit(|job| job.change_run(|run| run.accepts.cut_prompts = true))
+        .unwrap();
     bench.execute(&server, Scope::Remaining);
     assert_eq!((server.count(), bench.saved()), (3, [3, 0, 0, 0]));
 }
@@ -232,7 +240,7 @@ fn an_echoed_key_is_neither_shown_nor_stored() {
 #[test]
 fn a_failed_write_pauses_and_its_reply_is_saved_on_resuming() {
     let (mut bench, server) = (Bench::new((0..6).map(record)), healthy());
-    bench.store.full_at_commit = Some(6); // After the dataset, the run and three replies.
+    bench.store.full_at_commit = Some(5); // After the run with its dataset, and three replies.
     assert_contains(bench.halt(&server), "storage is full");
     assert_eq!(
         (bench.saved(), bench.session.job().sheet.replies().len()),

@@ -1,12 +1,12 @@
 //! Where the two scorers differ, and how verdicts add up.
 
 use ptool_studio::dataset::Dataset;
-use ptool_studio::run::{OutcomeKind, Reply, Scoresheet};
+use ptool_studio::run::{OutcomeKind, Reply};
 use ptool_studio::score::ErrorKind::*;
 use ptool_studio::score::{ErrorKind, Metric, Ratio, Scorer, Verdict, compare};
 use serde_json::{Value as Json, json};
 
-use crate::support::{array, dataset, dataset_from, record, record_with};
+use crate::support::{array, dataset, dataset_from, record, record_with, report_of, scored};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mark {
@@ -282,13 +282,13 @@ fn two_splits(first: Vec<Json>, second: Vec<Json>) -> Dataset {
 }
 
 #[test]
-fn samples_not_run_do_not_count_as_wrong() {
+fn a_split_with_no_reply_does_not_count() {
     let dataset = two_splits(
         (0..10).map(record).collect(),
         (10..20).map(record).collect(),
     );
     let replies = (0..10).map(|it| (it, Reply::from_text(format!("P:[f(a={})]", it % 8))));
-    let report = Scoresheet::new(&dataset, replies.collect(), false).full_report(&dataset);
+    let report = report_of(&dataset, &scored(&dataset, replies.collect()));
     assert_eq!(
         report
             .overall
@@ -296,9 +296,9 @@ fn samples_not_run_do_not_count_as_wrong() {
             .accuracy(Metric::Overall),
         Some(0.8)
     );
-    assert_eq!(report.overall.coverage(), "10 of 20, partial");
+    assert_eq!(report.overall.coverage(), "10 of 10 answered");
     assert_eq!(report.splits[1].coverage(), "not run");
-    assert_eq!(report.overall.count(OutcomeKind::NotRun), 10);
+    assert_eq!(report.overall.count(OutcomeKind::NotRun), 0);
 }
 
 #[test]
@@ -312,7 +312,7 @@ fn official_weights_apply_only_to_splits_of_the_official_sizes() {
                 Reply::from_text(if it < first { "P:[f(a=0)]" } else { "" }),
             )
         });
-        let report = Scoresheet::new(&dataset, replies.collect(), false).full_report(&dataset);
+        let report = report_of(&dataset, &scored(&dataset, replies.collect()));
         report
             .overall
             .tally(Scorer::Official)

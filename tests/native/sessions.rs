@@ -6,7 +6,7 @@ use futures::executor::block_on;
 use ptool_studio::job::{Ending, Job, PauseReason};
 use ptool_studio::model::{ConnectError, Endpoint, ModelAccess, Prices};
 use ptool_studio::run::{Run, RunFile, RunJob, Scope, Template};
-use ptool_studio::store::{Store, decode, encode};
+use ptool_studio::store::Store;
 use serde_json::{Value as Json, json};
 
 use crate::batches::{export, import, parsed_lines, result_line};
@@ -134,10 +134,10 @@ fn a_refused_temperature_leaves_the_settings_and_the_exports() {
     } = &bench.stored();
     assert!(!format!("{:?}{}", run.settings(), run.description()).contains("0.25"));
     assert_eq!(
-        run.warnings(sheet),
+        run.server_warnings(sheet),
         ["The server refused the temperature, so 3 replies came without it."]
     );
-    let file = RunFile::read(&RunFile::write(dataset, run, sheet.replies()).unwrap()).unwrap();
+    let (_, file) = read_run_file(&RunFile::write(dataset, run, sheet.replies()).unwrap()).unwrap();
     assert_eq!(file.run.source.endpoint().unwrap().temperature, None);
 }
 
@@ -197,25 +197,38 @@ fn retrying_counts_only_the_retried_samples() {
 }
 
 #[test]
-fn a_change_of_the_served_model_is_recorded_and_warned_of() {
+fn a_change_of_the_served_model_pauses_the_run_until_the_user_accepts_it() {
     let server = Server::new(|number, _| {
         let choice = json!({ "message": { "content": "P:[]" }, "finish_reason": "stop" });
-        Scripted::Responds(200, json!({ "model": if number < 2 { "small-may" } else { "small-june" }, "choices": [choice] }).to_string())
+        let model = if number < 2 {
+            "small-may"
+        } else {
+            "small-june"
+        };
+        Scripted::Responds(
+            200,
+            json!({ "model": model, "choices": [choice] }).to_string(),
+        )
     });
-    let bench = Bench::new((0..3).map(record));
-    bench.execute(&server, Scope::Remaining);
+    let mut bench = Bench::new((0..5).map(record));
+    let reason = bench.halt(&server);
+    assert!(
+        reason.contains("small-may") && reason.contains("small-june"),
+        "{reason}"
+    );
+    assert_eq!((server.count(), bench.saved()), (3, [2, 0, 1, 2]));
+
+    bench.reload();
+    bench
+        .session
+        .edit(|job| job.change_run(|run| run.accepts.model_changes = true))
+        .unwrap();
+    assert_eq!(bench.execute(&server, Scope::Remaining), Ending::Finished);
+    assert_eq!((server.count(), bench.saved()), (5, [5, 0, 0, 0]));
     let job = bench.stored();
     assert_contains(
-        job.run.warnings(&job.sheet).concat(),
-        "it served small-may, then small-june",
-    );
-    assert_eq!(
-        job.sheet.replies()[&2]
-            .completion()
-            .unwrap()
-            .served_model
-            .as_deref(),
-        Some("small-june")
+        job.run.server_warnings(&job.sheet).concat(),
+        "small-may, then small-june",
     );
 }
 
@@ -241,13 +254,4 @@ fn a_run_of_the_rules_is_stored_and_the_baseline_is_not() {
         assert_eq!(bench.session.job().were_answered().count(), 2);
         assert_eq!(block_on(bench.store.scan("reply/")).unwrap().len(), records);
     }
-}
-
-#[test]
-fn a_run_of_the_release_is_written_as_it_was_read() {
-    let file: Json = include_str!("../fixtures/81853fa/run.ptool-run.json")
-        .parse()
-        .unwrap();
-    let stored = json!({ "version": 1, "data": file["data"]["run"] }).to_string();
-    assert_eq!(encode(&decode::<Run>(&stored).unwrap()).unwrap(), stored);
 }

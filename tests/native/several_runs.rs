@@ -1,11 +1,9 @@
 //! The grid, suspect references, repeats, wrong values, and what a figure counts.
 
 use ptool_studio::dataset::{Dataset, Facet};
-use ptool_studio::evaluation::{
-    Grid, Repeats, ValueFault, ValueFaults, reference_cautions, shared_samples, suspect_references,
-};
+use ptool_studio::evaluation::{Grid, Scoring, ValueFault};
 use ptool_studio::probe::drawn_by_scenario;
-use ptool_studio::run::{Counting, Scoresheet, Template};
+use ptool_studio::run::{Scoresheet, Template};
 use ptool_studio::score::{Metric, Scorer};
 use serde_json::json;
 
@@ -30,13 +28,9 @@ fn the_grid_puts_the_best_run_and_the_hardest_sample_first() {
     let data = dataset(records);
     let [weak, strong] = ["+11", "++1+"].map(|it| sheet_like(&data, it));
     let grid = |grouping| {
-        Grid::new(
-            &data,
-            &[&weak, &strong],
-            Scorer::Official,
-            &data.all_samples(),
-            grouping,
-        )
+        evaluation(&data, &[&weak, &strong])
+            .paired()
+            .grid(&data.all_samples(), grouping)
     };
     let order = |grid: Grid| Vec::from_iter(grid.rows.iter().map(|it| it.sample));
     assert_eq!(grid(None).columns, [1, 0]);
@@ -54,11 +48,11 @@ fn the_grid_puts_the_best_run_and_the_hardest_sample_first() {
 fn a_reference_is_suspect_where_most_runs_give_one_wrong_answer() {
     let data = dataset((0..5).map(record));
     let sheets = ["11++1", "12++1", "+31+1", "1+1+"].map(|it| sheet_like(&data, it));
-    assert_eq!(
-        suspect_references(&data, &sheets.each_ref(), &data.all_samples()),
-        [0, 4]
-    );
-    assert!(suspect_references(&data, &[&sheets[0]], &data.all_samples()).is_empty());
+    let suspects = |sheets: &[&Scoresheet]| {
+        Vec::from_iter(evaluation(&data, sheets).suspect_references().flatten())
+    };
+    assert_eq!(suspects(&sheets.each_ref()), [0, 4]);
+    assert!(suspects(&[&sheets[0]]).is_empty());
 }
 
 #[test]
@@ -66,7 +60,7 @@ fn pass_k_is_the_unbiased_estimator() {
     let data = dataset((0..4).map(record));
     // The samples are right 4, 3, 2 and 0 times of 4.
     let sheets = ["+++1", "+++1", "++11", "+111"].map(|it| sheet_like(&data, it));
-    let repeats = Repeats::new(&sheets.each_ref(), Scorer::Official, &data.all_samples()).unwrap();
+    let repeats = evaluation(&data, &sheets.each_ref()).repeats().unwrap();
     let sums = [9.0 / 4.0, 1.0 + 3.0 / 6.0 + 1.0 / 6.0, 1.0 + 1.0 / 4.0, 1.0];
     assert_eq!(repeats.pass_k.len(), 4);
     assert!(
@@ -81,7 +75,7 @@ fn pass_k_is_the_unbiased_estimator() {
         repeats.sentence(),
         "is 56.25%, with a standard deviation of 23.94 points and a range from 25.00% to 75.00%",
     );
-    assert_eq!(Repeats::new(&[&sheets[0]], Scorer::Official, &[0]), None);
+    assert_eq!(evaluation(&data, &[&sheets[0]]).repeats(), None);
 }
 
 #[test]
@@ -89,7 +83,9 @@ fn conditions_are_compared_on_the_samples_that_all_have_answered() {
     let data = dataset((0..3).map(record));
     let sheets = ["+++", "+1", ""].map(|it| sheet_like(&data, it));
     assert_eq!(
-        shared_samples(&sheets.each_ref(), Scorer::Official, &data.all_samples()),
+        evaluation(&data, &sheets.each_ref())
+            .on_shared_samples()
+            .samples_of_any(),
         [0, 1]
     );
 }
@@ -108,11 +104,11 @@ fn a_wrong_value_is_given_its_cause() {
         "to='1 Elm Street'",
         "to='1 Elm Street, Leeds'",
     ];
-    let faults = ValueFaults::new(
+    let faults = evaluation(
         &data,
-        &sheet_of(&data, replies.map(|it| format!("P:[f({it})]"))),
-        &data.all_samples(),
-    );
+        &[&sheet_of(&data, replies.map(|it| format!("P:[f({it})]")))],
+    )
+    .value_faults(0);
     use ValueFault::*;
     assert_eq!(
         faults.kinds,
@@ -128,7 +124,7 @@ fn a_wrong_value_is_given_its_cause() {
 }
 
 #[test]
-fn training_samples_and_unanswered_ones_count_only_if_asked() {
+fn training_samples_count_only_if_asked_or_alone() {
     let mut records = Vec::from_iter((0..4).map(record));
     for (record, split) in records.iter_mut().zip([
         "train",
@@ -138,46 +134,40 @@ fn training_samples_and_unanswered_ones_count_only_if_asked() {
     ]) {
         record["split"] = json!(split);
     }
-    let (data, pooling) = (
-        dataset(records),
-        Counting {
-            pools_training: true,
-            ..Counting::default()
-        },
-    );
-    let mut sheet = sheet_like(&data, "++1");
-    let overall = |counting: Counting, sheet: &Scoresheet, samples: &[usize]| {
-        counting
-            .report(&data, sheet, samples)
+    let data = dataset(records);
+    let overall = |pattern: &str, with_training: bool| {
+        let scoring = Scoring {
+            with_training,
+            ..Scoring::default()
+        };
+        let report = evaluation(&data, &[&sheet_like(&data, pattern)])
+            .with_scoring(scoring)
+            .report(0);
+        report
             .overall
             .accuracy_text(Scorer::Corrected, Metric::Overall)
     };
-    assert_eq!(
-        overall(Counting::default(), &sheet, &[0, 1, 2, 3]),
-        "50.00%"
-    );
-    assert_eq!(overall(Counting::default(), &sheet, &[0]), "100.00%");
-    assert_eq!(overall(pooling, &sheet, &[0, 1, 2, 3]), "66.67%");
-    sheet.count_as_wrong(&data, &data.all_samples());
-    assert_eq!(
-        overall(Counting::default(), &sheet, &[0, 1, 2, 3]),
-        "33.33%"
-    );
+    assert_eq!(overall("++11", false), "33.33%");
+    assert_eq!(overall("++11", true), "50.00%");
+    assert_eq!(overall("+", false), "100.00%");
 }
 
 #[test]
-fn a_reference_that_contradicts_its_schema_is_a_caution() {
+fn a_reference_that_contradicts_its_schema_gets_a_caveat() {
     let typed = |kind| {
         record_with(
             json!({ "tools": [{ "name": "f", "parameters": { "properties": { "a": { "type": kind } } } }] }),
         )
     };
     let data = dataset([typed("integer"), typed("string")]);
-    let [(text, samples)] = &reference_cautions(&data, Scorer::Corrected, &[0, 1])[..] else {
-        panic!()
+    let caveats = evaluation(&data, &[&sheet_like(&data, "++")])
+        .accuracies_figure(0)
+        .caveats;
+    let [caveat] = &caveats[..] else {
+        panic!("{caveats:?}")
     };
-    assert_contains(text, "contradicts its schema");
-    assert_eq!(samples, &[1]);
+    assert_contains(&caveat.text, "contradicts its schema");
+    assert_eq!(caveat.samples, [1]);
 }
 
 #[test]

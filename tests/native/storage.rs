@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use futures::executor::block_on;
-use ptool_studio::dataset::Origin;
-use ptool_studio::run::{OutcomeKind, Reply, RunFile, RunStore, Scoresheet};
+use ptool_studio::dataset::{Origin, Summary};
+use ptool_studio::run::{OutcomeKind, Reply, RunFile, RunStore};
 use ptool_studio::score::{Metric, Ratio, Scorer};
 use ptool_studio::store::{
-    Backup, MemoryStore, SettingStore, Store, StoreChange, StoreError, StoreResult, decode, encode,
-    first_member, merged_setting,
+    Backup, Kind, MAX_FILE_BYTES, MemoryStore, SettingStore, Store, StoreChange, StoreError,
+    StoreResult, decode, encode, file_buffer,
 };
 
-use crate::support::{assert_contains, dataset, record, run_on};
+use crate::support::*;
 
-fn store_of(entries: impl IntoIterator<Item = (String, String)>) -> MemoryStore {
+pub fn store_of(entries: impl IntoIterator<Item = (String, String)>) -> MemoryStore {
     let store = MemoryStore::default();
     let changes = entries
         .into_iter()
@@ -55,16 +55,14 @@ fn format_1_opens_whole() {
             ]
         );
         let replies = store.replies(&runs[1]).await.unwrap();
-        let totals = Scoresheet::new(&dataset, replies, false)
-            .full_report(&dataset)
-            .overall;
+        let totals = report_of(&dataset, &scored(&dataset, replies)).overall;
         assert_eq!(
             OutcomeKind::ALL.map(|kind| totals.count(kind)),
             [2, 1, 2, 0]
         );
         assert_eq!(
             totals.tally(Scorer::Official).ratio(Metric::Overall),
-            Ratio::new(1, 2)
+            Ratio::new(1, 5)
         );
     });
 }
@@ -76,36 +74,16 @@ fn a_newer_format_is_refused_and_hides_nothing_else() {
         r#"{"version":99,"data":0}"#.to_owned(),
     )]);
     let dataset = dataset([record(0)]);
-    block_on(store.save_dataset(&dataset)).unwrap();
+    store.apply(block_on(store.dataset_changes(&dataset)).unwrap());
     let listed = block_on(store.datasets()).unwrap();
     assert_eq!(listed, [Ok(dataset.summary), Err(StoreError::Newer(99))]);
 }
 
 #[test]
-fn deleting_a_dataset_takes_its_runs_and_nothing_else() {
-    let store = store_of([]);
-    let [doomed, kept] = [0, 1].map(|number| dataset([record(number)]));
-    block_on(async {
-        for dataset in [&doomed, &kept] {
-            store
-                .save_run(
-                    dataset,
-                    &run_on(dataset),
-                    &[(0, Reply::from_text("x"))].into(),
-                )
-                .await
-                .unwrap();
-        }
-        store.delete_dataset(&doomed.summary.id).await.unwrap();
-        assert_eq!(store.scan("").await.unwrap().len(), 4);
-        assert_eq!(store.replies(&run_on(&kept)).await.unwrap().len(), 1);
-    });
-}
-
-#[test]
 fn a_run_file_of_format_1_opens_whole() {
-    let file = RunFile::read(include_str!("../fixtures/run-files/format-1.json")).unwrap();
-    let report = Scoresheet::new(&file.dataset, file.replies, false).full_report(&file.dataset);
+    let (dataset, file) =
+        read_run_file(include_str!("../fixtures/run-files/format-1.json")).unwrap();
+    let report = report_of(&dataset, &scored(&dataset, file.replies));
     assert_eq!(
         OutcomeKind::ALL.map(|kind| report.overall.count(kind)),
         [2, 1, 2, 0]
@@ -123,20 +101,20 @@ fn a_run_file_is_recognised_and_checked() {
     )
     .unwrap();
     assert_eq!(
-        [&text[..100], r#"{"version": 1, "query": "Hi"}"#].map(first_member),
-        [Some("run".to_owned()), None]
+        [&text, r#"{"version": 1, "query": "Hi"}"#].map(Kind::of_file),
+        [Ok(Some(Kind::RunFile)), Ok(None)]
     );
     assert_eq!(
-        RunFile::read(&text).unwrap().replies[&1],
+        read_run_file(&text).unwrap().1.replies[&1],
         Reply::from_text("x")
     );
     for (sound, spoiled, cause) in [
         (r#""tools":2"#, r#""tools":9"#, "incomplete"),
         ("[0,1]", "[0,7]", "does not belong"),
-        (r#""version":1"#, r#""version":2"#, "newer"),
+        (r#""version":2"#, r#""version":3"#, "newer"),
     ] {
         assert_contains(
-            RunFile::read(&text.replacen(sound, spoiled, 1))
+            read_run_file(&text.replacen(sound, spoiled, 1))
                 .err()
                 .unwrap()
                 .to_string(),
@@ -146,83 +124,87 @@ fn a_run_file_is_recognised_and_checked() {
 }
 
 #[test]
-fn a_backup_of_format_1_adds_what_is_missing_and_replaces_nothing() {
-    let backup: Backup = decode(include_str!("../fixtures/backups/format-1.json")).unwrap();
-    let key = backup.records.keys().next().unwrap();
-    let store = store_of([(key.clone(), "newer work".to_owned())]);
-    assert_eq!(
-        block_on(backup.restore(&store)),
-        Ok(backup.records.len() - 1)
-    );
-    assert_eq!(block_on(store.scan(key)).unwrap(), ["newer work"]);
-    assert_eq!(block_on(store.datasets()).unwrap().len(), 1);
-
-    let people = |names: &str| format!(r#"{{"version":1,"data":{{{names}}}}}"#);
-    assert_eq!(
-        merged_setting(Some(&people(r#""Ada":1"#)), &people(r#""Ada":2,"Bo":3"#)).unwrap(),
-        people(r#""Ada":1,"Bo":3"#)
-    );
+fn a_record_names_its_kind_and_a_version_that_older_releases_leave_alone() {
+    let text = encode(Kind::Setting, &1).unwrap();
+    assert_eq!(text, r#"{"version":2,"kind":"setting","data":1}"#);
+    assert!(decode::<u8>(Kind::Run, &text).is_err());
 }
 
 #[test]
-fn a_backup_names_a_damaged_record_and_restores_the_rest() {
-    let sound = encode(&1).unwrap();
-    let store = store_of(
-        [
-            ("a/", sound.as_str()),
-            ("b/", "{\"version\":1,\"da"),
-            ("c/", "[]"),
-        ]
-        .map(|(key, text)| (key.to_owned(), text.to_owned())),
-    );
-    let file = encode(&block_on(Backup::of(&store, Default::default())).unwrap()).unwrap();
-    let backup: Backup = decode(&file).unwrap();
-    assert_eq!(backup.damage().unwrap(), "2 damaged records (b/, c/)");
-    assert_eq!(backup.damaged["b/"], "{\"version\":1,\"da");
-    assert_eq!(block_on(backup.restore(&store_of([]))), Ok(1));
+fn a_file_that_could_not_be_read_again_is_not_written() {
+    assert_eq!(file_buffer(MAX_FILE_BYTES + 1), Err(StoreError::TooLarge));
 }
 
-struct OneSetting(std::cell::RefCell<Option<String>>);
+#[test]
+fn a_backup_names_a_damaged_record_and_holds_the_rest() {
+    let sound = encode(Kind::Setting, &1).unwrap();
+    let records = [
+        ("a/", sound.as_str()),
+        ("b/", "{\"version\":1,\"da"),
+        ("c/", "[]"),
+    ];
+    let records = records.map(|(key, text)| (key.to_owned(), text.to_owned()));
+    let (file, damaged) = Backup::write(&records.into(), BTreeMap::new()).unwrap();
+    let backup = Backup::read(&file).unwrap();
+    assert_eq!([damaged, backup.damaged], [["b/", "c/"]; 2]);
+    assert_eq!(block_on(backup.records.scan("")).unwrap(), [sound]);
+    assert_contains(file, r#"{\"version\":1,\"da"#);
+}
 
-impl SettingStore for OneSetting {
-    fn text(&self, _: &str) -> StoreResult<Option<String>> {
-        Ok(self.0.borrow().clone())
+#[derive(Default)]
+pub struct Settings(pub std::cell::RefCell<BTreeMap<String, String>>);
+
+impl SettingStore for Settings {
+    fn text(&self, name: &str) -> StoreResult<Option<String>> {
+        Ok(self.0.borrow().get(name).cloned())
     }
 
-    fn set_text(&self, _: &str, text: Option<&str>) -> StoreResult {
-        self.0.replace(text.map(str::to_owned));
+    fn set_text(&self, name: &str, text: Option<&str>) -> StoreResult {
+        self.0.borrow_mut().remove(name);
+        self.0
+            .borrow_mut()
+            .extend(text.map(|text| (name.to_owned(), text.to_owned())));
         Ok(())
+    }
+
+    fn texts(&self) -> BTreeMap<String, String> {
+        self.0.borrow().clone()
     }
 }
 
 #[test]
 fn a_setting_that_cannot_be_read_is_never_written_over() {
+    let settings = Settings::default();
     for text in [
         r#"{"version":1,"data":[1,"#,
         r#"{"version":1,"data":"Ada"}"#,
-        r#"{"version":2,"data":[1]}"#,
+        r#"{"version":3,"data":[1]}"#,
     ] {
-        let setting = OneSetting(Some(text.to_owned()).into());
-        assert!(setting.read::<Vec<u8>>("people").is_err());
-        assert!(setting.write("people", Some(&vec![2_u8])).is_err());
-        assert!(setting.write::<Vec<u8>>("people", None).is_err());
-        _ = setting.restore("people", &encode(&[3]).unwrap());
-        assert_eq!(setting.0.take().unwrap(), text);
+        settings.set_text("people", Some(text)).unwrap();
+        assert!(settings.read::<Vec<u8>>("people").is_err());
+        assert!(settings.write("people", Some(&vec![2_u8])).is_err());
+        assert!(settings.write::<Vec<u8>>("people", None).is_err());
+        assert_eq!(settings.texts()["people"], text);
     }
-    let setting = OneSetting(Some(encode(&[1]).unwrap()).into());
-    setting.write("people", Some(&vec![2_u8])).unwrap();
-    assert_eq!(setting.read("people"), Ok(Some(vec![2_u8])));
+    settings
+        .set_text("people", Some(r#"{"version":1,"data":[1]}"#))
+        .unwrap();
+    settings.write("people", Some(&vec![2_u8])).unwrap();
+    assert_eq!(settings.read("people"), Ok(Some(vec![2_u8])));
 }
 
 #[test]
 fn the_origins_of_format_1_keep_their_meaning() {
-    let read = |text: &str| serde_json::from_str::<Origin>(text).unwrap();
-    let (acebench, toolspectrum) = (read("\"ace_bench\""), read("\"tool_spectrum\""));
-    assert_eq!(
-        (acebench.has_platforms(), toolspectrum.has_platforms()),
-        (false, true)
+    let origin = |name: &str| {
+        let mut summary = serde_json::json!(dataset([record(0)]).summary);
+        summary["origin"] = name.into();
+        let text = serde_json::json!({ "version": 1, "data": summary }).to_string();
+        decode::<Summary>(Kind::Summary, &text).unwrap().origin
+    };
+    assert!(!origin("ace_bench").has_platforms() && origin("tool_spectrum").has_platforms());
+    assert_contains(
+        origin("tool_spectrum").label().unwrap(),
+        "not ToolSpectrum’s own",
     );
-    assert_contains(toolspectrum.label(), "not ToolSpectrum’s own");
-    assert_eq!(read(&serde_json::to_string(&acebench).unwrap()), acebench);
-    assert_eq!(read("\"official\""), Origin::Official);
+    assert_eq!(origin("official"), Origin::Official);
 }

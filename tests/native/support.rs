@@ -2,11 +2,16 @@
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
-use ptool_studio::dataset::Dataset;
+use ptool_studio::dataset::{Dataset, Filter};
+use ptool_studio::evaluation::{Evaluation, Report, ScoredRun, Scoring};
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
-use ptool_studio::run::{Pairing, Reply, Run, RunSource, Scoresheet, pair};
+use ptool_studio::run::{
+    Accepted, Pairer, Pairing, Replies, Reply, Run, RunFile, RunFiles, RunSource, Scoresheet,
+};
+use ptool_studio::store::StoreResult;
 use serde_json::{Value as Json, json};
 
 /// `./dev fuzz` asks for many more cases, and gets a new seed each time.
@@ -80,7 +85,7 @@ pub fn dataset(records: impl IntoIterator<Item = Json>) -> Dataset {
 
 pub fn paired(dataset: &Dataset, files: &[(&str, impl AsRef<[u8]>)]) -> Pairing {
     let files = import_as(Wanted::Replies, files).unwrap().replies;
-    pair(dataset, &Vec::from_iter(&files))
+    Pairer::new(dataset).pair(&Vec::from_iter(&files))
 }
 
 pub fn run_on(dataset: &Dataset) -> Run {
@@ -109,13 +114,54 @@ pub fn sheet_of<T: Into<String>>(
     dataset: &Dataset,
     replies: impl IntoIterator<Item = T>,
 ) -> Scoresheet {
-    Scoresheet::new(
+    scored(
         dataset,
         replies
             .into_iter()
             .map(Reply::from_text)
             .enumerate()
             .collect(),
-        false,
     )
+}
+
+pub fn scored(dataset: &Dataset, replies: Replies) -> Scoresheet {
+    Scoresheet::new(dataset, replies, Accepted::default())
+}
+
+/// With the default choices.
+pub fn evaluation_of_runs(
+    dataset: &Dataset,
+    runs: impl IntoIterator<Item = (Run, Scoresheet)>,
+) -> Evaluation {
+    let runs = runs.into_iter().map(|(run, sheet)| ScoredRun {
+        run,
+        sheet: Arc::new(sheet),
+    });
+    Evaluation::new(
+        Arc::new(dataset.clone()),
+        runs.collect(),
+        Scoring::default(),
+        &Filter::default(),
+    )
+}
+
+/// Each sheet is an imported run.
+pub fn evaluation(dataset: &Dataset, sheets: &[&Scoresheet]) -> Evaluation {
+    evaluation_of_runs(
+        dataset,
+        sheets
+            .iter()
+            .map(|sheet| (run_on(dataset), (*sheet).clone())),
+    )
+}
+
+pub fn report_of(dataset: &Dataset, sheet: &Scoresheet) -> Report {
+    evaluation(dataset, &[sheet]).report(0)
+}
+
+pub fn read_run_file(text: &str) -> StoreResult<(Arc<Dataset>, RunFile)> {
+    let mut files = RunFiles::default();
+    let file = files.read(text)?;
+    files.add(file);
+    Ok(files.into_runs().next().unwrap())
 }

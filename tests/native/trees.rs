@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use ptool_studio::dataset::{Dataset, Subset};
-use ptool_studio::run::{Reply, Scoresheet};
-use ptool_studio::score::Scorer;
+use ptool_studio::run::Reply;
 use ptool_studio::tree::*;
 use serde_json::{Value as Json, json};
 
 use crate::demo::demo;
-use crate::support::{assert_contains, dataset, record, record_with, seeded};
+use crate::support::{assert_contains, dataset, evaluation, record, record_with, scored, seeded};
 
 fn trees(dataset: &Dataset) -> [Tree; 2] {
     let catalogue = Catalogue::new(dataset, &dataset.all_samples());
@@ -117,12 +116,12 @@ fn overlays_count_only_what_they_say() {
         (0, Reply::from_text("P:[f(a=0)]")),
         (1, Reply::from_text("no")),
     ];
-    let sheet = Scoresheet::new(&dataset, replies.into(), false);
+    let sheet = scored(&dataset, replies.into());
     assert_eq!(
-        Overlay::accuracy(&apis, &sheet, Scorer::Official)
+        Overlay::accuracy(&apis, &evaluation(&dataset, &[&sheet]), 0)
             .note(0)
             .text,
-        "50.00% · n=2"
+        "33.33% · n=3"
     );
     assert_eq!(
         Overlay::user_activity(&apis, &dataset, 0).note(0).text,

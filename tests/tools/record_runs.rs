@@ -4,7 +4,7 @@
 //! `FOLDER/CONDITION/SCENARIO/NAME.prompt.txt`: a system message, then each user message that
 //! goes with it, under an id. Put a line `ID<tab>REPLY` for each into `replies.tsv` in the same
 //! folder, and run it again. A condition whose prompts are unchanged keeps its replies. The probes
-//! follow in `FOLDER/Probes`, once every condition is whole.
+//! follow in `FOLDER/Probes`, and their originals in `FOLDER/Originals`, once every condition is whole.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -58,21 +58,24 @@ fn main() -> Outcome<()> {
     {
         return Err(format!("each condition needs {} replies", demo.samples.len()).into());
     }
-    let (probes, run, known) = recorded.probe_run(&demo).ok_or("there is no probe")?;
-    let asked = Run {
-        samples: (known.len()..probes.samples.len()).collect(),
-        ..run.clone()
-    };
+    let (probes, run, _) = recorded.probe_run(&demo).ok_or("there is no probe")?;
     recorded.probes = RecordedReplies {
         prompts: run.prompts_digest(&probes),
-        replies: written_replies(&probes, &asked, |it| {
+        replies: written_replies(&probes, &run, |sample| match sample.probe {
+            None => Path::new(folder).join("Originals"),
             // No folder has two probes of one sample, or only probes of one kind.
-            let place = it.probe.map_or(0, |it| it.of + it.kind as usize);
-            Path::new(folder).join(format!("Probes/{}", place % ProbeKind::ALL.len()))
+            Some(probe) => Path::new(folder).join(format!(
+                "Probes/{}",
+                (probe.of + probe.kind as usize) % ProbeKind::ALL.len()
+            )),
         })?,
     };
-    if recorded.probes.replies.len() < asked.samples.len() {
-        return Err(format!("the probes need {} replies", asked.samples.len()).into());
+    if recorded.probes.replies.len() < run.samples.len() {
+        return Err(format!(
+            "the probes and their originals need {} replies",
+            run.samples.len()
+        )
+        .into());
     }
     let text = serde_json::to_string_pretty(&recorded)? + "\n";
     Ok(fs::write(format!("{PUBLIC}/recorded-runs.json"), text)?)

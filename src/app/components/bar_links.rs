@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::render::Measure;
+use ptool_studio::evaluation::Measure;
 use ptool_studio::route::Route;
 
 use super::Bar;

@@ -1,7 +1,7 @@
 //! A bar chart whose bars can be links.
 
 use leptos::prelude::*;
-use ptool_studio::render::Measure;
+use ptool_studio::evaluation::Measure;
 
 pub struct Bar {
     pub measure: Measure,

@@ -1,7 +1,7 @@
 //! Small controls.
 
-use leptos::html;
 use leptos::prelude::*;
+use leptos::{ev, html};
 use ptool_studio::host::browser::picked_files;
 use ptool_studio::import::Wanted;
 
@@ -33,12 +33,23 @@ pub fn TextField(
 
 #[component]
 pub fn Checkbox(label: &'static str, is_on: RwSignal<bool>) -> impl IntoView {
+    checkbox(label, is_on.into(), move |is_checked| is_on.set(is_checked))
+}
+
+/// For a choice that is kept elsewhere.
+pub fn checkbox(
+    label: impl Into<String>,
+    is_on: Signal<bool>,
+    on_change: impl Fn(bool) + 'static,
+) -> AnyView {
+    let on_change: Box<dyn Fn(bool)> = Box::new(on_change);
     view! {
         <label class="check">
-            <input type="checkbox" bind:checked=is_on />
-            <span>{label}</span>
+            <input type="checkbox" prop:checked=is_on on:change=move |event| on_change(event_target_checked(&event)) />
+            <span>{label.into()}</span>
         </label>
     }
+    .into_any()
 }
 
 #[component]
@@ -152,12 +163,20 @@ pub fn DeleteButton(
     let is_asking = RwSignal::new(false);
     let text = move || if is_asking.get() { question } else { "Delete" };
     let label = move || format!("{} {name}", text());
+    let click = move |event: ev::MouseEvent| {
+        // The second click of a double-click is not an answer to the question.
+        if is_asking.get() && event.detail() < 2 {
+            on_delete.run(());
+        } else {
+            is_asking.set(true);
+        }
+    };
     view! {
         <button
             class="quiet"
             class:asking=is_asking
             aria-label=label
-            on:click=move |_| if is_asking.get() { on_delete.run(()) } else { is_asking.set(true) }
+            on:click=click
             on:blur=move |_| _ = is_asking.try_set(false)
         >
             {text}

@@ -1,73 +1,88 @@
-//! Tables and charts that can be taken away.
+//! Figures in the page: their caveats, their charts and their exports.
 
 use leptos::html;
 use leptos::prelude::*;
+use ptool_studio::evaluation::{Caveat, Chart, Figure, Plot};
 use ptool_studio::export::file_name;
-use ptool_studio::render::{Chart, Table, TableFormat};
+use ptool_studio::render::{TableFormat, svg};
+use ptool_studio::route::PageKind;
 
 use super::{Bar, Bars, quiet_button};
 use crate::state::studio;
 
 const BARS_AT_FIRST: usize = 10;
 
-/// What the figures of a page rest on. Each of its exports says so.
-#[derive(Clone, Copy)]
-pub struct Basis(pub Signal<String>);
+#[component]
+pub fn Caveats(caveats: Memo<Vec<Caveat>>) -> impl IntoView {
+    let navigation = studio().navigation;
+    let caveat = move |Caveat { text, samples }| {
+        let link = (!samples.is_empty()).then(|| {
+            let mut route = navigation.current().to_page(PageKind::Samples);
+            route.keep_only("Doubtful references", &samples);
+            view! { " "<a href=route.to_hash()>"See them"</a> }
+        });
+        view! { <p class="muted caution">{text}{link}</p> }
+    };
+    move || caveats.get().into_iter().map(caveat).collect_view()
+}
 
 #[component]
 pub fn ExportMenu(
     #[prop(into)] name: String,
-    #[prop(into)] table: Callback<(), Table>,
-    #[prop(optional, into)] svg: Option<Callback<(), String>>,
+    #[prop(into)] figure: Callback<(), Figure>,
+    #[prop(optional)] has_plot: bool,
 ) -> impl IntoView {
-    let (notices, menu) = (studio().notices, NodeRef::<html::Details>::new());
+    let notices = studio().notices;
+    let menu = NodeRef::<html::Details>::new();
     let stem = StoredValue::new(file_name(&name.to_lowercase()));
     let save = move |extension: &str, text: String| {
-        let name = format!("{}.{extension}", stem.read_value());
-        notices.save(&name, Ok(text.into()));
-        menu.get().inspect(|it| it.set_open(false));
+        notices.save(&format!("{}.{extension}", stem.read_value()), text);
+        menu.get().inspect(|menu| menu.set_open(false));
     };
-    let picture = svg.map(|svg| quiet_button("SVG", move || save("svg", svg.run(()))));
-    let basis = use_context::<Basis>();
-    let captioned = move || match (table.run(()), basis) {
-        (table, Some(basis)) if table.caption.is_empty() => Table {
-            caption: basis.0.get(),
-            ..table
-        },
-        (table, _) => table,
+    let save_plot = move || {
+        save(
+            "svg",
+            svg(&figure.run(())).unwrap_or_default().into_string(),
+        )
     };
     let tables = TableFormat::ALL.map(|format| {
-        let export = move || save(format.extension(), captioned().write(format));
-        quiet_button(format.label(), export)
+        quiet_button(format.label(), move || {
+            save(format.extension(), format.render(&figure.run(())))
+        })
     });
     view! {
         <details class="export-menu" node_ref=menu>
             <summary aria-label=format!("Export {name}")>"Export"</summary>
-            <div>{picture}{tables}</div>
+            <div>{has_plot.then(|| quiet_button("SVG", save_plot))}{tables}</div>
         </details>
     }
 }
 
-/// `caption` says in an exported picture what the chart is of.
+/// Gives a chart with a title its caption and caveats.
+pub type Captioner = Callback<(String, Plot), Figure>;
+
 #[component]
 pub fn ChartCard(
     title: &'static str,
-    #[prop(into)] caption: Signal<String>,
+    captioner: Captioner,
     bars: impl Fn() -> Vec<Bar> + Send + Sync + 'static,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    chart_card(title, caption, Callback::new(move |()| bars()), children)
+    chart_card(title, captioner, Callback::new(move |()| bars()), children)
 }
 
 /// Not generic, so that the download holds it once.
 fn chart_card(
     title: &'static str,
-    caption: Signal<String>,
+    captioner: Captioner,
     bars: Callback<(), Vec<Bar>>,
     children: Option<Children>,
 ) -> impl IntoView {
     let shows_all = RwSignal::new(false);
-    let chart = move || Chart(bars.run(()).into_iter().map(|it| it.measure).collect());
+    let figure = move || {
+        let chart = Chart(bars.run(()).into_iter().map(|bar| bar.measure).collect());
+        captioner.run((title.to_owned(), Plot::Bars(chart)))
+    };
     let shown = move || {
         let mut bars = bars.run(());
         let count = bars.len();
@@ -86,14 +101,10 @@ fn chart_card(
         <section class="card chart" aria-label=title>
             <div class="spread">
                 <h2>{title}</h2>
-                <ExportMenu
-                    name=title
-                    table=move || Table { caption: caption.get(), ..chart().table(title) }
-                    svg=move || chart().svg(title, &caption.read())
-                />
+                <ExportMenu name=title figure has_plot=true />
             </div>
             {shown}
-            {children.map(|it| it())}
+            {children.map(|children| children())}
         </section>
     }
 }

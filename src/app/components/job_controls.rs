@@ -32,6 +32,9 @@ pub fn pause_text<J: PageJob>(job: JobHandle<J>, reason: &PauseReason) -> (&'sta
             url.host()
         ),
         PauseReason::PromptCut { .. } => format!("{reason} {}", job.peek(J::context_advice)),
+        PauseReason::ModelChanged { .. } => {
+            format!("{reason} Resume once the first model is served again, or start a new run.")
+        }
         PauseReason::Storage(_) => {
             format!("{reason} Export now to keep the latest too, or free some space and resume.")
         }

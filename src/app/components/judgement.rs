@@ -35,11 +35,19 @@ pub fn Judgement(
         .iter()
         .rev()
         .find_map(|it| it.malformed.as_ref()?.span.clone());
-    let lines = Scorer::ALL.map(|scorer| {
+    // The scorers are named only where they say different things.
+    let [official, corrected] = verdicts
+        .each_ref()
+        .map(|verdict| (verdict.mark(), verdict.sentence(&reply)));
+    let differ = official != corrected;
+    let scorers = [Scorer::Corrected]
+        .into_iter()
+        .chain(differ.then_some(Scorer::Official));
+    let lines = scorers.map(|scorer| {
         let verdict = &verdicts[scorer as usize];
         view! {
             <div>
-                <dt>{scorer.label()}</dt>
+                <dt>{if differ { scorer.label() } else { "Verdict" }}</dt>
                 <dd>
                     <Mark mark=verdict.mark() />
                     " "
@@ -48,6 +56,7 @@ pub fn Judgement(
             </div>
         }
     });
+    let lines = lines.collect_view();
     let comparison = match compare(&dataset, sample, &reply) {
         Ok(comparison) if sample.expected_action.is_call() => {
             table(data, index, comparison).into_any()

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::dataset::{Dataset, Origin, official};
+use ptool_studio::dataset::{Origin, official};
 use ptool_studio::import::Wanted;
 use ptool_studio::language::pluralized;
+use ptool_studio::workspace::UnmatchedReplies;
 
 use super::{FilePicker, action};
-use crate::state::{Data, Load, Loading, Misfit, studio};
+use crate::state::{Data, Load, Loading, studio};
 
 #[component]
 pub fn LoadStatus() -> impl IntoView {
@@ -63,43 +64,37 @@ pub fn LoadStatus() -> impl IntoView {
             </div>
         </Show>
         {failure}
-        {move || loader.misfit.get().map(misfit_offer)}
+        {move || loader.unmatched.read().as_ref().map(refusal)}
     }
 }
 
-fn misfit_offer(misfit: Misfit) -> impl IntoView {
+fn refusal(unmatched: &UnmatchedReplies) -> impl IntoView + use<> {
     let studio = studio();
-    let import = |label: String, dataset: &Arc<Dataset>| {
-        let (misfit, dataset) = (misfit.clone(), Arc::clone(dataset));
-        action(label, move || {
-            spawn_local(studio.import_misfit(misfit.clone(), Arc::clone(&dataset)))
-        })
+    let files = match unmatched.files.as_slice() {
+        [first, others @ ..] if !others.is_empty() => format!(
+            "{} and {}",
+            first.path,
+            pluralized(others.len(), "other file")
+        ),
+        only => only.iter().map(|file| file.path.as_str()).collect(),
     };
-    let files = match &*misfit.files {
-        [first, others @ ..] if !others.is_empty() => {
-            format!(
-                "{} and {}",
-                first.path,
-                pluralized(others.len(), "other file")
-            )
-        }
-        only => String::from_iter(only.iter().map(|it| it.path.as_str())),
-    };
-    let advice = match &misfit.fitting {
-        Some(it) => format!("They fit {}.", it.summary.name),
+    let advice = match &unmatched.fitting {
+        Some(dataset) => format!("They fit {}.", dataset.summary.name),
         None => "No dataset in this browser fits them. Load theirs first.".to_owned(),
     };
+    let import = unmatched.fitting.clone().map(|dataset| {
+        let label = format!("Score them on {}", dataset.summary.name);
+        action(label, move || {
+            spawn_local(studio.import_unmatched(Arc::clone(&dataset)))
+        })
+    });
     view! {
         <div class="callout warning" role="alert">
             <p>
-                <strong>"These replies seem to belong to another dataset. "</strong>
-                {format!("Those in {files} do not answer {}, so they were held back. {advice}", misfit.tried.summary.name)}
+                <strong>"These replies belong to another dataset. "</strong>
+                {format!("Those in {files} do not answer {}, so they were not imported. {advice}", unmatched.tried.summary.name)}
             </p>
-            <div class="actions">
-                {misfit.fitting.as_ref().map(|it| import(format!("Score them on {}", it.summary.name), it))}
-                {import("Import them here anyway".to_owned(), &misfit.tried)}
-                {action("Leave them out", move || studio.loader.misfit.set(None))}
-            </div>
+            <div class="actions">{import}{action("Leave them out", move || studio.loader.unmatched.set(None))}</div>
         </div>
     }
 }

@@ -25,16 +25,18 @@ mod sample_detail;
 mod sample_list;
 mod tool_list;
 mod tree;
+mod undo_offers;
 
 pub use after_paint::{AfterPaint, after_paint};
 pub use bars::{Bar, Bars};
 pub use browser::SampleBrowser;
 pub use controls::{
     Alert, Checkbox, ConnectButton, DeleteButton, EmptyState, FilePicker, Mark, Opening, Radio,
-    TextField, Toggle, alert, media_matches, menu_option, platform_chip, quiet_button, scroll_into,
+    TextField, Toggle, alert, checkbox, media_matches, menu_option, platform_chip, quiet_button,
+    scroll_into,
 };
 pub use differences::difference_table;
-pub use figure::{Basis, ChartCard, ExportMenu};
+pub use figure::{Captioner, Caveats, ChartCard, ExportMenu};
 pub use filter_bar::FilterBar;
 pub use folded::Fold;
 pub use inputs::{file_button, text_area, text_input};
@@ -52,3 +54,4 @@ pub use resizing::watch_size;
 pub use sample_detail::{SampleContext, SampleHeading};
 pub use tool_list::ToolList;
 pub use tree::{TreeState, TreeView};
+pub use undo_offers::UndoOffers;

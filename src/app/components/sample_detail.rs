@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::PartId;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 
 use super::{PlatformTable, ProfileView, ToolList, outline};
-use crate::state::Data;
+use crate::state::{Data, studio};
 
 #[component]
 pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
@@ -24,7 +24,8 @@ pub fn SampleHeading(data: Data, index: usize) -> impl IntoView {
     );
     let playground = Route {
         sample: Some(index),
-        ..Route::to_dataset(&dataset.summary.id, Page::Playground)
+        shows_original: studio().navigation.current().shows_original,
+        ..Route::to_dataset(&dataset.summary.id, PageKind::Playground)
     };
     let is_long = sample.query.len() > 140;
     view! {

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::Settings;
+use ptool_studio::language::{pluralized, shortened};
 use ptool_studio::store::SettingStore;
 
 use crate::components::{Alert, alert, file_button};
@@ -14,21 +15,27 @@ pub fn BackupControls() -> impl IntoView {
     let damage = RwSignal::new(None);
     let back_up = move |_| {
         spawn_local(async move {
-            let warning = |it| {
-                format!("The backup has {it}. It keeps the text, but Restore leaves that out.")
+            let problem = match studio.back_up().await {
+                Ok(damaged) if damaged.is_empty() => None,
+                Ok(damaged) => Some(format!(
+                    "The backup has {} ({}). It keeps the text, but Restore leaves that out.",
+                    pluralized(damaged.len(), "damaged record"),
+                    shortened(&damaged.join(", "), 200)
+                )),
+                Err(error) => Some(format!("No backup was made, because {error}.")),
             };
-            damage.try_set(studio.back_up().await.map(warning));
+            damage.try_set(problem);
         })
     };
     let restore = move |file| {
         spawn_local(async move { _ = outcome.try_set(Some(studio.restore(file).await)) });
     };
     let report = move || {
-        Some(match outcome.get()? {
-            Ok(message) => view! {
+        Some(match outcome.read().as_ref()? {
+            Ok(restored) => view! {
                 <div class="callout spread" role="status">
                     <p>
-                        {message}
+                        {restored.to_string()}
                         {studio
                             .is_working()
                             .then_some(" A job is running, so pause it before you reload.")}
@@ -39,7 +46,7 @@ pub fn BackupControls() -> impl IntoView {
                 </div>
             }
             .into_any(),
-            Err(cause) => alert(format!("Nothing was restored: {cause}.")).into_any(),
+            Err(error) => alert(error.to_string()).into_any(),
         })
     };
     let (notices, unreadable) = (studio.notices, studio.notices.unreadable_settings);
@@ -60,7 +67,7 @@ pub fn BackupControls() -> impl IntoView {
         <h3>"Backup"</h3>
         <div class="spread">
             <p class="muted">
-                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds and fills gaps, and replaces no answer."
+                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds what is missing, and keeps both versions of anything that differs."
             </p>
             <div class="actions">
                 <button on:click=back_up>"Back up"</button>

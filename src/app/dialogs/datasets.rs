@@ -1,15 +1,16 @@
 //! Switching, deleting and loading datasets.
 
+use itertools::Itertools;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Summary;
 use ptool_studio::import::{BENCHMARKS, Wanted};
 use ptool_studio::language::pluralized;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 
 use crate::components::{
-    DeleteButton, FilePicker, LoadStatus, Rename, action, quiet_button, text_input,
+    DeleteButton, FilePicker, LoadStatus, Rename, UndoOffers, action, quiet_button, text_input,
 };
 use crate::state::{Load, studio};
 
@@ -55,6 +56,7 @@ pub fn Datasets() -> impl IntoView {
                 <Row summary is_built_in=false />
             </For>
         </ul>
+        <UndoOffers />
         <h3>"Load a dataset"</h3>
         <LoadStatus />
         <div class="load-official">
@@ -89,6 +91,10 @@ pub fn Datasets() -> impl IntoView {
 #[component]
 fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
     let studio = studio();
+    let about = [pluralized(summary.samples, "sample")]
+        .into_iter()
+        .chain(summary.remarks())
+        .join(" · ");
     let id = StoredValue::new(summary.id);
     let is_current = move || {
         let current = studio.library.dataset();
@@ -98,8 +104,8 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
         let id = id.get_value();
         studio.dialog.set(None);
         studio.navigation.go(|route| {
-            let page = Some(route.page.section()).filter(|page| *page != Page::Open);
-            *route = Route::to_dataset(&id, page.unwrap_or_default());
+            let page = Some(route.kind().section()).filter(|page| *page != PageKind::Open);
+            *route = Route::to_dataset(&id, page.unwrap_or(PageKind::Playground));
         });
     };
     let name = summary.name.clone();
@@ -118,8 +124,7 @@ fn Row(summary: Summary, is_built_in: bool) -> impl IntoView {
             >
                 <strong>{summary.name}</strong>
                 <span class="muted">
-                    {pluralized(summary.samples, "sample")}" · "{summary.origin.label()}
-                    {(!summary.note.is_empty()).then(|| format!(" · {}", summary.note))}
+                    {about}
                 </span>
             </button>
             {rename}

@@ -170,8 +170,8 @@ pub fn EndpointSettings() -> impl IntoView {
                 {field("Concurrency", "", |form| &mut form.concurrency)}
                 {field("Timeout (s)", "", |form| &mut form.timeout_seconds)}
             </div>
-            <button type="button" class="link muted" on:click=move |_| draft.edit(EndpointForm::take_authors_settings)>
-                "Use the settings of the authors’ local route: temperature 0.1, 128 tokens"
+            <button type="button" class="link muted" on:click=move |_| draft.edit(EndpointForm::take_paper_settings)>
+                "Use the PTBench paper’s settings (temperature 0.1, 128 tokens)"
             </button>
             <div class="field-row">
                 {field("Requests a minute", "No limit", |form| &mut form.requests_per_minute)}

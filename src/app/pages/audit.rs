@@ -1,10 +1,9 @@
 //! `#/samples/audit`: the faults of a dataset's own records.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::{Audit, Problem};
+use ptool_studio::evaluation::{Audit, Figure, Measure, Problem, Table};
 use ptool_studio::language::{pluralized, with_commas};
-use ptool_studio::render::Measure;
-use ptool_studio::route::Page;
+use ptool_studio::route::{Page, PageKind};
 
 use super::dataset_line;
 use crate::components::{
@@ -17,7 +16,10 @@ pub fn AuditPage(data: Data) -> impl IntoView {
     let navigation = studio().navigation;
     let audit = StoredValue::new(Audit::new(&data.read_value()));
     let filter = navigation.watch(|route| route.filter.clone());
-    let problem = navigation.watch(|route| route.problem);
+    let problem = navigation.watch(|route| match route.page {
+        Page::Audit(problem) => problem,
+        _ => None,
+    });
     let filtered = Memo::new(move |_| filter.read().apply(&data.read_value()));
     let having = move |problem: Option<Problem>| {
         let mut samples = filtered.get();
@@ -28,7 +30,8 @@ pub fn AuditPage(data: Data) -> impl IntoView {
     let bar = move |own: Problem| {
         let measure = Measure::count(own.label(), having(Some(own)).len());
         navigation.bar(measure, problem.get() == Some(own), move |route| {
-            route.problem = (route.problem != Some(own)).then_some(own);
+            let is_chosen = route.page == Page::Audit(Some(own));
+            route.page = Page::Audit((!is_chosen).then_some(own));
             route.sample = None;
         })
     };
@@ -57,11 +60,14 @@ pub fn AuditPage(data: Data) -> impl IntoView {
         }
         .into_any()
     });
+    let captioner = Callback::new(move |(title, plot): (String, _)| {
+        Figure::of_dataset(&data.read_value(), &title, Table::default()).with_plot(plot)
+    });
     let has_findings = audit.read_value().count(None) > 0;
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=navigation.current().to_page(Page::Samples).to_hash()>
+                <a class="back" href=navigation.current().to_page(PageKind::Samples).to_hash()>
                     "All samples"
                 </a>
                 <h1>"Audit"</h1>
@@ -70,7 +76,7 @@ pub fn AuditPage(data: Data) -> impl IntoView {
         </header>
         <p>"A check of the dataset itself, for faults that make a sample unfair or too easy."</p>
         <FilterBar data />
-        <ChartCard title="Samples with problems" caption=dataset_line(data) bars>
+        <ChartCard title="Samples with problems" captioner bars>
             <p class="muted">
                 "Found in "{move || with_commas(having(None).len())}" of "
                 {move || pluralized(filtered.read().len(), "sample")}". "

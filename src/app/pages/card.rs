@@ -1,9 +1,9 @@
 //! `#/samples/card`: how far to trust a dataset.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::{Audit, CardLine, CardSection, card_table, dataset_card};
+use ptool_studio::evaluation::{Audit, CardLine, CardSection, card_figure, dataset_card};
 use ptool_studio::language::pluralized;
-use ptool_studio::route::Page;
+use ptool_studio::route::{Page, PageKind};
 
 use super::dataset_line;
 use crate::components::{AfterPaint, ExportMenu};
@@ -14,7 +14,7 @@ pub fn CardPage(data: Data) -> impl IntoView {
     view! {
         <header class="page-heading">
             <div>
-                <a class="back" href=studio().navigation.current().to_page(Page::Samples).to_hash()>
+                <a class="back" href=studio().navigation.current().to_page(PageKind::Samples).to_hash()>
                     "All samples"
                 </a>
                 <h1>"How far to trust it"</h1>
@@ -35,7 +35,7 @@ fn Card(data: Data) -> impl IntoView {
     view! {
         <div class="spread">
             <p>"What can be scored without reading a profile, and how much the scores can carry. A line opens its samples."</p>
-            <ExportMenu name="card" table=move || card_table(&sections) />
+            <ExportMenu name="card" figure=move || card_figure(&dataset, &sections) />
         </div>
         <div class="breakdown wide">{shown}</div>
     }
@@ -53,9 +53,9 @@ fn section(section: &CardSection) -> impl IntoView + use<> {
 
 fn line(line: &CardLine) -> impl IntoView + use<> {
     let (samples, which) = &line.samples;
-    let mut route = studio().navigation.current().to_page(Page::Samples);
+    let mut route = studio().navigation.current().to_page(PageKind::Samples);
     match line.problem {
-        Some(problem) => (route.page, route.problem) = (Page::Audit, Some(problem)),
+        Some(problem) => route.page = Page::Audit(Some(problem)),
         None if which.is_empty() => route.keep_only(&line.label, samples),
         None => route.keep_only(&format!("{}: {which}", line.label), samples),
     }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod card;
+mod edits_bar;
 mod open_link;
 pub mod playground;
 mod runs;
@@ -9,9 +10,12 @@ mod samples;
 mod synthesis;
 mod trees;
 
+pub use edits_bar::edits_bar;
+use itertools::Itertools;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use ptool_studio::dataset::Origin;
-use ptool_studio::route::{LessonPosition, Page};
+use ptool_studio::route::{LessonPosition, PageKind};
 
 use crate::components::{EmptyState, Opening};
 use crate::parts::{AppPart, OnDemand};
@@ -19,16 +23,18 @@ use crate::state::{Data, Dialog, studio};
 
 #[component]
 pub fn CurrentPage() -> impl IntoView {
-    let part = studio().navigation.watch(|route| match route.page {
-        Page::Playground if route.probed.is_some() => Some(AppPart::Probed),
-        Page::Playground | Page::Lesson => None,
-        Page::NewProbes => Some(AppPart::NewProbes),
-        Page::ApiTree | Page::FeatureTree => Some(AppPart::Trees),
-        Page::Synthesis => Some(AppPart::Synthesis),
-        Page::Audit | Page::Card => Some(AppPart::Audit),
-        Page::Samples | Page::Runs | Page::NewRun | Page::NewAblation | Page::Open => {
-            Some(AppPart::Benchmarking)
-        }
+    let part = studio().navigation.watch(|route| match route.kind() {
+        PageKind::Playground if route.playground().probed.is_some() => Some(AppPart::Probed),
+        PageKind::Playground | PageKind::Lesson => None,
+        PageKind::NewProbes => Some(AppPart::NewProbes),
+        PageKind::ApiTree | PageKind::FeatureTree => Some(AppPart::Trees),
+        PageKind::Synthesis => Some(AppPart::Synthesis),
+        PageKind::Audit | PageKind::Card => Some(AppPart::Audit),
+        PageKind::Samples
+        | PageKind::Runs
+        | PageKind::NewRun
+        | PageKind::NewAblation
+        | PageKind::Open => Some(AppPart::Benchmarking),
     });
     let lesson_step = studio()
         .navigation
@@ -46,24 +52,28 @@ pub fn CurrentPage() -> impl IntoView {
 pub fn benchmarking() -> AnyView {
     studio().loader.get_ready();
     open_link::follow_own_links();
+    let studio = studio();
+    let on_focus =
+        window_event_listener(leptos::ev::focus, move |_| spawn_local(studio.catch_up()));
+    on_cleanup(move || on_focus.remove());
     by_page(|page| match page {
-        Page::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
-        Page::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
-        Page::NewRun => {
+        PageKind::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
+        PageKind::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),
+        PageKind::NewRun => {
             with_dataset(|data| view! { <runs::NewRun data is_ablation=false /> }.into_any())
         }
-        Page::NewAblation => {
+        PageKind::NewAblation => {
             with_dataset(|data| view! { <runs::NewRun data is_ablation=true /> }.into_any())
         }
-        Page::Open => view! { <open_link::OpenLink /> }.into_any(),
+        PageKind::Open => view! { <open_link::OpenLink /> }.into_any(),
         _ => ().into_any(),
     })
 }
 
 pub fn audit() -> AnyView {
     by_page(|page| match page {
-        Page::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
-        Page::Card => with_dataset(|data| view! { <card::CardPage data /> }.into_any()),
+        PageKind::Audit => with_dataset(|data| view! { <audit::AuditPage data /> }.into_any()),
+        PageKind::Card => with_dataset(|data| view! { <card::CardPage data /> }.into_any()),
         _ => ().into_any(),
     })
 }
@@ -79,12 +89,12 @@ pub fn probed() -> AnyView {
 pub fn trees() -> AnyView {
     let shown = studio()
         .navigation
-        .watch(|route| (route.page, route.portion));
+        .watch(|route| (route.kind(), route.tree().portion));
     let show = move || match shown.get() {
-        (Page::ApiTree, portion) => {
+        (PageKind::ApiTree, portion) => {
             with_dataset(|data| view! { <trees::ApiTree data portion /> }.into_any())
         }
-        (Page::FeatureTree, portion) => {
+        (PageKind::FeatureTree, portion) => {
             with_dataset(|data| view! { <trees::FeatureTree data portion /> }.into_any())
         }
         _ => ().into_any(),
@@ -96,18 +106,23 @@ pub fn synthesis() -> AnyView {
     view! { <synthesis::Synthesis /> }.into_any()
 }
 
-fn by_page(show: fn(Page) -> AnyView) -> AnyView {
-    let page = studio().navigation.watch(|route| route.page);
+fn by_page(show: fn(PageKind) -> AnyView) -> AnyView {
+    let page = studio().navigation.watch(|route| route.kind());
     (move || show(page.get())).into_any()
 }
 
 fn with_dataset(show: impl FnOnce(Data) -> AnyView) -> AnyView {
     let studio = studio();
     match studio.library.current.get() {
+        Some(Ok(dataset))
+            if !dataset.edits().is_empty() && studio.navigation.shows_original.get() =>
+        {
+            show(StoredValue::new(dataset.without_edits()))
+        }
         Some(Ok(dataset)) => show(StoredValue::new(dataset)),
-        Some(Err(message)) => view! {
+        Some(Err(error)) => view! {
             <EmptyState title="No dataset is open">
-                <p>{message}</p>
+                <p>{error.to_string()}</p>
                 <button class="primary" on:click=move |_| studio.dialog.set(Some(Dialog::Datasets))>
                     "Choose or load a dataset"
                 </button>
@@ -121,9 +136,6 @@ fn with_dataset(show: impl FnOnce(Data) -> AnyView) -> AnyView {
 /// The dataset's name, and what it is.
 fn dataset_line(data: Data) -> String {
     let summary = &data.read_value().summary;
-    match (&summary.origin, summary.note.as_str()) {
-        (Origin::Demo, _) => summary.origin.label(),
-        (origin, "") => format!("{} · {}", summary.name, origin.label()),
-        (origin, note) => format!("{} · {} · {note}", summary.name, origin.label()),
-    }
+    let name = (summary.origin != Origin::Demo).then(|| summary.name.clone());
+    name.into_iter().chain(summary.remarks()).join(" · ")
 }

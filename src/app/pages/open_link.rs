@@ -18,16 +18,16 @@ struct Link {
 
 impl Link {
     fn read(route: &Route) -> Self {
-        if route.page != Page::Open {
+        let Page::Open(files) = &route.page else {
             return Self::default();
-        }
-        let urls = route.data_urls.iter().chain(&route.prediction_urls);
+        };
+        let urls = files.data.iter().chain(&files.predictions);
         let mut foreign_hosts = Vec::from_iter(urls.filter_map(|it| foreign_host(it)));
         foreign_hosts.sort_unstable();
         foreign_hosts.dedup();
         Self {
-            data: route.data_urls.clone(),
-            predictions: route.prediction_urls.clone(),
+            data: files.data.clone(),
+            predictions: files.predictions.clone(),
             foreign_hosts,
         }
     }

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::{BadRecord, Facet, Filter};
+use ptool_studio::evaluation::Measure;
 use ptool_studio::language::pluralized;
-use ptool_studio::render::Measure;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 
 use super::dataset_line;
 use crate::components::{
@@ -42,7 +42,7 @@ pub fn Samples(data: Data) -> impl IntoView {
         navigation.link(|route| {
             *route = Route {
                 filter: route.filter.clone(),
-                ..route.to_page(Page::NewRun)
+                ..route.to_page(PageKind::NewRun)
             };
         })
     };
@@ -54,10 +54,10 @@ pub fn Samples(data: Data) -> impl IntoView {
             </div>
             <div class="actions">
                 <LoadPtbench data />
-                <a class="button" href=navigation.current().to_page(Page::Audit).to_hash()>
+                <a class="button" href=navigation.current().to_page(PageKind::Audit).to_hash()>
                     "Audit"
                 </a>
-                <a class="button" href=navigation.current().to_page(Page::Card).to_hash()>
+                <a class="button" href=navigation.current().to_page(PageKind::Card).to_hash()>
                     "How far to trust it"
                 </a>
                 <a class="button" href=run_these>

@@ -1,60 +1,42 @@
-//! Backing up and restoring everything but keys.
+//! Backing up to a download, and restoring from a picked file.
 
 use leptos::prelude::*;
 use ptool_studio::host::browser::{PickedFile, Settings};
-use ptool_studio::run::restore_backup;
-use ptool_studio::store::{Backup, SettingStore, StoreError, decode, encode};
+use ptool_studio::import::ImportError;
+use ptool_studio::store::{Backup, StoreError};
+use ptool_studio::workspace::Restored;
 
 use super::Studio;
-use super::connection::REMEMBERED_KEYS;
 
-const MAX_BACKUP_MEGABYTES: u32 = 500;
+#[derive(Debug, thiserror::Error)]
+pub enum RestoreError {
+    #[error("Nothing was restored: {0}.")]
+    Unreadable(#[from] ImportError),
+    #[error("Nothing was restored. This file is not a PTool Studio backup, or it is damaged.")]
+    NotABackup,
+    #[error("Nothing was restored: {0}.")]
+    Store(#[from] StoreError),
+}
 
 impl Studio {
-    /// Returns what was damaged, if anything was.
-    pub async fn back_up(self) -> Option<String> {
-        let mut settings = Settings::Lasting.texts();
-        settings.remove(REMEMBERED_KEYS);
-        let backup = Backup::of(&*self.store(), settings).await;
-        let damage = backup.as_ref().ok().and_then(Backup::damage);
-        let file = backup.and_then(|it| encode(&it));
-        self.notices.save(
-            "ptool-studio-backup.json",
-            file.map(Vec::from).map_err(|it| it.to_string()),
-        );
-        damage
+    /// Returns the keys of the records that are damaged.
+    pub async fn back_up(self) -> Result<Vec<String>, StoreError> {
+        let file = self
+            .workspace()
+            .back_up(&Settings::Lasting, &self.projects.open_files())
+            .await?;
+        self.notices.save("ptool-studio-backup.json", file.text);
+        Ok(file.damaged)
     }
 
-    /// Returns what to tell the user, who must then reload.
-    pub async fn restore(self, file: PickedFile) -> Result<String, String> {
-        let text = file
-            .text(MAX_BACKUP_MEGABYTES)
-            .await
-            .map_err(|it| it.to_string())?;
-        let mut backup: Backup = decode(&text).map_err(|error| match error {
-            StoreError::Damaged(cause) => format!("it is no backup ({cause})"),
-            other => other.to_string(),
+    pub async fn restore(self, file: PickedFile) -> Result<Restored, RestoreError> {
+        let backup = Backup::read(&file.whole_text().await?).map_err(|error| match error {
+            StoreError::Damaged(_) => RestoreError::NotABackup,
+            other => other.into(),
         })?;
-        let [added, filled] = restore_backup(&backup, &*self.store())
-            .await
-            .map_err(|it| it.to_string())?;
-        backup.settings.remove(REMEMBERED_KEYS);
-        let refused = backup.settings.iter().filter_map(|(name, text)| {
-            let cause = match Settings::Lasting.restore(name, text).err()? {
-                StoreError::Damaged(_) => "it is damaged, here or in the backup".to_owned(),
-                error => error.to_string(),
-            };
-            Some(format!(
-                " The setting “{name}” was not restored, because {cause}."
-            ))
-        });
-        let filled =
-            (filled > 0).then(|| format!(" Samples of known runs that were filled in: {filled}."));
-        let damage = backup.damage().map(|it| format!(" Left out: {it}."));
-        Ok(format!(
-            "Restored. Records that were new here: {added}.{}",
-            String::from_iter(filled.into_iter().chain(damage).chain(refused))
-        ))
+        let restored = self.workspace().restore(backup, &Settings::Lasting).await;
+        self.mirror();
+        Ok(restored?)
     }
 
     pub fn is_working(self) -> bool {

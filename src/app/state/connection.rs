@@ -3,16 +3,14 @@
 use leptos::prelude::*;
 use ptool_studio::host::browser::Browser;
 use ptool_studio::model::{ApiKey, BaseUrl, Endpoint, ModelAccess, Prices};
+use ptool_studio::workspace::settings::{KEYED_ORIGINS, REMEMBERED_KEYS, SAVED_ENDPOINTS};
 
 use super::{Notices, Setting};
 
 const ENDPOINT: Setting<Endpoint> = Setting::lasting("endpoint");
-const SAVED: Setting<Vec<Endpoint>> = Setting::lasting("saved-endpoints");
+const SAVED: Setting<Vec<Endpoint>> = Setting::lasting(SAVED_ENDPOINTS);
 const KEYS: Setting<Vec<(BaseUrl, String)>> = Setting::lasting(REMEMBERED_KEYS);
-/// The origins that were given a key, remembered or not.
-const KEYED: Setting<Vec<String>> = Setting::lasting("keyed-origins");
-/// The one setting that no backup holds.
-pub(super) const REMEMBERED_KEYS: &str = "remembered-keys";
+const KEYED: Setting<Vec<String>> = Setting::lasting(KEYED_ORIGINS);
 
 #[derive(Clone, Copy)]
 pub struct Connection {

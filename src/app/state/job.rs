@@ -10,7 +10,6 @@ use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::job::{Activity, Ending, Job, JobStatus, PauseReason, Session};
 use ptool_studio::model::batch::{BatchFiles, BatchResults};
 use ptool_studio::model::{ConnectError, ModelAccess, ModelSpec};
-use ptool_studio::store::Lock;
 
 use super::redraw::Redraw;
 use super::{Dialog, Studio};
@@ -58,7 +57,7 @@ impl<J: Job> PartialEq for JobHandle<J> {
 }
 
 impl<J: PageJob> JobHandle<J> {
-    pub(super) fn new(studio: Studio, job: J, lasting_lock: Option<Lock>) -> Self {
+    pub(super) fn new(studio: Studio, session: Rc<Session<J>>) -> Self {
         let status = RwSignal::new(JobStatus::default());
         let handle = Self {
             status,
@@ -69,7 +68,7 @@ impl<J: PageJob> JobHandle<J> {
                 other => other.clone(),
             }),
             studio,
-            session: StoredValue::new_local(Rc::new(Session::new(job, lasting_lock))),
+            session: StoredValue::new_local(session),
             changed: Trigger::new(),
             redraw: Redraw::default(),
         };
@@ -110,7 +109,9 @@ impl<J: PageJob> JobHandle<J> {
         let edited = self.session().edit(change);
         self.show();
         spawn_local(async move {
-            if let Err(error) = edited.and(self.session().save(&*self.studio.store()).await) {
+            if let Err(error) =
+                edited.and(self.session().save(self.studio.workspace().store()).await)
+            {
                 self.studio.notices.warn(format!(
                     "The change was not saved, because {error}. Export it to keep it."
                 ));
@@ -118,13 +119,12 @@ impl<J: PageJob> JobHandle<J> {
         });
     }
 
-    /// Returns whether it reached the goal.
-    pub async fn run(self, goal: J::Goal) -> bool {
+    pub async fn run(self, goal: J::Goal) -> Ending {
         let mut access = self.studio.connection.access();
         J::equip(self, &mut access).await;
         let session = self.session();
         if session.is_busy() {
-            return false;
+            return Ending::Halted(PauseReason::UnderWayElsewhere);
         }
         if session.job().key().is_some() {
             browser::request_persistent_storage();
@@ -138,13 +138,13 @@ impl<J: PageJob> JobHandle<J> {
             }
         };
         let ending = session
-            .run(goal, &*self.studio.store(), &access, follow)
+            .run(goal, self.studio.workspace().store(), &access, follow)
             .await;
         session.job().note_unfinished(self.studio, None);
         if let Ending::Halted(reason) = &ending {
             self.offer_endpoint(reason);
         }
-        ending == Ending::Finished
+        ending
     }
 
     pub fn pause(self) {
@@ -176,12 +176,12 @@ impl<J: PageJob> JobHandle<J> {
         let (mut files, access) = (BatchFiles::default(), self.studio.connection.access());
         match self
             .session()
-            .export_batch(&*self.studio.store(), &access, &mut files)
+            .export_batch(self.studio.workspace().store(), &access, &mut files)
             .await
         {
             Ok(()) => {
                 for (name, text) in files.named(&file_name(&self.peek(J::title))) {
-                    self.studio.notices.save(&name, Ok(text.into()));
+                    self.studio.notices.save(&name, text);
                 }
             }
             Err(reason) if self.offer_endpoint(&reason) => {}
@@ -197,7 +197,7 @@ impl<J: PageJob> JobHandle<J> {
         let access = self.studio.connection.access();
         let outcome = self
             .session()
-            .import_batch(&*self.studio.store(), &access, &mut results)
+            .import_batch(self.studio.workspace().store(), &access, &mut results)
             .await;
         self.show();
         self.studio.notices.warn(match outcome {
@@ -209,7 +209,9 @@ impl<J: PageJob> JobHandle<J> {
 
     /// Catches up with what another tab has done.
     pub async fn refresh(self) {
-        self.session().refresh(&*self.studio.store()).await;
+        self.session()
+            .refresh(self.studio.workspace().store())
+            .await;
         self.show();
     }
 
@@ -226,7 +228,7 @@ impl<J: PageJob> JobHandle<J> {
         lacks_model
     }
 
-    fn show(self) {
+    pub(super) fn show(self) {
         let session = self.session();
         if session.job_mut().derive_a_little() {
             self.redraw.after(Duration::ZERO, move || self.show());

@@ -1,21 +1,24 @@
 //! Bringing files in: downloading, reading in the worker, and filing what they held.
 
 use std::mem::replace;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{AbortHandle, LocalBoxFuture, abortable, try_join_all};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::dataset::official;
+use ptool_studio::dataset::{Dataset, official};
 use ptool_studio::host::browser::worker::FileWorker;
 use ptool_studio::host::browser::{PickedFile, download};
 use ptool_studio::import::{Import, ImportError, Wanted};
-use ptool_studio::language::{byte_size, pluralized};
-use ptool_studio::route::{Page, Route};
+use ptool_studio::language::byte_size;
+use ptool_studio::route::{PageKind, Route};
 use ptool_studio::run::Template;
+use ptool_studio::workspace::UnmatchedReplies;
 
 use super::redraw::Redraw;
-use super::{Dialog, Misfit, Notices, Setting, Studio};
+use super::unfinished::UNFINISHED_IMPORT;
+use super::{Dialog, Notices, Setting, Studio};
 
 /// The page follows this often, since drawing each step would slow the load.
 const TICK: Duration = Duration::from_millis(500);
@@ -50,10 +53,11 @@ pub struct Loader {
     pub official_prompt: RwSignal<Option<Template>>,
     /// Files that wait for the dataset dialog, which loads them.
     pub dropped: RwSignal<Option<Load>, LocalStorage>,
-    pub misfit: RwSignal<Option<Misfit>>,
+    pub unmatched: RwSignal<Option<UnmatchedReplies>>,
     task: StoredValue<Option<AbortHandle>>,
     next_reader: StoredValue<Option<FileWorker>, LocalStorage>,
     redraw: Redraw,
+    notices: Notices,
 }
 
 impl Loading {
@@ -89,7 +93,8 @@ impl Loader {
             status: RwSignal::default(),
             official_prompt: RwSignal::new(OFFICIAL_PROMPT.get(notices)),
             dropped: RwSignal::new_local(None),
-            misfit: RwSignal::new(None),
+            unmatched: RwSignal::new(None),
+            notices,
             task: StoredValue::new(None),
             next_reader: StoredValue::new_local(None),
             redraw: Redraw::default(),
@@ -114,7 +119,8 @@ impl Loader {
             task.abort();
         }
         self.status.set(Loading::Idle);
-        self.misfit.set(None);
+        self.unmatched.set(None);
+        UNFINISHED_IMPORT.set(self.notices, None);
     }
 
     fn report(self, step: impl Into<String>, fraction: Option<f64>) {
@@ -176,6 +182,7 @@ impl Studio {
         let loader = self.loader;
         loader.cancel();
         loader.report("Starting", None);
+        UNFINISHED_IMPORT.set(self.notices, Some(&true));
         let (reading, task) = abortable(async move {
             let reader = loader.take_reader();
             try_join_all(steps.into_iter().map(|it| loader.read(&reader, it))).await
@@ -183,65 +190,68 @@ impl Studio {
         loader.task.set_value(Some(task));
         spawn_local(async move {
             match reading.await {
-                Ok(Ok(imports)) => self.file_away(imports).await,
+                Ok(Ok(imports)) => {
+                    self.file_away(imports, untrack(|| self.library.dataset()))
+                        .await
+                }
                 Ok(Err(failure)) => loader.status.set(failure),
-                Err(_cancelled) => {}
+                Err(_cancelled) => return,
             }
+            UNFINISHED_IMPORT.set(self.notices, None);
         });
     }
 
-    /// Stores what was read, and shows its runs or else the dataset.
-    async fn file_away(self, imports: Vec<Import>) {
+    /// Imports replies that were refused for another dataset.
+    pub async fn import_unmatched(self, dataset: Arc<Dataset>) {
+        if let Some(unmatched) = self.loader.unmatched.try_update(Option::take).flatten() {
+            self.file_away(
+                vec![Import {
+                    replies: unmatched.files,
+                    ..Import::default()
+                }],
+                Some(dataset),
+            )
+            .await;
+        }
+    }
+
+    /// Stores what was read, and shows its runs or else its dataset. Replies go to the latest dataset.
+    async fn file_away(self, imports: Vec<Import>, mut dataset: Option<Arc<Dataset>>) {
         self.loader.report("Saving", None);
-        let mut dataset = untrack(|| self.library.dataset());
-        let (mut destination, mut runs) = (None, Vec::new());
-        for import in imports {
-            if !import.skipped.is_empty() {
-                let reasons: String = import
-                    .skipped
-                    .iter()
-                    .take(5)
-                    .map(|it| format!("\n{it}."))
-                    .collect();
-                self.notices.warn(format!(
-                    "Skipped {}:{reasons}",
-                    pluralized(import.skipped.len(), "file")
-                ));
-            }
-            if let Some(template) = import.official_prompt {
+        let mut destination = None;
+        let mut runs = Vec::new();
+        for mut import in imports {
+            if let Some(template) = import.official_prompt.take() {
                 OFFICIAL_PROMPT.set(self.notices, Some(&template));
                 self.loader.official_prompt.set(Some(template));
             }
-            if let Some(loaded) = import.dataset {
-                let loaded = dataset.insert(self.add_dataset(loaded).await);
-                destination = Some(Route::to_dataset(&loaded.summary.id, Page::Samples));
+            let imported = self.workspace().import(import, dataset.clone()).await;
+            if let Some(loaded) = imported.dataset {
+                destination = Some(Route::to_dataset(&loaded.summary.id, PageKind::Samples));
+                dataset = Some(loaded);
             }
-            match &dataset {
-                _ if import.replies.is_empty() => {}
-                Some(dataset) => runs.extend(self.file_replies(dataset, import.replies).await),
-                None => self
-                    .notices
-                    .warn("Replies need their dataset. Load it first."),
-            }
-            for file in import.runs {
-                match self.import_run_file(file).await {
-                    Ok(route) => runs.push(route),
-                    Err(cause) => self
-                        .notices
-                        .warn(format!("A run file was not imported: {cause}.")),
-                }
+            runs.extend(imported.runs.iter().map(|session| {
+                let run = &session.job().run;
+                (run.dataset_id.clone(), run.id.clone())
+            }));
+            if imported.unmatched.is_some() {
+                self.loader.unmatched.set(imported.unmatched);
             }
         }
-        let destination = Route::to_imported(runs).or(destination);
+        self.mirror();
+        let current = self.navigation.current();
+        let destination = current.to_imported(&runs).or(destination);
         self.loader.status.set(Loading::Idle);
-        // The table of runs has a place for the question, and other pages have not.
-        let is_asking = self.loader.misfit.read_untracked().is_some()
-            && destination.as_ref().is_none_or(|it| it.run.is_some());
-        self.dialog.set(is_asking.then_some(Dialog::Datasets));
+        // The table of runs has a place for the refusal, and other pages have not.
+        let has_refusal = self.loader.unmatched.read_untracked().is_some()
+            && destination
+                .as_ref()
+                .is_none_or(|route| route.runs().run.is_some());
+        self.dialog.set(has_refusal.then_some(Dialog::Datasets));
         match destination {
             // Going back to a link that loads files would only come forward again.
-            Some(to) if self.navigation.current().page == Page::Open => {
-                self.navigation.adjust(|route| *route = to);
+            Some(to) if current.kind() == PageKind::Open => {
+                self.navigation.adjust(|route| *route = to)
             }
             Some(to) => self.navigation.go(|route| *route = to),
             None => {}

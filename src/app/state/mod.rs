@@ -3,24 +3,21 @@
 
 mod backup;
 mod connection;
+mod deleting;
 mod demo_files;
 mod job;
 mod library;
 mod live_answers;
 mod loading;
-mod misfits;
-mod naming;
 mod navigation;
 mod notices;
 mod open_project;
 mod open_run;
 mod projects;
 mod redraw;
-mod revisions;
 mod runs;
 mod saved_profiles;
 mod setting;
-mod stored_runs;
 mod unfinished;
 
 use std::collections::HashMap;
@@ -31,23 +28,19 @@ pub use connection::Connection;
 pub use demo_files::Download;
 pub use job::{JobHandle, PageJob};
 use leptos::prelude::*;
-pub use library::StoredDatasets;
 pub use live_answers::{LiveAnswer, ReadReply, ReplyProgress, STREAM_REPLY, StreamReply};
 pub use loading::{Load, LoadOrigin, Loading};
-pub use misfits::Misfit;
 pub use navigation::Navigation;
-pub use notices::Notices;
+pub use notices::{Notices, UndoOffer};
 pub use open_project::OpenProject;
 pub use open_run::OpenRun;
-pub use projects::ProjectJobs;
 use ptool_studio::dataset::Dataset;
-use ptool_studio::host::browser::BrowserStore;
+use ptool_studio::host::browser::{Browser, BrowserStore};
 use ptool_studio::playground::Timeline;
 use ptool_studio::store::MemoryStore;
-pub use revisions::OpenRevision;
+use ptool_studio::workspace::{Workspace, WorkspaceError};
 pub use saved_profiles::SavedProfiles;
 pub use setting::Setting;
-pub use stored_runs::StoredRuns;
 
 /// A cheap handle on the dataset that a page shows.
 pub type Data = StoredValue<Arc<Dataset>>;
@@ -75,7 +68,7 @@ pub struct Studio {
     /// In the lesson, the platform that the learner's edits have moved the call to.
     pub platform_won: RwSignal<Option<String>>,
     pub dialog: RwSignal<Option<Dialog>>,
-    store: StoredValue<Rc<BrowserStore>, LocalStorage>,
+    workspace: StoredValue<Rc<Workspace<BrowserStore, Browser>>, LocalStorage>,
     root: StoredValue<Owner>,
 }
 
@@ -102,7 +95,7 @@ impl Studio {
             is_your_turn: RwSignal::new(false),
             platform_won: RwSignal::new(None),
             dialog: RwSignal::new(None),
-            store: StoredValue::new_local(Rc::new(until_opened)),
+            workspace: StoredValue::new_local(Rc::new(Workspace::new(until_opened, Browser))),
             root: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
@@ -112,14 +105,32 @@ impl Studio {
         if let BrowserStore::Temporary(_) = store {
             self.notices.storage_denied();
         }
-        self.store.set_value(Rc::new(store));
+        self.workspace
+            .set_value(Rc::new(Workspace::new(store, Browser)));
         self.list_datasets().await;
         self.resume_after_reload().await;
         self.in_root(|| self.follow_dataset_in_route());
     }
 
-    fn store(self) -> Rc<BrowserStore> {
-        self.store.get_value()
+    pub fn workspace(self) -> Rc<Workspace<BrowserStore, Browser>> {
+        self.workspace.get_value()
+    }
+
+    /// Brings the signals into line with the workspace, and shows its warnings.
+    pub fn mirror(self) {
+        self.mirror_runs();
+        self.mirror_datasets();
+        for warning in self.workspace().take_warnings() {
+            self.notices.warn(warning.to_string());
+        }
+    }
+
+    /// Ends a change to the workspace: mirrors it, and shows its error if it failed.
+    pub fn finish<T>(self, outcome: Result<T, WorkspaceError>) -> Option<T> {
+        self.mirror();
+        outcome
+            .map_err(|error| self.notices.warn(error.to_string()))
+            .ok()
     }
 
     /// Creates signals or effects that last as long as the app.

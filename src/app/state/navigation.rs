@@ -13,14 +13,18 @@ pub struct Navigation {
     route: RwSignal<Route>,
     /// The hash as it was when the route was last set.
     hash: StoredValue<String>,
+    /// Whether the dataset is shown without its reference edits.
+    pub shows_original: Memo<bool>,
     /// Where the user was before the lesson, unless a link brought them straight into it.
     pub before_lesson: RwSignal<Option<Route>>,
 }
 
 impl Navigation {
     pub fn new() -> Self {
+        let route = RwSignal::new(Route::parse(&hash_in_url()));
         let navigation = Self {
-            route: RwSignal::new(Route::parse(&hash_in_url())),
+            route,
+            shows_original: Memo::new(move |_| route.read().shows_original),
             hash: StoredValue::new(hash_in_url()),
             before_lesson: RwSignal::new(None),
         };

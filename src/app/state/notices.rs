@@ -1,5 +1,9 @@
 //! Warnings that stay above the page until they are dismissed.
 
+use std::fmt::Display;
+use std::rc::Rc;
+
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use ptool_studio::host::browser::{Settings, save_file};
 use ptool_studio::store::StoreError;
@@ -10,6 +14,14 @@ pub struct Notices {
     is_denial_said: StoredValue<bool>,
     /// They stay as they are until the user discards them.
     pub unreadable_settings: RwSignal<Vec<(Settings, String)>>,
+    pub undo_offers: RwSignal<Vec<Rc<UndoOffer>>, LocalStorage>,
+}
+
+/// What was deleted, and the way to bring it back. It lasts until it is dismissed or the page closes.
+pub struct UndoOffer {
+    pub text: String,
+    /// Resolves to whether it succeeded.
+    pub undo: Box<dyn Fn() -> LocalBoxFuture<'static, bool>>,
 }
 
 impl Notices {
@@ -50,11 +62,33 @@ impl Notices {
         self.warn(format!("The stored setting “{name}” {state}. It is left untouched, so changes to it last only until the page closes. The dataset menu can back it up or discard it."));
     }
 
-    /// Offers a download, or says why there is none.
-    pub fn save(self, name: &str, bytes: Result<Vec<u8>, String>) {
-        if let Err(error) = bytes.and_then(|it| save_file(name, &it)) {
-            self.warn(format!("The export failed: {error}."));
+    /// Offers a download.
+    pub fn save(self, name: &str, content: impl AsRef<[u8]>) {
+        if let Err(error) = save_file(name, content.as_ref()) {
+            self.export_failed(error);
         }
+    }
+
+    /// Offers a download, or says why there is none.
+    pub fn try_save(self, name: &str, content: Result<impl AsRef<[u8]>, impl Display>) {
+        match content {
+            Ok(content) => self.save(name, content),
+            Err(error) => self.export_failed(error),
+        }
+    }
+
+    fn export_failed(self, cause: impl Display) {
+        self.warn(format!("The export failed: {cause}."));
+    }
+
+    pub(super) fn offer_undo(self, offer: UndoOffer) {
+        self.undo_offers.write().push(Rc::new(offer));
+    }
+
+    pub fn withdraw(self, offer: &Rc<UndoOffer>) {
+        self.undo_offers
+            .write()
+            .retain(|other| !Rc::ptr_eq(other, offer));
     }
 
     pub fn dismiss(self, text: &str) {

@@ -1,11 +1,13 @@
 //! One synthesis project: its pipeline as a job, and the user's changes.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::host::browser::{self, Browser};
+use ptool_studio::job::Session;
 use ptool_studio::model::ModelAccess;
 use ptool_studio::store::Lock;
 use ptool_studio::synthesis::{Change, Digest, Goal, Pipeline, Project, Stage, UnitCounts};
@@ -64,7 +66,7 @@ impl PageJob for Pipeline {
 
 impl OpenProject {
     pub(super) fn new(studio: Studio, pipeline: Pipeline, lock: Option<Lock>) -> Self {
-        let job = JobHandle::new(studio, pipeline, lock);
+        let job = JobHandle::new(studio, Rc::new(Session::new(pipeline, lock)));
         Self {
             job,
             project: job.watch(|it| it.project().clone()),

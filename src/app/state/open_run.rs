@@ -1,22 +1,23 @@
-//! One run: its replies so far, and the job that is fetching the rest.
+//! One run as signals, and starting it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::export::{file_name, run_file_name, run_zip};
-use ptool_studio::run::{Condition, Run, RunFile, RunJob, Scope, Scoresheet};
+use ptool_studio::evaluation::ScoredRun;
+use ptool_studio::export::run_file_name;
+use ptool_studio::job::Ending;
+use ptool_studio::run::{Run, RunFile, RunJob, Scope, Scoresheet};
+use ptool_studio::workspace::{RunGroup, RunSession, Step};
 
+use super::Studio;
 use super::job::{JobHandle, PageJob};
 use super::unfinished::{UNFINISHED_RUNS, UnfinishedRun};
-use super::{Data, Studio};
 
 #[derive(Clone, Copy)]
 pub struct OpenRun {
     pub job: JobHandle<RunJob>,
-    /// A page of figures puts a revision, and its sheet, in place of the job's own.
-    pub data: Data,
     pub run: Memo<Run>,
     pub sheet: Memo<Arc<Scoresheet>>,
 }
@@ -34,107 +35,93 @@ impl PageJob for RunJob {
         self.run.title()
     }
 
+    /// When one run stops, its group does. `OpenRun::work_through` notes what is left.
     fn note_unfinished(&self, studio: Studio, scope: Option<Scope>) {
-        let Run { id, dataset_id, .. } = &self.run;
-        if !self.run.is_built_in() {
-            UNFINISHED_RUNS.update(studio.notices, |all| {
-                all.retain(|it| it.run_id != *id);
-                all.extend(scope.map(|scope| UnfinishedRun {
-                    dataset_id: dataset_id.clone(),
-                    run_id: id.clone(),
-                    scope,
-                }));
+        if scope.is_none() && !self.run.is_built_in() {
+            let group = studio
+                .workspace()
+                .group(&self.run.dataset_id, self.run.group_id());
+            let is_in_group = |note: &UnfinishedRun| {
+                group
+                    .runs()
+                    .iter()
+                    .any(|session| session.job().run.id == note.run_id)
+            };
+            UNFINISHED_RUNS.update(studio.notices, |notes| {
+                notes.retain(|note| !is_in_group(note))
             });
         }
     }
 }
 
 impl OpenRun {
-    pub(super) fn new(studio: Studio, job: RunJob) -> Self {
-        let (data, job) = (
-            StoredValue::new(Arc::clone(&job.dataset)),
-            JobHandle::new(studio, job, None),
-        );
+    pub(super) fn new(studio: Studio, session: RunSession) -> Self {
+        let job = JobHandle::new(studio, session);
         Self {
             job,
-            data,
-            run: job.watch(|it| it.run.clone()),
+            run: job.watch(|job| job.run.clone()),
             sheet: Memo::new_with_compare(
-                move |_| job.read(|it| Arc::clone(&it.sheet)),
+                move |_| job.read(|job| Arc::clone(&job.sheet)),
                 |a, b| a.map(Arc::as_ptr) != b.map(Arc::as_ptr),
             ),
         }
     }
 
-    /// How many requests `scope` would make.
-    pub fn pending(self, scope: Scope) -> usize {
-        self.job.read(|it| it.pending(scope).len())
-    }
-
-    pub fn condition(self) -> Condition {
-        self.job.peek(|it| it.run.condition())
-    }
-
-    /// In an ablation, each run starts the next when it finishes.
-    pub fn execute(self, scope: Scope) {
-        let mut runs = vec![(self, scope)];
-        runs.extend(self.siblings().into_iter().map(|it| (it, Scope::Remaining)));
-        spawn_local(Self::execute_in_turn(runs));
-    }
-
-    /// Stops at the first that does not finish. All but the first are skipped if they have nothing to ask.
-    pub async fn execute_in_turn(runs: Vec<(Self, Scope)>) {
-        for (place, (open, scope)) in runs.into_iter().enumerate() {
-            if place > 0 && untrack(|| open.pending(scope)) == 0 {
-                continue;
-            }
-            if let Some(settled) = open
-                .siblings()
-                .iter()
-                .find(|it| it.job.peek(RunJob::is_settled))
-            {
-                let settled = settled.job.peek(|it| it.run.clone());
-                open.job.edit(|it| it.share_model_of(&settled));
-            }
-            if !open.job.run(scope).await {
-                return;
-            }
+    pub fn scored(self) -> ScoredRun {
+        ScoredRun {
+            run: self.run.get(),
+            sheet: self.sheet.get(),
         }
     }
 
-    fn siblings(self) -> Vec<Self> {
-        let (run, runs) = (self.run.get_untracked(), self.job.studio.runs);
-        let of_ablation = run
-            .ablation
-            .map(|it| untrack(|| runs.of_ablation(&run.dataset_id, &it.id)));
-        of_ablation
-            .into_iter()
-            .flatten()
-            .filter(|it| *it != self)
-            .collect()
+    /// How many requests `scope` would make.
+    pub fn pending(self, scope: Scope) -> usize {
+        self.job.read(|job| job.pending(scope).len())
     }
 
-    pub fn export_zip(self) {
-        let (name, zip) = self.job.peek(|it| {
-            (
-                file_name(&it.title()),
-                run_zip(&it.dataset, &it.run, &it.sheet),
-            )
-        });
+    /// Works on this run, and then on the rest of its group.
+    pub fn execute(self, scope: Scope) {
+        self.work_through(self.group().steps_from((self.job.session(), scope)));
+    }
+
+    /// Asks again for the endpoint errors of every run of its group.
+    pub fn retry_group(self) {
+        self.work_through(self.group().steps(Scope::Errors));
+    }
+
+    /// The steps that are left are noted, so that they go on after a reload.
+    pub(super) fn work_through(self, steps: Vec<Step>) {
+        let studio = self.job.studio;
+        let group = self.group();
+        let work = async move |left: &[Step]| {
+            let notes: Vec<_> = left.iter().filter_map(UnfinishedRun::of).collect();
+            if !notes.is_empty() {
+                UNFINISHED_RUNS.update(studio.notices, |all| all.extend(notes));
+            }
+            let (session, scope) = &left[0];
+            match studio.runs.of_session(session) {
+                Some(open) => open.job.run(*scope).await,
+                None => Ending::Cancelled,
+            }
+        };
+        spawn_local(async move { group.work_through(&steps, work).await });
+    }
+
+    fn group(self) -> RunGroup {
+        let run = self.run.read_untracked();
         self.job
             .studio
-            .notices
-            .save(&(name + ".zip"), zip.map_err(|it| it.to_string()));
+            .workspace()
+            .group(&run.dataset_id, run.group_id())
     }
 
     pub fn export_file(self) {
         let file = self
             .job
-            .peek(|it| RunFile::write(&it.dataset, &it.run, it.sheet.replies()));
-        let bytes = file.map(Vec::from).map_err(|it| it.to_string());
+            .peek(|job| RunFile::write(&job.dataset, &job.run, job.sheet.replies()));
         self.job
             .studio
             .notices
-            .save(&run_file_name(&self.run.read_untracked()), bytes);
+            .try_save(&run_file_name(&self.run.read_untracked()), file);
     }
 }

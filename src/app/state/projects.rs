@@ -3,21 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use ptool_studio::host::browser::{self, PickedFile, fetch_own_file};
 use ptool_studio::id::ProjectId;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{Page, SynthesisRoute};
 use ptool_studio::store::{Lock, Store};
 use ptool_studio::synthesis::{
     ExchangeLog, Goal, Method, Pipeline, Project, ProjectFile, ProjectStore, RECORDING_ID, Stage,
 };
+use ptool_studio::workspace::{Deleted, WorkspaceError};
 
 use super::unfinished::UNFINISHED_PROJECTS;
 use super::{OpenProject, Studio};
 
 const IN_ANOTHER_TAB: &str = "This project is open in another tab. Close that tab, then try again.";
-const MAX_PROJECT_MEGABYTES: u32 = 400;
 
 #[derive(Clone, Copy, Default)]
 pub struct Projects {
@@ -25,22 +25,6 @@ pub struct Projects {
     /// Each stays open, and locked against other tabs, until the page closes.
     opened: StoredValue<Vec<OpenProject>>,
     recordings: StoredValue<HashMap<&'static str, Arc<ProjectFile>>>,
-}
-
-/// For what starts a project from outside the synthesis page, whose code loads on demand.
-pub struct ProjectJobs {
-    pub(super) resume: fn(Studio) -> LocalBoxFuture<'static, ()>,
-    /// Runs it through the stage, and shows that.
-    pub start: fn(Studio, Project, Stage) -> LocalBoxFuture<'static, ()>,
-}
-
-impl ProjectJobs {
-    pub const CODE: Self = Self {
-        resume: |studio| Box::pin(studio.resume_projects()),
-        start: |studio, project, stage| {
-            Box::pin(studio.start_project(project, Some(stage), Some(Goal::Through(stage))))
-        },
-    };
 }
 
 impl Projects {
@@ -57,6 +41,15 @@ impl Projects {
             .write_value()
             .insert(name, Arc::clone(&recording));
         Ok(recording)
+    }
+
+    /// Each open project as it is in memory.
+    pub(super) fn open_files(self) -> Vec<ProjectFile> {
+        self.opened
+            .read_value()
+            .iter()
+            .map(|open| open.job.peek(Pipeline::contents))
+            .collect()
     }
 
     pub(super) fn is_any_busy(self) -> bool {
@@ -81,7 +74,7 @@ impl Projects {
 
 impl Studio {
     pub async fn list_projects(self) {
-        let listed = self.store().projects().await;
+        let listed = self.workspace().store().projects().await;
         for project in listed.unwrap_or_else(|error| vec![Err(error)]) {
             match project {
                 Ok(project) => self.projects.list(&project),
@@ -100,13 +93,14 @@ impl Studio {
         if is_recording {
             self.remove_untouched_replays().await;
         }
-        let Some(lock) = self.store().lock(id.as_str()).await else {
+        let Some(lock) = self.workspace().store().lock(id.as_str()).await else {
             return match self.projects.find(id) {
                 None if is_recording => self.copy_of_recording().await,
                 found => found.ok_or(IN_ANOTHER_TAB.to_owned()),
             };
         };
         let stored = self
+            .workspace()
             .store()
             .open_project(id)
             .await
@@ -138,16 +132,17 @@ impl Studio {
     /// For a second tab, which leaves the first one its own.
     async fn copy_of_recording(self) -> Result<OpenProject, String> {
         let id: ProjectId = browser::unique_id().into();
-        let lock = self.store().lock(id.as_str()).await;
+        let lock = self.workspace().store().lock(id.as_str()).await;
         let open = self
             .keep_project(self.finished_replay(id.clone()).await?, lock)
             .await;
-        self.navigation
-            .adjust(|route| route.project = route.project.take().map(|_| id));
+        self.navigation.adjust(|route| {
+            route.change_synthesis(|state| state.project = state.project.take().map(|_| id))
+        });
         Ok(open)
     }
 
-    async fn resume_projects(self) {
+    pub async fn resume_projects(self) {
         for (id, goal) in UNFINISHED_PROJECTS.update(self.notices, std::mem::take) {
             if let Ok(open) = self.open_project(&id).await {
                 open.execute(goal);
@@ -158,21 +153,21 @@ impl Studio {
     /// Stores a project and shows it, at `stage` or else wherever the job has come to.
     pub async fn add_project(self, pipeline: Pipeline, stage: Option<Stage>) -> OpenProject {
         let id = pipeline.project().id.clone();
-        let lock = self.store().lock(id.as_str()).await;
+        let lock = self.workspace().store().lock(id.as_str()).await;
         let open = self.keep_project(pipeline, lock).await;
         self.navigation.go(|route| {
-            *route = Route {
+            *route = route.to_page(Page::Synthesis(SynthesisRoute {
                 project: Some(id),
                 stage,
-                ..route.to_page(Page::Synthesis)
-            }
+                node: None,
+            }))
         });
         open
     }
 
     async fn keep_project(self, pipeline: Pipeline, lock: Option<Lock>) -> OpenProject {
         let open = self.adopt(pipeline, lock);
-        if let Err(error) = open.job.session().save(&*self.store()).await {
+        if let Err(error) = open.job.session().save(self.workspace().store()).await {
             let name = open.project.get_untracked().name;
             self.notices.warn(format!(
                 "{name} lasts only until the page closes, because {error}."
@@ -217,10 +212,7 @@ impl Studio {
     }
 
     pub async fn import_project(self, file: PickedFile) {
-        let text = file
-            .text(MAX_PROJECT_MEGABYTES)
-            .await
-            .map_err(|it| it.to_string());
+        let text = file.whole_text().await.map_err(|it| it.to_string());
         match text.and_then(|it| ProjectFile::read(&it)) {
             Ok(mut file) => {
                 file.project.id = browser::unique_id().into();
@@ -233,27 +225,31 @@ impl Studio {
     }
 
     pub async fn delete_project(self, id: ProjectId) {
-        if let Err(message) = self.remove_project(&id).await {
-            self.notices.warn(message);
-        }
+        let deleted = self.remove_project(&id).await;
+        self.offer_undo(deleted, move || spawn_local(self.list_projects()));
     }
 
-    async fn remove_project(self, id: &ProjectId) -> Result<(), String> {
+    async fn remove_project(self, id: &ProjectId) -> Result<Deleted, WorkspaceError> {
         let open = self.projects.find(id);
-        let _lock = match open {
-            Some(open) => open.job.session().close(),
-            None => Some(self.store().lock(id.as_str()).await.ok_or(IN_ANOTHER_TAB)?),
-        };
+        let lock = open.and_then(|open| open.job.session().close());
         self.projects
             .opened
             .write_value()
-            .retain(|it| Some(*it) != open);
-        self.store()
-            .delete_project(id)
-            .await
-            .map_err(|it| format!("The project was not deleted, because {it}."))?;
-        self.projects.projects.write().retain(|it| it.id != *id);
-        Ok(())
+            .retain(|other| Some(*other) != open);
+        let listed = self
+            .projects
+            .projects
+            .read_untracked()
+            .iter()
+            .find(|project| project.id == *id)
+            .cloned();
+        let name = listed.map(|project| project.name).unwrap_or_default();
+        let deleted = self.workspace().delete_project(id, &name, lock).await?;
+        self.projects
+            .projects
+            .write()
+            .retain(|project| project.id != *id);
+        Ok(deleted)
     }
 
     fn adopt(self, pipeline: Pipeline, lock: Option<Lock>) -> OpenProject {

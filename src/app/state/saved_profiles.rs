@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use ptool_studio::dataset::{DEMO_ID, Profile};
 use ptool_studio::id::DatasetId;
 use ptool_studio::playground::{profile_from_text, profile_to_text};
+use ptool_studio::workspace::settings::{OWN_PEOPLE, PROFILE_EDITS};
 
 use super::{Notices, Setting};
 
@@ -11,7 +12,7 @@ pub struct SavedProfiles(Setting<IndexMap<String, String>>, Notices);
 
 impl SavedProfiles {
     pub fn own_people(notices: Notices) -> Self {
-        Self(Setting::lasting("own-people"), notices)
+        Self(Setting::lasting(OWN_PEOPLE), notices)
     }
 
     pub fn edits_to(dataset_id: &DatasetId, notices: Notices) -> Self {
@@ -21,7 +22,7 @@ impl SavedProfiles {
         } else {
             dataset_id.as_str()
         };
-        Self(Setting::lasting("profile-edits").of(id), notices)
+        Self(Setting::lasting(PROFILE_EDITS).of(id), notices)
     }
 
     pub fn all(&self) -> IndexMap<String, Profile> {

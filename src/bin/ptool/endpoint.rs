@@ -1,5 +1,6 @@
 //! The flags that name a model, and the key from the environment.
 
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ptool_studio::host::native::Native;
@@ -7,12 +8,10 @@ use ptool_studio::model::{
     ApiKey, BaseUrl, DIALECTS, Dialect, Endpoint, EndpointForm, ModelAccess, ModelSpec, Provider,
 };
 
-use crate::Fallible;
-
 pub const KEY_VARIABLE: &str = "PTOOL_API_KEY";
 
 /// A flag that is left out keeps the value that the job has.
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Model")]
 pub struct EndpointFlags {
     /// Such as http://localhost:8000/v1. The key in PTOOL_API_KEY goes only here.
@@ -21,13 +20,13 @@ pub struct EndpointFlags {
     /// Its name on that server.
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// The server's API. By default that of the provider at the URL, or else OpenAI's.
+    /// The server's API format. By default that of the provider at the URL, or else OpenAI's.
     #[arg(long, value_parser = dialect_parser())]
     dialect: Option<Dialect>,
     /// From 0 to 2. By default none is sent.
     #[arg(long, value_name = "T")]
     temperature: Option<String>,
-    /// The settings of the authors' local route: temperature 0.1 and 128 tokens.
+    /// Use the PTBench paper's settings (temperature 0.1, 128 tokens).
     #[arg(long)]
     authors_settings: bool,
     /// The most tokens in a reply.
@@ -74,12 +73,19 @@ fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
 }
 
 impl EndpointFlags {
+    pub fn with_paper_settings(&self) -> Self {
+        Self {
+            authors_settings: true,
+            ..self.clone()
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
     /// A run file can name any server, so the key is only for one that the user has typed.
-    pub fn access(&self) -> Fallible<ModelAccess<Native>> {
+    pub fn access(&self) -> Result<ModelAccess<Native>> {
         let mut access = ModelAccess::new(Native::new()?);
         if let (Some(url), Ok(secret)) = (&self.base_url, std::env::var(KEY_VARIABLE)) {
             access
@@ -90,11 +96,7 @@ impl EndpointFlags {
     }
 
     /// The job's `own` model, if it has one, with the flags laid over it.
-    pub fn spec(
-        &self,
-        own: Option<ModelSpec>,
-        access: &ModelAccess<Native>,
-    ) -> Fallible<ModelSpec> {
+    pub fn spec(&self, own: Option<ModelSpec>, access: &ModelAccess<Native>) -> Result<ModelSpec> {
         match own {
             Some(own) if self.is_empty() => Ok(own),
             own => Ok(access.spec_of(
@@ -104,7 +106,7 @@ impl EndpointFlags {
         }
     }
 
-    fn endpoint(&self, own: Option<&Endpoint>) -> Fallible<Endpoint> {
+    fn endpoint(&self, own: Option<&Endpoint>) -> Result<Endpoint> {
         let mut form = match (own, &self.base_url, &self.model) {
             (Some(own), ..) => EndpointForm {
                 concurrency: "1".to_owned(),
@@ -116,11 +118,11 @@ impl EndpointFlags {
                     .unwrap_or_default(),
                 ..EndpointForm::default()
             },
-            _ => Err("name a model with --base-url and --model")?,
+            _ => bail!("name a model with --base-url and --model"),
         };
         form.dialect = self.dialect.unwrap_or(form.dialect);
         if self.authors_settings {
-            form.take_authors_settings();
+            form.take_paper_settings();
         }
         lay_over([
             (&self.base_url, &mut form.base_url),

@@ -3,36 +3,75 @@
 use std::fs;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ptool_studio::dataset::{Dataset, official};
+use anyhow::{Context, Result, bail};
+use ptool_studio::dataset::{DEMO_ID, Dataset, official, read_demo};
 use ptool_studio::export::OutputFile;
 use ptool_studio::import::{Import, ImportError, Importer, Picked, Wanted};
-use ptool_studio::run::{Replies, Run};
+use ptool_studio::language::unique;
+use ptool_studio::run::{RunFile, Template};
 use ptool_studio::text;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::Fallible;
 use crate::terminal::warn;
 
-/// A run file's dataset counts too.
-pub fn read_dataset(path: &Path) -> Fallible<Dataset> {
-    read_data(path).map(|(dataset, _)| dataset)
+pub const DATA_HELP: &str = "A JSON or JSON Lines file (gzipped or not), a folder, a zip or a run file. Or `demo`, for the built-in demo data";
+const DEMO: &str = include_str!("../../../public/demo.json");
+
+/// What a `DATA` argument holds.
+pub struct Data {
+    pub dataset: Arc<Dataset>,
+    /// The run, if the dataset came in a run file.
+    pub run: Option<RunFile>,
+    /// The authors' prompt, if their repository was given.
+    pub official_prompt: Option<Template>,
 }
 
-/// With the run, if the dataset came in a run file.
-pub fn read_data(path: &Path) -> Fallible<(Dataset, Option<(Run, Replies)>)> {
-    let mut import = read(path, Wanted::Anything)?;
-    for skipped in &import.skipped {
+/// Warns of the records that did not load.
+pub fn read_dataset(path: &Path) -> Result<Arc<Dataset>> {
+    let dataset = read_data(path)?.dataset;
+    dataset.bad_records.iter().for_each(warn);
+    Ok(dataset)
+}
+
+pub fn read_data(path: &Path) -> Result<Data> {
+    let is_demo = path == Path::new(DEMO_ID);
+    if is_demo && !path.exists() {
+        return Ok(Data {
+            dataset: Arc::new(read_demo(DEMO)?),
+            run: None,
+            official_prompt: None,
+        });
+    }
+    let Import {
+        dataset,
+        runs,
+        official_prompt,
+        skipped,
+        ..
+    } = read(path, Wanted::Anything, None)?;
+    for skipped in &skipped {
         warn(format!("skipped {skipped}"));
     }
-    match (import.dataset, import.runs.pop()) {
-        (Some(dataset), _) => Ok((dataset, None)),
-        (None, Some(file)) => Ok((file.dataset, Some((file.run, file.replies)))),
-        (None, None) => Err(error(
-            path,
-            "it holds no dataset, whose records have a query and an answer",
-        ))?,
+    if is_demo {
+        warn("reading ./demo, which takes the place of the built-in demo data");
     }
+    let (dataset, run) = match (dataset, runs.into_runs().last()) {
+        (Some(dataset), _) => (Arc::new(dataset), None),
+        (None, Some((dataset, file))) => {
+            (dataset.with_edits(file.reference_edits.clone()), Some(file))
+        }
+        (None, None) => bail!(error(
+            path,
+            "it holds no dataset, whose records have a query and an answer"
+        )),
+    };
+    Ok(Data {
+        dataset,
+        run,
+        official_prompt,
+    })
 }
 
 pub fn read_text(path: &Path) -> Result<String, ImportError> {
@@ -54,29 +93,60 @@ pub fn ending_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Each file is whole or as it was, even after a kill.
-pub fn write(folder: &Path, files: impl IntoIterator<Item = OutputFile>) -> Fallible<()> {
-    for (name, text) in files {
-        let path = folder.join(name);
-        let partial = path.with_added_extension("partial");
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&partial, text))
-            .and_then(|()| fs::rename(&partial, &path))
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
-    }
-    Ok(())
+pub fn write(folder: &Path, files: impl IntoIterator<Item = OutputFile>) -> Result<()> {
+    files
+        .into_iter()
+        .try_for_each(|(name, text)| write_file(&folder.join(name), &text))
 }
 
-pub fn read(root: &Path, wanted: Wanted) -> Result<Import, ImportError> {
+/// The file is whole or as it was, even after a kill.
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    let partial = path.with_added_extension("partial");
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(&partial, text))
+        .and_then(|()| fs::rename(&partial, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The path, with a number before its `ending` if a file is there already.
+pub fn free_path(path: &Path, ending: &str) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let with_stem = |stem: &str| path.with_file_name(format!("{stem}{ending}"));
+    with_stem(&unique(name.trim_end_matches(ending), |stem| {
+        with_stem(stem).exists()
+    }))
+}
+
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize()
+        .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Run files that hold the `shared` dataset cost no second copy of it.
+pub fn read(
+    root: &Path,
+    wanted: Wanted,
+    shared: Option<&Arc<Dataset>>,
+) -> Result<Import, ImportError> {
     let mut importer = Importer::new(wanted, &official::SPLITS);
+    shared.inspect(|dataset| importer.share(dataset));
     let unreadable = |cause: io::Error| error(root, cause);
     let kind = fs::metadata(root).map_err(unreadable)?;
     if kind.is_dir() {
         for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|cause| error(root, cause))?;
-            if entry.file_type().is_file() {
-                let file = fs::File::open(entry.path()).map_err(|it| error(entry.path(), it))?;
-                importer.add(&entry.path().to_string_lossy(), file, Picked::WithOthers)?;
+            let (path, opened) = match entry {
+                Ok(entry) if !entry.file_type().is_file() => continue,
+                Ok(entry) => (entry.path().to_owned(), fs::File::open(entry.path())),
+                Err(cause) => (cause.path().unwrap_or(root).to_owned(), Err(cause.into())),
+            };
+            match opened {
+                Ok(file) => importer.add(&path.to_string_lossy(), file, Picked::WithOthers)?,
+                Err(cause) if wanted == Wanted::Replies => {
+                    importer.skip(&path.to_string_lossy(), cause)
+                }
+                // A dataset must not lose a split.
+                Err(cause) => return Err(error(&path, cause)),
             }
         }
     } else if kind.is_file() {

@@ -1,27 +1,26 @@
 //! `ptool`: the app's loader, jobs and scorers on the command line.
 
+mod check;
 mod compare;
 mod endpoint;
 mod files;
+mod outputs;
 mod predictions;
 mod probe;
 mod report;
 mod run;
 mod run_folder;
 mod score;
+mod scoring;
 mod subset;
 mod synth;
-mod table;
 mod terminal;
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use ptool_studio::evaluation::{Audit, dataset_card};
-
-type Fallible<T> = Result<T, Box<dyn Error>>;
+use ptool_studio::render::printable;
 
 /// Check, run, score and synthesize personalized tool invocation benchmarks in PTBench's layout.
 #[derive(Parser)]
@@ -35,7 +34,7 @@ struct Arguments {
 enum Command {
     /// Print a dataset's counts, bad records, audit and card. Exits with 0 when every record loads.
     Check {
-        /// A JSON or JSON Lines file, gzipped or not, a folder or a zip.
+        #[arg(help = files::DATA_HELP)]
         data: PathBuf,
     },
     /// Run a model on a dataset. The same command again sends only what is missing.
@@ -43,7 +42,7 @@ enum Command {
     Run(Box<run::RunFlags>),
     /// Score a model's replies.
     Score(score::ScoreFlags),
-    /// Compare two runs on the samples that both have answered.
+    /// Compare two runs, sample by sample.
     Compare(compare::CompareFlags),
     /// Write a table, a figure or a whole report of several runs to standard output.
     Report(report::ReportFlags),
@@ -57,7 +56,7 @@ enum Command {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Check { data } => check(&data),
+        Command::Check { data } => check::check(&data),
         Command::Run(flags) => run::run(&flags).await,
         Command::Score(flags) => score::score(&flags),
         Command::Compare(flags) => compare::compare(&flags),
@@ -66,16 +65,7 @@ async fn main() -> ExitCode {
         Command::Synth(flags) => synth::synth(&flags).await,
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        eprintln!("error: {}", printable(format_args!("{error:#}")));
         ExitCode::from(2)
     })
-}
-
-fn check(data: &Path) -> Fallible<ExitCode> {
-    let dataset = files::read_dataset(data)?;
-    let problems = String::from_iter(dataset.bad_records.iter().map(|it| format!("{it}\n")));
-    let audit = Audit::new(&dataset);
-    terminal::print(&(table::counts(&dataset) + &problems + &table::audit(&audit)))?;
-    terminal::print(&table::card(&dataset_card(&dataset, &audit)))?;
-    Ok(ExitCode::from(u8::from(!problems.is_empty())))
 }

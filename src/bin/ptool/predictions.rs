@@ -1,131 +1,163 @@
-//! Reading the runs that a path holds, and how their samples are counted.
+//! Reading the runs that a path holds. Whatever is left out is reported.
 
 use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
 
-use clap::Args;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use ptool_studio::dataset::Dataset;
+use ptool_studio::evaluation::ScoredRun;
 use ptool_studio::export::run_file_name;
-use ptool_studio::host::native::JOURNAL_NAME;
-use ptool_studio::import::{Import, Wanted, sort_into_runs};
-use ptool_studio::run::{Counting, Run, RunSource, Scoresheet, pair};
+use ptool_studio::import::{Import, MatchedReplies, Wanted, match_replies};
+use ptool_studio::run::{Replies, Run, Scoresheet};
+use ptool_studio::store::Journal;
 
 use crate::terminal::warn;
-use crate::{Fallible, files, run_folder};
+use crate::{files, run_folder};
 
-#[derive(Args, Clone, Copy)]
-pub struct CountingFlags {
-    /// Count samples that are cut off, errors or not run as wrong, as the authors' harness does.
-    #[arg(long)]
-    unanswered_wrong: bool,
-    /// Pool a train split with the others.
-    #[arg(long)]
-    with_training: bool,
+pub struct Predictions<'a> {
+    dataset: &'a Arc<Dataset>,
+    /// It may lie among the predictions, and is then not worth a warning.
+    data_path: &'a Path,
+    has_unreadable_file: bool,
 }
 
-impl From<CountingFlags> for Counting {
-    fn from(flags: CountingFlags) -> Self {
+impl<'a> Predictions<'a> {
+    pub fn new(dataset: &'a Arc<Dataset>, data_path: &'a Path) -> Self {
         Self {
-            unanswered_are_wrong: flags.unanswered_wrong,
-            pools_training: flags.with_training,
+            dataset,
+            data_path,
+            has_unreadable_file: false,
         }
+    }
+
+    /// 1 if a file could not be read, since a run may then be missing from the results.
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.has_unreadable_file))
+    }
+
+    pub fn read_one(&mut self, path: &Path) -> Result<ScoredRun> {
+        self.read_all(path)?
+            .into_iter()
+            .exactly_one()
+            .map_err(|runs| {
+                let name = |ScoredRun { run, .. }| {
+                    run.source
+                        .spec()
+                        .map_or(run.title(), |_| run_file_name(&run))
+                };
+                files::error(
+                    path,
+                    format!(
+                        "it holds several runs; name one of {}",
+                        runs.map(name).join(", ")
+                    ),
+                )
+                .into()
+            })
+    }
+
+    /// At least one run, scored.
+    pub fn read_all(&mut self, path: &Path) -> Result<Vec<ScoredRun>> {
+        let import = self.import(path)?;
+        for skipped in import
+            .skipped
+            .iter()
+            .filter(|skipped| !files::is_same(Path::new(&skipped.file), self.data_path))
+        {
+            self.has_unreadable_file |= skipped.is_damaged;
+            warn(format!("skipped {skipped}"));
+        }
+        let MatchedReplies {
+            runs: mut imported,
+            unmatched,
+        } = match_replies(self.dataset, import.replies, 0);
+        let mut refusals = unmatched.iter().map(|file| {
+            let cause = "these replies answer another dataset: their queries, ids or functions are not in this one";
+            files::error(Path::new(&file.path), cause)
+        }).collect_vec();
+
+        let mut runs = Vec::new();
+        for (own_dataset, file) in import.runs.into_runs() {
+            if !own_dataset.has_same_questions(self.dataset) {
+                let cause = format!(
+                    "{} is a run on another dataset, {}",
+                    file.run.title(),
+                    run_folder::describe(&own_dataset)
+                );
+                refusals.push(files::error(path, cause));
+                continue;
+            }
+            if !own_dataset
+                .with_edits(file.reference_edits)
+                .has_same_samples(self.dataset)
+            {
+                warn(format!(
+                    "{} was made with other reference answers, and is scored against these",
+                    file.run.title()
+                ));
+            }
+            // A run file may be kept beside the replies that were exported from the same run.
+            imported.retain(|(run, replies)| {
+                let is_export = has_same_texts(replies, &file.replies);
+                if is_export {
+                    warn(format!(
+                        "{} has the same replies as {}, so it is counted once",
+                        run.title(),
+                        file.run.title()
+                    ));
+                }
+                !is_export
+            });
+            runs.push((file.run, file.replies));
+        }
+        imported.append(&mut runs);
+        for warning in imported.iter().flat_map(|(run, _)| run.import_warnings()) {
+            warn(warning);
+        }
+        if imported.is_empty() {
+            bail!(
+                refusals
+                    .into_iter()
+                    .next()
+                    .unwrap_or(files::error(path, "it holds no replies"))
+            );
+        }
+        refusals
+            .iter()
+            .for_each(|refusal| warn(format!("skipped {refusal}")));
+        Ok(imported
+            .into_iter()
+            .map(|(run, replies)| self.scored(run, replies))
+            .collect())
+    }
+
+    fn import(&self, path: &Path) -> Result<Import> {
+        let journal = path.with_file_name(Journal::FILE_NAME);
+        if path.exists() || !journal.exists() {
+            return Ok(files::read(path, Wanted::Replies, Some(self.dataset))?);
+        }
+        // A kill leaves a run without its file, but the journal has all of it.
+        let mut import = files::read(&journal, Wanted::Replies, Some(self.dataset))?;
+        import
+            .runs
+            .runs
+            .retain(|file| path.ends_with(run_file_name(&file.run)));
+        Ok(import)
+    }
+
+    fn scored(&self, run: Run, replies: Replies) -> ScoredRun {
+        let sheet = Arc::new(Scoresheet::new(self.dataset, replies, run.accepts));
+        ScoredRun { run, sheet }
     }
 }
 
-/// The one run that the path holds, scored. It prints its warnings.
-pub fn read_one(path: &Path, dataset: &Dataset, counting: Counting) -> Fallible<(Run, Scoresheet)> {
-    let mut runs = read_all(path, dataset, counting)?;
-    if runs.len() > 1 {
-        let name = |(run, _): &(Run, _)| {
-            run.source
-                .spec()
-                .map_or(run.title(), |_| run_file_name(run))
-        };
-        let names = runs.iter().map(name).join(", ");
-        Err(files::error(
-            path,
-            format!("it holds several runs; name one of {names}"),
-        ))?;
-    }
-    Ok(runs.swap_remove(0))
-}
-
-/// At least one. Beside runs that answer this dataset, those that answer another are left out.
-pub fn read_all(
-    path: &Path,
-    dataset: &Dataset,
-    counting: Counting,
-) -> Fallible<Vec<(Run, Scoresheet)>> {
-    let Import {
-        mut runs,
-        replies,
-        skipped,
-        ..
-    } = match path.with_file_name(JOURNAL_NAME) {
-        // A kill leaves a run without its file, but the journal has it all.
-        journal if journal.exists() && !path.exists() => {
-            let mut import = files::read(&journal, Wanted::Replies)?;
-            import
-                .runs
-                .retain(|it| path.ends_with(run_file_name(&it.run)));
-            import
-        }
-        _ => files::read(path, Wanted::Replies)?,
-    };
-    skipped
-        .iter()
-        .filter(|it| it.file.ends_with(JOURNAL_NAME))
-        .for_each(warn);
-    // A run file may be kept beside the replies that were exported with it.
-    if !replies.is_empty() && !path.join(JOURNAL_NAME).exists() {
-        runs.clear();
-    }
-    let [mut imported, mut others] = sort_into_runs(&replies, dataset);
-    if imported.is_empty() {
-        imported.append(&mut others);
-    }
-    for file in others.values().flatten() {
-        warn(format!(
-            "skipped {}, whose replies seem to belong to another dataset",
-            file.path
-        ));
-    }
-    let mut found = Vec::from_iter(imported.into_iter().map(|(name, files)| {
-        let pairing = pair(dataset, &files);
-        let source = RunSource::Imported {
-            files: Vec::new(),
-            warnings: pairing.warnings,
-        };
-        (
-            Run::new(name.as_str().into(), dataset, name, 0, source),
-            pairing.replies,
-        )
-    }));
-    for file in runs {
-        if !file.dataset.has_same_questions(dataset) {
-            let other = run_folder::describe(&file.dataset);
-            Err(files::error(
-                path,
-                format!("it is a run on another dataset, {other}"),
-            ))?;
-        } else if !file.dataset.has_same_samples(dataset) {
-            warn(format!(
-                "{} was made with other reference answers, and is scored against these",
-                file.run.title()
-            ));
-        }
-        found.push((file.run, file.replies));
-    }
-    found
-        .first()
-        .ok_or(files::error(path, "it holds no replies"))?;
-    let scored = found.into_iter().map(|(run, replies)| {
-        let mut sheet = Scoresheet::new(dataset, replies, run.accepts_cut_prompts);
-        run.warnings(&sheet).iter().for_each(warn);
-        if counting.unanswered_are_wrong {
-            sheet.count_as_wrong(dataset, &run.samples);
-        }
-        (run, sheet)
-    });
-    Ok(scored.collect())
+fn has_same_texts(imported: &Replies, original: &Replies) -> bool {
+    imported.len() == original.len()
+        && imported.iter().all(|(sample, reply)| {
+            original
+                .get(sample)
+                .is_some_and(|own| own.text() == reply.text())
+        })
 }

@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
+use ptool_studio::evaluation::probe_yield_figure;
 use ptool_studio::export::dataset_json;
+use ptool_studio::import::Wanted;
 use ptool_studio::language::pluralized;
 use ptool_studio::probe::{ProbeSet, drawn};
+use ptool_studio::render::terminal;
 
-use crate::terminal::{print, warn};
-use crate::{Fallible, files, table};
+use crate::files;
+use crate::terminal::print;
 
 #[derive(Args)]
 pub struct ProbeFlags {
-    /// A JSON or JSON Lines file, gzipped or not, a folder or a zip.
+    #[arg(help = files::DATA_HELP)]
     data: PathBuf,
     /// Where to write the probes, as a dataset.
     #[arg(long, value_name = "FILE")]
@@ -21,45 +25,30 @@ pub struct ProbeFlags {
     /// Write the originals too, so that one run on the file gives the report.
     #[arg(long)]
     with_originals: bool,
-    /// Probe only this many samples, drawn by lot.
+    /// Probe only this many samples, chosen at random.
     #[arg(long, value_name = "N")]
     sample: Option<std::num::NonZeroUsize>,
-    /// For that draw.
+    /// The seed for that choice.
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     seed: u32,
 }
 
-pub fn probe(flags: &ProbeFlags) -> Fallible<ExitCode> {
+pub fn probe(flags: &ProbeFlags) -> Result<ExitCode> {
     let dataset = files::read_dataset(&flags.data)?;
-    dataset.bad_records.iter().for_each(warn);
     if dataset.has_probes() {
-        Err(files::error(
+        bail!(files::error(
             &flags.data,
             "it holds probes already; name the dataset that they came from",
-        ))?;
+        ));
     }
-    if flags
-        .out
-        .canonicalize()
-        .is_ok_and(|out| flags.data.canonicalize().is_ok_and(|it| it == out))
-    {
-        Err(files::error(
-            &flags.out,
-            "it is the dataset itself; name another file with --out",
-        ))?;
-    }
-    let name = flags.out.file_name().filter(|_| !flags.out.is_dir());
-    let name = name.ok_or(files::error(
-        &flags.out,
-        "it is a folder; name a file with --out",
-    ))?;
+    check_destination(&flags.out)?;
     let samples = drawn(
         &dataset.all_samples(),
         flags.sample.map_or(usize::MAX, Into::into),
         flags.seed,
     );
     let set = ProbeSet::of(&dataset, &samples);
-    print(&table::plain(&set.yield_table()))?;
+    print(&terminal(&probe_yield_figure(&dataset, &set)))?;
     let probes = if flags.with_originals {
         set.dataset_with_originals(&dataset)
     } else {
@@ -69,11 +58,9 @@ pub fn probe(flags: &ProbeFlags) -> Fallible<ExitCode> {
         &flags.data,
         "none of its samples allows a probe",
     ))?;
-    let file = (
-        name.to_string_lossy().into_owned(),
-        dataset_json(&probes, None),
-    );
-    files::write(flags.out.parent().unwrap_or(Path::new(".")), [file])?;
+    let text = dataset_json(&probes, None)
+        .map_err(|cause| anyhow!("{cause}. Probe fewer samples with --sample"))?;
+    files::write_file(&flags.out, &text)?;
     eprintln!(
         "Saved {} of {} in {}",
         pluralized(set.count(None), "probe"),
@@ -81,4 +68,21 @@ pub fn probe(flags: &ProbeFlags) -> Fallible<ExitCode> {
         flags.out.display()
     );
     Ok(ExitCode::SUCCESS)
+}
+
+/// Only an earlier file of probes may be overwritten.
+fn check_destination(out: &Path) -> Result<()> {
+    let holds_probes = || {
+        let import = files::read(out, Wanted::Anything, None);
+        import.is_ok_and(|import| import.dataset.is_some_and(|dataset| dataset.has_probes()))
+    };
+    if out.is_dir() {
+        bail!(files::error(out, "it is a folder; name a file with --out"));
+    } else if out.metadata().is_ok_and(|file| file.len() > 0) && !holds_probes() {
+        bail!(files::error(
+            out,
+            "it exists and holds no probes, so it is left untouched; name another file with --out"
+        ));
+    }
+    Ok(())
 }

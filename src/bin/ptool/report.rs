@@ -2,37 +2,34 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use ptool_studio::export::{PageOptions, Results};
+use ptool_studio::evaluation::Evaluation;
+use ptool_studio::export::{ReportOptions, html_report};
 use ptool_studio::language::pluralized;
-use ptool_studio::render::TableFormat;
-use ptool_studio::run::Counting;
-use ptool_studio::score::{Metric, Scorer};
+use ptool_studio::render;
+use ptool_studio::score::Metric;
 
-use crate::predictions::{CountingFlags, read_all};
-use crate::score::ScorerName;
+use crate::files;
+use crate::predictions::Predictions;
+use crate::scoring::ScoringFlags;
 use crate::subset::FilterFlags;
-use crate::terminal::{print, warn};
-use crate::{Fallible, files};
+use crate::terminal::print;
 
 #[derive(Args)]
 pub struct ReportFlags {
-    /// A JSON or JSON Lines file, gzipped or not, a folder or a zip.
+    #[arg(help = files::DATA_HELP)]
     data: PathBuf,
     /// Any predictions that `ptool score` takes, or folders that hold several.
     #[arg(required = true)]
     predictions: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t = Format::Markdown)]
     format: Format,
-    /// The official one, unless some samples expect a question or a refusal.
-    #[arg(long, value_enum)]
-    scorer: Option<ScorerName>,
     /// One for each run, in order. A run is otherwise named after its model or its folder.
     #[arg(long, value_name = "NAME")]
     name: Vec<String>,
-    /// Metrics as acc_results.csv names them, divided by commas. A figure shows the last.
+    /// Metrics as acc_results.csv names them (comma-separated). A figure shows the last.
     #[arg(long, value_name = "METRICS", value_delimiter = ',', value_parser = metric)]
     columns: Vec<Metric>,
     /// Put examples of failures into the HTML. They quote the data.
@@ -42,9 +39,9 @@ pub struct ReportFlags {
     #[arg(long)]
     repeats: bool,
     #[command(flatten)]
-    counting: CountingFlags,
-    #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    scoring: ScoringFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,63 +55,54 @@ enum Format {
     Svg,
 }
 
-pub fn report(flags: &ReportFlags) -> Fallible<ExitCode> {
+pub fn report(flags: &ReportFlags) -> Result<ExitCode> {
     if (flags.failures || flags.repeats) && !matches!(flags.format, Format::Html) {
-        Err("--failures and --repeats need --format html")?;
+        bail!("--failures and --repeats need --format html");
     }
-    let (dataset, counting) = (
-        Arc::new(files::read_dataset(&flags.data)?),
-        Counting::from(flags.counting),
-    );
-    dataset.bad_records.iter().for_each(warn);
+    let dataset = files::read_dataset(&flags.data)?;
+    let mut predictions = Predictions::new(&dataset, &flags.data);
     let mut runs = Vec::new();
     for path in &flags.predictions {
-        runs.extend(
-            read_all(path, &dataset, counting)?
-                .into_iter()
-                .map(|(run, it)| (run, Arc::new(it))),
-        );
+        runs.extend(predictions.read_all(path)?);
     }
     if ![0, runs.len()].contains(&flags.name.len()) {
-        Err(format!(
+        bail!(
             "--name is given {}, for {}",
             pluralized(flags.name.len(), "time"),
             pluralized(runs.len(), "run")
-        ))?;
+        );
     }
-    runs.iter_mut()
-        .zip(&flags.name)
-        .for_each(|((run, _), name)| run.given_name.clone_from(name));
+    for (scored, name) in runs.iter_mut().zip(&flags.name) {
+        scored.run.given_name.clone_from(name);
+    }
+    let exit_code = predictions.exit_code();
     let filter = flags.filter.filter(&dataset)?;
-    let samples = filter.apply(&dataset);
-    samples.first().ok_or("these flags choose no sample")?;
-    let scorer = flags.scorer.map_or(Scorer::suited_to(&dataset), Into::into);
-    let results = Results::new(
-        dataset,
-        runs,
-        (scorer, counting),
-        (&filter.conditions(), &samples),
-    );
+    let evaluation = Evaluation::new(dataset, runs, flags.scoring.scoring(), &filter);
+    if !filter.is_empty() && evaluation.samples_of_any().is_empty() {
+        bail!("these flags choose no sample of these runs");
+    }
+
     let metrics = if flags.columns.is_empty() {
-        results.usual_metrics()
+        evaluation.default_metrics()
     } else {
         flags.columns.clone()
     };
-    let table = |format| results.table(&metrics).write(format);
+    let plotted = metrics.last().copied().unwrap_or(Metric::Overall);
+    let figure = evaluation.ranking_figure(&metrics, plotted);
+    let options = ReportOptions {
+        metrics,
+        plotted,
+        has_failures: flags.failures,
+        are_repeats: flags.repeats,
+    };
     print(&match flags.format {
-        Format::Html => results.page(
-            &metrics,
-            PageOptions {
-                has_failures: flags.failures,
-                are_repeats: flags.repeats,
-            },
-        ),
-        Format::Latex => table(TableFormat::Latex),
-        Format::Markdown => table(TableFormat::Markdown),
-        Format::Csv => table(TableFormat::Csv),
-        Format::Svg => results.figure(metrics.last().copied().unwrap_or(Metric::Overall)) + "\n",
+        Format::Html => html_report(&evaluation, &options),
+        Format::Latex => render::latex(&figure),
+        Format::Markdown => render::markdown(&figure),
+        Format::Csv => render::csv(&figure),
+        Format::Svg => render::svg(&figure).unwrap_or_default().into_string() + "\n",
     })?;
-    Ok(ExitCode::SUCCESS)
+    Ok(exit_code)
 }
 
 fn metric(key: &str) -> Result<Metric, String> {

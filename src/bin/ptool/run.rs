@@ -4,28 +4,34 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use anyhow::{Context, Result, bail};
 use clap::Args;
-use ptool_studio::dataset::Dataset;
-use ptool_studio::evaluation::{Paired, Repeats, shared_samples, study_table};
+use itertools::Itertools;
+use ptool_studio::dataset::{Dataset, Filter, official};
+use ptool_studio::evaluation::{Evaluation, ScoredRun, Scoring};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::import::Wanted;
 use ptool_studio::job::Session;
 use ptool_studio::language::pluralized;
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
+use ptool_studio::render::{printable, terminal};
 use ptool_studio::run::{
-    Condition, Counting, MAX_REPEATS, Reply, Run, RunJob, RunStore, Scope, Template, TemplateOrigin,
+    Condition, GroupPlan, GroupRole, MAX_REPEATS, Reply, Run, RunJob, Scope, Template,
+    TemplateOrigin,
 };
 use ptool_studio::score::Scorer;
+use ptool_studio::workspace::{RunGroup, Step, Workspace};
 
 use crate::endpoint::EndpointFlags;
+use crate::files::{self, Data};
 use crate::run_folder::{RunFolder, refusal};
+use crate::scoring::{ScoringFlags, results_text};
 use crate::subset::SubsetFlags;
 use crate::terminal::{BatchFlags, Terminal, print, unique_id, warn};
-use crate::{Fallible, files, table};
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// A JSON or JSON Lines file, gzipped or not, a folder or a zip. Or a run file, to go on with it.
+    #[arg(help = files::DATA_HELP)]
     data: PathBuf,
     /// The run's folder.
     #[arg(long, value_name = "DIR")]
@@ -39,6 +45,13 @@ pub struct RunFlags {
     /// Answer with the rule-based resolver, which needs no model.
     #[arg(long, conflicts_with_all = ["EndpointFlags", "BatchFlags", "PromptFlags"])]
     rules: bool,
+    /// Reproduce the PTBench paper: its prompt, its settings (temperature 0.1, 128 tokens) and the
+    /// official scorer. The prompt is src/predict_api.py, found in DATA or given with --prompt.
+    #[arg(long, conflicts_with_all = ["rules", "temperature", "token_limit", "answer_format", "native_tools"])]
+    paper: bool,
+    /// Go on when the server starts to answer with another model.
+    #[arg(long)]
+    accept_model_change: bool,
     #[command(flatten)]
     endpoint: EndpointFlags,
     #[command(flatten)]
@@ -47,6 +60,8 @@ pub struct RunFlags {
     subset: SubsetFlags,
     #[command(flatten)]
     batch: BatchFlags,
+    #[command(flatten)]
+    scoring: ScoringFlags,
 }
 
 #[derive(Args)]
@@ -69,76 +84,77 @@ struct PromptFlags {
     accept_cut_prompts: bool,
 }
 
-pub async fn run(flags: &RunFlags) -> Fallible<ExitCode> {
-    let (dataset, given) = files::read_data(&flags.data)?;
+pub async fn run(flags: &RunFlags) -> Result<ExitCode> {
+    let Data {
+        dataset,
+        run: given,
+        official_prompt,
+    } = files::read_data(&flags.data)?;
     dataset.bad_records.iter().for_each(warn);
-    let (dataset, access, results) = (
-        Arc::new(dataset),
-        flags.endpoint.access()?,
-        flags.batch.results()?,
-    );
-    let store = FolderStore::open(&flags.out)?;
-    let mut folder = RunFolder::read(&flags.out, &store, &dataset).await?;
+    let access = flags.endpoint.access()?;
+    let results = flags.batch.results()?;
+    let workspace = Workspace::new(FolderStore::open(&flags.out)?, access.host.clone());
     // With another model named, a run file only lends its dataset.
-    if let Some((run, replies)) = given.filter(|(run, _)| flags.continues(run, &access))
-        && !folder.add(&dataset, run, replies)
-    {
-        Err(refusal(&flags.out, "another run than the file’s"))?;
-    }
-    if folder.jobs.is_empty() {
+    let given = given.filter(|file| flags.continues(&file.run, &access));
+    let (folder, mut jobs) =
+        RunFolder::read(&flags.out, workspace.store(), &dataset, given).await?;
+    if jobs.is_empty() {
         if results.is_some() {
-            Err(files::error(
+            bail!(files::error(
                 &flags.out,
-                "it holds no run for these results",
-            ))?;
+                "it holds no run for these results"
+            ));
         }
-        folder.jobs = flags.new_jobs(&dataset, &access)?;
+        jobs = flags.new_jobs(&dataset, &access)?;
     }
-    flags.adjust(&mut folder.jobs, &access)?;
-    let mut sessions = Vec::new();
-    for job in folder.jobs.drain(..) {
-        store
-            .update_run(&job.dataset, &job.run, job.sheet.replies())
-            .await?;
-        sessions.push(Session::new(job, None));
-    }
+    flags.adjust(&mut jobs, &access, official_prompt)?;
+    let group = workspace.add_jobs(jobs).await?;
 
-    let mut terminal = Terminal::new(store, access)?;
-    let worked = async {
-        if flags.batch.is_given() {
-            return terminal
-                .exchange_batch(&sessions, &flags.batch, results, &flags.out)
-                .await;
-        }
-        for session in &sessions {
-            eprintln!("{}", session.job().run.label());
-            if !terminal
-                .drive(session, Scope::Both, |it| {
-                    it.job().accuracy_so_far().unwrap_or_default()
-                })
-                .await?
-            {
-                break;
-            }
-        }
-        Ok(())
-    };
-    let worked = worked.await;
-    for session in &sessions {
-        eprintln!("Saved {}", folder.write(&session.job())?.display());
+    let scoring = flags.scoring.scoring_or(if flags.paper {
+        Scorer::Official
+    } else {
+        Scorer::default()
+    });
+    let mut terminal = Terminal::new(workspace.store(), access)?;
+    let mut worked = Ok(());
+    if flags.batch.is_given() {
+        worked = terminal
+            .exchange_batch(group.runs(), &flags.batch, results, &flags.out)
+            .await;
+    } else {
+        let so_far = |session: &Session<RunJob>| {
+            session
+                .job()
+                .accuracy_so_far(scoring.scorer)
+                .unwrap_or_default()
+        };
+        let work = async |steps: &[Step]| {
+            let (session, scope) = &steps[0];
+            eprintln!("{}", printable(session.job().run.label()));
+            terminal.drive(session, *scope, so_far).await
+        };
+        group.work_through(&group.steps(Scope::Both), work).await;
     }
-    worked.and(Ok(terminal.store.sync()?))?;
-    report(&sessions)?;
-    let is_complete = sessions
-        .iter()
-        .all(|it| it.job().pending(Scope::Both).is_empty());
-    Ok(terminal.exit_code(is_complete || flags.batch.export_batch))
+    workspace.store().sync()?;
+    for session in group.runs() {
+        match folder.write(&session.job()) {
+            Ok(path) => eprintln!("Saved {}", path.display()),
+            Err(error) => warn(format!(
+                "no run file was written: {error:#}. The folder’s journal has every reply"
+            )),
+        }
+    }
+    worked?;
+    report(&group, scoring)?;
+    Ok(terminal.exit_code(group.steps(Scope::Both).is_empty() || flags.batch.export_batch))
 }
 
 impl RunFlags {
-    fn spec(&self, own: Option<ModelSpec>, access: &ModelAccess<Native>) -> Fallible<ModelSpec> {
+    fn spec(&self, own: Option<ModelSpec>, access: &ModelAccess<Native>) -> Result<ModelSpec> {
         if self.rules {
             Ok(ModelSpec::Rules)
+        } else if self.paper {
+            self.endpoint.with_paper_settings().spec(own, access)
         } else {
             self.endpoint.spec(own, access)
         }
@@ -156,7 +172,7 @@ impl RunFlags {
         &self,
         dataset: &Arc<Dataset>,
         access: &ModelAccess<Native>,
-    ) -> Fallible<Vec<RunJob>> {
+    ) -> Result<Vec<RunJob>> {
         let (now, spec) = (access.host.now(), self.spec(None, access)?);
         let samples = self
             .subset
@@ -170,45 +186,61 @@ impl RunFlags {
             Template::for_dataset(dataset),
             samples,
         );
-        let runs = match self.repeats {
-            Some(times) => run.repeated(times.into()),
-            None if self.ablation => run.ablated(dataset),
-            None => vec![run],
+        let plan = match self.repeats {
+            Some(times) => GroupPlan::Repeats(times.into()),
+            None if self.ablation => GroupPlan::Ablation,
+            None => GroupPlan::Alone,
         };
-        Ok(runs
+        Ok(plan
+            .runs(run, dataset)
             .into_iter()
             .map(|it| RunJob::new(Arc::clone(dataset), it))
             .collect())
     }
 
     /// Lays the flags over the runs, unless that would mix the replies of different runs.
-    fn adjust(&self, jobs: &mut [RunJob], access: &ModelAccess<Native>) -> Fallible<()> {
+    fn adjust(
+        &self,
+        jobs: &mut [RunJob],
+        access: &ModelAccess<Native>,
+        official_prompt: Option<Template>,
+    ) -> Result<()> {
         let settled = jobs.iter().find(|it| it.is_settled());
         let Some(lead) = settled.or(jobs.first()) else {
             return Ok(());
         };
         let spec = self.spec(lead.requested_model(), access)?;
-        let template = self.prompt.template(lead.run.source.template())?;
+        let own_template = official_prompt
+            .as_ref()
+            .filter(|_| self.paper)
+            .or(lead.run.source.template());
+        let template = self.prompt.template(own_template)?;
+        if self.paper && template.origin != TemplateOrigin::Official {
+            bail!(
+                "--paper needs the authors’ prompt. Download {} and give it with --prompt",
+                official::url(official::PROMPT_PATH)
+            );
+        }
         if spec.reads_text()
             && !lead.dataset.expects_only_calls()
             && !template.offers_other_actions()
         {
             warn("some samples expect a question or a refusal, and this prompt offers neither");
         }
-        let repeats = jobs.iter().filter(|it| it.run.repeat().is_some()).count();
+        let repeats = jobs.iter().filter(|it| it.run.is_repeat()).count();
         let lacks_conditions = match self.repeats {
             Some(times) if usize::from(times) != repeats => Some(format!(
                 "{}, not {times} repeats",
                 pluralized(jobs.len(), "run")
             )),
-            _ => (self.ablation && (lead.run.ablation.is_none() || repeats > 0))
-                .then(|| "a run that is no ablation".to_owned()),
+            _ => (self.ablation && (lead.run.group.is_none() || repeats > 0))
+                .then(|| "a run that is not an ablation".to_owned()),
         };
         if let Some(difference) = settled
             .and_then(|it| it.difference(&spec, &template))
             .or(lacks_conditions)
         {
-            Err(refusal(&self.out, &difference))?;
+            return Err(refusal(&self.out, &difference));
         }
         let samples = self.subset.samples(&lead.dataset)?;
         let (covered, total) = (lead.run.samples.len(), lead.dataset.samples.len());
@@ -220,26 +252,27 @@ impl RunFlags {
         }
         for job in jobs {
             job.go_on_with(spec.clone(), &template);
-            job.run.cover(samples.as_deref().unwrap_or_default());
-            job.run.follows_up |= self.prompt.follow_up;
-            if self.prompt.accept_cut_prompts {
-                job.accept_cut_prompts();
-            }
+            job.change_run(|run| {
+                run.cover(samples.as_deref().unwrap_or_default());
+                run.follows_up |= self.prompt.follow_up;
+                run.accepts.cut_prompts |= self.prompt.accept_cut_prompts;
+                run.accepts.model_changes |= self.accept_model_change;
+            });
         }
         Ok(())
     }
 }
 
 impl PromptFlags {
-    fn template(&self, own: Option<&Template>) -> Fallible<Template> {
+    fn template(&self, own: Option<&Template>) -> Result<Template> {
         let own = own.cloned().unwrap_or_default();
         let text_of =
             |path| files::read_text(path).map(|it| it.replace("\r\n", "\n").trim_end().to_owned());
         let mut template = match &self.prompt {
             Some(path) if path.extension().is_some_and(|it| it == "py") => {
-                files::read(path, Wanted::Anything)?
+                files::read(path, Wanted::Anything, None)?
                     .official_prompt
-                    .ok_or("the file holds no prompt")?
+                    .context("the file holds no prompt")?
             }
             Some(path) => Template {
                 origin: TemplateOrigin::Edited,
@@ -255,7 +288,7 @@ impl PromptFlags {
             .unknown_field()
             .filter(|_| template.text != own.text)
         {
-            Err(fault)?;
+            bail!(fault);
         }
         if let unused @ [_, ..] = template.unused_fields().as_slice() {
             warn(format!("this prompt leaves out {}", unused.join(" and ")));
@@ -267,66 +300,69 @@ impl PromptFlags {
     }
 }
 
-fn report(sessions: &[Session<RunJob>]) -> Fallible<()> {
-    let jobs = Vec::from_iter(sessions.iter().map(Session::job));
-    for job in &jobs {
-        job.run.warnings(&job.sheet).iter().for_each(warn);
-        let mut errors = job
-            .sheet
-            .replies()
-            .values()
-            .filter_map(|it| match it.latest() {
-                Reply::Failed(message) => Some(message),
-                _ => None,
-            });
-        if let Some(first) = errors.next() {
-            warn(format!(
-                "{}, which the same command retries. The first: {first}",
-                pluralized(errors.count() + 1, "endpoint error")
-            ));
+fn report(group: &RunGroup, scoring: Scoring) -> Result<()> {
+    let jobs = group
+        .runs()
+        .iter()
+        .map(|session| session.job())
+        .collect_vec();
+    jobs.iter().for_each(|job| report_requests(job));
+    let Some(first) = jobs
+        .first()
+        .filter(|first| !first.sheet.replies().is_empty())
+    else {
+        return Ok(());
+    };
+    let runs = jobs.iter().map(|job| ScoredRun::from(&**job)).collect();
+    let evaluation = Evaluation::new(
+        Arc::clone(&first.dataset),
+        runs,
+        scoring,
+        &Filter::default(),
+    );
+    let text = match (first.run.role(), evaluation.run_indices().len()) {
+        (Some(GroupRole::Condition(Condition::Full)), 2..) => {
+            terminal(&evaluation.ablation_figure(&evaluation.ablation()))
         }
-        job.run
-            .spending(&job.sheet, None)
-            .filter(|it| !it.is_empty())
-            .inspect(|it| eprintln!("{}: {it}", job.run.title()));
-    }
-    let sheets = Vec::from_iter(jobs.iter().map(|it| &*it.sheet));
-    let text = match jobs.as_slice() {
-        [first, ..] if first.sheet.replies().is_empty() => String::new(),
-        [first, ..] if first.run.repeat().is_some() => {
-            let repeats = Repeats::new(
-                &sheets,
-                Scorer::suited_to(&first.dataset),
-                &first.run.samples,
-            );
-            repeats
-                .map(|it| format!("{}\n\n{}", it.sentence(), table::plain(&it.table())))
-                .unwrap_or_default()
-        }
-        [full, _, ..] if full.run.condition() == Condition::Full => {
-            let shared =
-                shared_samples(&sheets, Scorer::suited_to(&full.dataset), &full.run.samples);
-            let pair = |job: &RunJob| {
-                Paired::new(
-                    &job.dataset,
-                    [&full.sheet, &job.sheet],
-                    Scorer::suited_to(&job.dataset),
-                    &shared,
+        (Some(GroupRole::Repeat(_)), 2..) => evaluation
+            .repeats()
+            .map(|repeats| {
+                format!(
+                    "{}\n\n{}",
+                    repeats.sentence(),
+                    terminal(&evaluation.repeats_figure(&repeats))
                 )
-            };
-            table::plain(&study_table(&Vec::from_iter(
-                jobs.iter().map(|it| (it.run.condition(), pair(it))),
-            )))
-        }
-        _ => String::from_iter(jobs.iter().map(|it| {
-            let (own, samples) = ((&*it.dataset, &*it.sheet), &it.run.samples);
-            let (scorer, counting) = (Scorer::suited_to(&it.dataset), Counting::default());
-            let report = counting.report(&it.dataset, &it.sheet, samples);
-            table::scores(&it.dataset, &report, scorer)
-                + &table::cautions(&it.dataset, &report, (scorer, counting), samples)
-                + &table::actions(own, samples)
-                + &table::probes(own, own, samples)
-        })),
+            })
+            .unwrap_or_default(),
+        _ => evaluation
+            .run_indices()
+            .map(|run| results_text(&evaluation.of_runs([run]), None))
+            .join("\n"),
     };
     Ok(print(&text)?)
+}
+
+/// Says on standard error what failed, and what the run has cost.
+fn report_requests(job: &RunJob) {
+    let mut errors = job
+        .sheet
+        .replies()
+        .values()
+        .filter_map(|reply| match reply.latest() {
+            Reply::Failed(message) => Some(message),
+            _ => None,
+        });
+    if let Some(first) = errors.next() {
+        warn(format!(
+            "{}, which the same command retries. The first: {first}",
+            pluralized(errors.count() + 1, "endpoint error")
+        ));
+    }
+    if let Some(spending) = job
+        .run
+        .spending(&job.sheet, None)
+        .filter(|text| !text.is_empty())
+    {
+        eprintln!("{}: {spending}", printable(job.run.title()));
+    }
 }

@@ -5,109 +5,137 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::{Error, Result, anyhow, bail};
+use itertools::Itertools;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::export::run_file_name;
 use ptool_studio::host::native::FolderStore;
 use ptool_studio::id::RunId;
 use ptool_studio::language::pluralized;
-use ptool_studio::run::{Replies, Run, RunFile, RunJob};
+use ptool_studio::run::{RunFile, RunFiles, RunJob};
 use ptool_studio::store::StoreError;
 use ptool_studio::synthesis::{ProjectFile, ProjectStore};
 
+use crate::files;
 use crate::terminal::warn;
-use crate::{Fallible, files};
 
-/// One run, or the runs of one ablation.
+/// One run, or the runs of one group. It overwrites only a file that holds an earlier state of the
+/// same run.
 pub struct RunFolder<'a> {
     path: &'a Path,
-    pub jobs: Vec<RunJob>,
-    /// Each run's file, and whether the user chose its name. Other names follow the model's.
+    /// Each run's file, and whether its name follows the model's. Otherwise the user chose the name.
     files: HashMap<RunId, (PathBuf, bool)>,
 }
 
 impl<'a> RunFolder<'a> {
-    /// Fails if it holds anything but runs on `dataset`.
-    pub async fn read(path: &'a Path, store: &FolderStore, dataset: &Dataset) -> Fallible<Self> {
-        let mut folder = Self {
-            path,
-            jobs: Vec::new(),
-            files: HashMap::new(),
-        };
+    /// The folder and its runs, with the `given` run if there is one. Fails if the folder holds anything
+    /// but one group of runs on `dataset`.
+    pub async fn read(
+        path: &'a Path,
+        store: &FolderStore,
+        dataset: &Arc<Dataset>,
+        given: Option<RunFile>,
+    ) -> Result<(Self, Vec<RunJob>)> {
         if !store.projects().await?.is_empty()
             || !files::ending_in(path, ProjectFile::ENDING).is_empty()
         {
-            Err(refusal(path, "a synthesis project"))?;
+            return Err(refusal(path, "a synthesis project"));
         }
-        let mut found = RunFile::all_in(store).await?;
-        let has_journal = !found.is_empty();
-        for file_path in files::ending_in(path, RunFile::ENDING) {
-            match RunFile::read(&files::read_text(&file_path).unwrap_or_default()) {
-                Ok(file) => {
-                    let is_users = !file_path.ends_with(run_file_name(&file.run));
-                    folder
-                        .files
-                        .insert(file.run.id.clone(), (file_path, is_users));
-                    found.push(file);
+        let mut found = RunFiles::default();
+        found.share(dataset);
+        for file in found.read_store(store).await? {
+            found.add(file);
+        }
+        let mut folder = Self {
+            path,
+            files: HashMap::new(),
+        };
+        folder.read_files(&mut found)?;
+        if let Some(given) = given {
+            if found
+                .runs
+                .iter()
+                .any(|known| known.run.group_id() != given.run.group_id())
+                || found.clashes_with(&given)
+            {
+                return Err(refusal(path, "another run than the file’s"));
+            }
+            found.add(given);
+        }
+        if !found
+            .runs
+            .iter()
+            .map(|file| file.run.group_id())
+            .all_equal()
+        {
+            return Err(refusal(path, "several runs that were not started together"));
+        }
+
+        let mut jobs: Vec<RunJob> = Vec::new();
+        for (own, file) in found.into_runs() {
+            // The runs of a group share one copy of the dataset.
+            let own = match jobs.first() {
+                Some(first) if first.run.dataset_id == own.summary.id => Arc::clone(&first.dataset),
+                _ if own.has_same_samples(dataset.original()) => {
+                    own.with_edits(file.reference_edits)
                 }
-                Err(StoreError::Damaged(_)) if has_journal => warn(files::error(
-                    &file_path,
-                    "it cannot be read, so the journal stands",
-                )),
-                Err(error) => Err(files::error(&file_path, error))?,
-            }
+                _ => {
+                    return Err(refusal(
+                        path,
+                        &format!("a run on another dataset, {}", describe(&own)),
+                    ));
+                }
+            };
+            jobs.push_mut(RunJob::new(own, file.run))
+                .merge(file.replies);
         }
-        for file in found {
-            if !file.dataset.has_same_samples(dataset) {
-                Err(refusal(
-                    path,
-                    &format!("a run on another dataset, {}", describe(&file.dataset)),
-                ))?;
-            }
-            if !folder.add(&Arc::new(file.dataset), file.run, file.replies) {
-                Err(refusal(path, "several runs that are not of one ablation"))?;
-            }
-        }
-        Ok(folder)
+        jobs.sort_by_key(|job| job.run.role());
+        Ok((folder, jobs))
     }
 
-    /// Returns false for a run that does not belong with the others.
-    pub fn add(&mut self, dataset: &Arc<Dataset>, run: Run, replies: Replies) -> bool {
-        let family = |run: &Run| run.ablation.as_ref().map_or(&run.id, |it| &it.id).clone();
-        if self.jobs.iter().any(|it| family(&it.run) != family(&run)) {
-            return false;
+    fn read_files(&mut self, found: &mut RunFiles) -> Result<()> {
+        let has_journal = !found.runs.is_empty();
+        for path in files::ending_in(self.path, RunFile::ENDING) {
+            match found.read(&files::read_text(&path).unwrap_or_default()) {
+                Ok(file) if found.clashes_with(&file) => {
+                    warn(files::error(
+                        &path,
+                        "it has other answers than this folder’s run, so both are kept",
+                    ));
+                }
+                Ok(file) => {
+                    let follows_model = path.ends_with(run_file_name(&file.run));
+                    self.files
+                        .insert(file.run.id.clone(), (path, follows_model));
+                    found.add(file);
+                }
+                Err(StoreError::Damaged(_)) if has_journal => {
+                    warn(files::error(
+                        &path,
+                        "it cannot be read, so it is left as it is and the journal is used",
+                    ));
+                }
+                Err(error) => bail!(files::error(&path, error)),
+            }
         }
-        let known = self.jobs.iter().position(|it| it.run.id == run.id);
-        let job = match known {
-            Some(index) => &mut self.jobs[index],
-            None => self.jobs.push_mut(RunJob::new(Arc::clone(dataset), run)),
-        };
-        job.merge(replies);
-        self.jobs
-            .sort_by_key(|it| (it.run.condition(), it.run.repeat()));
-        true
+        Ok(())
     }
 
     /// Returns the path of the file.
-    pub fn write(&self, job: &RunJob) -> Fallible<PathBuf> {
+    pub fn write(&self, job: &RunJob) -> Result<PathBuf> {
+        let text = RunFile::write(&job.dataset, &job.run, job.sheet.replies())?;
         let earlier = self.files.get(&job.run.id);
-        let chosen = earlier
-            .filter(|(_, is_users)| *is_users)
-            .and_then(|(it, _)| it.file_name());
-        let name = chosen.map_or_else(
-            || run_file_name(&job.run),
-            |it| it.to_string_lossy().into_owned(),
-        );
-        let path = self.path.join(&name);
+        let usual = self.path.join(run_file_name(&job.run));
+        let path = match earlier {
+            Some((earlier, follows_model)) if !follows_model || *earlier == usual => {
+                earlier.clone()
+            }
+            _ => files::free_path(&usual, RunFile::ENDING),
+        };
         if let Some((earlier, _)) = earlier {
             fs::rename(earlier, &path)?;
         }
-        files::write(
-            self.path,
-            [(
-                name,
-                RunFile::write(&job.dataset, &job.run, job.sheet.replies())?,
-            )],
-        )?;
+        files::write_file(&path, &text)?;
         Ok(path)
     }
 }
@@ -120,8 +148,8 @@ pub fn describe(dataset: &Dataset) -> String {
     )
 }
 
-pub fn refusal(folder: &Path, contents: &str) -> String {
-    format!(
+pub fn refusal(folder: &Path, contents: &str) -> Error {
+    anyhow!(
         "{} holds {contents}. It is left untouched; name another folder with --out",
         folder.display()
     )

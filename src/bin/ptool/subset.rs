@@ -1,11 +1,10 @@
 //! The flags that choose samples.
 
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use ptool_studio::dataset::{Dataset, Facet, Filter};
 use ptool_studio::language::shortened;
 use ptool_studio::probe::drawn_by_scenario;
-
-use crate::Fallible;
 
 #[derive(Args)]
 pub struct FilterFlags {
@@ -26,10 +25,10 @@ pub struct SubsetFlags {
     /// The first of those that pass.
     #[arg(long, value_name = "N")]
     first: Option<usize>,
-    /// So many of those that pass, drawn by lot with each scenario in proportion.
+    /// So many of those that pass, chosen at random with each scenario in proportion.
     #[arg(long, value_name = "N", conflicts_with = "first")]
     sample: Option<usize>,
-    /// For that draw.
+    /// The seed for that choice.
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     sample_seed: u32,
     /// Every sample, which is the default for a new run.
@@ -38,7 +37,7 @@ pub struct SubsetFlags {
 }
 
 impl FilterFlags {
-    pub fn filter(&self, dataset: &Dataset) -> Fallible<Filter> {
+    pub fn filter(&self, dataset: &Dataset) -> Result<Filter> {
         let mut filter = Filter {
             search: self.search.clone().unwrap_or_default(),
             ..Filter::default()
@@ -46,23 +45,21 @@ impl FilterFlags {
         for choice in &self.only {
             let (key, group) = choice
                 .split_once('=')
-                .ok_or(format!("--only {choice} is not of the form FACET=NAME"))?;
+                .context(format!("--only {choice} is not of the form FACET=NAME"))?;
             let facet = Facet::ALL.into_iter().find(|it| it.key() == key.trim());
-            let facet = facet.ok_or(format!(
+            let facet = facet.context(format!(
                 "--only takes {}, not “{key}”",
                 Facet::ALL.map(Facet::key).join(", ")
             ))?;
             let (group, groups) = (group.trim(), facet.all_groups(dataset));
             if !groups.contains(&group) {
-                Err(format!(
+                bail!(
                     "the dataset has no {key} “{group}”; it has {}",
                     shortened(&groups.join(", "), 300)
-                ))?;
+                );
             }
             if filter.chosen.insert(facet, group.to_owned()).is_some() {
-                Err(format!(
-                    "--only takes one {key} at a time; a second command adds another to the run"
-                ))?;
+                bail!("--only takes one {key} at a time; a second command adds another to the run");
             }
         }
         Ok(filter)
@@ -71,7 +68,7 @@ impl FilterFlags {
 
 impl SubsetFlags {
     /// `None` if no flag chooses any.
-    pub fn samples(&self, dataset: &Dataset) -> Fallible<Option<Vec<usize>>> {
+    pub fn samples(&self, dataset: &Dataset) -> Result<Option<Vec<usize>>> {
         let filter = self.filter.filter(dataset)?;
         if filter.is_empty() && self.first.is_none() && self.sample.is_none() && !self.all {
             return Ok(None);
@@ -84,7 +81,7 @@ impl SubsetFlags {
         );
         samples.truncate(self.first.unwrap_or(usize::MAX));
         if samples.is_empty() {
-            Err("these flags choose no sample")?;
+            bail!("these flags choose no sample");
         }
         Ok(Some(samples))
     }

@@ -2,27 +2,29 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Error, Result, bail};
 use clap::{Args, ValueEnum};
 use ptool_studio::call::Action;
-use ptool_studio::export::{dataset_json, training_folder};
 use ptool_studio::host::native::{FolderStore, Native};
 use ptool_studio::job::{Job, Session};
 use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::{Clock, ModelAccess, ModelSpec};
 use ptool_studio::probe::ActionShares;
-use ptool_studio::run::{RunFile, RunStore, Template};
+use ptool_studio::run::{RunFile, RunStore};
 use ptool_studio::synthesis::{
     Cap, CapKind, Change, Definitions, ExchangeLog, Goal, Growth, JobForm, Method, Pipeline, Plan,
-    Preset, Project, ProjectEstimate, ProjectFile, ProjectStore, Split, Stage, Topic,
+    Preset, Project, ProjectEstimate, ProjectFile, ProjectStore, Stage, Topic,
 };
 
 use crate::endpoint::{EndpointFlags, lay_over};
+use crate::files;
+use crate::outputs::{Outputs, output_files};
 use crate::run_folder::refusal;
 use crate::terminal::{BatchFlags, Terminal, print, unique_id, warn};
-use crate::{Fallible, files};
 
 const RECORDING: &str = include_str!("../../../public/recording.json");
 const FIRST_RECORDING: &str = include_str!("../../../public/recording-first.json");
@@ -143,10 +145,11 @@ enum PresetName {
     Paper,
 }
 
-pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
+pub async fn synth(flags: &SynthFlags) -> Result<ExitCode> {
     let (mut access, results) = (flags.endpoint.access()?, flags.batch.results()?);
     let store = FolderStore::open(&flags.out)?;
     let (mut pipeline, file_name) = flags.open(&store, access.host.now()).await?;
+    let mut outputs = Outputs::check(&flags.out, &store).await?;
     flags.adjust(&mut pipeline, &access)?;
     if pipeline.project().is_replay {
         let recording = match pipeline.project().method {
@@ -154,7 +157,9 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
             Method::Cued => RECORDING,
         };
         access.recording = Some(Arc::new(
-            ProjectFile::read(recording)?.recording(Duration::ZERO),
+            ProjectFile::read(recording)
+                .map_err(Error::msg)?
+                .recording(Duration::ZERO),
         ));
     }
     if let Some(warning) = Topic::scorer_warning(&pipeline.project().plan.scenarios) {
@@ -166,12 +171,13 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
         pipeline.project().name,
         pluralized(requests, "request")
     );
-    let sessions = [Session::new(pipeline, None)];
+    let sessions = [Rc::new(Session::new(pipeline, None))];
     let [session] = &sessions;
+    outputs.save(&store).await?;
     session.edit(|_| {})?;
     session.save(&store).await?;
 
-    let mut terminal = Terminal::new(store, access)?;
+    let mut terminal = Terminal::new(&store, access)?;
     let stage = flags
         .through
         .and_then(|it| Stage::from_number(it.into()))
@@ -187,20 +193,22 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
                 .map(|stage| format!("stage {}, {}", stage.number(), stage.title()))
                 .unwrap_or_default()
         };
-        terminal
-            .drive(session, Goal::Through(stage), detail)
-            .await
-            .map(drop)
+        terminal.drive(session, Goal::Through(stage), detail).await;
+        Ok(())
     };
+    session.job_mut().refresh();
+    let accepted = output_files(&session.job())?;
+    if !accepted.is_empty() {
+        outputs.write(&flags.out, &store, accepted).await?;
+    }
     let mut pipeline = session.job_mut();
-    pipeline.refresh();
     eprintln!(
         "{}.\nSaved {}",
         pipeline.log().spending(),
         flags.out.join(&file_name).display()
     );
     files::write(&flags.out, [(file_name, pipeline.to_file()?)])?;
-    worked.and(Ok(terminal.store.sync()?))?;
+    worked.and(Ok(store.sync()?))?;
     let is_sound = report(&pipeline, &flags.out)?;
     Ok(terminal
         .exit_code(flags.batch.export_batch || is_sound && pipeline.due_tasks(stage).is_empty()))
@@ -208,11 +216,11 @@ pub async fn synth(flags: &SynthFlags) -> Fallible<ExitCode> {
 
 impl SynthFlags {
     /// The folder's project or else a new one, and the name of its file.
-    async fn open(&self, store: &FolderStore, now: u64) -> Fallible<(Pipeline, String)> {
+    async fn open(&self, store: &FolderStore, now: u64) -> Result<(Pipeline, String)> {
         if !store.datasets().await?.is_empty()
             || !files::ending_in(&self.out, RunFile::ENDING).is_empty()
         {
-            Err(refusal(&self.out, "a run"))?;
+            return Err(refusal(&self.out, "a run"));
         }
         let mut found = match store.projects().await?.pop() {
             Some(project) => store.open_project(&project?.id).await?,
@@ -225,15 +233,19 @@ impl SynthFlags {
             match &found {
                 None => found = Some(file.into()),
                 Some(pipeline) if pipeline.continues(&file) => {}
-                Some(_) => Err(refusal(
-                    &self.out,
-                    &format!("a project that lacks some of what {} has", path.display()),
-                ))?,
+                Some(_) => {
+                    return Err(refusal(
+                        &self.out,
+                        &format!("a project that lacks some of what {} has", path.display()),
+                    ));
+                }
             }
         }
         let own_plan = found.as_ref().map(|it| it.project().plan.clone());
         let project = if self.recording {
-            ProjectFile::read(RECORDING)?.replay(unique_id(now).into(), now)
+            ProjectFile::read(RECORDING)
+                .map_err(Error::msg)?
+                .replay(unique_id(now).into(), now)
         } else {
             let plan = self.plan.read(own_plan.clone())?;
             Project {
@@ -244,7 +256,7 @@ impl SynthFlags {
         let is_replay_again =
             self.recording && found.as_ref().is_some_and(|it| it.project().is_replay);
         if own_plan.is_some_and(|it| it != project.plan) && !is_replay_again {
-            Err(refusal(&self.out, "a project with another plan"))?;
+            return Err(refusal(&self.out, "a project with another plan"));
         }
         let name = own_files
             .first()
@@ -256,7 +268,7 @@ impl SynthFlags {
         ))
     }
 
-    fn adjust(&self, pipeline: &mut Pipeline, access: &ModelAccess<Native>) -> Fallible<()> {
+    fn adjust(&self, pipeline: &mut Pipeline, access: &ModelAccess<Native>) -> Result<()> {
         let own = pipeline.model();
         let spec = if self.recording {
             ModelSpec::Recording
@@ -267,14 +279,12 @@ impl SynthFlags {
             && pipeline.were_answered().any(|it| it)
             && !self.change_model
         {
-            Err(refusal(
-                &self.out,
-                &format!(
-                    "a project written by {}, not by {}",
-                    own.name(),
-                    spec.name()
-                ),
-            ) + ", or add --change-model")?;
+            let contents = format!(
+                "a project written by {}, not by {}",
+                own.name(),
+                spec.name()
+            );
+            bail!("{}, or add --change-model", refusal(&self.out, &contents));
         }
         pipeline.set_model(spec);
         let mut project = pipeline.project().clone();
@@ -288,7 +298,8 @@ impl SynthFlags {
         project.action_shares = ActionShares::read(
             &typed(&self.ask_percent, ask),
             &typed(&self.decline_percent, decline),
-        )?;
+        )
+        .map_err(Error::msg)?;
         project.edits.accepts_cut_prompts |= self.accept_cut_prompts;
         pipeline.set_project(project);
         let (people, queries) = (
@@ -307,7 +318,7 @@ impl SynthFlags {
         ];
         for change in changes.into_iter().flatten() {
             pipeline.refresh();
-            pipeline.set_project(pipeline.changed(change)?);
+            pipeline.set_project(pipeline.changed(change).map_err(Error::msg)?);
         }
         pipeline.refresh();
         if let Some(project) = pipeline.with_room() {
@@ -319,18 +330,19 @@ impl SynthFlags {
 
 impl PlanFlags {
     /// The project's `own` plan, if it has one, with the flags laid over it.
-    fn read(&self, own: Option<Plan>) -> Fallible<Plan> {
+    fn read(&self, own: Option<Plan>) -> Result<Plan> {
         let preset = self.preset.map(|it| Preset::ALL[it as usize].plan());
         let base = preset.or(own).unwrap_or(Preset::Tiny.plan());
         let topics = match (&self.tools, &self.tools_of) {
             (Some(path), _) => {
                 let text = files::read_text(path)?;
-                let definitions = Definitions::read(&path.display().to_string(), &text)?;
+                let definitions =
+                    Definitions::read(&path.display().to_string(), &text).map_err(Error::msg)?;
                 definitions.warnings.iter().for_each(warn);
                 let name = self.app_name.as_deref().unwrap_or("MyApp");
                 Some(vec![definitions.topic(name, self.rivals)])
             }
-            (_, Some(path)) => Some(Topic::of_dataset(&files::read_dataset(path)?)),
+            (_, Some(path)) => Some(Topic::of_dataset(&*files::read_dataset(path)?)),
             _ => self.scenarios.is_none().then(|| base.scenarios.clone()),
         };
         let mut form = JobForm::from(base);
@@ -348,14 +360,14 @@ impl PlanFlags {
             (&self.plan_seed, &mut form.seed),
         ]);
         if let Some(cues) = &self.cues {
-            form.set_cues(cues)?;
+            form.set_cues(cues).map_err(Error::msg)?;
         }
-        Ok(form.read(topics)?)
+        form.read(topics).map_err(Error::msg)
     }
 }
 
-/// Writes what is accepted so far. Returns whether no unit failed.
-fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
+/// Says what is accepted so far. Returns whether no unit failed.
+fn report(pipeline: &Pipeline, folder: &Path) -> Result<bool> {
     let failures = Vec::from_iter(
         pipeline
             .units()
@@ -394,23 +406,6 @@ fn report(pipeline: &Pipeline, folder: &Path) -> Fallible<bool> {
                 expecting(Action::Decline)
             );
         }
-        let outputs = [
-            ("dataset.json", dataset_json(&dataset, None)),
-            ("data-card.md", pipeline.card().markdown()),
-        ];
-        files::write(folder, outputs.map(|(name, text)| (name.to_owned(), text)))?;
-        let training = training_folder(
-            &dataset,
-            Split::Train.name(),
-            &Template::for_dataset(&dataset),
-        );
-        files::write(
-            folder,
-            training
-                .into_iter()
-                .flatten()
-                .map(|(name, text)| (format!("training/{name}"), text)),
-        )?;
         eprintln!("Saved {}", folder.join("dataset.json").display());
     }
     Ok(failures.is_empty())

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::process::ExitCode;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use clap::Args;
 use futures::StreamExt;
 use futures::stream::{self, LocalBoxStream};
@@ -18,9 +20,10 @@ use ptool_studio::job::{Ending, Job, PauseReason, Session};
 use ptool_studio::language::pluralized;
 use ptool_studio::model::batch::{BatchFiles, BatchResults};
 use ptool_studio::model::{ConnectError, ModelAccess};
+use ptool_studio::render::printable;
 
 use crate::endpoint::KEY_VARIABLE;
-use crate::{Fallible, files};
+use crate::files;
 
 pub const JOB_HELP: &str = "The key comes from PTOOL_API_KEY. Exits with 0 when nothing is left to ask, 1 when something is, 2 on an error and 130 when interrupted.";
 /// How long Ctrl-C waits for the requests under way.
@@ -40,8 +43,8 @@ pub struct BatchFlags {
     import_batch: Vec<PathBuf>,
 }
 
-pub struct Terminal {
-    pub store: FolderStore,
+pub struct Terminal<'a> {
+    store: &'a FolderStore,
     access: ModelAccess<Native>,
     interrupts: LocalBoxStream<'static, ()>,
     was_interrupted: bool,
@@ -52,7 +55,7 @@ impl BatchFlags {
         self.export_batch || !self.import_batch.is_empty()
     }
 
-    pub fn results(&self) -> Fallible<Option<BatchResults>> {
+    pub fn results(&self) -> Result<Option<BatchResults>> {
         let texts = self.import_batch.iter().map(|it| files::read_text(it));
         let texts: Vec<String> = texts.collect::<Result<_, _>>()?;
         let read = |first: &PathBuf| {
@@ -62,8 +65,8 @@ impl BatchFlags {
     }
 }
 
-impl Terminal {
-    pub fn new(store: FolderStore, access: ModelAccess<Native>) -> io::Result<Self> {
+impl<'a> Terminal<'a> {
+    pub fn new(store: &'a FolderStore, access: ModelAccess<Native>) -> io::Result<Self> {
         Ok(Self {
             store,
             access,
@@ -72,15 +75,16 @@ impl Terminal {
         })
     }
 
-    /// `detail` follows the count in the progress bar. Returns whether to go on to other work.
+    /// `detail` follows the count in the progress bar.
     pub async fn drive<J: Job>(
         &mut self,
         session: &Session<J>,
         goal: J::Goal,
         detail: impl Fn(&Session<J>) -> String,
-    ) -> Fallible<bool> {
-        let bar = ProgressBar::no_length()
-            .with_style(ProgressStyle::with_template("{bar:24} {wide_msg}")?);
+    ) -> Ending {
+        let style = ProgressStyle::with_template("{bar:24} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::no_length().with_style(style);
         let (period, last) = (
             if bar.is_hidden() {
                 LOG_PERIOD
@@ -121,7 +125,7 @@ impl Terminal {
             _ = tokio::time::timeout(GRACE, self.interrupts.next()).await;
             session.cancel();
         };
-        let mut work = pin!(session.run(goal, &self.store, &self.access, show));
+        let mut work = pin!(session.run(goal, self.store, &self.access, show));
         let ending = tokio::select! { ending = &mut work => ending, () = watch => work.await };
         bar.finish_and_clear();
         if last.get().is_some() {
@@ -130,21 +134,21 @@ impl Terminal {
         if let Ending::Halted(reason) = &ending {
             eprintln!("Paused. {}", explained(reason, &*session.job()));
         }
-        Ok(ending == Ending::Finished && !self.was_interrupted)
+        ending
     }
 
     /// Takes in `results`, then writes what is still pending if the flags ask for that.
     pub async fn exchange_batch<J: Job>(
         &self,
-        sessions: &[Session<J>],
+        sessions: &[Rc<Session<J>>],
         flags: &BatchFlags,
         results: Option<BatchResults>,
         folder: &Path,
-    ) -> Fallible<()> {
+    ) -> Result<()> {
         if let Some(mut results) = results {
             for session in sessions {
                 session
-                    .import_batch(&self.store, &self.access, &mut results)
+                    .import_batch(self.store, &self.access, &mut results)
                     .await?;
                 if let Some(reason) = session.status().activity.pause_reason() {
                     warn(explained(reason, &*session.job()));
@@ -156,7 +160,7 @@ impl Terminal {
             let mut batch = BatchFiles::default();
             for session in sessions {
                 session
-                    .export_batch(&self.store, &self.access, &mut batch)
+                    .export_batch(self.store, &self.access, &mut batch)
                     .await?;
             }
             eprintln!(
@@ -196,6 +200,7 @@ fn explained(reason: &PauseReason, job: &impl Job) -> String {
             "{} Or go on with --accept-cut-prompts.",
             job.context_advice()
         ),
+        PauseReason::ModelChanged { .. } => "Run the same command once the first model is served again, or go on with --accept-model-change.".to_owned(),
         PauseReason::CapReached(..) => "Raise it with --request-cap or --token-cap.".to_owned(),
         _ => String::new(),
     };
@@ -224,11 +229,6 @@ fn interrupts() -> io::Result<LocalBoxStream<'static, ()>> {
 /// Distinct across processes and tabs.
 pub fn unique_id(now: u64) -> String {
     format!("{now:x}{:04x}", std::process::id() % 0x1_0000)
-}
-
-/// A server's text must not steer the terminal.
-pub fn printable(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, " ")
 }
 
 pub fn warn(warning: impl Display) {

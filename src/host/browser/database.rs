@@ -1,99 +1,150 @@
 //! The store in IndexedDB, or in memory where the browser denies that.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use futures::future::try_join;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use wasm_bindgen::JsValue;
 use web_sys::IdbTransaction;
 
-use super::lock::TabLock;
-use super::{called_back, describe, let_page_paint};
-use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError};
+use super::{called_back, describe, let_page_paint, lock};
+use crate::store::{Lock, MemoryStore, Store, StoreChange, StoreError, StoreResult};
 
 const DATABASE: &str = "ptool-studio";
 const TABLE: &str = "records";
 const LONG_TEXT_BYTES: usize = 4 << 20;
 
 pub enum BrowserStore {
-    Lasting(Database),
+    Lasting(Connection),
     Temporary(MemoryStore),
 }
 
+/// The browser may close it at any time, as Safari does in a background tab. It is then opened again.
+pub struct Connection(RefCell<Rc<Database>>);
+
 impl BrowserStore {
     pub async fn open() -> Self {
-        let builder = DatabaseBuilder::new(DATABASE).version(1);
-        match builder
-            .add_object_store(ObjectStoreBuilder::new(TABLE))
-            .build()
-            .await
-        {
-            Ok(database) => Self::Lasting(database),
+        match open_database().await {
+            Ok(database) => Self::Lasting(Connection(RefCell::new(database))),
             Err(_) => Self::Temporary(MemoryStore::default()),
         }
     }
 }
 
 impl Store for BrowserStore {
-    async fn commit(&self, changes: &[StoreChange]) -> Result<(), StoreError> {
-        let database = match self {
-            Self::Lasting(database) => database,
-            Self::Temporary(memory) => return memory.commit(changes).await,
-        };
-        // A transaction does not outlast its task, so any pause must come first.
-        let mut writes = Vec::new();
-        for change in changes {
-            writes.push(match change {
-                StoreChange::Put { key, text } => (key, Some(hand_over(text).await)),
-                StoreChange::DeletePrefix(prefix) => (prefix, None),
-            });
+    async fn commit(&self, changes: &[StoreChange]) -> StoreResult {
+        match self {
+            Self::Lasting(connection) => {
+                connection
+                    .attempt(async |database| commit(database, changes).await)
+                    .await
+            }
+            Self::Temporary(memory) => memory.commit(changes).await,
         }
-        let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
-        let queued = writes.into_iter().try_for_each(|(key, text)| match text {
-            Some(text) => table.put(&text, Some(&key.into())).map(drop),
-            None => table.delete(starting_with(key)?).map(drop),
-        });
-        if let Err(error) = queued {
-            _ = transaction.abort();
-            return Err(error.into());
+    }
+
+    async fn scan(&self, prefix: &str) -> StoreResult<Vec<String>> {
+        match self {
+            Self::Lasting(connection) => {
+                connection
+                    .attempt(async |database| scan(database, prefix).await)
+                    .await
+            }
+            Self::Temporary(memory) => memory.scan(prefix).await,
         }
-        // The crate's own future loses the cause of an abort.
-        let transaction = IdbTransaction::from(transaction);
-        let ended = called_back(|done, failed| {
-            transaction.set_oncomplete(Some(done));
-            transaction.set_onabort(Some(failed));
-        });
-        let aborted = || StoreError::Failed("the browser aborted the write".to_owned());
-        ended
-            .await
-            .map(drop)
-            .map_err(|_| transaction.error().map_or_else(aborted, |it| cause_of(&it)))
+    }
+
+    async fn entries(&self, prefix: &str) -> StoreResult<Vec<(String, String)>> {
+        match self {
+            Self::Lasting(connection) => {
+                connection
+                    .attempt(async |database| entries(database, prefix).await)
+                    .await
+            }
+            Self::Temporary(memory) => memory.entries(prefix).await,
+        }
     }
 
     async fn lock(&self, name: &str) -> Option<Lock> {
-        Some(Box::new(TabLock::acquire(name).await?))
+        match self {
+            Self::Lasting(_) => lock::acquire(name).await,
+            Self::Temporary(memory) => memory.lock(name).await,
+        }
     }
+}
 
-    async fn scan(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
-        let database = match self {
-            Self::Lasting(database) => database,
-            Self::Temporary(memory) => return memory.scan(prefix).await,
-        };
-        let (_, table) = begin(database, TransactionMode::ReadOnly)?;
-        let values = table.get_all(Some(starting_with(prefix)?), None)?.await?;
-        Ok(texts(&values).collect())
+impl Connection {
+    /// After a failure, tries once more on a new connection. A commit is safe to repeat.
+    async fn attempt<T>(&self, work: impl AsyncFn(&Database) -> StoreResult<T>) -> StoreResult<T> {
+        let database = Rc::clone(&self.0.borrow());
+        match work(&database).await {
+            Err(StoreError::Failed(_)) => {
+                let reopened = open_database().await?;
+                // Closing lets the transactions under way finish.
+                self.0.replace(Rc::clone(&reopened)).close();
+                work(&reopened).await
+            }
+            outcome => outcome,
+        }
     }
+}
 
-    async fn entries(&self) -> Result<Vec<(String, String)>, StoreError> {
-        let database = match self {
-            Self::Lasting(database) => database,
-            Self::Temporary(memory) => return memory.entries().await,
-        };
-        let (_, table) = begin(database, TransactionMode::ReadOnly)?;
-        // Both requests are made and listened to before either can finish.
-        let (keys, values) = (table.get_all_keys(None, None)?, table.get_all(None, None)?);
-        let (keys, values) = try_join(keys.into_future(), values.into_future()).await?;
-        Ok(texts(&keys).zip(texts(&values)).collect())
+async fn open_database() -> StoreResult<Rc<Database>> {
+    let builder = DatabaseBuilder::new(DATABASE).version(1);
+    Ok(Rc::new(
+        builder
+            .add_object_store(ObjectStoreBuilder::new(TABLE))
+            .build()
+            .await?,
+    ))
+}
+
+async fn commit(database: &Database, changes: &[StoreChange]) -> StoreResult {
+    // A transaction does not outlast its task, so any pause must come first.
+    let mut writes = Vec::new();
+    for change in changes {
+        writes.push(match change {
+            StoreChange::Put { key, text } => (key, Some(hand_over(text).await)),
+            StoreChange::DeletePrefix(prefix) => (prefix, None),
+        });
     }
+    let (transaction, table) = begin(database, TransactionMode::ReadWrite)?;
+    let queued = writes.into_iter().try_for_each(|(key, text)| match text {
+        Some(text) => table.put(&text, Some(&key.into())).map(drop),
+        None => table.delete(starting_with(key)?).map(drop),
+    });
+    if let Err(error) = queued {
+        _ = transaction.abort();
+        return Err(error.into());
+    }
+    // The crate's own future loses the cause of an abort.
+    let transaction = IdbTransaction::from(transaction);
+    let ended = called_back(|done, failed| {
+        transaction.set_oncomplete(Some(done));
+        transaction.set_onabort(Some(failed));
+    });
+    let aborted = || StoreError::Failed("the browser aborted the write".to_owned());
+    ended
+        .await
+        .map(drop)
+        .map_err(|_| transaction.error().map_or_else(aborted, |it| cause_of(&it)))
+}
+
+async fn scan(database: &Database, prefix: &str) -> StoreResult<Vec<String>> {
+    let (_, table) = begin(database, TransactionMode::ReadOnly)?;
+    let values = table.get_all(Some(starting_with(prefix)?), None)?.await?;
+    Ok(texts(&values).collect())
+}
+
+async fn entries(database: &Database, prefix: &str) -> StoreResult<Vec<(String, String)>> {
+    let (_, table) = begin(database, TransactionMode::ReadOnly)?;
+    // Both requests are made and listened to before either can finish.
+    let keys = table.get_all_keys(Some(starting_with(prefix)?), None)?;
+    let values = table.get_all(Some(starting_with(prefix)?), None)?;
+    let (keys, values) = try_join(keys.into_future(), values.into_future()).await?;
+    Ok(texts(&keys).zip(texts(&values)).collect())
 }
 
 /// Writing a long text, copying it to JavaScript and storing it each block the page, so they get

@@ -7,8 +7,9 @@ use web_sys::{Blob, Url};
 
 use super::http::Fetched;
 use super::{Browser, PickedFile, page};
-use crate::import::{ImportError, MAX_FILE_BYTES, Picked};
+use crate::import::{ImportError, Picked};
 use crate::model::{NetworkError, Transport};
+use crate::store::MAX_FILE_BYTES;
 
 const STEP_BYTES: u64 = 4 << 20;
 const BROKEN_OFF: &str = "the connection broke during the download";

@@ -11,6 +11,7 @@ use web_sys::{
 
 use super::{called_back, describe};
 use crate::import::{ImportError, Picked};
+use crate::store::MAX_FILE_BYTES;
 
 const DOWNLOAD_URL_LIFE_MILLISECONDS: u32 = 60_000;
 
@@ -28,6 +29,14 @@ impl PickedFile {
     pub async fn text(&self, max_megabytes: u32) -> Result<String, ImportError> {
         if self.blob.size() > f64::from(max_megabytes) * 1e6 {
             return Err(self.error(format!("it is larger than {max_megabytes} MB")));
+        }
+        self.whole_text().await
+    }
+
+    /// For the files that the app itself writes, which may be as large as any file that it reads.
+    pub async fn whole_text(&self) -> Result<String, ImportError> {
+        if self.blob.size() >= MAX_FILE_BYTES as f64 {
+            return Err(ImportError::too_large(&self.path));
         }
         let bytes = JsFuture::from(self.blob.array_buffer())
             .await

@@ -1,4 +1,4 @@
-//! Web Locks, so that only one tab works on a run.
+//! Locks between tabs, so that only one tab works on a run or a project.
 
 use std::time::Duration;
 
@@ -10,35 +10,33 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::Browser;
+use super::claim::Claim;
 use crate::model::Clock;
+use crate::store::Lock;
 
 /// A page that was just reloaded takes a moment to let go.
 const SECOND_TRY_AFTER: Duration = Duration::from_millis(400);
 
-/// Held until it is dropped or the tab closes.
-pub struct TabLock {
-    _release: oneshot::Sender<()>,
+/// `None` if another holder has it. It is held until it is dropped or the tab closes.
+pub async fn acquire(name: &str) -> Option<Lock> {
+    let name = format!("ptool-studio/{name}");
+    if let Some(lock) = try_once(&name).await {
+        return Some(lock);
+    }
+    Browser.sleep(SECOND_TRY_AFTER).await;
+    try_once(&name).await
 }
 
-impl TabLock {
-    /// `None` if another tab holds it. Where the browser has no locks, as on plain http, every
-    /// tab gets one.
-    pub async fn acquire(name: &str) -> Option<Self> {
-        if let Some(lock) = Self::try_once(name).await {
-            return Some(lock);
-        }
-        Browser.sleep(SECOND_TRY_AFTER).await;
-        Self::try_once(name).await
-    }
-
-    async fn try_once(name: &str) -> Option<Self> {
-        let (release, released) = oneshot::channel::<()>();
-        let is_granted = request(name, released).await.unwrap_or(true);
-        is_granted.then_some(Self { _release: release })
+async fn try_once(name: &str) -> Option<Lock> {
+    let (release, released) = oneshot::channel::<()>();
+    match request(name, released).await {
+        Ok(is_granted) => is_granted.then(|| Box::new(release) as Lock),
+        // A page on plain http has storage, but no Web Locks.
+        Err(_) => Some(Box::new(Claim::make(name).await?)),
     }
 }
 
-/// `web-sys` has the API only behind an unstable flag.
+/// `web-sys` has Web Locks only behind an unstable flag.
 async fn request(name: &str, released: oneshot::Receiver<()>) -> Result<bool, JsValue> {
     let navigator = web_sys::window().ok_or("no window")?.navigator();
     let locks = Reflect::get(&navigator, &"locks".into())?;
@@ -54,13 +52,12 @@ async fn request(name: &str, released: oneshot::Receiver<()>) -> Result<bool, Js
             Ok(JsValue::UNDEFINED)
         })
     });
-    let name = format!("ptool-studio/{name}");
     let ended: Promise = request
         .call3(&locks, &name.into(), &options, &hold)?
         .dyn_into()?;
-    // The request is rejected, with no call back, where storage is denied.
     match select(answered, JsFuture::from(ended)).await {
-        Either::Left((is_granted, _)) => Ok(is_granted.unwrap_or(true)),
-        Either::Right((ended, _)) => ended.map(|_| true),
+        Either::Left((is_granted, _)) => Ok(is_granted.unwrap_or(false)),
+        // Where the request is rejected, nothing calls back.
+        Either::Right((ended, _)) => ended.map(|_| false),
     }
 }

@@ -1,5 +1,6 @@
 //! The browser's side of the core's traits. No `JsValue` leaves this module.
 
+mod claim;
 mod database;
 mod download;
 mod files;

@@ -22,19 +22,7 @@ impl SettingStore for Settings {
             .map_err(|it| cause_of(&it))
     }
 
-    fn set_text(&self, name: &str, text: Option<&str>) -> StoreResult {
-        let storage = self.storage()?;
-        match text {
-            Some(text) => storage.set_item(&key(name), text),
-            None => storage.remove_item(&key(name)),
-        }
-        .map_err(|it| cause_of(&it))
-    }
-}
-
-impl Settings {
-    /// Every setting as it is stored, by name.
-    pub fn texts(self) -> BTreeMap<String, String> {
+    fn texts(&self) -> BTreeMap<String, String> {
         let Ok(storage) = self.storage() else {
             return BTreeMap::new();
         };
@@ -50,6 +38,17 @@ impl Settings {
             .collect()
     }
 
+    fn set_text(&self, name: &str, text: Option<&str>) -> StoreResult {
+        let storage = self.storage()?;
+        match text {
+            Some(text) => storage.set_item(&key(name), text),
+            None => storage.remove_item(&key(name)),
+        }
+        .map_err(|it| cause_of(&it))
+    }
+}
+
+impl Settings {
     fn storage(self) -> StoreResult<Storage> {
         let storage = web_sys::window().and_then(|window| match self {
             Self::Lasting => window.local_storage().ok()?,

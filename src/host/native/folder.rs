@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 
 use crate::store::{Journal, MemoryStore, Store, StoreChange, StoreError, StoreResult};
 
-pub const JOURNAL_NAME: &str = "ptool-journal.jsonl";
-
 /// Nothing in the folder changes before the first commit.
 pub struct FolderStore {
     path: PathBuf,
@@ -24,7 +22,7 @@ pub struct FolderStore {
 impl FolderStore {
     pub fn open(folder: &Path) -> StoreResult<Self> {
         let mut store = Self {
-            path: folder.join(JOURNAL_NAME),
+            path: folder.join(Journal::FILE_NAME),
             records: MemoryStore::default(),
             journal: RefCell::default(),
             end: Cell::new(0),
@@ -102,7 +100,7 @@ impl Store for FolderStore {
         self.records.scan(prefix).await
     }
 
-    async fn entries(&self) -> StoreResult<Vec<(String, String)>> {
-        self.records.entries().await
+    async fn entries(&self, prefix: &str) -> StoreResult<Vec<(String, String)>> {
+        self.records.entries(prefix).await
     }
 }

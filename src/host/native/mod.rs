@@ -3,5 +3,5 @@
 mod folder;
 mod http;
 
-pub use folder::{FolderStore, JOURNAL_NAME};
+pub use folder::FolderStore;
 pub use http::Native;

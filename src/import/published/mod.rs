@@ -75,7 +75,7 @@ impl Benchmark {
             }
         }
         let split = self.editions[edition].split;
-        // Format 1 read any pair as the first edition, and what it stored must keep its id alone.
+        // The same files can be read as several editions, each of which needs an id of its own.
         let mark = if edition == 0 { "" } else { split };
         builder.keep_file(
             &questions.path,

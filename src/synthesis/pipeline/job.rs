@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{ProjectStore, lost_key, project_key, put_entry};
+use super::store::{ProjectStore, put_entry, put_lost};
 use super::{Pipeline, Task};
 use crate::job::{Job, PauseReason, Recorded, TaskResult};
 use crate::model::{ModelSpec, Prompt};
-use crate::store::{Store, StoreChange, StoreResult, encode};
+use crate::store::{Kind, Store, StoreChange, StoreResult, encode};
 use crate::synthesis::engine::{Exchange, Responder};
 use crate::synthesis::project::{Stage, Step};
 
@@ -34,11 +34,11 @@ impl Job for Pipeline {
     }
 
     fn key(&self) -> Option<String> {
-        Some(project_key(&self.project.id))
+        Some(Kind::Project.key(self.project.id.as_str()))
     }
 
     fn settings_record(&self) -> StoreResult<String> {
-        encode(&self.project)
+        encode(Kind::Project, &self.project)
     }
 
     async fn save_whole(job: &RefCell<Self>, store: &impl Store) -> StoreResult {
@@ -129,7 +129,7 @@ impl Job for Pipeline {
 
     fn note_under_way(&mut self, count: usize, broken_off: usize) -> Option<StoreChange> {
         self.log.lost += broken_off;
-        StoreChange::put(lost_key(&self.project.id), &(self.log.lost + count)).ok()
+        put_lost(&self.project.id, self.log.lost + count).ok()
     }
 
     fn record(&mut self, result: TaskResult<'_, Task>) -> StoreResult<Recorded> {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use change::Change;
 pub use job::Goal;
 pub use recording::{RECORDING_ID, prompt_digest};
-pub use store::{ProjectFile, ProjectStore};
+pub use store::{PROJECT_KINDS, ProjectFile, ProjectStore};
 
 use crate::synthesis::domain::{Digest, FeatureNode, Person, SampleDraft, Scenario};
 use crate::synthesis::engine::{

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pipeline;
 use crate::id::ProjectId;
-use crate::store::{Store, StoreChange, StoreError, StoreResult, decode, encode};
+use crate::store::{Kind, Store, StoreChange, StoreError, StoreResult, decode, encode_file};
 use crate::synthesis::domain::from_json;
 use crate::synthesis::engine::{Entry, ExchangeLog};
 use crate::synthesis::project::{Edits, Project};
@@ -23,68 +23,51 @@ pub struct ProjectFile {
 #[allow(async_fn_in_trait, reason = "futures stay on one thread")]
 pub trait ProjectStore: Store {
     async fn projects(&self) -> StoreResult<Vec<StoreResult<Project>>> {
-        self.read_each("project/").await
+        self.read_each(Kind::Project, "").await
     }
 
     async fn open_project(&self, id: &ProjectId) -> StoreResult<Option<Pipeline>> {
-        let Some(project) = self.read(&project_key(id)).await? else {
+        Ok(self.project_file(id).await?.map(Pipeline::from))
+    }
+
+    async fn project_file(&self, id: &ProjectId) -> StoreResult<Option<ProjectFile>> {
+        let id = id.as_str();
+        let Some(project) = self.read(Kind::Project, id).await? else {
             return Ok(None);
         };
-        let entries = self.read_each(&format!("exchange/{id}/")).await?;
-        let entries = entries.into_iter().collect::<StoreResult<_>>()?;
-        let lost = self.read(&lost_key(id)).await?.unwrap_or(0);
-        Ok(Some(
-            ProjectFile {
-                project,
-                entries,
-                lost,
-            }
-            .into(),
-        ))
+        let entries = self.read_each(Kind::Exchange, id).await?;
+        Ok(Some(ProjectFile {
+            project,
+            entries: entries.into_iter().collect::<StoreResult<_>>()?,
+            lost: self.read(Kind::InterruptedRequests, id).await?.unwrap_or(0),
+        }))
     }
 
     /// All or nothing.
     async fn save_project(&self, file: &ProjectFile) -> StoreResult {
-        let ProjectFile {
-            project,
-            entries,
-            lost,
-        } = file;
-        let entries = entries.iter().map(|it| put_entry(&project.id, it));
-        let changes = entries.chain([
-            StoreChange::put(lost_key(&project.id), lost),
-            StoreChange::put(project_key(&project.id), project),
-        ]);
-        self.commit(&changes.collect::<StoreResult<Vec<_>>>()?)
-            .await
-    }
-
-    async fn delete_project(&self, id: &ProjectId) -> StoreResult {
-        self.delete(&["project", "exchange", "lost"], id.as_str())
-            .await
+        self.commit(&file.changes()?).await
     }
 }
 
 impl<S: Store> ProjectStore for S {}
 
-pub(super) fn project_key(id: &ProjectId) -> String {
-    format!("project/{id}/")
-}
+/// The records under a project's id.
+pub const PROJECT_KINDS: [Kind; 3] = [Kind::Project, Kind::Exchange, Kind::InterruptedRequests];
 
-/// While a job runs, this counts the requests under way too, as a reload would lose them.
-pub(super) fn lost_key(id: &ProjectId) -> String {
-    format!("lost/{id}/")
+/// While a job runs, the count includes the requests under way, as a reload would lose them.
+pub(super) fn put_lost(id: &ProjectId, count: usize) -> StoreResult<StoreChange> {
+    StoreChange::put(Kind::InterruptedRequests, id.as_str(), &count)
 }
 
 pub(super) fn put_entry(id: &ProjectId, entry: &Entry) -> StoreResult<StoreChange> {
-    StoreChange::put(format!("exchange/{id}/{:09}/", entry.number), entry)
+    StoreChange::put(Kind::Exchange, &format!("{id}/{:09}", entry.number), entry)
 }
 
 impl ProjectFile {
     pub const ENDING: &str = ".ptool-project.json";
 
     pub fn read(text: &str) -> Result<Self, String> {
-        let mut file: Self = decode(text).map_err(|error| match error {
+        let mut file: Self = decode(Kind::ProjectFile, text).map_err(|error| match error {
             StoreError::Damaged(_) => {
                 format!("it is no synthesis project, because {}", Self::fault(text))
             }
@@ -99,6 +82,23 @@ impl ProjectFile {
             entry.number = number;
         }
         Ok(file)
+    }
+
+    /// The changes that store the whole project.
+    pub fn changes(&self) -> StoreResult<Vec<StoreChange>> {
+        let id = &self.project.id;
+        let entries = self.entries.iter().map(|entry| put_entry(id, entry));
+        entries
+            .chain([
+                put_lost(id, self.lost),
+                StoreChange::put(Kind::Project, id.as_str(), &self.project),
+            ])
+            .collect()
+    }
+
+    /// Whether the other file is this project at an earlier moment.
+    pub fn continues(&self, other: &Self) -> bool {
+        continues(&self.project, &self.entries, other)
     }
 
     fn fault(text: &str) -> String {
@@ -129,28 +129,31 @@ impl From<ProjectFile> for Pipeline {
 impl Pipeline {
     /// Whether the file is this project at an earlier moment, and so holds nothing that it lacks.
     pub fn continues(&self, file: &ProjectFile) -> bool {
-        let (own, entries) = (self.project(), self.log().entries());
-        let edits = Edits {
-            retried: own.edits.retried.clone(),
-            passed_over: own.edits.passed_over.clone(),
-            accepts_cut_prompts: own.edits.accepts_cut_prompts,
-            ..file.project.edits.clone()
-        };
-        own.plan == file.project.plan
-            && own.edits == edits
-            && file.entries.len() <= entries.len()
-            && zip(&file.entries, entries).all(|(a, b)| a.exchange.key == b.exchange.key)
+        continues(self.project(), self.log().entries(), file)
     }
 
     pub fn to_file(&self) -> StoreResult<String> {
-        encode(&self.contents())
+        encode_file(Kind::ProjectFile, &self.contents())
     }
 
-    pub(super) fn contents(&self) -> ProjectFile {
+    pub fn contents(&self) -> ProjectFile {
         ProjectFile {
             project: self.project().clone(),
             entries: self.log().entries().to_vec(),
             lost: self.log().lost,
         }
     }
+}
+
+fn continues(project: &Project, entries: &[Entry], earlier: &ProjectFile) -> bool {
+    let edits = Edits {
+        retried: project.edits.retried.clone(),
+        passed_over: project.edits.passed_over.clone(),
+        accepts_cut_prompts: project.edits.accepts_cut_prompts,
+        ..earlier.project.edits.clone()
+    };
+    project.plan == earlier.project.plan
+        && project.edits == edits
+        && earlier.entries.len() <= entries.len()
+        && zip(&earlier.entries, entries).all(|(old, new)| old.exchange.key == new.exchange.key)
 }

@@ -40,7 +40,7 @@ export class Studio {
     return this.region("Run status");
   }
 
-  /** A metric's cells: official then corrected, for all samples and then for each split. */
+  /** A metric's cells: for all samples, and then for each split. */
   cells(metric: string): Locator {
     const header = this.page.getByRole("rowheader", { name: new RegExp(`^${metric}`) });
     return this.page.getByRole("row").filter({ has: header }).getByRole("cell");

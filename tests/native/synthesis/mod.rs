@@ -121,5 +121,5 @@ fn records(pipeline: &Pipeline) -> Vec<serde_json::Value> {
 }
 
 fn exported(pipeline: &Pipeline) -> String {
-    dataset_json(&pipeline.dataset().unwrap(), None)
+    dataset_json(&pipeline.dataset().unwrap(), None).unwrap()
 }

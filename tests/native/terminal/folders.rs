@@ -24,8 +24,8 @@ fn a_folder_with_another_run_is_refused_untouched() {
         ),
         (run(&server) + "|--temperature|0.5", "no temperature"),
         (run(&server) + "|--native-tools", "in text"),
-        (run(&server) + "|--dialect|azure", "dialect"),
-        (run(&server) + "|--ablation", "no ablation"),
+        (run(&server) + "|--dialect|azure", "API format"),
+        (run(&server) + "|--ablation", "not an ablation"),
         (
             "run|data.json|--out|out|--rules".to_owned(),
             "a run of small",

@@ -47,7 +47,7 @@ fn a_kill_loses_only_the_request_under_way_and_a_torn_line_is_no_fault() {
     );
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(overall(folder.path(), "out"), "3/3");
+    assert_eq!(overall(folder.path(), "out"), "3/6");
 
     let journal = fs::read(folder.path().join(JOURNAL)).unwrap();
     fs::write(folder.path().join(JOURNAL), &journal[..journal.len() - 20]).unwrap();
@@ -73,7 +73,7 @@ fn ctrl_c_saves_and_exits() {
     server.wait_for(3);
     interrupt(child.id());
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(overall(folder.path(), "out/small.ptool-run.json"), "2/2");
+    assert_eq!(overall(folder.path(), "out/small.ptool-run.json"), "2/6");
 }
 
 #[test]
@@ -145,6 +145,7 @@ fn after_a_kill_the_journal_outranks_a_stale_or_missing_run_file() {
                 .finish("out")
                 .unwrap()
                 .runs
+                .runs
                 .iter()
                 .map(|it| it.replies.len())
         ),
@@ -152,5 +153,5 @@ fn after_a_kill_the_journal_outranks_a_stale_or_missing_run_file() {
     );
     let full = "out/small___full_profile.ptool-run.json";
     fs::remove_file(folder.path().join(full)).unwrap();
-    assert_eq!(overall(folder.path(), full), "3/3");
+    assert_eq!(overall(folder.path(), full), "3/6");
 }

@@ -3,6 +3,8 @@
 mod batches;
 mod folders;
 mod interruptions;
+mod losses;
+mod readme;
 mod running;
 mod synthesis;
 

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use ptool_studio::run::RunFile;
 use serde_json::json;
 
 use super::{answer, contents, overall, rightly, run, workplace};
@@ -60,7 +59,7 @@ fn an_endpoint_error_gives_exit_1_and_is_the_only_sample_asked_again() {
 fn a_run_file_of_the_release_resumes_and_the_key_goes_only_to_a_typed_url() {
     let (folder, server) = (workplace(), Loopback::new(|_, _| says("P:[]")));
     let file = fs::read_to_string(repository("tests/fixtures/81853fa/run.ptool-run.json")).unwrap();
-    let before = RunFile::read(&file).unwrap();
+    let (_, before) = read_run_file(&file).unwrap();
     let own_url = before.run.source.endpoint().unwrap().base_url.to_string();
     fs::write(
         folder.path().join("run.json"),
@@ -83,12 +82,12 @@ fn a_run_file_of_the_release_resumes_and_the_key_goes_only_to_a_typed_url() {
         ),
         (0, 3)
     );
-    let after = contents(folder.path())
+    let (dataset, after) = contents(folder.path())
         .into_values()
-        .find_map(|it| RunFile::read(&it).ok())
+        .find_map(|it| read_run_file(&it).ok())
         .unwrap();
     assert_eq!(
-        (&after.run.id, &after.dataset.summary.id),
+        (&after.run.id, &dataset.summary.id),
         (&before.run.id, &before.run.dataset_id)
     );
     assert!(

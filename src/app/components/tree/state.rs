@@ -39,8 +39,8 @@ impl TreeState {
     ) -> Self {
         let studio = studio();
         let selected = studio.navigation.watch(move |route| {
-            let id = route.node.as_ref();
-            id.and_then(|id| tree.read_value().find(id)).unwrap_or(0)
+            let id = route.node();
+            id.and_then(|id| tree.read_value().find(&id)).unwrap_or(0)
         });
         let mut opening = ExpandedNodes::opening(&tree.read_value());
         opening.reveal(&tree.read_value(), selected.get_untracked());
@@ -107,7 +107,7 @@ impl TreeState {
 
     pub fn select(self, node: usize) {
         let id = (node > 0).then(|| self.tree.read_value().nodes[node].id.clone());
-        self.studio.navigation.adjust(|route| route.node = id);
+        self.studio.navigation.adjust(|route| route.select_node(id));
     }
 
     /// Selects a node and opens it. A second click, or one on its knob, closes it again.

@@ -32,7 +32,7 @@ pub fn Toolbar(
             } else {
                 Ok(svg.into_bytes())
             };
-            notices.save(&format!("{}{ending}.{extension}", file_name(name)), bytes);
+            notices.try_save(&format!("{}{ending}.{extension}", file_name(name)), bytes);
         });
     };
     let unfold_to = move |depth| state.unfold(ExpandedNodes::to_depth(&tree.read_value(), depth));

@@ -53,8 +53,10 @@ pub fn Asking(play: PlaygroundState, answers: Answers) -> impl IntoView {
                 parameter: Some(parameter),
                 ..
             }) => play.navigation.go(|route| {
-                route.answers.retain(|it| it.parameter != parameter);
-                route.answers.push(UserAnswer { parameter, text });
+                route.change_playground(|state| {
+                    state.answers.retain(|answer| answer.parameter != parameter);
+                    state.answers.push(UserAnswer { parameter, text });
+                });
             }),
             Some(Pending { text: question, .. }) => {
                 let mut turns = answers
@@ -167,6 +169,8 @@ fn row(
 }
 
 fn take_back(play: PlaygroundState, parameter: &str) {
-    play.navigation
-        .adjust(|route| route.answers.retain(|it| it.parameter != parameter));
+    play.navigation.adjust(|route| {
+        route
+            .change_playground(|state| state.answers.retain(|answer| answer.parameter != parameter))
+    });
 }

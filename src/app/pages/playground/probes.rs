@@ -6,7 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 use ptool_studio::dataset::ProbeKind;
 use ptool_studio::probe::{Prober, Skip, differences, single_probe};
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{Page, PlaygroundRoute, Route};
 use ptool_studio::score::Scorer;
 
 use super::Playground;
@@ -23,7 +23,7 @@ struct Source(Data, usize);
 #[component]
 pub fn Probed(source: Data) -> impl IntoView {
     let navigation = studio().navigation;
-    let wanted = navigation.watch(|route| (route.sample.unwrap_or(0), route.probed));
+    let wanted = navigation.watch(|route| (route.sample.unwrap_or(0), route.playground().probed));
     move || {
         let (index, kind) = wanted.get();
         let back = to_sample(&navigation.current(), index, None).to_hash();
@@ -53,7 +53,10 @@ pub fn Probed(source: Data) -> impl IntoView {
 
 #[component]
 pub fn ProbeChoice(play: PlaygroundState, answers: Answers) -> impl IntoView {
-    let (probed, applied) = (use_context::<Source>(), play.navigation.current().probed);
+    let (probed, applied) = (
+        use_context::<Source>(),
+        play.navigation.current().playground().probed,
+    );
     move || {
         let Some(Source(data, index)) =
             probed.or_else(|| Some(Source(play.data, play.reference.get()?)))
@@ -146,7 +149,9 @@ fn outcome(play: PlaygroundState, answers: Answers, Source(data, index): Source)
 fn to_sample(route: &Route, index: usize, probed: Option<ProbeKind>) -> Route {
     Route {
         sample: Some(index),
-        probed,
-        ..route.to_page(Page::Playground)
+        ..route.to_page(Page::Playground(PlaygroundRoute {
+            probed,
+            ..PlaygroundRoute::default()
+        }))
     }
 }

@@ -102,20 +102,15 @@ fn FileActions(play: PlaygroundState) -> impl IntoView {
     let notices = play.studio.notices;
     let export = move || {
         let name = format!("{}.json", file_name(&play.roster.name()));
-        notices.save(
-            &name,
-            Ok(profile_to_text(&play.roster.profile.read()).into()),
-        );
+        notices.save(&name, profile_to_text(&play.roster.profile.read()));
     };
     let import = move |event| {
         for file in picked_files(&event_target(&event)) {
             spawn_local(async move {
-                let Ok(read) = parts::file_text().await else {
+                let Ok(text) = parts::file_text(file, MAX_PROFILE_MEGABYTES).await else {
                     return notices.warn(parts::NOT_LOADED);
                 };
-                let text = read(&file, MAX_PROFILE_MEGABYTES)
-                    .await
-                    .map_err(|it| it.to_string());
+                let text = text.map_err(|it| it.to_string());
                 match text.and_then(|it| profile_from_text(&it).map_err(|it| it.to_string())) {
                     Ok(_) if play.roster.person.key.try_get_untracked().is_none() => {}
                     Ok(profile) => play.roster.add_person(profile),

@@ -144,12 +144,13 @@ fn StageMenus(play: PlaygroundState) -> impl IntoView {
         let person = play.roster.person.key.get();
         navigation.go(|route| {
             route.set_query(None);
-            (route.sample, route.person) = (sample, Some(person));
+            route.sample = sample;
+            route.change_playground(|state| state.person = Some(person));
         });
     };
     let choose_scenario = move |event| {
         let (dataset, scenario) = (data.read_value(), chosen_number(&event).unwrap_or(0));
-        if navigation.current().query.is_some() {
+        if navigation.current().playground().query.is_some() {
             // That overrules our guess, until the query changes.
             navigation.go(|route| {
                 route

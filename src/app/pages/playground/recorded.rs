@@ -2,9 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::playground::Question;
-use ptool_studio::route::Route;
 use ptool_studio::run::{Condition, RECORDED_ID, RecordedRuns};
-use ptool_studio::score::Scorer;
 
 use super::answer_view::{Detail, answer_view};
 use super::answered::{Answered, Answers};
@@ -64,12 +62,8 @@ pub fn Recorded(play: PlaygroundState, answers: Answers) -> impl IntoView {
         condition.set(chosen.copied().unwrap_or_default());
     };
     let all = move || {
-        play.navigation.link(|route| {
-            *route = Route {
-                scorer: Scorer::Corrected,
-                ..route.to_ablation(&RECORDED_ID.into())
-            }
-        })
+        play.navigation
+            .link(|route| *route = route.to_group(&RECORDED_ID.into()))
     };
     view! {
         {answer}

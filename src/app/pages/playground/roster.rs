@@ -12,7 +12,7 @@ use ptool_studio::playground::{
     Edit, EditError, Timeline, original_profile, own_person_key, own_person_name, pack,
     profile_from_text, profile_to_text, unpack,
 };
-use ptool_studio::route::{NO_EDITS, Page, Route};
+use ptool_studio::route::{NO_EDITS, PageKind};
 
 use crate::state::{Data, SavedProfiles, Studio, studio};
 
@@ -86,7 +86,7 @@ impl Person {
             ..
         } = studio();
         let own_people = Profiles::new((!is_in_lesson).then(|| SavedProfiles::own_people(notices)));
-        let edits = navigation.watch(|route| route.edits.clone().filter(|it| it != NO_EDITS));
+        let edits = navigation.watch(|route| route.playground().edits.filter(|it| it != NO_EDITS));
         let packed = Memo::new(move |_| {
             let profile = unpack(&edits.get()?).and_then(|text| profile_from_text(&text));
             Some(profile.map_err(|it| it.to_string()))
@@ -97,7 +97,7 @@ impl Person {
                 .iter()
                 .position(|it| it.name == name)
         };
-        let named = navigation.watch(|route| route.person.clone());
+        let named = navigation.watch(|route| route.playground().person);
         let is_stand_in = Memo::new(move |_| {
             let is_packed = matches!(*packed.read(), Some(Ok(_)));
             named
@@ -155,7 +155,6 @@ impl Roster {
                 stage.get(),
             ))
         });
-        // Format 1 has edits to the user's own people too, each for one dataset.
         let kept = Memo::new(move |_| {
             let key = person.key.read();
             edits.get(&key).or_else(|| {
@@ -166,7 +165,7 @@ impl Roster {
         });
         let wants_original = studio
             .navigation
-            .watch(|route| route.edits.as_deref() == Some(NO_EDITS));
+            .watch(|route| route.playground().edits.as_deref() == Some(NO_EDITS));
         let linked = Memo::new(move |_| match wants_original.get() {
             true => in_dataset.get(),
             false => person.packed.get()?.ok(),
@@ -261,7 +260,7 @@ impl Roster {
         let blank = pack(&profile_to_text(&self.original.read_untracked().blanked()));
         self.studio.navigation.go(|route| {
             route.set_person(Some(own_person_key(&unique_id())));
-            route.edits = Some(blank);
+            route.change_playground(|state| state.edits = Some(blank));
         });
     }
 
@@ -289,9 +288,9 @@ impl Roster {
     pub fn try_edit(self, edit: Edit) -> Result<(), EditError> {
         if self.is_senders_version.get_untracked() {
             let copy = self.store_as_new(self.profile.get_untracked());
-            self.studio
-                .navigation
-                .adjust(|route| (route.person, route.edits) = (Some(copy), None));
+            self.studio.navigation.adjust(|route| {
+                route.change_playground(|state| (state.person, state.edits) = (Some(copy), None))
+            });
         }
         let edited = self.on_timeline(|timeline, current| timeline.apply(&current, edit))?;
         self.keep(edited);
@@ -347,8 +346,17 @@ impl Roster {
             self.own_people.put(&key, Some(profile));
             self.edits.put(&key, None);
         }
-        if self.studio.navigation.current().edits.is_some() {
-            self.studio.navigation.adjust(|route| route.edits = None);
+        if self
+            .studio
+            .navigation
+            .current()
+            .playground()
+            .edits
+            .is_some()
+        {
+            self.studio
+                .navigation
+                .adjust(|route| route.change_playground(|state| state.edits = None));
         }
     }
 
@@ -366,13 +374,13 @@ impl Roster {
     pub fn mirror_in_address_bar(self) {
         let (navigation, packed) = (self.studio.navigation, Memo::new(move |_| self.packed()));
         Effect::new(move || {
-            let route = navigation.tracked();
-            if route.page == Page::Playground && route.lesson.is_none() {
-                navigation.show_as(&Route {
-                    edits: Some(packed.get()),
-                    person: route.person.filter(|_| !self.person.is_stand_in.get()),
-                    ..route
+            let mut route = navigation.tracked();
+            if route.kind() == PageKind::Playground && route.lesson.is_none() {
+                route.change_playground(|state| {
+                    state.edits = Some(packed.get());
+                    state.person.take_if(|_| self.person.is_stand_in.get());
                 });
+                navigation.show_as(&route);
             }
         });
     }

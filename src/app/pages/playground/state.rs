@@ -9,7 +9,7 @@ use ptool_studio::dataset::{Facet, Origin};
 use ptool_studio::playground::{
     Assistant, Question, ScenarioGuide, Settled, Understanding, pack, profile_to_text, sample_for,
 };
-use ptool_studio::route::Route;
+use ptool_studio::route::{Page, PlaygroundRoute, Route};
 
 use super::roster::{Person, Roster};
 use crate::components::after_paint;
@@ -50,7 +50,7 @@ impl PlaygroundState {
             let count = data.read_value().samples.len();
             route.sample.filter(|it| *it < count).unwrap_or(0)
         });
-        let typed = navigation.watch(|route| route.query.clone());
+        let typed = navigation.watch(|route| route.playground().query);
         let query = Memo::new(move |_| {
             typed
                 .get()
@@ -80,9 +80,9 @@ impl PlaygroundState {
                 _ => example,
             }
         });
-        let is_probed = navigation.current().probed.is_some();
+        let is_probed = navigation.current().playground().probed.is_some();
         let roster = Roster::new(data, person, stage, is_in_lesson || is_probed);
-        let answers = navigation.watch(|route| route.answers.clone());
+        let answers = navigation.watch(|route| route.playground().answers);
         let ask = move |profile: Memo<_>| Question {
             answers: answers.get(),
             ..Question::new(&data.read_value(), stage.get(), query.get(), profile.get())
@@ -200,23 +200,26 @@ impl PlaygroundState {
     /// A route that brings all of this back in a browser that has none of it.
     pub fn link(self) -> Route {
         let (dataset, person) = (self.data.read_value(), self.roster.person);
-        let mut route = Route {
+        let mut route = self.navigation.current();
+        let mut state = PlaygroundRoute {
             person: Some(person.key.get()),
             edits: Some(self.roster.packed()),
-            ..self.navigation.current()
+            ..route.playground()
         };
         if !is_demo(self.data) && !self.is_probed {
             let sample = &dataset.samples[self.stage.get()];
-            (route.sample, route.query) = (Some(self.stage.get()), Some(self.query.get()));
-            route.record = Some(pack(&dataset.record_json(sample)));
+            route.sample = Some(self.stage.get());
             route.filter.choose(
                 Facet::Scenario,
                 Some(dataset.scenarios[sample.scenario].clone()),
             );
+            state.query = Some(self.query.get());
+            state.record = Some(pack(&dataset.record_json(sample)));
             if person.user.get() != Some(sample.user) {
-                route.edits = Some(pack(&profile_to_text(&self.roster.profile.read())));
+                state.edits = Some(pack(&profile_to_text(&self.roster.profile.read())));
             }
         }
+        route.page = Page::Playground(state);
         route
     }
 }
@@ -240,7 +243,7 @@ fn settled(data: Data, example: Memo<usize>) -> Memo<Settled> {
                 .position(|it| Some(it) == chosen.get(&Facet::Scenario))
         };
         Settled {
-            scenario: match route.query {
+            scenario: match route.playground().query {
                 Some(_) => named(),
                 None => Some(dataset.samples[example.get()].scenario),
             },

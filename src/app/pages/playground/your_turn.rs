@@ -14,7 +14,7 @@ pub fn YourTurn(play: PlaygroundState) -> impl IntoView {
         let next = (play.reference.get().unwrap_or(play.example.get()) + 1)
             % play.data.read_value().samples.len();
         play.navigation.go(|route| {
-            *route = route.to_page(route.page);
+            *route = route.to_page(route.kind());
             route.sample = Some(next);
         });
     };

@@ -1,129 +1,132 @@
-//! The eight accuracies under both scorers. Every number links to its samples.
+//! A run's eight accuracies, overall and by split. Every number links to its samples.
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluation::over_100;
-use ptool_studio::language::{pluralized, with_commas};
+use ptool_studio::evaluation::{
+    Evaluation, OFFICIAL_OVERALL, ON_ANSWERED, OutcomeFilter, RatioPart, Totals,
+};
+use ptool_studio::language::{percentage, with_commas};
 use ptool_studio::route::Route;
-use ptool_studio::run::{OutcomeFilter, RatioPart, Report, Totals};
 use ptool_studio::score::{Metric, Scorer};
 
-use super::counting_choice::Cautions;
-use super::viewing::viewing;
-use crate::components::AfterPaint;
-use crate::state::{Data, studio};
+use super::scores::scores;
+use crate::state::studio;
 
-/// A pair of columns: all samples, or one split.
+/// All samples, or one split.
 #[derive(Clone, Copy)]
-struct ColumnGroup {
+struct Column {
     split: StoredValue<Option<String>>,
     totals: Memo<Totals>,
 }
 
+/// Of the evaluation's first run.
 #[component]
-pub fn AccuracyTable(data: Data, report: Memo<Report>) -> impl IntoView {
-    let viewing = viewing();
-    let is_filtered = studio().navigation.watch(Route::is_filtered);
-    let mut groups = vec![ColumnGroup {
-        split: StoredValue::new(None),
-        totals: Memo::new(move |_| report.read().overall.clone()),
-    }];
-    let splits = data.read_value().splits.clone();
-    if splits.len() > 1 {
-        for (index, name) in splits.into_iter().enumerate() {
-            groups.push(ColumnGroup {
-                split: StoredValue::new(Some(name)),
-                totals: Memo::new(move |_| report.read().splits[index].clone()),
-            });
-        }
-    }
-    let group_heads = groups.iter().copied().map(|ColumnGroup { split, totals }| {
+pub fn AccuracyTable(evaluation: Memo<Evaluation>) -> impl IntoView {
+    let navigation = studio().navigation;
+    let is_filtered = navigation.watch(Route::is_filtered);
+    let scorer = navigation.watch(|route| route.scoring.scorer);
+    let column = |(index, (name, _)): (usize, (&str, _))| Column {
+        split: StoredValue::new((index > 0).then(|| name.to_owned())),
+        totals: Memo::new(move |_| {
+            let evaluation = evaluation.read();
+            let report = &evaluation.summary(0).report;
+            index
+                .checked_sub(1)
+                .map_or(&report.overall, |split| &report.splits[split])
+                .clone()
+        }),
+    };
+    let columns: Vec<Column> = evaluation
+        .get_untracked()
+        .totals_by_split(0)
+        .into_iter()
+        .enumerate()
+        .map(column)
+        .collect();
+    let columns = StoredValue::new(columns);
+    let lacks_training = Memo::new(move |_| {
+        evaluation.with(|evaluation| {
+            evaluation.training_samples().is_some() && !evaluation.scoring().with_training
+        })
+    });
+    let heading = move |Column { split, totals }| {
         let name = move || match split.get_value() {
             Some(name) => name,
             None if is_filtered.get() => "Filtered samples".to_owned(),
-            None if *viewing.counted.read() != *viewing.filtered.read() => {
-                "Without training".to_owned()
-            }
+            None if lacks_training.get() => "Without training".to_owned(),
             None => "All samples".to_owned(),
         };
-        let coverage = move || match totals.read() {
-            totals if totals.samples() == 0 => "no samples".to_owned(),
-            totals => totals.coverage(),
-        };
-        view! {
-            <th scope="colgroup" colspan="2">
-                {name}
-                <p class="muted">{coverage}</p>
-            </th>
-        }
-    });
-    let scorer_heads = groups
-        .iter()
-        .map(|_| Scorer::ALL.map(|it| view! { <th scope="col">{it.label()}</th> }));
-    let row = |metric: Metric| {
-        let cells = groups
-            .iter()
-            .map(|&group| Scorer::ALL.map(|scorer| view! { <Cell group scorer metric /> }));
+        view! { <th scope="col">{name}<p class="muted">{move || totals.read().coverage()}</p></th> }
+    };
+    let cells = move |scorer: Scorer, metric: Metric| {
+        columns
+            .get_value()
+            .into_iter()
+            .map(|column| view! { <Cell column scorer metric /> })
+            .collect_view()
+    };
+    let row = move |metric: Metric| {
         view! {
             <tr class:overall=metric == Metric::Overall>
                 <th scope="row">{metric.label()}<p class="muted">{metric.meaning()}</p></th>
-                {cells.collect_view()}
+                {move || cells(scorer.get(), metric)}
             </tr>
         }
     };
-    let excess =
-        move || report.with(|it| over_100(it.splits.iter().chain([&it.overall]), Scorer::Official));
-    let is_weighted = move || report.read().overall.tally(Scorer::Official).is_weighted();
-    let not_applicable = move || {
-        let count =
-            Some(report.read().overall.not_applicable(Scorer::Official)).filter(|it| *it > 0)?;
-        Some(format!(
-            " The official scorer is not applicable to the {} where the right act is to ask or to decline.",
-            pluralized(count, "sample")
-        ))
+    let on_answered = move |column: Column| {
+        let text = move || {
+            column
+                .totals
+                .read()
+                .on_answered(scorer.get())
+                .fraction()
+                .map_or("–".to_owned(), percentage)
+        };
+        view! { <td>{text}</td> }
     };
     view! {
         <section class="card">
             <div class="scrolls">
                 <table class="accuracies" aria-label="Accuracies">
                     <thead>
-                        <tr>
-                            <td rowspan="2"></td>
-                            {group_heads.collect_view()}
-                        </tr>
-                        <tr>{scorer_heads.collect_view()}</tr>
+                        <tr><td></td>{columns.get_value().into_iter().map(heading).collect_view()}</tr>
                     </thead>
-                    <tbody>{Metric::ALL.map(row)}</tbody>
+                    <tbody>
+                        {Metric::ALL.map(row)}
+                        <Show when=move || evaluation.read().shows_on_answered(0)>
+                            <tr>
+                                <th scope="row">{ON_ANSWERED}<p class="muted">"Overall, without the samples that have no answer"</p></th>
+                                {columns.get_value().into_iter().map(on_answered).collect_view()}
+                            </tr>
+                        </Show>
+                        <Show when=move || evaluation.read().shows_official_beside()>
+                            <tr>
+                                <th scope="row">{OFFICIAL_OVERALL}<p class="muted">"To compare with the PTBench paper"</p></th>
+                                {cells(Scorer::Official, Metric::Overall)}
+                            </tr>
+                        </Show>
+                    </tbody>
                 </table>
             </div>
-            <p class="muted">
-                "Official reproduces the authors’ scorer, faults included; corrected mends them. "
-                "A percentage leads to the samples that miss it, a numerator to those that meet it."
-                {not_applicable}
-                <Show when=is_weighted>
-                    " As in the official scorer, its figures for all samples weigh the splits 609 to 474."
-                </Show>
-            </p>
-            {move || excess().map(|it| view! { <p class="muted caution">{it}</p> })}
-            <AfterPaint><Cautions /></AfterPaint>
+            <p class="muted">"Click a percentage to see the samples that are wrong, or the number under it to see those that are right."</p>
+            {scores().caveats(move || evaluation.read().accuracies_figure(0))}
         </section>
     }
 }
 
 #[component]
-fn Cell(group: ColumnGroup, scorer: Scorer, metric: Metric) -> impl IntoView {
+fn Cell(column: Column, scorer: Scorer, metric: Metric) -> impl IntoView {
     let navigation = studio().navigation;
-    let ratio = Memo::new(move |_| group.totals.read().tally(scorer).ratio(metric));
-    let text = move || match group.totals.read() {
+    let ratio = Memo::new(move |_| column.totals.read().tally(scorer).ratio(metric));
+    let text = move || match column.totals.read() {
         totals if totals.samples() == 0 => "–".to_owned(),
         totals => totals.accuracy_text(scorer, metric),
     };
     let link = move |share| {
         navigation.link(|route| {
-            if let Some(split) = group.split.get_value() {
+            if let Some(split) = column.split.get_value() {
                 route.choose(Facet::Split, Some(split));
             }
-            route.scorer = scorer;
             route.narrow(OutcomeFilter::Metric(scorer, metric, share));
         })
     };

@@ -1,18 +1,15 @@
 //! Expected against actual action, and the rates that follow from it.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::{ActionReport, Rate};
+use ptool_studio::evaluation::Rate;
 
 use super::rates::{rate_cell, rate_links};
 use super::slices::{MatrixCard, Slice};
 
 #[component]
 pub fn Actions(slice: Slice) -> impl IntoView {
-    let Slice { open, samples, .. } = slice;
-    let report = Memo::new(move |_| {
-        ActionReport::new(&open.data.read_value(), &open.sheet.read(), &samples.read())
-    });
-    let caption = Signal::derive(move || format!("{}, corrected scorer", open.run.read().label()));
+    let slice = slice.by_corrected_scorer();
+    let report = Memo::new(move |_| slice.0.read().actions(0));
     let row = |(name, meaning, rate): (&'static str, &'static str, Rate)| {
         view! {
             <tr>
@@ -24,7 +21,7 @@ pub fn Actions(slice: Slice) -> impl IntoView {
     };
     let matrix = move || {
         let (heading, title) = ("Expected against actual".to_owned(), "Actions".to_owned());
-        view! { <MatrixCard heading title matrix=report.get().matrix caption /> }
+        view! { <MatrixCard heading title matrix=report.get().matrix captioner=slice.captioner() /> }
     };
     view! {
         <p class="muted">

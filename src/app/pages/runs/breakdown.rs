@@ -1,8 +1,8 @@
 //! Charts of outcomes and of error kinds.
 
 use leptos::prelude::*;
-use ptool_studio::render::Measure;
-use ptool_studio::run::{OutcomeFilter, OutcomeKind, Report};
+use ptool_studio::evaluation::{Measure, OutcomeFilter};
+use ptool_studio::run::OutcomeKind;
 use ptool_studio::score::{ErrorKind, Scorer};
 
 use super::slices::Slice;
@@ -10,51 +10,65 @@ use crate::components::ChartCard;
 use crate::state::studio;
 
 #[component]
-pub fn Breakdown(report: Memo<Report>, slice: Slice) -> impl IntoView {
-    let (navigation, scorer) = (studio().navigation, slice.scorer);
-    let counting = navigation.watch(|route| route.counting);
+pub fn Breakdown(slice: Slice) -> impl IntoView {
+    let navigation = studio().navigation;
+    let scoring = navigation.watch(|route| route.scoring);
     let chosen = navigation.watch(|route| route.focus.clone());
+    let totals = Memo::new(move |_| slice.0.read().summary(0).report.overall.clone());
     let bar = move |label: &str, count: usize, filter: OutcomeFilter| {
-        let (measure, is_chosen) = (
+        navigation.bar(
             Measure::count(label, count),
             chosen.read().contains(&filter),
-        );
-        navigation.bar(measure, is_chosen, move |route| route.narrow(filter))
+            move |route| route.narrow(filter),
+        )
     };
-    let outcome = move |kind: OutcomeKind| {
-        let count = report.read().overall.count(kind);
-        bar(kind.label(), count, OutcomeFilter::Outcome(kind))
+    let outcomes = move || {
+        OutcomeKind::ALL
+            .map(|kind| {
+                bar(
+                    kind.label(),
+                    totals.read().count(kind),
+                    OutcomeFilter::Outcome(kind),
+                )
+            })
+            .into()
     };
-    let outcomes = move || OutcomeKind::ALL.map(outcome).into();
     let errors = move || {
-        let (report, scorer) = (report.read(), scorer.get());
-        let tally = report.overall.tally(scorer);
-        let mut bars = Vec::new();
-        for kind in ErrorKind::ALL {
-            if ErrorKind::columns(scorer).iter().any(|(_, it)| *it == kind) {
-                let filter = OutcomeFilter::Error(scorer, kind);
-                bars.push(bar(kind.label(), tally.errors(kind), filter));
-            }
-        }
-        if scorer == Scorer::Corrected {
-            let label = "Recovered from wrapping";
-            bars.push(bar(label, tally.recovered, OutcomeFilter::Recovered));
-        }
-        bars
+        let scorer = scoring.get().scorer;
+        let tally = totals.read().tally(scorer).clone();
+        let is_counted = |kind: &ErrorKind| {
+            ErrorKind::columns(scorer)
+                .iter()
+                .any(|(_, counted)| counted == kind)
+        };
+        let kinds = ErrorKind::ALL.into_iter().filter(is_counted);
+        let bars = kinds.map(|kind| {
+            bar(
+                kind.label(),
+                tally.errors(kind),
+                OutcomeFilter::Error(scorer, kind),
+            )
+        });
+        let recovered = (scorer == Scorer::Corrected).then(|| {
+            bar(
+                "Recovered from wrapping",
+                tally.recovered,
+                OutcomeFilter::Recovered,
+            )
+        });
+        bars.chain(recovered).collect()
     };
     view! {
         <div class="breakdown">
-            <ChartCard title="Outcomes" caption=slice.caption() bars=outcomes>
-                <p class="muted">{move || match counting.get().unanswered_are_wrong {
-                    true => "A sample with no answer counts here as answered, and wrong.",
-                    false => "Only answered samples are scored.",
+            <ChartCard title="Outcomes" captioner=slice.captioner() bars=outcomes>
+                <p class="muted">{move || match scoring.get().answered_only {
+                    true => "Only answered samples are scored.",
+                    false => "A sample with no answer counts as wrong.",
                 }}</p>
             </ChartCard>
-            <ChartCard title="Error kinds" caption=slice.caption() bars=errors>
-                <Show when=move || scorer.get() == Scorer::Official>
-                    <p class="muted">
-                        "The official scorer has no count of malformed replies or wrong platforms."
-                    </p>
+            <ChartCard title="Error kinds" captioner=slice.captioner() bars=errors>
+                <Show when=move || scoring.get().scorer == Scorer::Official>
+                    <p class="muted">"The official scorer has no count of malformed replies or wrong platforms."</p>
                 </Show>
             </ChartCard>
         </div>

@@ -1,18 +1,14 @@
 //! Two runs, paired sample by sample.
 
-use std::iter::zip;
-
 use leptos::prelude::*;
-use ptool_studio::evaluation::{Paired, Shift, differing_settings, few_users_warning, p_text};
+use ptool_studio::evaluation::{Comparison, Figure, Shift, differing_settings, p_text};
 use ptool_studio::language::{percentage, points, with_commas};
-use ptool_studio::render::Table;
 use ptool_studio::score::Metric;
 
 use super::all_runs_link;
-use super::counting_choice::CountingChoice;
-use super::scorer_switch::ScorerSwitch;
-use super::side_by_side::SideBySide;
-use super::viewing::viewing;
+use super::scores::scores;
+use super::scoring_choice::ScoringChoice;
+use super::side_by_side::{Column, SideBySide};
 use crate::components::{
     ExportMenu, FilterBar, Mark, SampleBrowser, SampleContext, SampleHeading, muted, table_head,
 };
@@ -20,14 +16,13 @@ use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
 #[component]
-pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
-    let (navigation, data) = (studio().navigation, runs[0].data);
-    let (scorer, filtered) = (viewing().scorer, viewing().counted);
-    let shift = navigation.watch(|route| route.shift);
-    let paired = Memo::new(move |_| {
-        let [a, b] = runs.map(|it| it.sheet.read());
-        Paired::new(&data.read_value(), [&a, &b], scorer.get(), &filtered.read())
-    });
+pub fn ComparisonPage(runs: [OpenRun; 2]) -> impl IntoView {
+    let navigation = studio().navigation;
+    let data = scores().data;
+    let shift = navigation.watch(|route| route.runs().shift);
+    let evaluation = scores().of(move || runs.into());
+    let paired = Memo::new(move |_| evaluation.read().comparison([0, 1]));
+    let figure = move || evaluation.read().comparison_figure([0, 1], &paired.read());
     let samples = Memo::new(move |_| {
         let (paired, wanted) = (paired.read(), shift.get());
         paired
@@ -42,9 +37,13 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
         (move || shift.get().map(|it| view! { <Mark mark=mark(it) /> })).into_any()
     });
     let detail = Callback::new(move |index| {
+        let column = move |(heading, run): (&str, usize)| {
+            Column::new(&evaluation.read(), heading.to_owned(), &[run], index)
+        };
+        let columns = Memo::new(move |_| [("A", 0), ("B", 1)].map(column).into());
         view! {
             <SampleHeading data index />
-            <SideBySide columns=zip(["A", "B"].map(String::from), runs.map(|it| vec![it])).collect() index />
+            <SideBySide columns index />
             <SampleContext data index />
         }
         .into_any()
@@ -54,21 +53,23 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
         view! {
             <span class="chip ink">{letter}</span>
             " "
-            <a href=navigation.current().to_run(&run.id).to_hash()>{run.title()}</a>
+            <a href=move || navigation.link(|route| *route = route.to_run(&open.run.read().id))>{run.title()}</a>
             " "
             <span class="source">{run.source_label()}</span>
         }
     };
     let swap = move || {
         navigation.link(|route| {
-            std::mem::swap(&mut route.run, &mut route.versus);
-            route.shift = None;
+            route.change_runs(|state| {
+                std::mem::swap(&mut state.run, &mut state.versus);
+                state.shift = None;
+            });
         })
     };
     let tile = move |own: Shift| {
         let href = move || {
             navigation.link(|route| {
-                route.shift = (route.shift != Some(own)).then_some(own);
+                route.change_runs(|state| state.shift = (state.shift != Some(own)).then_some(own));
                 route.sample = None;
             })
         };
@@ -81,11 +82,6 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
                 <span class="muted">{own.meaning()}</span>
             </a>
         }
-    };
-    let notes = move || {
-        let paired = paired.read();
-        let partial = paired.partial_note(filtered.read().len());
-        [partial, few_users_warning(paired.users)].map(|note| note.map(muted))
     };
     view! {
         <header class="page-heading">
@@ -100,22 +96,21 @@ pub fn Comparison(runs: [OpenRun; 2]) -> impl IntoView {
                 <a class="button quiet" href=swap>
                     "Swap A and B"
                 </a>
-                <ScorerSwitch />
             </div>
         </header>
         <FilterBar data />
-        <CountingChoice />
+        <ScoringChoice evaluation />
         <div class="paired">
             <div class="stack">
                 <section class="card" aria-label="Verdict">
                     <h2 class="headline">{move || paired.read().verdict().0}</h2>
                     <p>{move || paired.read().verdict().1}</p>
                     <div class="shifts">{Shift::ALL.map(tile)}</div>
-                    {notes}
+                    {scores().caveats(figure)}
                 </section>
                 <Settings runs />
             </div>
-            <Effects runs paired />
+            <Effects paired figure />
         </div>
         <SampleBrowser data samples badge detail />
     }
@@ -131,7 +126,7 @@ fn mark(shift: Shift) -> (&'static str, Option<bool>) {
 }
 
 #[component]
-fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
+fn Effects(paired: Memo<Comparison>, #[prop(into)] figure: Callback<(), Figure>) -> impl IntoView {
     let row = move |metric: Metric| {
         let effect = paired.read().effect(metric);
         let [a, b] = effect.ratios.map(|it| it.fraction().map(percentage));
@@ -149,22 +144,12 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
             </tr>
         }
     };
-    let viewing = viewing();
-    let table = move || Table {
-        caption: format!(
-            "Accuracy in percent, and differences with 95% intervals by user. {} scorer, n = {}. {}",
-            viewing.scorer.get().label(),
-            with_commas(paired.read().shifts.len()),
-            viewing.basis.get()
-        ),
-        ..paired.read().table(runs.map(|it| it.run.read().title()))
-    };
     let columns = ["A", "B", "B − A", "95% interval", "McNemar"];
     view! {
         <section class="card" aria-label="Differences">
             <div class="spread">
                 <h2>"By metric"</h2>
-                <ExportMenu name="comparison" table />
+                <ExportMenu name="comparison" figure />
             </div>
             <div class="scrolls" tabindex="0" role="group" aria-label="Table of differences">
                 <table class="ruled">
@@ -173,7 +158,7 @@ fn Effects(runs: [OpenRun; 2], paired: Memo<Paired>) -> impl IntoView {
                 </table>
             </div>
             <p class="muted">
-                "Differences are in points, on the shared samples. Intervals resample whole users. Parameters are counted by argument, so they have no test."
+                "Differences are in points, on the shared samples. Intervals allow for differences between users. Parameters are counted by argument, so they have no test."
             </p>
         </section>
     }

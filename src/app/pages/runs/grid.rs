@@ -5,15 +5,18 @@ use std::iter::zip;
 
 use itertools::Itertools;
 use leptos::prelude::*;
+use leptos::task::spawn_local_scoped_with_cancellation;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluation::{Grid, answer_groups, suspect_references};
+use ptool_studio::evaluation::{Evaluation, Grid};
+use ptool_studio::host::browser::Browser;
 use ptool_studio::language::pluralized;
+use ptool_studio::model::Clock;
 
 use super::overview::Overview;
-use super::side_by_side::SideBySide;
-use super::viewing::{viewing, with_sheets};
+use super::scores::{derived, scores};
+use super::side_by_side::{Column, SideBySide};
 use crate::components::{SampleBrowser, SampleContext, SampleHeading, menu_option, muted};
-use crate::state::{OpenRun, studio};
+use crate::state::studio;
 
 const GROUPINGS: [Facet; 6] = [
     Facet::User,
@@ -25,121 +28,181 @@ const GROUPINGS: [Facet; 6] = [
 ];
 
 #[component]
-pub fn SampleGrid(
-    runs: Memo<Vec<OpenRun>>,
-    #[prop(optional)] shows_suspects: bool,
-) -> impl IntoView {
-    let (viewing, data) = (viewing(), viewing().data);
-    let grouping = studio().navigation.watch(|route| route.grouping);
+pub fn SampleGrid(evaluation: Memo<Evaluation>) -> impl IntoView {
+    let grouping = studio().navigation.watch(|route| route.runs().grouping);
     let grid = Memo::new(move |_| {
-        with_sheets(&runs.read(), |sheets| {
-            let (dataset, counted) = (data.read_value(), viewing.counted.get());
-            let samples = if shows_suspects {
-                suspect_references(&dataset, sheets, &counted)
-            } else {
-                counted
-            };
-            Grid::new(
-                &dataset,
-                sheets,
-                viewing.scorer.get(),
-                &samples,
-                grouping.get(),
-            )
-        })
+        evaluation.with(|evaluation| evaluation.grid(&evaluation.samples_of_any(), grouping.get()))
     });
-    let columns =
-        Memo::new(move |_| Vec::from_iter(grid.read().columns.iter().map(|it| runs.read()[*it])));
-    let samples = Memo::new(move |_| Vec::from_iter(grid.read().rows.iter().map(|it| it.sample)));
-    let places = Memo::new(move |_| HashMap::<_, _>::from_iter(zip(samples.get(), 0_usize..)));
-
-    let badge = Callback::new(move |index| {
-        let row = Memo::new(move |_| Some(grid.read().rows[*places.read().get(&index)?].clone()));
-        let cells = move || {
-            row.get().map(|row| {
-                (
-                    view! { <span class="row-group">{row.group}</span> },
-                    cells(&row.verdicts, &columns.read()),
-                )
-            })
-        };
-        cells.into_any()
-    });
-    let legend = Callback::new(move |()| {
-        let number = |(number, open): (usize, OpenRun)| view! { <span title=open.run.read().title()>{number}</span> };
-        view! { <span class="cells" aria-hidden="true">{zip(1.., columns.get()).map(number).collect_view()}</span> }.into_any()
-    });
-    let detail = Callback::new(move |index| {
-        view! {
-            <SampleHeading data index />
-            {move || answers(&columns.read(), index, shows_suspects)}
-            <SampleContext data index />
-        }
-        .into_any()
-    });
-    let summary = move || match (shows_suspects, samples.read().len()) {
-        (false, _) => None,
-        (true, _) if runs.read().len() < 2 => Some(muted(
-            "It takes at least two runs to agree against a reference.",
-        )),
-        (true, count) => Some(muted(format!(
-            "On {}, most of these runs give one and the same answer, which the corrected scorer marks wrong. Either the reference is wrong, or they share a mistake.",
-            pluralized(count, "sample")
-        ))),
-    };
-    // The overview names the columns, where there is one.
-    let key = move || {
-        let names = zip(1.., columns.get())
-            .map(|(number, it): (usize, _)| format!("{number} is {}", it.run.read().title()));
-        muted(format!("Column {}.", Vec::from_iter(names).join(", ")))
-    };
+    let rows = Rows::new(evaluation, grid);
     view! {
-        {summary}
-        <Show when=move || !shows_suspects || !samples.read().is_empty()>
-            {(!shows_suspects).then(|| view! { <Overview grid columns places><Grouping /></Overview> })}
-            {shows_suspects.then_some(key)}
-            <div class="sample-grid">
-                <SampleBrowser data samples badge detail legend />
-            </div>
-        </Show>
+        <Overview grid names=rows.names places=rows.places><Grouping /></Overview>
+        {rows.view(false)}
     }
 }
 
-fn cells(verdicts: &[Option<bool>], runs: &[OpenRun]) -> impl IntoView + use<> {
-    let marks = zip(verdicts, runs).map(|(verdict, open)| {
-        let (class, shape) = match verdict {
+#[component]
+pub fn Suspects(evaluation: Memo<Evaluation>) -> impl IntoView {
+    let suspects = RwSignal::new(None::<Vec<usize>>);
+    Effect::new(move || {
+        let checks = evaluation.read().suspect_references();
+        spawn_local_scoped_with_cancellation(async move {
+            let mut found = Vec::new();
+            for suspect in checks {
+                found.extend(suspect);
+                Browser.yield_if_due().await;
+            }
+            suspects.set(Some(found));
+        });
+    });
+    let paired = derived(move |_| evaluation.read().paired());
+    let grid = Memo::new(move |_| {
+        evaluation
+            .read()
+            .paired_grid(suspects.read().as_deref().unwrap_or_default())
+    });
+    let rows = Rows::new(paired, grid);
+    let summary = move || match suspects.read().as_ref().map(Vec::len) {
+        None => "Looking for samples on which the runs agree against the reference…".to_owned(),
+        Some(_) if evaluation.read().run_indices().len() < 2 => {
+            "It takes at least two runs to agree against a reference.".to_owned()
+        }
+        Some(count) => format!(
+            "On {}, most of these runs give the same answer, which the corrected scorer marks wrong. Either the reference is wrong, or they share a mistake.",
+            pluralized(count, "sample")
+        ),
+    };
+    let key = move || {
+        let names = zip(1_usize.., rows.names.get())
+            .map(|(number, name)| format!("{number} is {name}"))
+            .join(", ");
+        muted(format!("Column {names}."))
+    };
+    view! {
+        <p class="muted">{summary}</p>
+        {move || evaluation.read().suspects_caveat().map(|caveat| view! { <p class="muted caution">{caveat.text}</p> })}
+        <Show when=move || !grid.read().rows.is_empty()>{key}{rows.view(true)}</Show>
+    }
+}
+
+/// The list of a grid's samples, each with a cell for each run.
+#[derive(Clone, Copy)]
+struct Rows {
+    evaluation: Memo<Evaluation>,
+    grid: Memo<Grid>,
+    /// Of the columns.
+    names: Memo<Vec<String>>,
+    samples: Memo<Vec<usize>>,
+    /// Each sample's row.
+    places: Memo<HashMap<usize, usize>>,
+}
+
+impl Rows {
+    fn new(evaluation: Memo<Evaluation>, grid: Memo<Grid>) -> Self {
+        let samples =
+            Memo::new(move |_| grid.read().rows.iter().map(|row| row.sample).collect_vec());
+        Self {
+            evaluation,
+            grid,
+            names: Memo::new(move |_| {
+                grid.read()
+                    .columns
+                    .iter()
+                    .map(|run| evaluation.read().name(*run).to_owned())
+                    .collect()
+            }),
+            samples,
+            places: Memo::new(move |_| zip(samples.get(), 0..).collect()),
+        }
+    }
+
+    fn view(self, are_suspects: bool) -> AnyView {
+        let Self {
+            evaluation,
+            grid,
+            names,
+            samples,
+            places,
+        } = self;
+        let data = scores().data;
+        let badge = Callback::new(move |index| {
+            let cells = move || {
+                let grid = grid.read();
+                let group = grid.rows[*places.read().get(&index)?].group.clone();
+                Some((
+                    view! { <span class="row-group">{group}</span> },
+                    cells(&evaluation.read(), &grid.columns, index),
+                ))
+            };
+            cells.into_any()
+        });
+        let legend = Callback::new(move |()| {
+            let number =
+                |(number, name): (usize, String)| view! { <span title=name>{number}</span> };
+            view! { <span class="cells" aria-hidden="true">{zip(1.., names.get()).map(number).collect_view()}</span> }.into_any()
+        });
+        let detail = Callback::new(move |index| {
+            view! {
+                <SampleHeading data index />
+                <Answers evaluation index is_suspect=are_suspects />
+                <SampleContext data index />
+            }
+            .into_any()
+        });
+        view! { <div class="sample-grid"><SampleBrowser data samples badge detail legend /></div> }
+            .into_any()
+    }
+}
+
+fn cells(evaluation: &Evaluation, runs: &[usize], sample: usize) -> impl IntoView + use<> {
+    let marks = runs.iter().map(|run| {
+        let (word, is_right) = evaluation.mark(*run, sample);
+        let (class, shape) = match is_right {
             Some(true) => ("right", "✓"),
             Some(false) => ("wrong", "✕"),
             None => ("unscored", "·"),
         };
-        (class, shape, format!("{} {class}", open.run.read().title()))
+        (
+            class,
+            shape,
+            format!("{} {}", evaluation.name(*run), word.to_lowercase()),
+        )
     });
-    let label = marks.clone().map(|(.., it)| it).join(", ");
+    let marks = marks.collect_vec();
+    let label = marks.iter().map(|(.., title)| title).join(", ");
     let cell = |(class, shape, title)| view! { <span class=class title=title>{shape}</span> };
-    view! { <span class="cells" role="img" aria-label=label>{marks.map(cell).collect_view()}</span> }
+    view! { <span class="cells" role="img" aria-label=label>{marks.into_iter().map(cell).collect_view()}</span> }
 }
 
-/// Runs that say the same share a column.
-fn answers(runs: &[OpenRun], index: usize, is_suspect: bool) -> impl IntoView + use<> {
-    let groups = with_sheets(runs, |sheets| {
-        answer_groups(&viewing().data.read_value(), sheets, index)
-    });
-    let column = |places: Vec<usize>| {
-        let first = runs[places[0]].run.read().title();
-        let heading = if let more @ 1.. = places.len() - 1 {
-            format!("{first} and {more} more")
-        } else {
-            first
+/// Runs that say the same, and have the same verdict, share a column.
+#[component]
+fn Answers(evaluation: Memo<Evaluation>, index: usize, is_suspect: bool) -> impl IntoView {
+    let columns = move || {
+        let evaluation = evaluation.read();
+        let ranked = evaluation.of_runs(
+            evaluation
+                .run_indices()
+                .sorted_by_key(|run| evaluation.name(*run)),
+        );
+        let column = |runs: Vec<usize>| {
+            let heading = match runs.len() - 1 {
+                0 => ranked.name(runs[0]).to_owned(),
+                more => format!("{} and {more} more", ranked.name(runs[0])),
+            };
+            Column::new(&ranked, heading, &runs, index)
         };
-        (heading, places.into_iter().map(|it| runs[it]).collect())
+        ranked
+            .answer_groups(index)
+            .into_iter()
+            .map(column)
+            .collect()
     };
-    view! { <SideBySide columns=groups.into_iter().map(column).collect() index is_suspect /> }
+    view! { <SideBySide columns=Memo::new(move |_| columns()) index is_suspect /> }
 }
 
 #[component]
 fn Grouping() -> impl IntoView {
-    let (navigation, data) = (studio().navigation, viewing().data);
-    let grouping = navigation.watch(|route| route.grouping);
+    let (navigation, data) = (studio().navigation, scores().data);
+    let grouping = navigation.watch(|route| route.runs().grouping);
     let options = GROUPINGS
         .into_iter()
         .filter(|it| it.divides(&data.read_value()))
@@ -154,7 +217,7 @@ fn Grouping() -> impl IntoView {
         let chosen = GROUPINGS
             .into_iter()
             .find(|it| it.key() == event_target_value(&event));
-        navigation.go(|route| route.grouping = chosen);
+        navigation.go(|route| route.change_runs(|state| state.grouping = chosen));
     };
     view! {
         <select aria-label="Grouping" on:change=choose>

@@ -2,42 +2,43 @@
 
 use leptos::prelude::*;
 use ptool_studio::import::Wanted;
-use ptool_studio::route::{Page, Route, RunsTab};
+use ptool_studio::route::{PageKind, RunsTab};
 
-use super::counting_choice::CountingChoice;
-use super::grid::SampleGrid;
+use super::grid::{SampleGrid, Suspects};
 use super::paper::ForAPaper;
 use super::probe_links::{ProbeSets, source_link};
 use super::run_choice::{RunChoice, chosen_runs};
 use super::run_table::RunTable;
-use super::scorer_switch::ScorerSwitch;
-use super::viewing::viewing;
+use super::scores::scores;
+use super::scoring_choice::ScoringChoice;
 use crate::components::{FilePicker, FilterBar, LoadPtbench, PageLoadStatus};
 use crate::pages::dataset_line;
 use crate::state::studio;
 
 #[component]
 pub fn RunList() -> impl IntoView {
-    let (studio, viewing) = (studio(), viewing());
-    let (navigation, data) = (studio.navigation, viewing.data);
-    let runs = Memo::new(move |_| {
-        let own = studio.runs.of_dataset(&data.read_value().summary.id);
-        Vec::from_iter(own.into_iter().map(|it| viewing.run(it)))
-    });
-    let (chosen, shown) = (chosen_runs(runs), navigation.watch(|route| route.tab));
-    let to_form = move |page| navigation.link(|route| keep_filter(route.to_page(page), route));
+    let studio = studio();
+    let navigation = studio.navigation;
+    let data = scores().data;
+    let runs = Memo::new(move |_| studio.runs.of_dataset(&data.read_value().summary.id));
+    let evaluation = scores().totalled(runs);
+    let chosen = chosen_runs(evaluation);
+    let shown = navigation.watch(|route| route.runs().tab);
+    let to_form = move |page: PageKind| {
+        navigation.link(|route| *route = route.to_page(page).with_filter(&route.filter))
+    };
     let tab = move |own: RunsTab| {
         view! {
-            <a href=move || navigation.link(|route| route.tab = own) aria-current=move || (shown.get() == own).then_some("true")>
-                {own.names().1}
+            <a href=move || navigation.link(|route| route.change_runs(|state| state.tab = own)) aria-current=move || (shown.get() == own).then_some("true")>
+                {own.label()}
             </a>
         }
     };
     let content = move || match shown.get() {
-        RunsTab::Table => view! { <RunTable runs /> <ProbeSets data /> }.into_any(),
-        RunsTab::Grid => view! { <SampleGrid runs=chosen /> }.into_any(),
-        RunsTab::Suspects => view! { <SampleGrid runs=chosen shows_suspects=true /> }.into_any(),
-        RunsTab::Paper => view! { <ForAPaper runs=chosen /> }.into_any(),
+        RunsTab::Table => view! { <RunTable evaluation /> <ProbeSets data /> }.into_any(),
+        RunsTab::Grid => view! { <SampleGrid evaluation=chosen /> }.into_any(),
+        RunsTab::Suspects => view! { <Suspects evaluation=chosen /> }.into_any(),
+        RunsTab::Paper => view! { <ForAPaper evaluation=chosen /> }.into_any(),
     };
     view! {
         <header class="page-heading">
@@ -50,10 +51,10 @@ pub fn RunList() -> impl IntoView {
                 <LoadPtbench data />
                 <FilePicker label="Import replies" wanted=Wanted::Replies />
                 <FilePicker label="Import a folder" wanted=Wanted::Anything folder=true />
-                <a class="button" href=move || to_form(Page::NewAblation)>
+                <a class="button" href=move || to_form(PageKind::NewAblation)>
                     "Does the profile matter?"
                 </a>
-                <a class="button primary" href=move || to_form(Page::NewRun)>
+                <a class="button primary" href=move || to_form(PageKind::NewRun)>
                     "New run"
                 </a>
             </div>
@@ -62,7 +63,7 @@ pub fn RunList() -> impl IntoView {
         <FilterBar data />
         <div class="spread">
             <span class="segmented report-tabs" role="group" aria-label="Views">{RunsTab::ALL.map(tab)}</span>
-            <div class="actions"><CountingChoice /><ScorerSwitch /></div>
+            <ScoringChoice evaluation />
         </div>
         <Show when=move || shown.get() != RunsTab::Table>
             <RunChoice runs chosen />
@@ -75,9 +76,4 @@ pub fn RunList() -> impl IntoView {
             </p>
         </Show>
     }
-}
-
-/// Changes `route` to `target`, except for its filter.
-pub fn keep_filter(target: Route, route: &mut Route) {
-    route.filter = std::mem::replace(route, target).filter;
 }

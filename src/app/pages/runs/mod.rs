@@ -5,7 +5,7 @@ mod accuracy_table;
 mod actions;
 mod breakdown;
 mod comparison;
-mod counting_choice;
+mod edit_reference;
 mod grid;
 mod list;
 mod new_probes;
@@ -20,86 +20,65 @@ mod rates;
 mod repeats;
 mod report;
 mod result;
-mod revising;
 mod run_choice;
 mod run_table;
 mod sample_choice;
-mod scorer_switch;
+mod scores;
+mod scoring_choice;
 mod side_by_side;
 mod slices;
 mod status;
 mod values;
-mod viewing;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 pub use new_probes::NewProbes;
 pub use new_run::NewRun;
-use ptool_studio::dataset::Revision;
 use ptool_studio::id::RunId;
 use ptool_studio::import::Wanted;
-use ptool_studio::route::Page;
+use ptool_studio::route::{PageKind, RunsRoute};
 use ptool_studio::run::{Condition, RECORDED_PROBES_ID};
-use ptool_studio::score::Scorer;
-use viewing::Viewing;
+use scores::Scores;
 
 use crate::components::{EmptyState, FilePicker, Opening, PageLoadStatus};
-use crate::state::{Data, OpenRevision, OpenRun, studio};
+use crate::state::{Data, OpenRun, studio};
 
 #[derive(Clone, PartialEq)]
 enum RunsView {
     List,
     Report(OpenRun),
+    /// They have a dataset of their own.
+    RecordedProbes(OpenRun),
     Comparison(Box<[OpenRun; 2]>),
     /// The run with the full profile, or the first repeat, and all of its runs.
-    Ablation(OpenRun, Vec<OpenRun>),
+    Group(OpenRun, Vec<OpenRun>),
 }
 
 #[component]
 pub fn Runs(data: Data) -> impl IntoView {
-    let open = OpenRevision::read(studio(), data);
-    provide_context(open);
-    let is_unrevised = studio().navigation.watch(|route| route.is_unrevised);
-    let shows_changes = RwSignal::new(false);
-    move || {
-        let (revision, is_unrevised) = (open.current.get()?, is_unrevised.get());
-        let applied = if is_unrevised {
-            Revision::default()
-        } else {
-            revision.clone()
-        };
-        Some(
-            view! {
-                <revising::RevisionBar revision is_unrevised shows_changes />
-                <OnRevision data revision=applied />
-            }
-            .into_any(),
-        )
-    }
-}
-
-#[component]
-fn OnRevision(data: Data, revision: Revision) -> impl IntoView {
-    let (studio, viewing) = (studio(), Viewing::provide(data, &revision));
-    let wanted = studio
-        .navigation
-        .watch(|it| [&it.run, &it.versus, &it.ablation].map(Clone::clone));
+    let studio = studio();
+    Scores::provide(data);
+    let wanted = studio.navigation.watch(|route| {
+        let RunsRoute {
+            run, versus, group, ..
+        } = route.runs();
+        [run, versus, group]
+    });
     let shown = Memo::new(move |_| {
         let dataset = data.get_value();
-        let find = |id: &RunId| match id.as_str() {
-            RECORDED_PROBES_ID => studio.runs.recorded_probes(),
-            _ => studio
-                .runs
-                .find(&dataset.summary.id, id)
-                .map(|it| viewing.run(it)),
-        };
+        let find = |id: &RunId| studio.runs.find(&dataset.summary.id, id);
         match wanted.get() {
             [Some(a), Some(b), _] => Some(RunsView::Comparison([find(&a)?, find(&b)?].into())),
+            [Some(id), ..] if id.as_str() == RECORDED_PROBES_ID => {
+                studio.runs.recorded_probes().map(RunsView::RecordedProbes)
+            }
             [Some(id), ..] => find(&id).map(RunsView::Report),
             [.., Some(id)] => {
-                let runs = studio.runs.of_ablation(&dataset.summary.id, &id);
-                let runs = Vec::from_iter(runs.into_iter().map(|it| viewing.run(it)));
+                let runs = studio.group(&dataset.summary.id, &id);
                 let full = *runs.first()?;
-                (full.condition() == Condition::Full).then_some(RunsView::Ablation(full, runs))
+                (full.run.read_untracked().condition() == Condition::Full)
+                    .then_some(RunsView::Group(full, runs))
             }
             _ => Some(RunsView::List),
         }
@@ -119,32 +98,23 @@ fn OnRevision(data: Data, revision: Revision) -> impl IntoView {
         let is_recorded = wanted.read().iter().flatten().any(RunId::is_recorded);
         is_recorded && studio.recorded_runs_are_due(data) || probes_are_due.get()
     };
-    // The official scorer would leave out all that is not a call.
-    Effect::new(move || {
-        wanted.track();
-        if !data.read_value().expects_only_calls() || wants_probes.get() {
-            studio
-                .navigation
-                .adjust(|route| route.scorer = Scorer::Corrected);
-        }
-    });
     move || {
         match shown.get() {
         Some(RunsView::List) => view! { <list::RunList /> }.into_any(),
-        // The recorded probes have a dataset of their own. The closure keeps its context from other views.
-        Some(RunsView::Report(open)) if open.data != viewing.data => (move || {
-            untrack(|| Viewing::provide(open.data, &Revision::default()));
+        // The closure keeps its context from the other views.
+        Some(RunsView::RecordedProbes(open)) => (move || {
+            untrack(|| Scores::provide(StoredValue::new(open.job.peek(|job| Arc::clone(&job.dataset)))));
             view! { <report::RunReport open /> }
         })
         .into_any(),
         Some(RunsView::Report(open)) => view! { <report::RunReport open /> }.into_any(),
         Some(RunsView::Comparison(runs)) => {
-            view! { <comparison::Comparison runs=*runs /> }.into_any()
+            view! { <comparison::ComparisonPage runs=*runs /> }.into_any()
         }
-        Some(RunsView::Ablation(first, runs)) if first.run.read_untracked().repeat().is_some() => {
+        Some(RunsView::Group(first, runs)) if first.run.read_untracked().is_repeat() => {
             view! { <repeats::RepeatsPage first runs /> }.into_any()
         }
-        Some(RunsView::Ablation(full, runs)) => {
+        Some(RunsView::Group(full, runs)) => {
             view! { <ablation::AblationPage full runs /> }.into_any()
         }
         None if is_on_its_way() => view! { <Opening /> }.into_any(),
@@ -166,8 +136,9 @@ fn OnRevision(data: Data, revision: Revision) -> impl IntoView {
 }
 
 fn all_runs_link(class: &'static str) -> impl IntoView {
+    let navigation = studio().navigation;
     view! {
-        <a class=class href=studio().navigation.current().to_page(Page::Runs).to_hash()>
+        <a class=class href=move || navigation.link(|route| *route = route.to_page(PageKind::Runs))>
             "All runs"
         </a>
     }

@@ -9,7 +9,8 @@ use ptool_studio::host::browser::{self, Browser};
 use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::Clock;
 use ptool_studio::probe::{ProbeSet, Prober, drawn};
-use ptool_studio::run::{Replies, Run};
+use ptool_studio::route::{Page, Route};
+use ptool_studio::run::{Replies, Run, Scope};
 
 use super::all_runs_link;
 use super::new_run::{FOLLOW_UP, estimate_view};
@@ -22,7 +23,10 @@ const USUAL_DRAW: usize = 50;
 #[component]
 pub fn NewProbes(data: Data) -> impl IntoView {
     let studio = studio();
-    let id = studio.navigation.watch(|route| route.run.clone());
+    let id = studio.navigation.watch(|route| match &route.page {
+        Page::NewProbes(run) => run.clone(),
+        _ => None,
+    });
     studio.offer_built_in_runs(data, move |is_its_id| {
         id.read().as_ref().is_some_and(is_its_id)
     });
@@ -34,7 +38,7 @@ pub fn NewProbes(data: Data) -> impl IntoView {
                 .read_untracked()
                 .obstacle_to_probing(&data.read_value())
             {
-                None => return view! { <Form open /> }.into_any(),
+                None => return view! { <Form data open /> }.into_any(),
                 Some(obstacle) => obstacle,
             },
             None => "Open a run of this browser, and press “Probe this model” there.",
@@ -50,12 +54,18 @@ pub fn NewProbes(data: Data) -> impl IntoView {
 }
 
 #[component]
-fn Form(open: OpenRun) -> impl IntoView {
-    let (studio, data, run) = (studio(), open.data, open.run.get_untracked());
-    let right = Memo::new(move |_| open.sheet.read().right_calls());
+fn Form(data: Data, open: OpenRun) -> impl IntoView {
+    let studio = studio();
+    let run = open.run.get_untracked();
+    let right = Memo::new(move |_| {
+        open.sheet
+            .read()
+            .scored_against(&data.read_value())
+            .right_calls()
+    });
     let is_drawn = RwSignal::new(data.read_value().samples.len() > USUAL_DRAW);
     let [count, seed] = [USUAL_DRAW, 1].map(|it| RwSignal::new(it.to_string()));
-    let [asks_again, follows_up] = [false; 2].map(RwSignal::new);
+    let follows_up = RwSignal::new(false);
     let samples = Memo::new(move |_| match is_drawn.get() {
         true => Some(drawn(
             &right.read(),
@@ -75,9 +85,11 @@ fn Form(open: OpenRun) -> impl IntoView {
                 .read()
                 .on_probes(browser::unique_id().into(), &probes, browser::now())
         };
-        let known =
-            (!asks_again.get()).then(|| open.sheet.read_untracked().replies_to_originals(&set));
-        Some((probes, run, known.unwrap_or_default()))
+        let known = open
+            .run
+            .read()
+            .reusable_replies(&open.sheet.read_untracked(), &set, &run);
+        Some((probes, run, known))
     };
     let cost = move || {
         let Some((probes, run, known)) = planned() else {
@@ -112,7 +124,16 @@ fn Form(open: OpenRun) -> impl IntoView {
     let start = move |_| {
         if let Some((probes, run, replies)) = planned() {
             is_starting.set(true);
-            spawn_local(studio.start_probes(probes, run, replies));
+            spawn_local(async move {
+                let probes = studio.add_dataset(probes).await;
+                let report = Route::default()
+                    .to_run(&run.id)
+                    .on_dataset(&probes.summary.id);
+                if let Some(open) = studio.add_runs(&probes, vec![(run, replies)]).await {
+                    studio.navigation.go(|route| *route = report);
+                    open.execute(Scope::Remaining);
+                }
+            });
         }
     };
     let number = move |label: &'static str, value: RwSignal<String>| {
@@ -143,10 +164,7 @@ fn Form(open: OpenRun) -> impl IntoView {
                     </div>
                     <Show when=move || reads_text>
                         <Checkbox label=FOLLOW_UP is_on=follows_up />
-                        <Checkbox label="Ask the originals again" is_on=asks_again />
-                        <p class="muted">
-                            "The run’s prompt gains the forms for asking and declining. Asking the originals again gives both sides of a pair that same prompt."
-                        </p>
+                        <p class="muted">"The prompt for probes allows asking and declining. If this run’s prompt did not, the original samples are asked again, so that both sides of a pair have the same prompt."</p>
                     </Show>
                 </section>
                 <section class="card" aria-label="Probes">

@@ -5,7 +5,10 @@ use leptos::task::spawn_local;
 use ptool_studio::host::browser;
 use ptool_studio::language::{pluralized, with_commas};
 use ptool_studio::model::{ModelSpec, Prices, Usage, cost_text};
-use ptool_studio::run::{Condition, MAX_REPEATS, Run, RunEstimate, Scope, Template};
+use ptool_studio::run::{
+    Condition, GroupPlan, MAX_REPEATS, Replies, Run, RunEstimate, Scope, Template,
+};
+use ptool_studio::score::Scorer;
 
 use super::all_runs_link;
 use super::prompt_choice::PromptChoice;
@@ -36,6 +39,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
     });
     let template = RwSignal::new(Some(Template::for_dataset(&data.read_value())));
     let follows_up = RwSignal::new(false);
+    let follows_paper = RwSignal::new(false);
     let can_follow_up = data
         .read_value()
         .samples
@@ -68,7 +72,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             .and_then(Template::unknown_field)
             .is_some() =>
         {
-            Some("Mend the prompt’s unknown field.")
+            Some("Fix the unknown placeholder in the prompt.")
         }
         () if repeats.get().is_none() => Some("That number of repeats is not possible."),
         () => None,
@@ -81,31 +85,46 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
             (spec, template.get()?)
         };
         let (id, now) = (browser::unique_id().into(), browser::now());
-        Some(Run {
-            follows_up: follows_up.get(),
-            ..Run::of_model(id, &data.read_value(), now, spec, template, samples.get())
-        })
+        let mut run = Run::of_model(id, &data.read_value(), now, spec, template, samples.get());
+        run.follows_up = follows_up.get();
+        if follows_paper.get() && !by_rules.get() {
+            run.follow_paper();
+        }
+        Some(run)
     };
     // Saving comes first, and a second click meanwhile would pay for everything twice.
     let is_starting = RwSignal::new(false);
     let start = move |by_batch: bool| {
         let Some(run) = planned() else { return };
-        let (dataset, repeats) = (data.get_value(), repeats.get().unwrap_or(1));
+        let dataset = data.get_value();
+        let plan = match repeats.get().unwrap_or(1) {
+            _ if is_ablation => GroupPlan::Ablation,
+            1 => GroupPlan::Alone,
+            times => GroupPlan::Repeats(times),
+        };
+        let from = studio.navigation.current();
+        let mut destination = if plan == GroupPlan::Alone {
+            from.to_run(&run.id)
+        } else {
+            from.to_group(&run.id)
+        };
+        if run.follows_paper {
+            destination.scoring.scorer = Scorer::Official;
+        }
         is_starting.set(true);
         spawn_local(async move {
-            if is_ablation || repeats > 1 {
-                let copies = if is_ablation {
-                    run.ablated(&dataset)
-                } else {
-                    run.repeated(repeats)
-                };
-                return studio.start_together(&dataset, &run.id, copies).await;
-            }
-            let open = studio.create_run(&dataset, run).await;
+            let runs = plan
+                .runs(run, &dataset)
+                .into_iter()
+                .map(|run| (run, Replies::new()));
+            let Some(first) = studio.add_runs(&dataset, runs.collect()).await else {
+                return;
+            };
+            studio.navigation.go(|route| *route = destination);
             if by_batch {
-                open.job.export_batch().await;
+                first.job.export_batch().await;
             } else {
-                open.execute(Scope::Remaining);
+                first.execute(Scope::Remaining);
             }
         });
     };
@@ -153,7 +172,7 @@ pub fn NewRun(data: Data, is_ablation: bool) -> impl IntoView {
                     </Show>
                 </section>
                 <div hidden=by_rules>
-                    <PromptChoice data samples template />
+                    <PromptChoice data samples template follows_paper />
                 </div>
             </div>
             <section class="card estimate" aria-label="Estimate">

@@ -7,9 +7,10 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use ptool_studio::evaluation::{Grid, GridRow};
 use ptool_studio::language::pluralized;
+use ptool_studio::render::strip;
 
 use super::rates::samples_link;
-use crate::state::{OpenRun, studio};
+use crate::state::studio;
 
 /// More would be too narrow to read.
 const MAX_NAMED_GROUPS: usize = 60;
@@ -17,7 +18,8 @@ const MAX_NAMED_GROUPS: usize = 60;
 #[component]
 pub fn Overview(
     grid: Memo<Grid>,
-    columns: Memo<Vec<OpenRun>>,
+    /// Of the columns.
+    names: Memo<Vec<String>>,
     /// Each sample's row.
     places: Memo<HashMap<usize, usize>>,
     children: Children,
@@ -76,11 +78,16 @@ pub fn Overview(
         )
     };
     let names = move || {
-        let name = |(number, open): (usize, OpenRun)| view! { <li title=open.run.read().label()><strong>{number}</strong>" "{open.run.read().title()}</li> };
-        zip(1.., columns.get()).map(name).collect_view()
+        let name = |(number, name): (usize, String)| view! { <li title=name.clone()><strong>{number}</strong>" "{name.clone()}</li> };
+        zip(1.., names.get()).map(name).collect_view()
     };
-    let strips =
-        move || String::from_iter((0..grid.read().columns.len()).map(|it| grid.read().strip(it)));
+    let strips = move || {
+        grid.with(|grid| {
+            (0..grid.columns.len())
+                .map(|column| strip(grid, column).into_string())
+                .collect::<String>()
+        })
+    };
     let groups = move || {
         let grid = grid.read();
         let groups = Vec::from_iter(grid.rows.chunk_by(|a, b| a.group == b.group));

@@ -1,30 +1,47 @@
 //! A table, a figure and a report to take away, as `ptool report` writes them.
 
 use leptos::prelude::*;
-use ptool_studio::export::PageOptions;
-use ptool_studio::render::TableFormat;
+use ptool_studio::evaluation::Evaluation;
+use ptool_studio::export::{ReportOptions, html_report};
+use ptool_studio::render::{self, TableFormat};
 use ptool_studio::score::Metric;
 
 use super::repeats::RepeatsCard;
-use super::viewing::viewing;
-use crate::components::{Checkbox, action, menu_option};
-use crate::state::{OpenRun, studio};
+use super::scores::scores;
+use crate::components::{Checkbox, Opening, action, menu_option};
+use crate::state::studio;
 
 #[component]
-pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
-    let (notices, viewing) = (studio().notices, viewing());
-    let results = Memo::new_with_compare(move |_| viewing.results(&runs.read()), |_, _| true);
+pub fn ForAPaper(evaluation: Memo<Evaluation>) -> impl IntoView {
+    let notices = studio().notices;
+    let is_ready = scores().are_references_checked;
     let picked = RwSignal::new(None::<Vec<Metric>>);
     let metrics = Memo::new(move |_| {
         picked
             .get()
-            .unwrap_or_else(|| results.read().usual_metrics())
+            .unwrap_or_else(|| evaluation.read().default_metrics())
     });
-    let table = Memo::new(move |_| results.read().table(&metrics.read()));
     let drawn = RwSignal::new(Metric::Overall);
-    let figure = move || results.read().figure(drawn.get());
+    let ranking = move || {
+        evaluation
+            .read()
+            .ranking_figure(&metrics.read(), drawn.get())
+    };
+    let preview = Memo::new(move |_| is_ready.get().then(ranking));
+    let table = move || {
+        preview
+            .read()
+            .as_ref()
+            .map(|figure| render::html(figure).into_string())
+    };
+    let plot = move || {
+        preview
+            .read()
+            .as_ref()
+            .and_then(render::svg)
+            .map(|plot| plot.into_string())
+    };
     let [has_failures, are_repeats] = [false; 2].map(RwSignal::new);
-    let save = move |name: &str, text: String| notices.save(name, Ok(text.into()));
 
     let column = move |own: Metric| {
         let toggle = move |_| {
@@ -42,9 +59,9 @@ pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
     };
     let save_table = move |format: TableFormat| {
         action(format.label(), move || {
-            save(
+            notices.save(
                 &format!("table.{}", format.extension()),
-                table.read().write(format),
+                format.render(&ranking()),
             )
         })
     };
@@ -55,11 +72,19 @@ pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
             .for_each(|it| drawn.set(it))
     };
     let save_report = move |_| {
-        let options = PageOptions {
+        let options = ReportOptions {
+            metrics: metrics.get(),
+            plotted: drawn.get(),
             has_failures: has_failures.get(),
             are_repeats: are_repeats.get(),
         };
-        save("report.html", results.read().page(&metrics.read(), options));
+        notices.save("report.html", html_report(&evaluation.read(), &options));
+    };
+    let save_plot = move || {
+        notices.save(
+            "figure.svg",
+            render::svg(&ranking()).unwrap_or_default().into_string(),
+        )
     };
     view! {
         <section class="card" aria-label="Table for a paper">
@@ -68,7 +93,8 @@ pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
                 <div class="actions">{TableFormat::ALL.map(save_table)}</div>
             </div>
             <div class="choices" role="group" aria-label="Columns">{Metric::ALL.map(column)}</div>
-            <div class="scrolls paper-table" tabindex="0" role="group" aria-label="Preview" inner_html=move || table.read().html()></div>
+            <div class="scrolls paper-table" tabindex="0" role="group" aria-label="Preview" inner_html=table></div>
+            <Show when=move || !is_ready.get()><Opening /></Show>
         </section>
         <div class="paired">
             <section class="card" aria-label="Figure">
@@ -78,10 +104,10 @@ pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
                         <select aria-label="Metric" on:change=draw>
                             {Metric::ALL.map(|it| menu_option(it.key(), it.label(), move || drawn.get() == it))}
                         </select>
-                        {action("SVG", move || save("figure.svg", figure()))}
+                        {action("SVG", save_plot)}
                     </div>
                 </div>
-                <div class="paper-figure" inner_html=figure></div>
+                <div class="paper-figure" inner_html=plot></div>
             </section>
             <section class="card" aria-label="Report">
                 <div class="spread">
@@ -94,7 +120,7 @@ pub fn ForAPaper(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
             </section>
         </div>
         <Show when=move || are_repeats.get()>
-            <RepeatsCard runs />
+            <RepeatsCard evaluation />
         </Show>
     }
 }

@@ -3,30 +3,17 @@
 use leptos::prelude::*;
 use ptool_studio::dataset::{DEMO_ID, Origin};
 use ptool_studio::language::pluralized;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{Page, PageKind, Route};
 use ptool_studio::run::{Condition, RECORDED_PROBES_ID, Run};
-use ptool_studio::score::Scorer;
 
 use crate::state::{Data, studio};
 
 /// Where "Probe this model" leads. A recorded model has been probed already.
-pub fn probe_route(run: &Run) -> Route {
-    match run.id.is_recorded() && run.condition() == Condition::Full {
-        true => recorded_route(),
-        false => Route {
-            page: Page::NewProbes,
-            ..studio().navigation.current().to_run(&run.id)
-        },
-    }
-}
-
-fn recorded_route() -> Route {
-    Route {
-        scorer: Scorer::Corrected,
-        ..studio()
-            .navigation
-            .current()
-            .to_run(&RECORDED_PROBES_ID.into())
+pub fn probe_route(from: &Route, run: &Run) -> Route {
+    if run.id.is_recorded() && run.condition() == Condition::Full {
+        from.to_run(&RECORDED_PROBES_ID.into())
+    } else {
+        from.to_page(Page::NewProbes(Some(run.id.clone())))
     }
 }
 
@@ -42,7 +29,7 @@ pub fn source_link(data: Data) -> Option<impl IntoView> {
         .iter()
         .any(|it| it.id == *of);
     let href = (is_stored || of.as_str().starts_with(DEMO_ID))
-        .then(|| Route::to_dataset(of, Page::Runs).to_hash())?;
+        .then(|| Route::to_dataset(of, PageKind::Runs).to_hash())?;
     Some(view! { <a class="button" href=href>"Back to the original dataset"</a> })
 }
 
@@ -50,15 +37,20 @@ pub fn source_link(data: Data) -> Option<impl IntoView> {
 #[component]
 pub fn ProbeSets(data: Data) -> impl IntoView {
     let (library, id) = (studio().library, data.read_value().summary.id.clone());
+    let navigation = studio().navigation;
     move || {
+        let route = navigation.tracked();
         let is_demo = library.demo.get().is_some_and(|it| it.summary.id == id);
-        let mut links = Vec::from_iter(
-            is_demo.then(|| ("See a recorded model’s probes".to_owned(), recorded_route())),
-        );
+        let mut links = Vec::from_iter(is_demo.then(|| {
+            (
+                "See a recorded model’s probes".to_owned(),
+                route.to_run(&RECORDED_PROBES_ID.into()),
+            )
+        }));
         if !data.read_value().has_probes() {
             links.push((
                 "Probe the rule-based baseline".to_owned(),
-                probe_route(&Run::baseline(&data.read_value())),
+                probe_route(&route, &Run::baseline(&data.read_value())),
             ));
         }
         for summary in library.stored.read().iter() {
@@ -68,7 +60,7 @@ pub fn ProbeSets(data: Data) -> impl IntoView {
                     summary.name,
                     pluralized(summary.samples, "sample")
                 );
-                links.push((label, Route::to_dataset(&summary.id, Page::Runs)));
+                links.push((label, Route::to_dataset(&summary.id, PageKind::Runs)));
             }
         }
         links.first()?;

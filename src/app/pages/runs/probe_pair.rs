@@ -5,13 +5,14 @@ use ptool_studio::dataset::ProbeKind;
 use ptool_studio::probe::{differences, leak};
 use ptool_studio::score::Scorer;
 
+use super::scores::scores;
 use crate::components::{Mark, RawReply, difference_table, warning};
 use crate::state::OpenRun;
 
 /// `pair` is the original's index and the probe's.
 #[component]
 pub fn ProbePair(open: OpenRun, pair: [usize; 2], kind: ProbeKind) -> impl IntoView {
-    let dataset = open.data.get_value();
+    let dataset = scores().data.get_value();
     let changes = difference_table(differences(
         pair.map(|it| (&*dataset, &dataset.samples[it])),
     ));

@@ -2,28 +2,24 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Filter;
-use ptool_studio::evaluation::{KindReport, ProbeReport, few_users_warning};
-use ptool_studio::render::Table;
+use ptool_studio::evaluation::{Evaluation, KindReport};
 
 use super::rates::{rate_cell, rate_links, samples_link};
-use super::viewing::viewing;
+use super::scores::{derived, scores};
 use crate::components::{ExportMenu, muted};
-use crate::state::{OpenRun, studio};
+use crate::state::studio;
 
 #[component]
-pub fn Probes(open: OpenRun) -> impl IntoView {
+pub fn Probes(evaluation: Memo<Evaluation>) -> impl IntoView {
     // Opening some pairs leaves the sentences whole.
     let filter = studio().navigation.watch(|route| Filter {
         subset: None,
         ..route.filter.clone()
     });
-    let samples = Memo::new(move |_| filter.read().apply(&open.data.read_value()));
-    let basis = viewing().basis;
-    let report = Memo::new(move |_| {
-        let (dataset, sheet) = (open.data.get_value(), open.sheet.get());
-        ProbeReport::new((&dataset, &sheet), (&dataset, &sheet), &samples.read())
-    });
-    let lacks_originals = open
+    let evaluation = derived(move |_| evaluation.read().filtered(&filter.read()));
+    let report = Memo::new(move |_| evaluation.read().probes(0));
+    let figure = move || evaluation.read().probes_figure(0, &report.read());
+    let lacks_originals = scores()
         .data
         .read_value()
         .samples
@@ -41,17 +37,16 @@ pub fn Probes(open: OpenRun) -> impl IntoView {
         <section class="card" aria-label="Probe report">
             <div class="spread">
                 <h2>"Does it really use the profile?"</h2>
-                <ExportMenu name="probes" table=move || Table { caption: format!("{}, corrected scorer. {}", open.run.read().label(), basis.get()), ..report.read().table() } />
+                <ExportMenu name="probes" figure />
             </div>
             {nothing}
             <table class="ruled probe-report">
                 <tbody>{move || report.read().kinds.iter().map(row).collect_view()}</tbody>
             </table>
             <p class="muted">
-                "A probe counts only where its original was right, by the corrected scorer. Under each percentage is its 95% interval by user. A number opens its pairs. "
-                {move || report.read().left_out_text()}" "
-                {move || few_users_warning(report.read().users)}
+                "A probe counts only where its original was right, by the corrected scorer. Under each percentage is its 95% interval by user. A number opens its pairs."
             </p>
+            {scores().caveats(figure)}
         </section>
     }
 }

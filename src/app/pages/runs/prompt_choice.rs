@@ -5,7 +5,7 @@ use ptool_studio::import::Wanted;
 use ptool_studio::language::pluralized;
 use ptool_studio::run::{Template, TemplateOrigin};
 
-use crate::components::{FilePicker, LoadStatus, Radio, action, warning};
+use crate::components::{FilePicker, LoadStatus, Radio, action, checkbox, warning};
 use crate::state::{Data, Load, Setting, studio};
 
 const EDITED_PROMPT: Setting<Template> = Setting::lasting("edited-prompt");
@@ -16,6 +16,8 @@ pub fn PromptChoice(
     data: Data,
     samples: Memo<Vec<usize>>,
     template: RwSignal<Option<Template>>,
+    /// Whether the run is to reproduce the PTBench paper.
+    follows_paper: RwSignal<bool>,
 ) -> impl IntoView {
     let studio = studio();
     let official = studio.loader.official_prompt;
@@ -96,6 +98,24 @@ pub fn PromptChoice(
         })
     };
     let fetch = move || studio.load(vec![Load::official_prompt()]);
+    let follow_paper = move |is_on: bool| {
+        follows_paper.set(is_on);
+        is_native.set(false);
+        origin.set(if is_on {
+            TemplateOrigin::Official
+        } else {
+            TemplateOrigin::Studio
+        });
+    };
+    Effect::new(move || {
+        if origin.get() != TemplateOrigin::Official || is_native.get() {
+            follows_paper.set(false);
+        }
+    });
+    let preset = data.read_value().expects_only_calls().then(|| {
+        let label = "Reproduce the PTBench paper: its prompt, its settings (temperature 0.1, 128 tokens) and the official scorer";
+        checkbox(label, follows_paper.into(), follow_paper)
+    });
     let lacks_official = move || {
         let loaded = official.read().as_ref().map(|it| it.origin);
         origin.get() == TemplateOrigin::Official && loaded != Some(TemplateOrigin::Official)
@@ -103,6 +123,7 @@ pub fn PromptChoice(
     view! {
         <section class="card">
             <h2>"Prompt"</h2>
+            {preset}
             <div class="choices" role="radiogroup" aria-label="Prompt">
                 <Radio group="prompt" chosen=origin value=TemplateOrigin::Studio>
                     "PTool Studio’s"

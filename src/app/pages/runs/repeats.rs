@@ -1,24 +1,28 @@
 //! How steady a model is over several runs of the same samples.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::Repeats;
+use ptool_studio::evaluation::{Evaluation, Repeats};
 use ptool_studio::language::{percentage, pluralized};
 use ptool_studio::route::{Route, RunsTab};
 
 use super::all_runs_link;
-use super::counting_choice::CountingChoice;
 use super::grid::SampleGrid;
-use super::scorer_switch::ScorerSwitch;
+use super::scores::{derived, scores};
+use super::scoring_choice::ScoringChoice;
 use super::status::JointStatus;
-use super::viewing::{viewing, with_sheets};
 use crate::components::{ExportMenu, FilterBar, definition_list, muted};
 use crate::pages::dataset_line;
 use crate::state::{OpenRun, studio};
 
 #[component]
 pub fn RepeatsPage(first: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
-    let (data, run, shown) = (first.data, first.run.get_untracked(), runs.clone());
-    let shown = Memo::new(move |_| shown.clone());
+    let data = scores().data;
+    let run = first.run.get_untracked();
+    let evaluation = scores().of({
+        let runs = runs.clone();
+        move || runs.clone()
+    });
+    let shared = derived(move |_| evaluation.read().on_shared_samples());
     view! {
         <header class="page-heading">
             <div>
@@ -26,24 +30,25 @@ pub fn RepeatsPage(first: OpenRun, runs: Vec<OpenRun>) -> impl IntoView {
                 <h1>{pluralized(runs.len(), "repeat")}" "<span class="source">{format!("{} · {}", run.source_label(), run.name)}</span></h1>
                 <p class="muted">{dataset_line(data)}</p>
             </div>
-            <ScorerSwitch />
         </header>
         <JointStatus runs />
         <FilterBar data />
-        <CountingChoice />
-        <RepeatsCard runs=shown />
-        <SampleGrid runs=shown />
+        <ScoringChoice evaluation />
+        <RepeatsCard evaluation />
+        <SampleGrid evaluation=shared />
     }
 }
 
 #[component]
-pub fn RepeatsCard(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
-    let (navigation, viewing) = (studio().navigation, viewing());
-    let repeats = Memo::new(move |_| {
-        with_sheets(&runs.read(), |sheets| {
-            Repeats::new(sheets, viewing.scorer.get(), &viewing.counted.read())
-        })
-    });
+pub fn RepeatsCard(evaluation: Memo<Evaluation>) -> impl IntoView {
+    let navigation = studio().navigation;
+    let repeats = Memo::new(move |_| evaluation.read().repeats());
+    let figure = move || {
+        repeats
+            .get()
+            .map(|repeats| evaluation.read().repeats_figure(&repeats))
+            .unwrap_or_default()
+    };
     let figures = move |repeats: Repeats| {
         let passes = (1..)
             .zip(&repeats.pass_k)
@@ -53,7 +58,7 @@ pub fn RepeatsCard(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
             repeats.sentence(),
         );
         let to_flips = move |route: &mut Route| {
-            route.tab = RunsTab::Grid;
+            route.change_runs(|state| state.tab = RunsTab::Grid);
             route.keep_only("Samples that flip", &repeats.flips);
         };
         view! {
@@ -67,9 +72,10 @@ pub fn RepeatsCard(runs: Memo<Vec<OpenRun>>) -> impl IntoView {
         <section class="card" aria-label="Repeats">
             <div class="spread">
                 <h2>"How steady is it?"</h2>
-                <ExportMenu name="repeats" table=move || repeats.read().as_ref().map(Repeats::table).unwrap_or_default() />
+                <ExportMenu name="repeats" figure />
             </div>
             {move || repeats.get().map_or_else(|| muted("This needs two repeats that have answered the same samples."), figures)}
+            {scores().caveats(figure)}
         </section>
     }
 }

@@ -3,25 +3,24 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use ptool_studio::evaluation::{accuracy_table, probe_pairs};
+use ptool_studio::evaluation::probe_pairs;
+use ptool_studio::export::{file_name, run_zip};
 use ptool_studio::host::browser::local_time;
-use ptool_studio::render::Table;
 use ptool_studio::route::Figures;
 
 use super::accuracy_table::AccuracyTable;
 use super::actions::Actions;
 use super::all_runs_link;
 use super::breakdown::Breakdown;
-use super::counting_choice::CountingChoice;
 use super::probe_links::{probe_route, source_link};
 use super::probe_pair::ProbePair;
 use super::probe_report::Probes;
 use super::result::SampleResult;
-use super::scorer_switch::ScorerSwitch;
+use super::scores::{derived, scores};
+use super::scoring_choice::ScoringChoice;
 use super::slices::{Confusion, Disagreements, Groups, Slice};
 use super::status::RunStatus;
 use super::values::WrongValues;
-use super::viewing::viewing;
 use crate::components::{
     AfterPaint, ExportMenu, FilterBar, Mark, Rename, SampleBrowser, SampleContext, SampleHeading,
 };
@@ -31,33 +30,17 @@ use crate::state::{OpenRun, studio};
 #[component]
 pub fn RunReport(open: OpenRun) -> impl IntoView {
     let navigation = studio().navigation;
-    let (data, run) = (open.data, open.run.get_untracked());
+    let data = scores().data;
+    let run = open.run.get_untracked();
     spawn_local(open.job.refresh());
     let on_focus = window_event_listener(ev::focus, move |_| spawn_local(open.job.refresh()));
     on_cleanup(move || on_focus.remove());
 
-    let viewing = viewing();
     let outcome_filters = navigation.watch(|route| route.focus.clone());
-    let scorer = viewing.scorer;
-    let admitted = move |mut samples: Vec<usize>| {
-        let (sheet, filters) = (open.sheet.read(), outcome_filters.read());
-        samples.retain(|index| filters.iter().all(|it| it.admits(sheet.outcome(*index))));
-        samples
-    };
-    let samples = Memo::new(move |_| admitted(viewing.counted.get()));
-    // A training split has its own figures, even where the overall ones leave it out.
-    let report = Memo::new(move |_| {
-        let all = admitted(viewing.filtered.get());
-        open.sheet
-            .read()
-            .report_counting(&data.read_value(), &all, &samples.read())
-    });
-
-    let slice = Slice {
-        open,
-        samples,
-        scorer,
-    };
+    let whole = scores().of(move || vec![open]);
+    let evaluation = derived(move |_| whole.read().narrowed(0, &outcome_filters.read()));
+    let samples = Memo::new(move |_| evaluation.read().samples_of(0));
+    let slice = Slice(evaluation);
     let offered = Vec::from_iter(
         Figures::ALL
             .into_iter()
@@ -66,6 +49,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     let first = offered[0];
     let shown = navigation.watch(move |route| {
         route
+            .runs()
             .figures
             .filter(|it| it.applies_to(&data.read_value()))
             .unwrap_or(first)
@@ -81,22 +65,22 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
     let tab = move |own: Figures| {
         view! {
             <a
-                href=move || navigation.link(|route| route.figures = (own != first).then_some(own))
+                href=move || navigation.link(|route| route.change_runs(|state| state.figures = (own != first).then_some(own)))
                 aria-current=move || (shown.get() == own).then_some("true")
             >
-                {own.names().1}
+                {own.label()}
             </a>
         }
     };
     let figures = move || match shown.get() {
         Figures::Accuracies => view! {
             <div class="report">
-                <AccuracyTable data report />
-                <Breakdown report slice />
+                <AccuracyTable evaluation />
+                <Breakdown slice />
             </div>
         }
         .into_any(),
-        Figures::Probes => view! { <Probes open /> }.into_any(),
+        Figures::Probes => view! { <Probes evaluation=whole /> }.into_any(),
         Figures::Actions => view! { <Actions slice /> }.into_any(),
         Figures::Values => view! { <WrongValues slice /> }.into_any(),
         Figures::Groups => view! { <Groups slice /> }.into_any(),
@@ -104,7 +88,7 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         Figures::Scorers => view! { <Disagreements slice /> }.into_any(),
     };
     let badge = Callback::new(move |index| {
-        let mark = Memo::new(move |_| open.sheet.read().outcome(index).mark(scorer.get()));
+        let mark = Memo::new(move |_| evaluation.read().mark(0, index));
         (move || view! { <Mark mark=mark.get() /> }).into_any()
     });
     let pairs = probe_pairs(&data.read_value(), &data.read_value());
@@ -116,20 +100,17 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         view! {
             <SampleHeading data index />
             {pair}
-            <SampleResult open index />
+            <SampleResult evaluation index />
             <SampleContext data index />
         }
         .into_any()
     });
     let probe = (first != Figures::Probes).then(|| {
-        view! { <a class="button" href=probe_route(&run).to_hash()>"Probe this model"</a> }
+        view! { <a class="button" href=move || probe_route(&navigation.tracked(), &open.run.read()).to_hash()>"Probe this model"</a> }
     });
-    let ablation = run.ablation.as_ref().map(|it| {
-        view! {
-            <a class="button quiet" href=navigation.current().to_ablation(&it.id).to_hash()>
-                {if it.repeat.is_some() { "Its repeats" } else { "Its ablation" }}
-            </a>
-        }
+    let group = run.group.as_ref().map(|_| {
+        let href = move || navigation.link(|route| *route = route.to_group(open.run.read().group_id()));
+        view! { <a class="button quiet" href=href>{if run.is_repeat() { "Its repeats" } else { "Its ablation" }}</a> }
     });
     let rename = (!run.is_built_in()).then(|| {
         let current = Signal::derive(move || open.run.with(|it| [it.title(), it.note.clone()]));
@@ -139,17 +120,12 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
         };
         view! { <Rename current on_save /> }
     });
-    let table = move || {
-        let whole = if viewing.conditions.read().is_empty() {
-            "all".to_owned()
-        } else {
-            viewing.conditions.read().join("; ")
-        };
-        let caption = format!("{}. {}", open.run.read().label(), viewing.basis.get());
-        Table {
-            caption,
-            ..accuracy_table(&data.read_value(), &report.read(), &whole)
-        }
+    let notices = studio().notices;
+    let export_zip = move |_| {
+        notices.try_save(
+            &(file_name(&open.run.read().title()) + ".zip"),
+            run_zip(&whole.read(), 0),
+        )
     };
     view! {
         <header class="page-heading">
@@ -169,11 +145,11 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
             </div>
             <div class="actions">
                 {rename}
-                {ablation}
+                {group}
                 {source_link(data)}
                 {probe}
                 <button on:click=move |_| open.export_file()>"Export run file"</button>
-                <button on:click=move |_| open.export_zip()>"Export zip"</button>
+                <button on:click=export_zip>"Export zip"</button>
             </div>
         </header>
         <RunStatus open />
@@ -183,11 +159,10 @@ pub fn RunReport(open: OpenRun) -> impl IntoView {
                 {offered.into_iter().map(tab).collect_view()}
             </span>
             <div class="actions">
-                <ScorerSwitch />
-                <ExportMenu name="accuracies" table />
+                <ScoringChoice evaluation=whole />
+                <ExportMenu name="accuracies" figure=move || evaluation.read().accuracies_figure(0) />
             </div>
         </div>
-        <CountingChoice />
         {figures}
         <AfterPaint>
             <SampleBrowser data samples=listed badge detail />

@@ -1,27 +1,30 @@
 //! What a run replied to one sample, and why that is right or wrong.
 
 use leptos::prelude::*;
-use ptool_studio::run::{Outcome, OutcomeKind, Reply};
+use ptool_studio::evaluation::Evaluation;
+use ptool_studio::run::{Outcome, Reply};
 use ptool_studio::score::Verdict;
 
-use super::revising::CorrectReference;
+use super::edit_reference::EditReference;
+use super::scores::scores;
 use crate::components::{Judgement, Mark, RawReply, ReferenceCall};
-use crate::state::OpenRun;
 
 #[component]
-pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
-    let data = open.data;
+pub fn SampleResult(evaluation: Memo<Evaluation>, index: usize) -> impl IntoView {
+    let data = scores().data;
     let state = Memo::new(move |_| {
-        let sheet = open.sheet.read();
+        let evaluation = evaluation.read();
+        let sheet = evaluation.sheet(0);
         let reply = sheet.replies().get(&index).cloned();
         (
             reply,
             sheet.outcome(index).clone(),
             sheet.final_call(index).cloned(),
+            evaluation.verdict(0, index).is_some(),
         )
     });
     move || {
-        let (reply, outcome, final_call) = state.get();
+        let (reply, outcome, final_call, counts) = state.get();
         let follow_up = reply.as_ref().and_then(Reply::follow_up).map(|then| {
             let values = data.read_value().samples[index].missing_values();
             follow_up(values.unwrap_or_default(), then, final_call)
@@ -36,37 +39,39 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
             .as_ref()
             .map(|it| it.text().into_owned())
             .filter(|it| completion.is_some() || !it.is_empty());
-        let is_scored = matches!(outcome, Outcome::Answered(_));
-        let own_outcome = open.job.peek(|it| it.sheet.outcome(index).kind());
+        let counting = if counts {
+            "It counts as wrong."
+        } else {
+            "It is not scored."
+        };
         let note = match (&reply, &outcome) {
-            _ if is_scored && own_outcome != OutcomeKind::Answered => Some(format!(
-                "{}. As you chose, it is scored as an empty reply.",
-                own_outcome.label()
-            )),
-            (None, _) => Some("Not run. This sample has no reply, and is not scored.".to_owned()),
+            (None, _) => Some(format!("This sample was not run. {counting}")),
             (Some(Reply::Failed(message)), _) => {
-                Some(format!("Endpoint error, so not scored. {message}"))
+                Some(format!("Endpoint error. {counting} {message}"))
             }
             (Some(Reply::NotText(json)), _) => Some(format!(
                 "The imported reply is not text, which is malformed for the official scorer: {json}"
             )),
-            (_, Outcome::EndpointError) => {
-                Some("The server cut the prompt, so this reply is not scored.".to_owned())
+            (Some(Reply::FromOtherModel(_)), Outcome::EndpointError) => {
+                Some(format!("This reply came from another model. {counting}"))
             }
-            (_, Outcome::CutOff) => Some("Cut off by the token limit, so not scored.".to_owned()),
+            (_, Outcome::EndpointError) => Some(format!(
+                "The server cut the prompt of this reply. {counting}"
+            )),
+            (_, Outcome::CutOff) => Some(format!("The token limit cut this reply off. {counting}")),
             _ => malformed.map(|it| {
                 format!("The server could not read the model’s call, so the answer is wrong. {it}")
             }),
         };
-        let is_answered = own_outcome == OutcomeKind::Answered;
+        let is_answered = matches!(outcome, Outcome::Answered(_));
         let replies = Vec::from_iter(text.clone());
         view! {
             <section class="card" aria-label="Result">
-                <h3>"Reply "<span class="source">{open.run.read().label()}</span></h3>
+                <h3>"Reply "<span class="source">{evaluation.read_untracked().run(0).label()}</span></h3>
                 {note.map(|note| view! { <p class="callout">{note}</p> })}
                 {reasoning}
                 {native}
-                {if let (Outcome::Answered(verdicts), true) = (outcome, is_answered) {
+                {if let Outcome::Answered(verdicts) = outcome {
                     let (reply, verdicts) = (text.unwrap_or_default(), *verdicts);
                     view! { <Judgement data index reply verdicts /> }.into_any()
                 } else {
@@ -75,7 +80,7 @@ pub fn SampleResult(open: OpenRun, index: usize) -> impl IntoView {
                 {follow_up}
             </section>
             {(!is_answered).then(|| view! { <ReferenceCall data index /> })}
-            <CorrectReference data index replies />
+            <EditReference data index replies />
         }
     }
 }

@@ -1,44 +1,51 @@
 //! Which runs the grid and the exports take.
 
 use leptos::prelude::*;
+use ptool_studio::evaluation::Evaluation;
 
+use super::scores::derived;
 use crate::state::{OpenRun, studio};
 
-/// Those that the route names. Otherwise the user's own, if there are enough to compare.
-pub fn chosen_runs(runs: Memo<Vec<OpenRun>>) -> Memo<Vec<OpenRun>> {
-    let named = studio().navigation.watch(|route| route.chosen_runs.clone());
-    Memo::new(move |_| {
-        let such = |is_such: &dyn Fn(&OpenRun) -> bool| {
-            Vec::from_iter(runs.get().into_iter().filter(is_such))
-        };
-        let named = such(&|it| named.read().contains(&it.run.read_untracked().id));
-        let own = such(&|it| !it.run.read_untracked().is_built_in());
+/// The runs that the route names. Otherwise the user's own, if there are enough to compare.
+pub fn chosen_runs(all: Memo<Evaluation>) -> Memo<Evaluation> {
+    let named = studio().navigation.watch(|route| route.runs().chosen_runs);
+    derived(move |_| {
+        let all = all.read();
+        let named: Vec<usize> = all
+            .run_indices()
+            .filter(|run| named.read().contains(&all.run(*run).id))
+            .collect();
+        let own: Vec<usize> = all
+            .run_indices()
+            .filter(|run| !all.run(*run).is_built_in())
+            .collect();
         match (named.is_empty(), own.len()) {
-            (false, _) => named,
-            (true, 2..) => own,
-            (true, _) => runs.get(),
+            (false, _) => all.of_runs(named),
+            (true, 2..) => all.of_runs(own),
+            (true, _) => all.clone(),
         }
     })
 }
 
 #[component]
-pub fn RunChoice(runs: Memo<Vec<OpenRun>>, chosen: Memo<Vec<OpenRun>>) -> impl IntoView {
+pub fn RunChoice(runs: Memo<Vec<OpenRun>>, chosen: Memo<Evaluation>) -> impl IntoView {
     let navigation = studio().navigation;
+    let is_chosen = move |open: OpenRun| chosen.read().index_of(&open.run.read().id).is_some();
     let choice = move |open: OpenRun| {
         let toggle = move |_| {
             let after = runs
                 .get()
                 .into_iter()
-                .filter(|it| chosen.read().contains(it) != (*it == open));
-            let ids = after.map(|it| it.run.read().id.clone()).collect();
-            navigation.adjust(|route| route.chosen_runs = ids);
+                .filter(|other| is_chosen(*other) != (*other == open));
+            let ids = after.map(|open| open.run.read().id.clone()).collect();
+            navigation.adjust(|route| route.change_runs(|state| state.chosen_runs = ids));
         };
         view! {
             <label class="check">
                 <input
                     type="checkbox"
-                    prop:checked=move || chosen.read().contains(&open)
-                    disabled=move || *chosen.read() == [open]
+                    prop:checked=move || is_chosen(open)
+                    disabled=move || is_chosen(open) && chosen.read().run_indices().len() == 1
                     on:change=toggle
                 />
                 <span>{move || open.run.read().title()}" "<span class="source">{move || open.run.read().source_label()}</span></span>
@@ -47,7 +54,7 @@ pub fn RunChoice(runs: Memo<Vec<OpenRun>>, chosen: Memo<Vec<OpenRun>>) -> impl I
     };
     view! {
         <div class="choices" role="group" aria-label="Runs to include">
-            <For each=move || runs.get() key=|it| it.run children=choice />
+            <For each=move || runs.get() key=|open| open.run children=choice />
         </div>
     }
 }

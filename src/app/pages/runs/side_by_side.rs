@@ -1,28 +1,67 @@
 //! One sample's reference answer, beside the replies of several runs.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::{AlignedRow, GivenValue, side_by_side};
+use ptool_studio::evaluation::{AlignedRow, Evaluation, GivenValue, side_by_side};
 
-use super::revising::CorrectReference;
-use super::viewing::viewing;
+use super::edit_reference::EditReference;
+use super::scores::scores;
 use crate::components::{Mark, RawReply, TagChip, table_head};
-use crate::state::{OpenRun, studio};
+
+/// Runs that gave one reply to a sample, and have one verdict.
+#[derive(Clone, PartialEq)]
+pub struct Column {
+    heading: String,
+    labels: Vec<String>,
+    reply: String,
+    mark: (&'static str, Option<bool>),
+    /// Why the reply has its verdict. `None` for a sample with no answer.
+    explanation: Option<String>,
+}
+
+impl Column {
+    /// The first of the runs speaks for them.
+    pub fn new(evaluation: &Evaluation, heading: String, runs: &[usize], sample: usize) -> Self {
+        let sheet = evaluation.sheet(runs[0]);
+        let reply = sheet.text(sample).into_owned();
+        let label = |run: &usize| match evaluation.run(*run) {
+            run if run.title() == heading => run.source_label().to_owned(),
+            run => run.label(),
+        };
+        Self {
+            labels: runs.iter().map(label).collect(),
+            mark: evaluation.mark(runs[0], sample),
+            explanation: sheet
+                .outcome(sample)
+                .verdict(evaluation.scoring().scorer)
+                .map(|verdict| verdict.sentence(&reply)),
+            heading,
+            reply,
+        }
+    }
+}
 
 #[component]
 pub fn SideBySide(
-    /// Each heading, with the runs under it. The first one's reply speaks for them.
-    columns: Vec<(String, Vec<OpenRun>)>,
+    columns: Memo<Vec<Column>>,
     index: usize,
     #[prop(optional)] is_suspect: bool,
 ) -> impl IntoView {
-    let (data, dataset) = (viewing().data, viewing().data.get_value());
-    let scorer = studio().navigation.watch(|route| route.scorer);
+    move || table(&columns.read(), index, is_suspect)
+}
+
+fn table(columns: &[Column], index: usize, is_suspect: bool) -> impl IntoView + use<> {
+    let data = scores().data;
+    let dataset = data.get_value();
     let sample = &dataset.samples[index];
-    let texts = Vec::from_iter(
-        columns
-            .iter()
-            .map(|(_, it)| it[0].sheet.read_untracked().text(index).into_owned()),
-    );
+    // What was cut off is not an answer, so it is not set beside the reference.
+    let answer = |column: &Column| {
+        column
+            .explanation
+            .as_ref()
+            .map(|_| column.reply.clone())
+            .unwrap_or_default()
+    };
+    let texts: Vec<String> = columns.iter().map(answer).collect();
     let row = |(number, line): (usize, AlignedRow)| {
         let name = match line.parameter {
             Some(name) => view! {
@@ -47,39 +86,26 @@ pub fn SideBySide(
         &Vec::from_iter(texts.iter().map(String::as_str)),
     );
     let rows = rows.into_iter().enumerate().map(row).collect_view();
-    let reply = |side: usize| {
-        let ((heading, runs), text) = (columns[side].clone(), texts[side].clone());
-        let (open, label) = (
-            runs[0],
-            |it: &OpenRun| view! { " "<span class="source">{it.run.with_untracked(|it| if it.title() == heading { it.source_label().to_owned() } else { it.label() })}</span> },
-        );
-        let verdict = Memo::new(move |_| {
-            let sheet = open.sheet.read();
-            sheet.outcome(index).verdict(scorer.get()).cloned()
-        });
-        let said = text.clone();
-        let judgement = move || {
-            let verdict = verdict.get()?;
-            Some(view! {
-                <Mark mark=verdict.mark() />
-                " "
-                {verdict.sentence(&said)}
-            })
-        };
+    let reply = |Column {
+                     heading,
+                     labels,
+                     reply,
+                     mark,
+                     explanation,
+                 }| {
+        let label = |label: String| view! { " "<span class="source">{label}</span> };
         view! {
             <div class="stack">
-                <h3>
-                    {heading.clone()}{runs.iter().map(label).collect_view()}
-                </h3>
-                <p>{judgement}</p>
-                <RawReply text fault=None />
+                <h3>{heading}{labels.into_iter().map(label).collect_view()}</h3>
+                <p><Mark mark />" "{explanation}</p>
+                {(!reply.is_empty()).then(|| view! { <RawReply text=reply fault=None /> })}
             </div>
         }
     };
     let headings = Vec::from_iter(
         ["Reference"]
             .into_iter()
-            .chain(columns.iter().map(|(it, _)| it.as_str())),
+            .chain(columns.iter().map(|column| column.heading.as_str())),
     );
     view! {
         <section class="card" aria-label="Side by side">
@@ -90,9 +116,9 @@ pub fn SideBySide(
                 </table>
             </div>
             <p class="muted">"Arguments are aligned and marked by the corrected scorer."</p>
-            <div class="two-replies">{(0..columns.len()).map(reply).collect_view()}</div>
+            <div class="two-replies">{columns.iter().cloned().map(reply).collect_view()}</div>
         </section>
-        <CorrectReference data index replies=texts.clone() is_open=is_suspect />
+        <EditReference data index replies=texts.clone() is_open=is_suspect />
     }
 }
 

@@ -2,50 +2,48 @@
 
 use leptos::prelude::*;
 use ptool_studio::dataset::Facet;
-use ptool_studio::evaluation::{Cause, breakdown, confusion, disagreements};
-use ptool_studio::render::{Matrix, Measure};
+use ptool_studio::evaluation::{Cause, Evaluation, Matrix, Measure, Plot};
 use ptool_studio::score::Scorer;
 
 use super::rates::samples_link;
-use super::viewing::viewing;
-use crate::components::{ChartCard, ExportMenu, table_head};
-use crate::state::{OpenRun, studio};
+use super::scores::{derived, scores};
+use crate::components::{Captioner, ChartCard, ExportMenu, table_head};
+use crate::state::studio;
 
-/// The samples of a run that the filters let through.
+/// The evaluation of one run, on the samples that the filters let through.
 #[derive(Clone, Copy)]
-pub struct Slice {
-    pub open: OpenRun,
-    pub samples: Memo<Vec<usize>>,
-    pub scorer: Memo<Scorer>,
-}
+pub struct Slice(pub Memo<Evaluation>);
 
 impl Slice {
-    pub fn caption(self) -> Signal<String> {
-        let basis = viewing().basis;
-        Signal::derive(move || {
-            format!(
-                "{}, {} scorer. {}",
-                self.open.run.read().label(),
-                self.scorer.get().key(),
-                basis.get()
-            )
-        })
+    pub fn captioner(self) -> Captioner {
+        Callback::new(move |(title, plot): (String, _)| self.0.read().chart_figure(0, &title, plot))
+    }
+
+    /// For what only the corrected scorer can tell.
+    pub fn by_corrected_scorer(self) -> Self {
+        Self(derived(move |_| {
+            self.0.read().with_scorer(Scorer::Corrected)
+        }))
     }
 }
 
 #[component]
 pub fn Groups(slice: Slice) -> impl IntoView {
-    let (navigation, open) = (studio().navigation, slice.open);
+    let navigation = studio().navigation;
     let chart = move |(title, facet): (&'static str, Facet)| {
         let chosen = navigation.watch(move |route| route.filter.chosen.get(&facet).cloned());
         let bar = move |measure| navigation.group_bar(measure, facet, chosen.read().as_ref());
         let bars = move || {
-            let (dataset, sheet) = (open.data.read_value(), open.sheet.read());
-            let (scorer, samples) = (slice.scorer.get(), slice.samples.read());
-            let chart = breakdown(&dataset, &sheet, scorer, &samples, facet);
-            chart.0.into_iter().map(bar).collect()
+            slice
+                .0
+                .read()
+                .breakdown(0, facet)
+                .0
+                .into_iter()
+                .map(bar)
+                .collect()
         };
-        view! { <ChartCard title caption=slice.caption() bars /> }
+        view! { <ChartCard title captioner=slice.captioner() bars /> }
     };
     let facets = [
         ("By split", Facet::Split),
@@ -60,7 +58,7 @@ pub fn Groups(slice: Slice) -> impl IntoView {
     ];
     let facets = facets
         .into_iter()
-        .filter(|(_, it)| it.divides(&open.data.read_value()));
+        .filter(|(_, it)| it.divides(&scores().data.read_value()));
     view! {
         <p class="muted">
             "Overall accuracy in each group, or for a parameter how often its value is right. A bar filters the samples."
@@ -71,13 +69,10 @@ pub fn Groups(slice: Slice) -> impl IntoView {
 
 #[component]
 pub fn Confusion(slice: Slice) -> impl IntoView {
-    let matrices = Memo::new(move |_| {
-        let (dataset, sheet) = (slice.open.data.read_value(), slice.open.sheet.read());
-        confusion(&dataset, &sheet, slice.scorer.get(), &slice.samples.read())
-    });
+    let matrices = Memo::new(move |_| slice.0.read().confusion(0));
     let card = move |(heading, matrix)| {
         let title = format!("Platforms in {heading}");
-        view! { <MatrixCard heading title matrix caption=slice.caption() /> }
+        view! { <MatrixCard heading title matrix captioner=slice.captioner() /> }
     };
     let note = move || match matrices.read().is_empty() {
         true => "Not applicable: no answered sample has a choice of platforms.",
@@ -98,7 +93,7 @@ pub fn MatrixCard(
     heading: String,
     title: String,
     matrix: Matrix,
-    caption: Signal<String>,
+    captioner: Captioner,
 ) -> impl IntoView {
     let row = |(expected, cells): &(String, Vec<Vec<usize>>)| {
         let cell = |(column, chosen): (usize, &String)| {
@@ -130,8 +125,8 @@ pub fn MatrixCard(
                 <h2>{heading}</h2>
                 <ExportMenu
                     name=title.get_value()
-                    table=move || matrix.read_value().table("Reference")
-                    svg=move || matrix.read_value().svg(&title.read_value(), &caption.read())
+                    figure=move || captioner.run((title.get_value(), Plot::Matrix(matrix.get_value())))
+                    has_plot=true
                 />
             </div>
             <div class="scrolls">
@@ -146,10 +141,8 @@ pub fn MatrixCard(
 
 #[component]
 pub fn Disagreements(slice: Slice) -> impl IntoView {
-    let (navigation, Slice { open, samples, .. }) = (studio().navigation, slice);
-    let groups = Memo::new(move |_| {
-        disagreements(&open.data.read_value(), &open.sheet.read(), &samples.read())
-    });
+    let navigation = studio().navigation;
+    let groups = Memo::new(move |_| slice.0.read().disagreements(0));
     let bar = move |(cause, samples): (Cause, Vec<usize>)| {
         let measure = Measure::count(cause.label(), samples.len());
         navigation.bar(measure, false, move |route| {
@@ -164,7 +157,7 @@ pub fn Disagreements(slice: Slice) -> impl IntoView {
         }
     };
     view! {
-        <ChartCard title="Where the scorers disagree" caption=slice.caption() bars>
+        <ChartCard title="Where the scorers disagree" captioner=slice.captioner() bars>
             <p class="muted">{note}</p>
         </ChartCard>
     }

@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use ptool_studio::job::{Activity, Ending, PauseReason};
 use ptool_studio::language::pluralized;
-use ptool_studio::run::{OutcomeKind, RunJob, Scope};
+use ptool_studio::run::{Accepted, GroupRole, OutcomeKind, Scope};
 
 use crate::components::{BatchButtons, ModelButtons, PauseButtons, action, muted, pause_text};
 use crate::state::OpenRun;
@@ -13,7 +12,7 @@ use crate::state::OpenRun;
 #[component]
 pub fn RunStatus(open: OpenRun) -> impl IntoView {
     let is_busy = Memo::new(move |_| open.job.is_busy());
-    let warnings = open.job.watch(|it| it.run.warnings(&it.sheet));
+    let warnings = open.job.watch(|it| it.run.import_warnings().to_vec());
     let warning = |text: String| view! { <p>{text}</p> };
     view! {
         <Show when=move || is_busy.get() fallback=move || view! { <Stopped open /> }>
@@ -50,18 +49,15 @@ pub fn JointStatus(runs: Vec<OpenRun>) -> impl IntoView {
             .map(|it| it.pending(Scope::Errors))
             .sum::<usize>();
         let is_offered = busy.get().is_none() && failed.iter().any(|it| Some(*it) != active.get());
-        let retry = move || {
-            spawn_local(OpenRun::execute_in_turn(
-                failed.iter().map(|it| (*it, Scope::Errors)).collect(),
-            ))
-        };
+        let first = *failed.first()?;
+        let retry = move || first.retry_group();
         is_offered.then(|| action(format!("Retry all {}", pluralized(count, "error")), retry))
     };
     move || {
         let open = active.get()?;
-        let heading = match open.run.read_untracked().repeat() {
-            Some(number) => format!("Repeat {number}"),
-            None => format!("Condition: {}", open.condition().label().to_lowercase()),
+        let heading = match open.run.read_untracked().role()? {
+            GroupRole::Repeat(number) => format!("Repeat {number}"),
+            condition => format!("Condition: {}", condition.label()),
         };
         Some(view! {
             <div class="spread"><h2>{heading}</h2>{retry_all}</div>
@@ -73,6 +69,7 @@ pub fn JointStatus(runs: Vec<OpenRun>) -> impl IntoView {
 #[component]
 fn Running(open: OpenRun) -> impl IntoView {
     let job = open.job;
+    let scorer = job.studio.navigation.watch(|route| route.scoring.scorer);
     let progress = move || job.status.read().progress;
     let line = move || {
         let state = match job.activity.get() {
@@ -80,7 +77,7 @@ fn Running(open: OpenRun) -> impl IntoView {
             _ => "Running",
         };
         let count = (progress().total > 0).then(|| progress().to_string());
-        let accuracy = job.read(RunJob::accuracy_so_far);
+        let accuracy = job.read(|job| job.accuracy_so_far(scorer.get()));
         let parts = [Some(state.to_owned()), count, accuracy];
         parts.into_iter().flatten().join(" · ")
     };
@@ -126,21 +123,26 @@ fn Stopped(open: OpenRun) -> impl IntoView {
         let reason = activity.pause_reason();
         let is_unsaved = matches!(reason, Some(PauseReason::Storage(_)));
         let (state, detail) = describe(open, &activity, remaining);
-        let go_on_anyway = move || {
-            job.edit(RunJob::accept_cut_prompts);
-            resume();
+        let go_on_accepting = move |label: &str, accept: fn(&mut Accepted)| {
+            action(label, move || {
+                job.edit(|job| job.change_run(|run| accept(&mut run.accepts)));
+                resume();
+            })
         };
         let has_requests = run.source.endpoint().is_some() && remaining + errors > 0;
-        // The runs of an ablation change their model together, or not at all.
-        let may_switch = run.ablation.is_none() || reason.is_some();
+        // The runs of a group change their model together, or not at all.
+        let may_switch = run.group.is_none() || reason.is_some();
         let actions = [
             has_requests.then(|| view! { <BatchButtons job /> }.into_any()),
             (has_requests && may_switch).then(|| {
                 view! { <ModelButtons job resume=move || open.execute(Scope::Both) /> }.into_any()
             }),
-            is_unsaved.then(|| action("Export now", move || open.export_zip())),
+            is_unsaved.then(|| action("Export now", move || open.export_file())),
             matches!(reason, Some(PauseReason::PromptCut { .. }))
-                .then(|| action("Continue anyway", go_on_anyway)),
+                .then(|| go_on_accepting("Continue anyway", |accepts| accepts.cut_prompts = true)),
+            matches!(reason, Some(PauseReason::ModelChanged { .. })).then(|| {
+                go_on_accepting("Count both models", |accepts| accepts.model_changes = true)
+            }),
             (remaining == 0 && run.source.endpoint().is_some() && questions.get() > 0).then(|| {
                 action(
                     format!(
@@ -181,16 +183,24 @@ fn describe(open: OpenRun, activity: &Activity, remaining: usize) -> (&'static s
     match activity {
         Activity::Stopped(Ending::Halted(reason)) => pause_text(open.job, reason),
         _ if remaining == 0 => {
-            let report = open
-                .job
-                .read(|it| it.sheet.report(&it.dataset, it.dataset.all_samples()));
-            let unscored = [OutcomeKind::EndpointError, OutcomeKind::CutOff];
-            let detail = match unscored.map(|it| report.overall.count(it)) {
+            let count = |kind: OutcomeKind| {
+                let sheet = open.sheet.read();
+                sheet
+                    .replies()
+                    .keys()
+                    .filter(|sample| sheet.outcome(**sample).kind() == kind)
+                    .count()
+            };
+            let detail = match [OutcomeKind::EndpointError, OutcomeKind::CutOff].map(count) {
                 [0, 0] => "Every reply is saved.".to_owned(),
+                [errors, 0] => format!("It has {}.", pluralized(errors, "endpoint error")),
+                [0, cut_off] => {
+                    format!("The token limit cut off {}.", pluralized(cut_off, "reply"))
+                }
                 [errors, cut_off] => format!(
-                    "Unless unanswered samples count as wrong, the scores leave out {} and {}.",
+                    "It has {}, and the token limit cut off {}.",
                     pluralized(errors, "endpoint error"),
-                    pluralized(cut_off, "cut-off reply")
+                    pluralized(cut_off, "reply")
                 ),
             };
             ("Finished.", detail)

@@ -1,9 +1,7 @@
 //! Why values were wrong.
 
 use leptos::prelude::*;
-use ptool_studio::evaluation::ValueFaults;
-use ptool_studio::render::Measure;
-use ptool_studio::score::Scorer;
+use ptool_studio::evaluation::Measure;
 
 use super::slices::Slice;
 use crate::components::ChartCard;
@@ -11,18 +9,9 @@ use crate::state::studio;
 
 #[component]
 pub fn WrongValues(slice: Slice) -> impl IntoView {
-    let (navigation, open) = (studio().navigation, slice.open);
-    let slice = Slice {
-        scorer: Memo::new(|_| Scorer::Corrected),
-        ..slice
-    };
-    let faults = Memo::new(move |_| {
-        ValueFaults::new(
-            &open.data.read_value(),
-            &open.sheet.read(),
-            &slice.samples.read(),
-        )
-    });
+    let navigation = studio().navigation;
+    let slice = slice.by_corrected_scorer();
+    let faults = Memo::new(move |_| slice.0.read().value_faults(0));
     let bar = move |(label, samples): (String, Vec<usize>)| {
         navigation.bar(Measure::count(&label, samples.len()), false, move |route| {
             route.keep_only(&label, &samples)
@@ -45,11 +34,11 @@ pub fn WrongValues(slice: Slice) -> impl IntoView {
     };
     view! {
         <div class="breakdown wide">
-            <ChartCard title="Why values were wrong" caption=slice.caption() bars=kinds>
+            <ChartCard title="Why values were wrong" captioner=slice.captioner() bars=kinds>
                 <p class="muted">{note}</p>
             </ChartCard>
             <Show when=move || !faults.read().wrong_fields.is_empty()>
-                <ChartCard title="Which field for which" caption=slice.caption() bars=fields />
+                <ChartCard title="Which field for which" captioner=slice.captioner() bars=fields />
             </Show>
         </div>
     }

@@ -49,7 +49,7 @@ pub fn Candidates(page: ProjectView, stage: Stage) -> impl IntoView {
     });
     let wanted = page
         .navigation
-        .watch(|route| Digest::try_from(route.node.clone()?).ok());
+        .watch(|route| Digest::try_from(route.node()?).ok());
     let place = Memo::new(move |_| place_of(wanted.get(), &ids.read()));
     let queue = Queue {
         page,

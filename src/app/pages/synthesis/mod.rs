@@ -22,14 +22,14 @@ mod status;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::id::ProjectId;
-use ptool_studio::route::Page;
+use ptool_studio::route::PageKind;
 
 use crate::components::{EmptyState, Opening};
 use crate::state::studio;
 
 #[component]
 pub fn Synthesis() -> impl IntoView {
-    let id = studio().navigation.watch(|route| route.project.clone());
+    let id = studio().navigation.watch(|route| route.synthesis().project);
     move || match id.get() {
         Some(id) => view! { <StoredProject id /> }.into_any(),
         None => view! { <start::Start /> }.into_any(),
@@ -69,5 +69,5 @@ fn StoredProject(id: ProjectId) -> impl IntoView {
 fn home_link() -> String {
     studio()
         .navigation
-        .link(|route| *route = route.to_page(Page::Synthesis))
+        .link(|route| *route = route.to_page(PageKind::Synthesis))
 }

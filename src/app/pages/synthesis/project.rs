@@ -37,7 +37,7 @@ pub fn ProjectPage(open: OpenProject) -> impl IntoView {
         popup: RwSignal::new(None),
         due,
     };
-    let chosen = studio().navigation.watch(|route| route.stage);
+    let chosen = studio().navigation.watch(|route| route.synthesis().stage);
     let shown = Memo::new(move |_| chosen.get().unwrap_or_else(|| due.get()));
     // A trial is only of use if it is seen.
     Effect::watch(
@@ -123,7 +123,11 @@ fn Tab(page: ProjectView, stage: Stage, shown: Memo<Stage>) -> impl IntoView {
             _ => (share, format!("{done} of {total}")),
         }
     });
-    let href = move || navigation.link(|route| (route.stage, route.node) = (Some(stage), None));
+    let href = move || {
+        navigation.link(|route| {
+            route.change_synthesis(|state| (state.stage, state.node) = (Some(stage), None))
+        })
+    };
     view! {
         <li>
             <a
@@ -144,8 +148,8 @@ fn StageBar(page: ProjectView, stage: Stage) -> impl IntoView {
     let (navigation, open, due) = (page.navigation, page.open, page.due);
     let run = move |stage: Stage, goal: Goal| {
         navigation.adjust(|route| {
-            if route.stage != Some(stage) {
-                (route.stage, route.node) = (Some(stage), None);
+            if route.synthesis().stage != Some(stage) {
+                route.change_synthesis(|state| (state.stage, state.node) = (Some(stage), None));
             }
         });
         open.execute(goal);

@@ -23,7 +23,7 @@ impl Queue {
         if let Some(id) = self.ids.read().get(place) {
             self.error.set(None);
             let navigation = self.page.navigation;
-            navigation.adjust(|route| route.node = Some(id.to_string()));
+            navigation.adjust(|route| route.select_node(Some(id.to_string())));
         }
     }
 
@@ -52,7 +52,9 @@ impl Queue {
         let Some(id) = self.selected() else { return };
         // The page stays here, wherever the job goes.
         self.page.navigation.adjust(|route| {
-            (route.stage, route.node) = (Some(Stage::Verification), Some(id.to_string()))
+            route.change_synthesis(|state| {
+                (state.stage, state.node) = (Some(Stage::Verification), Some(id.to_string()))
+            })
         });
         self.page.open.drafts.write().entry(id).or_default();
     }

@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::dataset::Dataset;
+use ptool_studio::evaluation::{Figure, Measure};
 use ptool_studio::export::{
     dataset_json, file_name, split_folders_zip, training_folder, training_lines, zipped,
 };
 use ptool_studio::language::{percentage, pluralized};
-use ptool_studio::render::Measure;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 use ptool_studio::run::Template;
 use ptool_studio::synthesis::{Card, Counts, Pipeline, ProjectFile, Split};
 
@@ -27,7 +27,7 @@ pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
             let id = studio.add_dataset(dataset).await.summary.id.clone();
             studio
                 .navigation
-                .go(|route| *route = Route::to_dataset(&id, Page::Samples));
+                .go(|route| *route = Route::to_dataset(&id, PageKind::Samples));
         });
     };
     let why_not = move || {
@@ -43,11 +43,17 @@ pub fn DatasetButtons(open: OpenProject) -> impl IntoView {
             class:primary=move || !is_unready.get() && open.is_finished.get()
             title=why_not
             disabled=is_unready
-            on:click=move |_| export(open, ".json", |it| Ok(dataset_json(it, None).into()))
+            on:click=move |_| export(open, ".json", dataset_file)
         >
             "Export dataset"
         </button>
     }
+}
+
+fn dataset_file(dataset: &Dataset) -> Result<Vec<u8>, String> {
+    dataset_json(dataset, None)
+        .map(Vec::from)
+        .map_err(|error| error.to_string())
 }
 
 fn is_unready(open: OpenProject) -> Memo<bool> {
@@ -73,7 +79,7 @@ pub fn export_project(open: OpenProject) {
 
 fn save(open: OpenProject, ending: &str, bytes: Result<Vec<u8>, String>) {
     let name = file_name(&open.project.read_untracked().name) + ending;
-    open.job.studio.notices.save(&name, bytes);
+    open.job.studio.notices.try_save(&name, bytes);
 }
 
 #[component]
@@ -200,8 +206,16 @@ fn shortcuts(scores: Vec<(&'static str, f64)>) -> impl IntoView {
 fn chart(title: &'static str, counts: Counts, note: Option<String>) -> impl IntoView {
     let bar = |(label, count): &(String, usize)| Bar::plain(Measure::count(label, *count));
     let bars = move || counts.iter().map(bar).collect();
+    let captioner = Callback::new(|(title, plot)| {
+        Figure {
+            title,
+            caption: Card::NOTICE.to_owned(),
+            ..Figure::default()
+        }
+        .with_plot(plot)
+    });
     view! {
-        <ChartCard title caption=Card::NOTICE bars>
+        <ChartCard title captioner bars>
             <p class="muted">{note}</p>
         </ChartCard>
     }

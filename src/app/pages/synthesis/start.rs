@@ -76,7 +76,7 @@ fn project_row(project: &Project) -> impl IntoView + use<> {
     let href = move || {
         studio
             .navigation
-            .link(|route| route.project = Some(id.get_value()))
+            .link(|route| route.change_synthesis(|state| state.project = Some(id.get_value())))
     };
     let on_delete = move || spawn_local(studio.delete_project(id.get_value()));
     let name = project.name.clone();

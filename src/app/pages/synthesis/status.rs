@@ -79,8 +79,9 @@ fn Stopped(page: ProjectView, spent: Memo<String>) -> impl IntoView {
         }
     };
     let resume = move || {
-        page.navigation
-            .adjust(|route| (route.stage, route.node) = (None, None));
+        page.navigation.adjust(|route| {
+            route.change_synthesis(|state| (state.stage, state.node) = (None, None))
+        });
         open.execute(Pipeline::EVERYTHING);
     };
     move || {

@@ -1,6 +1,8 @@
 //! The API tree and its overlays.
 
 use leptos::prelude::*;
+use ptool_studio::dataset::Filter;
+use ptool_studio::evaluation::Evaluation;
 use ptool_studio::tree::Overlay;
 
 use super::panel::Panel;
@@ -15,8 +17,8 @@ const USER: &str = "user:";
 pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
     let (studio, trees) = (studio(), Trees::new(data, portion));
     let (tree, user) = (trees.apis, trees.chosen_user());
-    let run_id = studio.navigation.watch(|route| route.run.clone());
-    let scorer = studio.navigation.watch(|route| route.scorer);
+    let run_id = studio.navigation.watch(|route| route.tree().run);
+    let scoring = studio.navigation.watch(|route| route.scoring);
     studio.offer_built_in_runs(data, move |is_its_id| {
         run_id.read().as_ref().is_some_and(is_its_id)
     });
@@ -25,14 +27,22 @@ pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
         studio.runs.find(&dataset.summary.id, &run_id.get()?)
     });
     let state = TreeState::new(tree, move || match (run.get(), user.get()) {
-        (Some(run), _) => Overlay::accuracy(&tree.read_value(), &run.sheet.read(), scorer.get()),
+        (Some(run), _) => {
+            let evaluation = Evaluation::new(
+                data.get_value(),
+                vec![run.scored()],
+                scoring.get(),
+                &Filter::default(),
+            );
+            Overlay::accuracy(&tree.read_value(), &evaluation, 0)
+        }
         (_, Some(user)) => Overlay::user_activity(&tree.read_value(), &data.read_value(), user),
         _ => Overlay::sample_counts(&tree.read_value()),
     });
     let legend = Signal::derive(move || match (run.get(), user.get()) {
         (Some(run), _) => format!(
-            "Overall accuracy ({}) of {}.",
-            scorer.get().key(),
+            "Overall accuracy ({} scorer) of {}.",
+            scoring.get().scorer.key(),
             run.run.read().label()
         ),
         (_, Some(user)) => format!(
@@ -44,9 +54,11 @@ pub fn ApiTree(data: Data, portion: usize) -> impl IntoView {
     let choose = move |event| {
         let value = event_target_value(&event);
         let after = |prefix| value.strip_prefix(prefix).map(str::to_owned);
-        studio
-            .navigation
-            .go(|route| (route.run, route.person) = (after(RUN).map(Into::into), after(USER)));
+        studio.navigation.go(|route| {
+            route.change_tree(|state| {
+                (state.run, state.person) = (after(RUN).map(Into::into), after(USER))
+            })
+        });
     };
     let runs = move || {
         let runs = studio.runs.of_dataset(&data.read_value().summary.id);

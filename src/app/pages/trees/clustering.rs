@@ -47,9 +47,11 @@ fn Offer(data: Data) -> impl IntoView {
             ..Project::new(id, browser::now(), plan.get_value())
         };
         spawn_local(async move {
-            match parts::project_jobs().await {
-                Ok(code) => (code.start)(studio, project, Stage::Features).await,
-                Err(_) => studio.notices.warn(parts::NOT_LOADED),
+            if parts::start_project(studio, project, Stage::Features)
+                .await
+                .is_err()
+            {
+                studio.notices.warn(parts::NOT_LOADED);
             }
         });
     };

@@ -3,9 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 use leptos::prelude::*;
 use ptool_studio::dataset::{Parameter, Platform, Tool};
+use ptool_studio::evaluation::Measure;
 use ptool_studio::language::{pluralized, shortened};
-use ptool_studio::render::Measure;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::PageKind;
 use ptool_studio::tree::{Node, ParameterKey, Side, Subject, Tree, values_across_users};
 
 use super::Trees;
@@ -35,7 +35,7 @@ pub fn of(trees: Trees, tree: &Tree, node: &Node) -> AnyView {
                 .for_each(|it| it.characteristics.retain(|key, _| key == name));
             let scenario_name = &trees.data.read_value().scenarios[*scenario];
             let label = format!("See {scenario_name} in the API tree");
-            let link = trees.link(Page::ApiTree, label, |it| {
+            let link = trees.link(PageKind::ApiTree, label, |it| {
                 it.subject == Subject::Scenario(*scenario)
             });
             view! {
@@ -132,7 +132,7 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
     let (filled, calls) = (used.from_profile.len(), used.calls);
     let link = |name: &String| {
         // A carried tree may have a node for `passport` and none for `passport.number`.
-        trees.link(Page::FeatureTree, name.clone(), |node| {
+        trees.link(PageKind::FeatureTree, name.clone(), |node| {
             match &node.subject {
                 Subject::Feature(_, own) => own == name || name.starts_with(&format!("{own}.")),
                 _ => false,
@@ -141,9 +141,11 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
     };
     let mut links: Vec<AnyView> = used.by_feature.keys().map(link).collect();
     if links.is_empty() {
-        links.push(trees.link(Page::FeatureTree, "inferred".to_owned(), |it| {
-            it.subject == Subject::Parameter(key.clone())
-        }));
+        links.push(
+            trees.link(PageKind::FeatureTree, "inferred".to_owned(), |it| {
+                it.subject == Subject::Parameter(key.clone())
+            }),
+        );
     }
     let is_usual = 2 * filled > calls;
     let how_often = if is_usual { "usually" } else { "sometimes" };
@@ -157,7 +159,7 @@ fn filling(trees: Trees, key: &ParameterKey) -> impl IntoView + use<> {
 }
 
 fn api_link(trees: Trees, key: &ParameterKey, label: String) -> AnyView {
-    trees.link(Page::ApiTree, label, |node| match &node.subject {
+    trees.link(PageKind::ApiTree, label, |node| match &node.subject {
         Subject::Api { scenario, tool, .. } => {
             *scenario == key.scenario && tool.name == key.function
         }
@@ -176,11 +178,8 @@ fn feature(
     let values = values_across_users(&dataset, name);
     let bars = values.iter().take(VALUES_SHOWN).map(|(value, users)| {
         let person = users.first().map(|it| dataset.users[*it].name.clone());
-        let route = Route {
-            node: Some(node.id.clone()),
-            person,
-            ..trees.route(Page::FeatureTree)
-        };
+        let mut route = trees.route(PageKind::FeatureTree);
+        route.change_tree(|state| (state.node, state.person) = (Some(node.id.clone()), person));
         Bar {
             measure: Measure::count(value.clone(), users.len()),
             href: Some(route.to_hash().into()),

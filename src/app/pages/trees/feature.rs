@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use ptool_studio::playground::sample_for;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 use ptool_studio::tree::{Overlay, Walkthrough};
 
 use super::clustering::ClusterButton;
@@ -23,7 +23,7 @@ pub fn FeatureTree(data: Data, portion: usize) -> impl IntoView {
                     "Features come from profile fields, from parameters that the profile fills, and from "
                     "the characteristics of platforms. These records have none in a shape that we know."
                 </p>
-                <a class="button" href=trees.route(Page::Samples).to_hash()>
+                <a class="button" href=trees.route(PageKind::Samples).to_hash()>
                     "See the samples"
                 </a>
                 <ClusterButton data />
@@ -48,16 +48,18 @@ pub fn FeatureTree(data: Data, portion: usize) -> impl IntoView {
     let choose_user = move |event| {
         tour.set(None);
         navigation.go(|route| {
-            route.person = Some(event_target_value(&event)).filter(|it| !it.is_empty())
+            route.change_tree(|state| {
+                state.person = Some(event_target_value(&event)).filter(|name| !name.is_empty())
+            })
         });
     };
     let edit_link = move || {
         let sample = Some(sample_for(&data.read_value(), Some(user.get()?), 0));
-        let route = Route {
+        let mut route = Route {
             sample,
-            person: navigation.current().person,
-            ..trees.route(Page::Playground)
+            ..trees.route(PageKind::Playground)
         };
+        route.set_person(navigation.current().tree().person);
         Some(view! {
             <a class="button" href=route.to_hash()>
                 "Edit in the playground"

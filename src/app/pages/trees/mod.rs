@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 pub use api::ApiTree;
 pub use feature::FeatureTree;
 use leptos::prelude::*;
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{Page, PageKind, Route};
 use ptool_studio::tree::{Catalogue, Node, ParameterUsage, Tree, api_tree, feature_tree, portions};
 
 use super::dataset_line;
@@ -49,17 +49,17 @@ impl Trees {
         }
     }
 
-    fn route(self, page: Page) -> Route {
-        Route {
-            portion: self.portion.0,
-            ..Route::to_dataset(&self.data.read_value().summary.id, page)
-        }
+    fn route(self, page: impl Into<Page>) -> Route {
+        let mut route = Route::to_dataset(&self.data.read_value().summary.id, page);
+        route.shows_original = studio().navigation.current().shows_original;
+        route.change_tree(|state| state.portion = self.portion.0);
+        route
     }
 
     /// A link to the node with the most samples among those that `is_wanted` accepts.
-    fn link(self, page: Page, label: String, is_wanted: impl Fn(&Node) -> bool) -> AnyView {
+    fn link(self, page: PageKind, label: String, is_wanted: impl Fn(&Node) -> bool) -> AnyView {
         let tree = match page {
-            Page::ApiTree => self.apis.read_value(),
+            PageKind::ApiTree => self.apis.read_value(),
             _ => self.features.read_value(),
         };
         let wanted = tree.nodes.iter().rev().filter(|it| is_wanted(it));
@@ -67,15 +67,15 @@ impl Trees {
             return label.into_any();
         };
         let mut route = self.route(page);
-        route.node = Some(node.id.clone());
+        route.select_node(Some(node.id.clone()));
         view! { <a href=route.to_hash()>{label}</a> }.into_any()
     }
 
     /// The user whom the route names.
     fn chosen_user(self) -> Memo<Option<usize>> {
         studio().navigation.watch(move |route| {
-            let (dataset, name) = (self.data.read_value(), route.person.as_ref()?);
-            dataset.users.iter().position(|it| it.name == *name)
+            let (dataset, name) = (self.data.read_value(), route.tree().person?);
+            dataset.users.iter().position(|it| it.name == name)
         })
     }
 
@@ -118,7 +118,8 @@ fn Portions(trees: Trees) -> impl IntoView {
     let ((shown, count), navigation) = (trees.portion, studio().navigation);
     let choose = move |event| {
         let portion = event_target_value(&event).parse().unwrap_or(0);
-        navigation.go(|route| (route.portion, route.node) = (portion, None));
+        navigation
+            .go(|route| route.change_tree(|state| (state.portion, state.node) = (portion, None)));
     };
     let option = |portion: usize| {
         let label = format!("Portion {} of {count}", portion + 1);

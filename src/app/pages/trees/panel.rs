@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use ptool_studio::id::RunId;
 use ptool_studio::language::{pluralized, shortened};
-use ptool_studio::route::{Page, Route};
+use ptool_studio::route::{PageKind, Route};
 
 use super::{Trees, details};
 use crate::components::TreeState;
@@ -19,7 +19,7 @@ pub fn Panel(
     legend: Signal<String>,
     run: Signal<Option<RunId>>,
 ) -> impl IntoView {
-    let scorer = studio().navigation.watch(|route| route.scorer);
+    let scoring = studio().navigation.watch(|route| route.scoring);
     let content = move || {
         let (tree, dataset) = (state.tree.read_value(), trees.data.read_value());
         let node = &tree.nodes[state.selected.get()];
@@ -33,13 +33,15 @@ pub fn Panel(
                 </li>
             }
         });
-        let page = run.get().map_or(Page::Samples, |_| Page::Runs);
-        let all = Route {
-            filter: node.filter(&dataset),
-            run: run.get(),
-            scorer: scorer.get(),
-            ..trees.route(page)
+        let samples = trees.route(PageKind::Samples);
+        let all = match run.get() {
+            Some(run) => Route {
+                scoring: scoring.get(),
+                ..samples.to_run(&run)
+            },
+            None => samples,
         };
+        let all = all.with_filter(&node.filter(&dataset));
         let listed = node.samples.iter().take(SAMPLES_LISTED).map(|index| {
             let route = Route {
                 sample: Some(*index),

@@ -1,0 +1,90 @@
+//! Editing one sample's reference answer.
+
+use itertools::Itertools;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use ptool_studio::dataset::ReferenceChange;
+use ptool_studio::evaluation::{acceptable_values, typed_reference};
+use ptool_studio::language::shortened;
+
+use crate::components::{Alert, action, after_paint, muted, quiet_button, text_area};
+use crate::state::{Data, Studio, studio};
+
+const MAX_OFFERS: usize = 20;
+
+/// Offers the values of `replies` that the reference does not accept, and a new reference.
+#[component]
+pub fn EditReference(
+    data: Data,
+    index: usize,
+    replies: Vec<String>,
+    #[prop(optional)] is_open: bool,
+) -> impl IntoView {
+    let studio = studio();
+    let dataset = data.read_value();
+    let current = untrack(|| studio.library.dataset())
+        .filter(|current| current.summary.id == dataset.summary.id)?;
+    let sample = Some(&dataset.samples[index]).filter(|sample| sample.expected_action.is_call())?;
+    if current.edits() != dataset.edits() {
+        return Some(muted(
+            "To edit this reference answer, show the edited data first.",
+        ));
+    }
+    let apply = move |change| apply(studio, data, index, change);
+    let offers = acceptable_values(
+        &dataset,
+        index,
+        &replies.iter().map(String::as_str).collect_vec(),
+    );
+    let offers = offers.into_iter().take(MAX_OFFERS).map(|change| {
+        let about = shortened(&change.description(), 200);
+        let label = format!("Accept: {about}");
+        view! {
+            <li class="spread">
+                <p><code>{about}</code></p>
+                <button aria-label=label on:click=move |_| apply(change.clone())>"Accept"</button>
+            </li>
+        }
+    });
+    let text = RwSignal::new(sample.reference_reply());
+    let problem = RwSignal::new(None);
+    let replace = move || {
+        let change = typed_reference(&data.read_value(), index, &text.read());
+        problem.set(change.map(apply).err().map(|error| error.to_string()));
+    };
+    let copy = replies.into_iter().next().filter(|reply| !reply.is_empty());
+    let copy =
+        copy.map(|reply| quiet_button("Start from the reply", move || text.set(reply.clone())));
+    Some(view! {
+        <details class="card" open=is_open>
+            <summary>"Is the reference wrong?"</summary>
+            <div class="stack correcting">
+                <ul class="changes">{offers.collect_view()}</ul>
+                {text_area("Reference", 3, text)}
+                <Alert message=problem />
+                <div class="actions">{action("Edit the reference answer", replace)}{copy}</div>
+                <p class="muted">"An edit applies on every page and in every export. All runs are scored again with no new request, and you can undo it."</p>
+            </div>
+        </details>
+    }.into_any())
+}
+
+/// The page is drawn anew for the edited dataset, and the reader stays where they were.
+fn apply(studio: Studio, data: Data, index: usize, change: ReferenceChange) {
+    let seen = data.get_value();
+    let top = window().scroll_y().unwrap_or(0.0);
+    studio
+        .navigation
+        .adjust(|route| route.shows_original = false);
+    spawn_local(async move {
+        let saved = studio.finish(
+            studio
+                .workspace()
+                .edit_reference(&seen, index, &change)
+                .await,
+        );
+        // A refusal is at the top of the page.
+        let top = saved.map_or(0.0, |()| top);
+        after_paint(move || after_paint(move || window().scroll_to_with_x_and_y(0.0, top)));
+    });
+}

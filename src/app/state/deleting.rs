@@ -1,0 +1,65 @@
+//! Deleting, with an offer to undo it.
+
+use std::rc::Rc;
+
+use futures::FutureExt;
+use leptos::prelude::*;
+use ptool_studio::id::DatasetId;
+use ptool_studio::route::Route;
+use ptool_studio::workspace::{Deleted, WorkspaceError};
+
+use super::{OpenRun, SavedProfiles, Studio, UndoOffer};
+
+impl Studio {
+    pub async fn delete_run(self, open: OpenRun) {
+        let deleted = self.workspace().delete_run(&open.job.session()).await;
+        self.offer_undo(deleted, || {});
+    }
+
+    pub async fn delete_dataset(self, id: DatasetId) {
+        let deleted = self.workspace().delete_dataset(&id).await;
+        if deleted.is_err() {
+            return self.offer_undo(deleted, || {});
+        }
+        let saved = SavedProfiles::edits_to(&id, self.notices);
+        let profiles = saved.all();
+        saved.clear();
+        self.offer_undo(deleted, move || {
+            profiles
+                .iter()
+                .for_each(|(name, profile)| saved.put(name, Some(profile)))
+        });
+        if self.navigation.current().dataset == Some(id) {
+            self.library.current.set(None);
+            self.navigation
+                .adjust(|route| *route = Route::default().to_page(route.kind().section()));
+        }
+    }
+
+    /// `after_undo` puts back what the workspace does not hold.
+    pub(super) fn offer_undo(
+        self,
+        deleted: Result<Deleted, WorkspaceError>,
+        after_undo: impl Fn() + 'static,
+    ) {
+        let Some(deleted) = self.finish(deleted) else {
+            return;
+        };
+        let text = format!("Deleted {}.", deleted.description);
+        let kept = Rc::new((deleted, after_undo));
+        let undo = move || {
+            let kept = Rc::clone(&kept);
+            let work = async move {
+                let (deleted, after_undo) = &*kept;
+                self.finish(self.workspace().undo_delete(deleted).await)
+                    .map(|()| after_undo())
+                    .is_some()
+            };
+            work.boxed_local()
+        };
+        self.notices.offer_undo(UndoOffer {
+            text,
+            undo: Box::new(undo),
+        });
+    }
+}

@@ -1,0 +1,102 @@
+//! `ptool check`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use ptool_studio::dataset::{Dataset, Facet, Filter};
+use ptool_studio::evaluation::{Audit, CardSection, Problem, dataset_card};
+use ptool_studio::render::{aligned, printable};
+
+use crate::files;
+use crate::terminal::print;
+
+pub fn check(data: &Path) -> Result<ExitCode> {
+    let dataset = files::read_data(data)?.dataset;
+    let problems: String = dataset
+        .bad_records
+        .iter()
+        .map(|record| printable(record) + "\n")
+        .collect();
+    let findings = Audit::new(&dataset);
+    print(&(counts(&dataset) + &problems + &audit(&findings)))?;
+    print(&card(&dataset_card(&dataset, &findings)))?;
+    Ok(ExitCode::from(u8::from(!problems.is_empty())))
+}
+
+fn counts(dataset: &Dataset) -> String {
+    let groups = |facet| Filter::default().counts(dataset, facet);
+    let row = |name: &str, count: usize| vec![name.to_owned(), count.to_string()];
+    let mut rows = vec![row("Records loaded", dataset.samples.len())];
+    if dataset.splits.len() > 1 {
+        let splits = groups(Facet::Split).into_iter();
+        rows.extend(splits.map(|(name, count)| row(&format!("  {name}"), count)));
+    }
+    rows.extend([
+        row(
+            "Need the profile",
+            dataset
+                .samples
+                .iter()
+                .filter(|it| it.needs_profile())
+                .count(),
+        ),
+        row("Users", dataset.users.len()),
+        row("Scenarios", dataset.scenarios.len()),
+        row("Platforms in answers", groups(Facet::Platform).len()),
+        row("Functions in answers", groups(Facet::Function).len()),
+        row("Bad records", dataset.bad_records.len()),
+    ]);
+    let summary = &dataset.summary;
+    format!(
+        "{}{}\n{}",
+        printable(&summary.name),
+        summary
+            .origin
+            .label()
+            .map(|label| format!(" ({label})"))
+            .unwrap_or_default(),
+        aligned(&rows)
+    )
+}
+
+/// The number of samples with each problem, then a line for each finding.
+fn audit(audit: &Audit) -> String {
+    let counts =
+        Problem::ALL.map(|it| vec![it.label().to_owned(), audit.count(Some(it)).to_string()]);
+    let findings = (1..).zip(&audit.0).flat_map(|(number, findings)| {
+        findings.iter().map(move |(problem, detail)| {
+            format!(
+                "sample {number}: {}: {}\n",
+                problem.key(),
+                printable(detail)
+            )
+        })
+    });
+    format!(
+        "\nAudit, in samples\n{}{}",
+        aligned(&counts),
+        String::from_iter(findings)
+    )
+}
+
+/// All but its last section, which is the audit.
+fn card(sections: &[CardSection]) -> String {
+    let section = |it: &CardSection| {
+        let lines = it
+            .lines
+            .iter()
+            .map(|it| vec![format!("  {}", printable(&it.label)), it.figure.clone()]);
+        format!(
+            "\n{}. {}\n{}",
+            it.title,
+            it.note,
+            aligned(&Vec::from_iter(lines))
+        )
+    };
+    let shown = sections.split_last().map_or(sections, |(_, rest)| rest);
+    format!(
+        "\nHow far to trust it\n{}",
+        String::from_iter(shown.iter().map(section))
+    )
+}

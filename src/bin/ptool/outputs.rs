@@ -1,0 +1,104 @@
+//! The files that `ptool synth` writes beside its project. It never overwrites a user's own file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use ptool_studio::dataset::official::blob_id;
+use ptool_studio::export::{OutputFile, dataset_json, training_folder};
+use ptool_studio::host::native::FolderStore;
+use ptool_studio::run::Template;
+use ptool_studio::store::{Kind, Store, StoreChange};
+use ptool_studio::synthesis::{Pipeline, Split};
+
+use crate::files;
+use crate::run_folder::refusal;
+
+const NAMES: [&str; 6] = [
+    "dataset.json",
+    "data-card.md",
+    "training/train.jsonl",
+    "training/validation.jsonl",
+    "training/dataset_info.json",
+    "training/README.md",
+];
+const RECORD: &str = "synth";
+
+/// The hashes of all that has been written to each file. The journal keeps them.
+#[derive(Default)]
+pub struct Outputs(BTreeMap<String, BTreeSet<String>>);
+
+impl Outputs {
+    /// Fails if a file that would be overwritten has content that `ptool` did not write.
+    pub async fn check(folder: &Path, store: &FolderStore) -> Result<Self> {
+        let recorded = store.read(Kind::Outputs, RECORD).await?;
+        // A project whose journal has no such record wrote its files before hashes were kept.
+        let are_trusted = recorded.is_none() && store.has(Kind::Project, "").await?;
+        let mut outputs = Self(recorded.unwrap_or_default());
+        for name in NAMES {
+            if let Ok(content) = fs::read(folder.join(name)) {
+                let is_new = outputs
+                    .0
+                    .entry(name.to_owned())
+                    .or_default()
+                    .insert(blob_id(&content));
+                if is_new && !are_trusted {
+                    return Err(refusal(
+                        folder,
+                        &format!("a {name} that ptool did not write, or that was edited since"),
+                    ));
+                }
+            }
+        }
+        Ok(outputs)
+    }
+
+    pub async fn save(&self, store: &FolderStore) -> Result<()> {
+        if store.read(Kind::Outputs, RECORD).await?.as_ref() != Some(&self.0) {
+            store
+                .commit(&[StoreChange::put(Kind::Outputs, RECORD, &self.0)?])
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// The hashes are saved first, so that a kill cannot make a file look like the user's.
+    pub async fn write(
+        &mut self,
+        folder: &Path,
+        store: &FolderStore,
+        outputs: Vec<OutputFile>,
+    ) -> Result<()> {
+        for (name, text) in &outputs {
+            self.0
+                .entry(name.clone())
+                .or_default()
+                .insert(blob_id(text.as_bytes()));
+        }
+        self.save(store).await?;
+        files::write(folder, outputs)
+    }
+}
+
+/// What is accepted so far. Empty if nothing is.
+pub fn output_files(pipeline: &Pipeline) -> Result<Vec<OutputFile>> {
+    let Some(dataset) = pipeline.dataset() else {
+        return Ok(Vec::new());
+    };
+    let [dataset_name, card_name, ..] = NAMES.map(String::from);
+    let training = training_folder(
+        &dataset,
+        Split::Train.name(),
+        &Template::for_dataset(&dataset),
+    );
+    let training = training
+        .into_iter()
+        .flatten()
+        .map(|(name, text)| (format!("training/{name}"), text));
+    let outputs = [
+        (dataset_name, dataset_json(&dataset, None)?),
+        (card_name, pipeline.card().markdown()),
+    ];
+    Ok(outputs.into_iter().chain(training).collect())
+}

@@ -1,0 +1,95 @@
+//! Bar charts and matrices, as data.
+
+use std::iter::once;
+
+use super::{Cell, Table};
+use crate::language::{percentage, with_commas};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measure {
+    pub label: String,
+    pub count: usize,
+    /// With it, the bar is a share. Without, it is a count.
+    pub out_of: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart(pub Vec<Measure>);
+
+/// Samples by what was expected (a row) and what was given (a column).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    pub columns: Vec<String>,
+    pub rows: Vec<(String, Vec<Vec<usize>>)>,
+}
+
+impl Measure {
+    pub fn count(label: impl Into<String>, count: usize) -> Self {
+        Self {
+            label: label.into(),
+            count,
+            out_of: None,
+        }
+    }
+
+    pub fn share(label: &str, hits: usize, total: usize) -> Self {
+        Self {
+            out_of: Some(total),
+            ..Self::count(label, hits)
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self.out_of {
+            Some(total) => format!("{} of {}", percentage(self.length(0)), with_commas(total)),
+            None => with_commas(self.count),
+        }
+    }
+
+    /// From 0 to 1, in a chart whose largest count is `largest`.
+    pub fn length(&self, largest: usize) -> f64 {
+        self.count as f64 / self.out_of.unwrap_or(largest).max(1) as f64
+    }
+}
+
+impl Chart {
+    pub fn largest(&self) -> usize {
+        self.0.iter().map(|it| it.count).max().unwrap_or(0)
+    }
+
+    pub fn table(&self, title: &str) -> Table {
+        let has_shares = self.0.iter().any(|it| it.out_of.is_some());
+        let header = if has_shares {
+            vec![title, "Right", "Of", "Percent"]
+        } else {
+            vec![title, "Count"]
+        };
+        let row = |it: &Measure| {
+            let mut cells = vec![Cell::text(&it.label), Cell::count(it.count)];
+            if let Some(total) = it.out_of {
+                cells.extend([Cell::count(total), Cell::percent(Some(it.length(0)))]);
+            }
+            cells
+        };
+        Table::new(header, self.0.iter().map(row))
+    }
+}
+
+impl Matrix {
+    pub fn table(&self, title: &str) -> Table {
+        let row = |(name, cells): &(String, Vec<Vec<usize>>)| {
+            once(Cell::text(name))
+                .chain(cells.iter().map(|it| Cell::count(it.len())))
+                .collect()
+        };
+        Table::new(
+            once(title).chain(self.columns.iter().map(String::as_str)),
+            self.rows.iter().map(row),
+        )
+    }
+
+    /// A cell's share of its row.
+    pub fn share(cells: &[Vec<usize>], column: usize) -> f64 {
+        cells[column].len() as f64 / cells.iter().map(Vec::len).sum::<usize>().max(1) as f64
+    }
+}

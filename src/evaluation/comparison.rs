@@ -1,0 +1,291 @@
+//! Two runs, paired sample by sample.
+
+use indexmap::IndexMap;
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
+
+use super::caption::few_users_caveat;
+use super::{
+    Cell, Estimate, Evaluation, Figure, Interval, Table, UserChange, difference_interval, mcnemar,
+    p_text,
+};
+use crate::language::{points, with_commas};
+use crate::run::Run;
+use crate::score::{Metric, Ratio};
+use crate::variants::all_variants;
+
+const SIGNIFICANCE: f64 = 0.05;
+
+/// What became of a sample from run A to run B.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum Shift {
+    #[strum(serialize = "fixed", message = "Wrong in A, right in B")]
+    Fixed,
+    #[strum(serialize = "broke", message = "Right in A, wrong in B")]
+    Broke,
+    #[strum(serialize = "both right", message = "Right in A and in B")]
+    BothRight,
+    #[strum(serialize = "both wrong", message = "Wrong in A and in B")]
+    BothWrong,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    /// The shared samples, in order.
+    pub shifts: IndexMap<usize, Shift>,
+    pub users: usize,
+    effects: [Effect; Metric::ALL.len()],
+}
+
+/// One metric in A and in B.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effect {
+    pub ratios: [Ratio; 2],
+    /// Of B minus A.
+    pub interval: Option<Interval>,
+    /// `None` for a metric that is counted by argument.
+    pub p: Option<f64>,
+}
+
+impl Evaluation {
+    /// Run A against run B, on the samples that have a verdict in both.
+    pub fn comparison(&self, runs: [usize; 2]) -> Comparison {
+        let paired = self.of_runs(runs).paired();
+        Comparison::new(&paired, [0, 1], &paired.samples_of_any())
+    }
+
+    pub fn comparison_figure(&self, runs: [usize; 2], comparison: &Comparison) -> Figure {
+        let paired = self.of_runs(runs).paired();
+        let table = comparison.table(runs.map(|run| self.name(run)));
+        let [a, b] = runs.map(|run| self.run(run).label());
+        let lead = format!(
+            "A: {a}. B: {b}. Accuracy in percent, and differences with 95% intervals by user."
+        );
+        let mut figure = paired.figure(
+            "Comparison",
+            table,
+            &lead,
+            &with_commas(comparison.shifts.len()),
+        );
+        figure.caveats.extend(paired.left_out_caveat(&[0, 1]));
+        let accuracies = comparison
+            .effects
+            .iter()
+            .flat_map(|effect| effect.ratios.map(Ratio::fraction));
+        figure
+            .caveats
+            .extend(paired.paired_scorer_caveats(accuracies));
+        figure.caveats.extend(few_users_caveat(comparison.users));
+        figure
+    }
+
+    /// Every pair among a few runs. Among more, the best run against each of the others.
+    pub fn comparisons_figure(&self) -> Option<Figure> {
+        const MAX_FOR_ALL_PAIRS: usize = 4;
+        let runs = self.ranking().concat();
+        let leaders = if runs.len() <= MAX_FOR_ALL_PAIRS {
+            runs.len()
+        } else {
+            1
+        };
+        let pairs = (0..leaders).flat_map(|a| (a + 1..runs.len()).map(move |b| [a, b]));
+        let rows = pairs.map(|pair| {
+            let pair = pair.map(|place| runs[place]);
+            let comparison = self.comparison(pair);
+            let effect = comparison.effect(Metric::Overall);
+            let left_out = self.of_runs(pair).samples_of_any().len() - comparison.shifts.len();
+            let counts = [
+                comparison.shifts.len(),
+                left_out,
+                comparison.count(Shift::Broke),
+                comparison.count(Shift::Fixed),
+            ];
+            let result = [
+                Cell::Estimate(effect.estimate()),
+                Cell::P(effect.p),
+                Cell::text(comparison.verdict().0),
+            ];
+            pair.map(|run| Cell::text(self.name(run)))
+                .into_iter()
+                .chain(counts.map(Cell::count))
+                .chain(result)
+                .collect()
+        });
+        let header = [
+            "A",
+            "B",
+            "n",
+            "Left out",
+            "Only A right",
+            "Only B right",
+            "B minus A",
+            "p",
+            "Verdict",
+        ];
+        let table = Table::new(header, rows);
+        let lead = "Differences in overall accuracy, in points. Each pair leaves out the samples that either run did not run or had an endpoint error on.";
+        let n = format!("at most {}", with_commas(self.samples_of_any().len()));
+        (runs.len() > 1).then(|| self.paired().figure("Comparisons", table, lead, &n))
+    }
+}
+
+impl Shift {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
+    fn of([a, b]: [Ratio; 2]) -> Self {
+        match (a.hits > 0, b.hits > 0) {
+            (false, true) => Self::Fixed,
+            (true, false) => Self::Broke,
+            (true, true) => Self::BothRight,
+            (false, false) => Self::BothWrong,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.into()
+    }
+
+    /// Its name in links.
+    pub fn key(self) -> String {
+        self.label().replace(' ', "-")
+    }
+
+    pub fn meaning(self) -> &'static str {
+        self.get_message().unwrap_or_default()
+    }
+}
+
+impl Effect {
+    pub fn difference(&self) -> Option<f64> {
+        Some(self.ratios[1].fraction()? - self.ratios[0].fraction()?)
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        Estimate::new(self.difference(), self.interval)
+    }
+
+    /// The test takes samples as independent, so the interval by user has a veto.
+    pub fn is_clear(&self) -> bool {
+        let signs = [
+            self.p.map(|it| it < SIGNIFICANCE),
+            self.interval.map(|it| !it.holds_zero()),
+        ];
+        signs.contains(&Some(true)) && !signs.contains(&Some(false))
+    }
+
+    pub fn interval_text(&self) -> Option<String> {
+        self.interval
+            .map(|it| format!("{} to {}", points(it.low), points(it.high)))
+    }
+}
+
+impl Comparison {
+    /// On those of `samples` that have a verdict in both runs. The evaluation must be a paired one.
+    pub(super) fn new(paired: &Evaluation, runs: [usize; 2], samples: &[usize]) -> Self {
+        let dataset = paired.dataset();
+        let mut shifts = IndexMap::new();
+        let mut sums = [[Ratio::default(); 2]; Metric::ALL.len()];
+        let mut changes = Metric::ALL.map(|_| vec![UserChange::default(); dataset.users.len()]);
+        for &sample in samples {
+            let [Some(a), Some(b)] = runs.map(|run| paired.verdict(run, sample)) else {
+                continue;
+            };
+            shifts.insert(
+                sample,
+                Shift::of([a.ratio(Metric::Overall), b.ratio(Metric::Overall)]),
+            );
+            for metric in Metric::ALL {
+                let [before, after] = [a.ratio(metric), b.ratio(metric)];
+                sums[metric as usize][0] += before;
+                sums[metric as usize][1] += after;
+                let user = &mut changes[metric as usize][dataset.samples[sample].user];
+                user.gained += after.hits.saturating_sub(before.hits);
+                user.lost += before.hits.saturating_sub(after.hits);
+                user.total += before.total;
+            }
+        }
+        let effect = |metric: Metric| {
+            let users = &changes[metric as usize];
+            let ratios = sums[metric as usize];
+            let count = |part: fn(&UserChange) -> usize| users.iter().map(part).sum();
+            let is_testable = metric.is_by_sample() && ratios[0].total > 0;
+            Effect {
+                ratios,
+                interval: difference_interval(users),
+                p: is_testable.then(|| mcnemar(count(|user| user.gained), count(|user| user.lost))),
+            }
+        };
+        let users = changes[Metric::Overall as usize]
+            .iter()
+            .filter(|user| user.total > 0)
+            .count();
+        Self {
+            shifts,
+            users,
+            effects: Metric::ALL.map(effect),
+        }
+    }
+
+    pub fn effect(&self, metric: Metric) -> Effect {
+        self.effects[metric as usize]
+    }
+
+    pub fn count(&self, shift: Shift) -> usize {
+        self.shifts.values().filter(|it| **it == shift).count()
+    }
+
+    /// A headline and its grounds, in plain words.
+    pub fn verdict(&self) -> (&'static str, String) {
+        let effect = self.effect(Metric::Overall);
+        let Some((difference, p)) = effect.difference().zip(effect.p) else {
+            let grounds = "No sample has been answered in both runs.";
+            return ("Nothing to compare", grounds.to_owned());
+        };
+        let headline = match (effect.is_clear(), difference > 0.0) {
+            (true, true) => "B is better",
+            (true, false) => "A is better",
+            (false, _) => "No clear difference",
+        };
+        let reading = match (effect.is_clear(), p < SIGNIFICANCE) {
+            (true, _) => "Chance is an unlikely explanation.",
+            (false, true) => "The samples favour one run, but other users might not.",
+            (false, false) => "A gap of this size could well be chance.",
+        };
+        let interval = effect
+            .interval_text()
+            .map(|it| format!("95% interval {it}; "))
+            .unwrap_or_default();
+        let (gap, p) = (points(difference), p_text(p));
+        let grounds =
+            format!("B minus A is {gap} points overall ({interval}McNemar’s exact {p}). {reading}");
+        (headline, grounds)
+    }
+
+    fn table(&self, [a, b]: [&str; 2]) -> Table {
+        let mut header = vec!["Metric".to_owned(), format!("A: {a}"), format!("B: {b}")];
+        header.extend(["B minus A", "McNemar p"].map(String::from));
+        let row = |metric: Metric| {
+            let effect = self.effect(metric);
+            let mut cells = vec![Cell::text(metric.label())];
+            cells.extend(effect.ratios.map(|it| Cell::percent(it.fraction())));
+            cells.push(Cell::Estimate(effect.estimate()));
+            cells.push(Cell::P(effect.p));
+            cells
+        };
+        Table::new(header, Metric::ALL.map(row))
+    }
+}
+
+/// Each setting in which the runs differ, with its value in A and in B.
+pub fn differing_settings(runs: [&Run; 2]) -> Vec<(&'static str, [String; 2])> {
+    let mut settings: IndexMap<&'static str, [String; 2]> = IndexMap::new();
+    for (index, run) in runs.into_iter().enumerate() {
+        for (name, value) in run.settings() {
+            settings
+                .entry(name)
+                .or_insert_with(|| ["not known"; 2].map(String::from))[index] = value;
+        }
+    }
+    settings.into_iter().filter(|(_, [a, b])| a != b).collect()
+}

@@ -1,0 +1,61 @@
+//! Figures that describe a dataset and no run.
+
+use std::iter::chain;
+
+use super::{CardSection, Cell, Figure, Table};
+use crate::dataset::{Dataset, ProbeKind};
+use crate::probe::ProbeSet;
+
+pub fn card_figure(dataset: &Dataset, sections: &[CardSection]) -> Figure {
+    let rows = sections.iter().flat_map(|section| {
+        section.lines.iter().map(|line| {
+            [section.title, &line.label, &line.figure]
+                .map(Cell::text)
+                .into()
+        })
+    });
+    Figure::of_dataset(
+        dataset,
+        "Card",
+        Table::new(["Section", "Line", "Figure"], rows),
+    )
+}
+
+/// Every edit of the dataset's reference answers, in order.
+pub fn edits_figure(dataset: &Dataset) -> Figure {
+    let rows = dataset.edits().all().iter().filter_map(|edit| {
+        let before = dataset.original().samples.get(edit.sample)?;
+        let texts = [
+            &before.query,
+            &edit.description,
+            before.answer.json(),
+            edit.answer.json(),
+        ];
+        Some(chain([Cell::count(edit.sample + 1)], texts.map(Cell::text)).collect())
+    });
+    let header = [
+        "Sample",
+        "Query",
+        "Change",
+        "Original answer",
+        "Answer after it",
+    ];
+    Figure::of_dataset(dataset, "Changes", Table::new(header, rows))
+}
+
+/// A row for each kind of probe, and under it one for each reason why a sample has none.
+pub fn probe_yield_figure(dataset: &Dataset, set: &ProbeSet) -> Figure {
+    let rows = ProbeKind::ALL.into_iter().flat_map(|kind| {
+        let reasons = set
+            .skipped(kind)
+            .into_iter()
+            .map(|(skip, count)| (format!("  none, as {}", skip.reason()), count));
+        chain([(kind.key().to_owned(), set.count(Some(kind)))], reasons)
+    });
+    let rows = rows.map(|(name, count)| vec![Cell::text(name), Cell::count(count)]);
+    Figure::of_dataset(
+        dataset,
+        "Probes made",
+        Table::new(["Probe", "Samples"], rows),
+    )
+}

@@ -1,0 +1,93 @@
+//! The samples behind a number of the report.
+
+use super::Evaluation;
+use crate::run::OutcomeKind;
+use crate::score::{ErrorKind, Metric, Scorer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutcomeFilter {
+    Outcome(OutcomeKind),
+    Metric(Scorer, Metric, RatioPart),
+    Error(Scorer, ErrorKind),
+    Recovered,
+}
+
+/// A part of a metric's fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RatioPart {
+    /// Samples that add to the numerator.
+    Hits,
+    /// Samples that keep it below the denominator.
+    Misses,
+    /// Samples that add to the denominator.
+    Counted,
+}
+
+impl OutcomeFilter {
+    pub(super) fn admits(self, evaluation: &Evaluation, run: usize, sample: usize) -> bool {
+        let verdict = |scorer| evaluation.verdict_by(scorer, run, sample);
+        match self {
+            Self::Outcome(kind) => evaluation.outcome_kind(run, sample) == kind,
+            Self::Recovered => verdict(Scorer::Corrected).is_some_and(|verdict| verdict.recovered),
+            Self::Error(scorer, kind) => {
+                verdict(scorer).is_some_and(|verdict| verdict.errors.contains(&kind))
+            }
+            Self::Metric(scorer, metric, part) => verdict(scorer).is_some_and(|verdict| {
+                let ratio = verdict.ratio(metric);
+                match part {
+                    RatioPart::Hits => ratio.hits > 0,
+                    RatioPart::Misses => ratio.hits < ratio.total,
+                    RatioPart::Counted => ratio.total > 0,
+                }
+            }),
+        }
+    }
+
+    /// Its name in links.
+    pub fn key(self) -> String {
+        match self {
+            Self::Outcome(kind) => kind.key().to_owned(),
+            Self::Recovered => "recovered".to_owned(),
+            Self::Error(scorer, kind) => format!("{}.{}", scorer.key(), kind.key()),
+            Self::Metric(scorer, metric, share) => {
+                format!("{}.{}.{}", scorer.key(), metric.key(), share.word())
+            }
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let shares = [RatioPart::Hits, RatioPart::Misses, RatioPart::Counted];
+        let per_scorer = Scorer::ALL.into_iter().flat_map(|scorer| {
+            let metrics =
+                Metric::ALL.map(|metric| shares.map(|it| Self::Metric(scorer, metric, it)));
+            let errors = ErrorKind::ALL.map(|kind| Self::Error(scorer, kind));
+            metrics.into_iter().flatten().chain(errors)
+        });
+        let general = OutcomeKind::ALL
+            .map(Self::Outcome)
+            .into_iter()
+            .chain([Self::Recovered]);
+        general.chain(per_scorer).find(|focus| focus.key() == key)
+    }
+
+    pub fn label(self) -> String {
+        match self {
+            Self::Outcome(kind) => kind.label().to_owned(),
+            Self::Recovered => "Recovered".to_owned(),
+            Self::Error(scorer, kind) => format!("{} ({})", kind.label(), scorer.key()),
+            Self::Metric(scorer, metric, share) => {
+                format!("{}: {} ({})", metric.label(), share.word(), scorer.key())
+            }
+        }
+    }
+}
+
+impl RatioPart {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Hits => "right",
+            Self::Misses => "wrong",
+            Self::Counted => "counted",
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Faults of the reference answers themselves, which limit what any model can score.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use super::{Caveat, Evaluation};
+use crate::dataset::{Dataset, PartId, Sample, Tool};
+use crate::language::{percentage, pluralized};
+use crate::model::Clock;
+use crate::score::{Metric, Ratio, Scorer};
+
+/// Records that each have their own tools would otherwise fill the memory.
+const MAX_TOOL_LISTS_KEPT: usize = 64;
+
+/// What has been found so far about each sample of one dataset.
+pub struct References(Vec<Findings>);
+
+#[derive(Default)]
+struct Findings {
+    /// The reference's own overall score, by each scorer.
+    scores: [OnceLock<Ratio>; Scorer::ALL.len()],
+    /// Whether a value's type contradicts the schema.
+    is_mistyped: OnceLock<bool>,
+}
+
+/// Saves parsing the same tools again for each sample.
+#[derive(Default)]
+pub struct ToolLists(HashMap<PartId, Vec<Tool>>);
+
+impl Evaluation {
+    /// Checks the references a few at a time, so that a page can paint. Figures are then quick to make.
+    pub async fn check_references(&self, clock: &impl Clock) {
+        let mut tools = ToolLists::default();
+        for sample in 0..self.dataset.samples.len() {
+            clock.yield_if_due().await;
+            self.references
+                .check(&self.dataset, self.scoring.scorer, sample, &mut tools);
+        }
+    }
+}
+
+impl References {
+    pub fn new(dataset: &Dataset) -> Self {
+        Self(
+            dataset
+                .samples
+                .iter()
+                .map(|_| Findings::default())
+                .collect(),
+        )
+    }
+
+    pub fn caveats(&self, dataset: &Dataset, scorer: Scorer, samples: &[usize]) -> Vec<Caveat> {
+        let mut tools = ToolLists::default();
+        let mut best = Ratio::default();
+        let mut failed = Vec::new();
+        let mut mistyped = Vec::new();
+        for &sample in samples {
+            let (score, is_mistyped) = self.check(dataset, scorer, sample, &mut tools);
+            best += score;
+            failed.extend((score.hits < score.total).then_some(sample));
+            mistyped.extend(is_mistyped.then_some(sample));
+        }
+        let best_score = format!(
+            "The best possible score is {}: the {} scorer marks the reference itself wrong in {}.",
+            percentage(best.fraction().unwrap_or(1.0)),
+            scorer.key(),
+            pluralized(failed.len(), "sample")
+        );
+        let types = format!(
+            "In {} the reference has a value whose type contradicts its schema, so a model that obeys the schema is marked wrong.",
+            pluralized(mistyped.len(), "sample")
+        );
+        let caveats = [
+            Caveat {
+                text: best_score,
+                samples: failed,
+            },
+            Caveat {
+                text: types,
+                samples: mistyped,
+            },
+        ];
+        caveats
+            .into_iter()
+            .filter(|caveat| !caveat.samples.is_empty())
+            .collect()
+    }
+
+    fn check(
+        &self,
+        dataset: &Dataset,
+        scorer: Scorer,
+        index: usize,
+        tools: &mut ToolLists,
+    ) -> (Ratio, bool) {
+        let sample = &dataset.samples[index];
+        let findings = &self.0[index];
+        let score =
+            findings.scores[scorer as usize].get_or_init(|| own_score(dataset, scorer, sample));
+        (
+            *score,
+            *findings
+                .is_mistyped
+                .get_or_init(|| is_mistyped(sample, tools.of(dataset, sample))),
+        )
+    }
+}
+
+impl ToolLists {
+    pub fn of(&mut self, dataset: &Dataset, sample: &Sample) -> &[Tool] {
+        if self.0.len() > MAX_TOOL_LISTS_KEPT {
+            self.0.clear();
+        }
+        self.0
+            .entry(sample.tools)
+            .or_insert_with(|| dataset.tools(sample).unwrap_or_default())
+    }
+}
+
+/// What the reference answer scores overall, if it is given as the reply.
+pub fn own_score(dataset: &Dataset, scorer: Scorer, sample: &Sample) -> Ratio {
+    scorer
+        .judge(dataset, sample, &sample.reference_reply())
+        .ratio(Metric::Overall)
+}
+
+fn is_mistyped(sample: &Sample, tools: &[Tool]) -> bool {
+    sample.answer.calls.iter().any(|call| {
+        let tool = tools
+            .iter()
+            .find(|it| it.name == call.function && it.is_offered_by(&sample.answer.platform));
+        let mut parameters = tool.iter().flat_map(|it| &it.parameters);
+        parameters.any(|it| {
+            call.parameters
+                .get(&it.name)
+                .is_some_and(|accepted| it.is_contradicted_by(accepted))
+        })
+    })
+}

@@ -1,0 +1,79 @@
+//! A figure's plot as an SVG file that stands alone. Labels wrap, and are never cut short.
+
+mod paper;
+mod slide;
+
+use maud::{Markup, html};
+
+use crate::evaluation::{Figure, Grid, Plot};
+
+const FONTS: &str = "Helvetica, Arial, sans-serif";
+const NAMESPACE: &str = "http://www.w3.org/2000/svg";
+
+/// `None` for a figure that is only a table.
+pub fn svg(figure: &Figure) -> Option<Markup> {
+    Some(match figure.plot.as_ref()? {
+        Plot::Bars(chart) => slide::bars(figure, chart),
+        Plot::Matrix(matrix) => slide::matrix(figure, matrix),
+        Plot::Intervals { axis, estimates } => paper::intervals(figure, axis, estimates),
+    })
+}
+
+/// One run's column of a grid on its side, as SVG that stretches: dark for wrong, light for right,
+/// and nothing for no verdict.
+pub fn strip(grid: &Grid, column: usize) -> Markup {
+    html! {
+        svg viewBox={ "0 0 " (grid.rows.len().max(1)) " 1" } preserveAspectRatio="none" fill="currentColor"
+            shape-rendering="crispEdges" aria-hidden="true" {
+            @for (rows, wrong_percent) in grid.bands(column) {
+                rect x=(rows.start) width=(rows.len()) height="1" opacity={ (12 + 88 * wrong_percent / 100) "%" } {}
+            }
+        }
+    }
+}
+
+/// Lines of text, the first with its baseline at `y`.
+fn text(lines: &[String], [x, y]: [f64; 2], line_height: f64, anchor: &str) -> Markup {
+    html! {
+        text text-anchor=(anchor) {
+            @for (index, line) in lines.iter().enumerate() {
+                tspan x=(number(x)) y=(number(y + line_height * index as f64)) { (xml_safe(line)) }
+            }
+        }
+    }
+}
+
+fn line(content: impl ToString, position: [f64; 2], anchor: &str) -> Markup {
+    let [x, y] = position.map(number);
+    html! { text x=(x) y=(y) text-anchor=(anchor) { (xml_safe(&content.to_string())) } }
+}
+
+/// Each line of a caption is an element of its own, so that its words stay apart when it is copied.
+fn caption(lines: &[String], [x, y]: [f64; 2], line_height: f64) -> Markup {
+    html! {
+        @for (index, content) in lines.iter().enumerate() {
+            (line(content, [x, y + line_height * index as f64], "start")) "\n"
+        }
+    }
+}
+
+/// XML cannot hold control characters, even as references.
+fn xml_safe(text: &str) -> String {
+    text.replace(
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}
+
+fn number(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+/// The top of each row, and then the bottom of the last. A row grows with the lines of its label.
+fn row_tops(labels: &[Vec<String>], first: f64, line_height: f64, padding: f64) -> Vec<f64> {
+    let mut tops = vec![first];
+    for (row, lines) in labels.iter().enumerate() {
+        tops.push(tops[row] + padding + line_height * lines.len().max(1) as f64);
+    }
+    tops
+}

@@ -1,0 +1,162 @@
+//! Matching a file's lines with records: by position, unless the lines show another order.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::ReplyLine;
+use super::candidates::SampleList;
+use super::pairing::listed;
+use crate::dataset::Dataset;
+use crate::language::pluralized;
+
+/// In file order: a sample's index, or `None` for a record that did not load.
+pub type Records = Vec<Option<usize>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Sample(usize),
+    BadRecord,
+    Surplus,
+    Ambiguous,
+}
+
+/// The split, or else the whole dataset, that a file's lines fit best.
+pub fn best_records(dataset: &Dataset, splits: &[Records], candidates: &[SampleList]) -> Records {
+    let mut known_by_split = vec![0; splits.len()];
+    let lines_by_list = candidates.iter().counts_by(Rc::as_ptr);
+    for list in candidates.iter().unique_by(|list| Rc::as_ptr(list)) {
+        for split in list
+            .iter()
+            .map(|sample| dataset.samples[*sample].split)
+            .unique()
+        {
+            known_by_split[split] += lines_by_list[&Rc::as_ptr(list)];
+        }
+    }
+    let known = candidates.iter().filter(|list| !list.is_empty()).count();
+    let fit = |(known, records): &(usize, &Records)| {
+        let pairs = candidates.iter().zip(*records);
+        let in_place =
+            pairs.filter(|(list, record)| record.is_some_and(|sample| has(list, sample)));
+        (*known, in_place.count(), records.len() == candidates.len())
+    };
+    // The files of two splits get concatenated in either order.
+    let reversed = splits.iter().rev().flatten().copied().collect();
+    let whole = dataset.records(None);
+    // The last of equals wins, so a tie goes to the whole dataset in its own order.
+    let choices = known_by_split
+        .into_iter()
+        .zip(splits)
+        .chain([(known, &reversed), (known, &whole)]);
+    choices
+        .max_by_key(fit)
+        .map(|(_, records)| records.clone())
+        .unwrap_or_default()
+}
+
+/// A target for each line, and what the user should know about how the targets were found.
+pub fn place(
+    lines: &[ReplyLine],
+    candidates: &[SampleList],
+    records: &Records,
+) -> (Vec<Target>, Option<String>) {
+    let candidates = within(candidates, records);
+    let at = |position: usize| match records.get(position) {
+        Some(Some(sample)) => Target::Sample(*sample),
+        Some(None) => Target::BadRecord,
+        None => Target::Surplus,
+    };
+    if candidates.iter().all(|list| list.is_empty())
+        && let Some((positions, first)) = own_positions(lines, records.len())
+    {
+        let note = format!(
+            "the lines were paired by their own numbers, counted from {first}, as they have no query."
+        );
+        return (positions.into_iter().map(at).collect(), Some(note));
+    }
+
+    let is_in_place =
+        |line: usize| matches!(at(line), Target::Sample(sample) if has(&candidates[line], sample));
+    let is_displaced = |line: usize| {
+        !candidates[line].is_empty() && !is_in_place(line) && at(line) != Target::BadRecord
+    };
+    if !(0..lines.len().min(records.len())).any(is_displaced) {
+        let has_unknown_query = |line: &usize| {
+            let has_query = lines[*line].query.is_some() || lines[*line].prompt.is_some();
+            matches!(at(*line), Target::Sample(_)) && has_query && candidates[*line].is_empty()
+        };
+        let unknown = (0..lines.len()).filter(has_unknown_query).collect_vec();
+        let note = (!unknown.is_empty()).then(|| {
+            format!(
+                "the dataset lacks the query of {} (paired by position all the same): {}. Is this the right dataset?",
+                pluralized(unknown.len(), "line"),
+                listed("line", &unknown)
+            )
+        });
+        return ((0..lines.len()).map(at).collect(), note);
+    }
+
+    // Among samples that look alike, position decides only if no line is missing and none of their
+    // lines has moved.
+    let moved = (0..lines.len()).filter(|line| !is_in_place(*line));
+    let moved: HashSet<_> = moved.map(|line| Rc::as_ptr(&candidates[line])).collect();
+    let target = |line: usize| match *candidates[line] {
+        [] => Target::Surplus,
+        [only] => Target::Sample(only),
+        _ if moved.contains(&Rc::as_ptr(&candidates[line])) || lines.len() != records.len() => {
+            Target::Ambiguous
+        }
+        _ => at(line),
+    };
+    let note = "the lines are in another order than the samples, so they were paired by query, prompt and label.";
+    (
+        (0..lines.len()).map(target).collect(),
+        Some(note.to_owned()),
+    )
+}
+
+/// Each list without the samples that the records lack. Equal lists come out as one shared list.
+fn within(candidates: &[SampleList], records: &Records) -> Vec<SampleList> {
+    let covered: HashSet<usize> = records.iter().flatten().copied().collect();
+    let mut distinct = HashSet::<SampleList>::new();
+    let mut narrowed = HashMap::new();
+    let mut narrow = |list: &SampleList| {
+        let own: SampleList = list
+            .iter()
+            .copied()
+            .filter(|sample| covered.contains(sample))
+            .collect();
+        distinct.insert(Rc::clone(&own));
+        distinct.get(&own).cloned().unwrap_or(own)
+    };
+    candidates
+        .iter()
+        .map(|list| {
+            Rc::clone(
+                narrowed
+                    .entry(Rc::as_ptr(list))
+                    .or_insert_with(|| narrow(list)),
+            )
+        })
+        .collect()
+}
+
+/// Where the lines' own numbers put them, and the number of the first record. `None` if the lines
+/// are in that order already, or if the numbers cannot be those of the records.
+fn own_positions(lines: &[ReplyLine], records: usize) -> Option<(Vec<usize>, usize)> {
+    let numbers: Vec<usize> = lines
+        .iter()
+        .map(|line| line.number)
+        .collect::<Option<_>>()?;
+    let first = usize::from(!numbers.contains(&0));
+    let positions = numbers.iter().map(|number| number - first).collect_vec();
+    let are_records =
+        positions.iter().all(|position| *position < records) && positions.iter().all_unique();
+    (are_records && !positions.iter().copied().eq(0..lines.len())).then_some((positions, first))
+}
+
+fn has(list: &[usize], sample: usize) -> bool {
+    list.binary_search(&sample).is_ok()
+}

@@ -1,0 +1,191 @@
+//! From a run's replies to the outcome of each sample.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use strum::{EnumCount, EnumMessage, IntoStaticStr, VariantArray};
+
+use super::{Accepted, Replies, Reply};
+use crate::dataset::{Dataset, ReferenceEdits};
+use crate::model::Usage;
+use crate::score::{Scorer, Verdict, judge_final_call};
+use crate::variants::all_variants;
+
+/// What became of a sample. How the outcomes count is for an `Evaluation` to say.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// With a verdict for each of `Scorer::ALL`.
+    Answered(Box<[Verdict; 2]>),
+    CutOff,
+    EndpointError,
+    NotRun,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray, EnumMessage, IntoStaticStr,
+)]
+pub enum OutcomeKind {
+    #[strum(serialize = "answered", message = "Answered")]
+    Answered,
+    #[strum(serialize = "cut_off", message = "Cut off")]
+    CutOff,
+    #[strum(serialize = "endpoint_error", message = "Endpoint error")]
+    EndpointError,
+    #[strum(serialize = "not_run", message = "Not run")]
+    NotRun,
+}
+
+/// A run's replies, and the outcome of every sample of its dataset.
+#[derive(Clone, Debug)]
+pub struct Scoresheet {
+    replies: Replies,
+    outcomes: Vec<Outcome>,
+    /// On what followed a right question.
+    final_calls: BTreeMap<usize, Verdict>,
+    accepts: Accepted,
+    /// The reference edits that the verdicts rest on.
+    edits: Arc<ReferenceEdits>,
+}
+
+impl Outcome {
+    pub fn kind(&self) -> OutcomeKind {
+        match self {
+            Self::Answered(_) => OutcomeKind::Answered,
+            Self::CutOff => OutcomeKind::CutOff,
+            Self::EndpointError => OutcomeKind::EndpointError,
+            Self::NotRun => OutcomeKind::NotRun,
+        }
+    }
+
+    /// One word for it, and whether that is a verdict of right or wrong.
+    pub fn mark(&self, scorer: Scorer) -> (&'static str, Option<bool>) {
+        match self {
+            Self::Answered(verdicts) => verdicts[scorer as usize].mark(),
+            _ => (self.kind().label(), None),
+        }
+    }
+
+    /// `None` also where the scorer does not apply.
+    pub fn verdict(&self, scorer: Scorer) -> Option<&Verdict> {
+        match self {
+            Self::Answered(verdicts) => Some(&verdicts[scorer as usize]).filter(|it| it.applies()),
+            _ => None,
+        }
+    }
+}
+
+impl OutcomeKind {
+    pub const ALL: [Self; Self::COUNT] = all_variants();
+
+    /// Its name in links and exports.
+    pub fn key(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.key() == key)
+    }
+
+    pub fn label(self) -> &'static str {
+        self.get_message().unwrap_or_default()
+    }
+}
+
+impl Scoresheet {
+    pub fn new(dataset: &Dataset, replies: Replies, accepts: Accepted) -> Self {
+        let mut sheet = Self {
+            replies: Replies::new(),
+            outcomes: vec![Outcome::NotRun; dataset.samples.len()],
+            final_calls: BTreeMap::new(),
+            accepts,
+            edits: Arc::clone(dataset.edits()),
+        };
+        for (sample, reply) in replies {
+            sheet.record(dataset, sample, reply);
+        }
+        sheet
+    }
+
+    pub fn record(&mut self, dataset: &Dataset, index: usize, reply: Reply) {
+        let Some(sample) = dataset.samples.get(index) else {
+            return;
+        };
+        let judged = |text: &str| {
+            let verdicts = Scorer::ALL.map(|scorer| scorer.judge(dataset, sample, text));
+            Outcome::Answered(Box::new(verdicts))
+        };
+        self.outcomes[index] = match &reply {
+            Reply::Failed(_) => Outcome::EndpointError,
+            _ if reply.is_held_back(self.accepts) => Outcome::EndpointError,
+            _ if reply
+                .completion()
+                .is_some_and(|completion| completion.is_cut_off) =>
+            {
+                Outcome::CutOff
+            }
+            // The official scorer finds anything but a string malformed.
+            Reply::NotText(_) => Outcome::Answered(Box::new([
+                Scorer::Official.judge(dataset, sample, ""),
+                Scorer::Corrected.judge(dataset, sample, &reply.text()),
+            ])),
+            _ => judged(&reply.text()),
+        };
+        let then = reply
+            .follow_up()
+            .filter(|then| !then.is_held_back(self.accepts));
+        if let Some(call) = then.and_then(Reply::completion).filter(|it| !it.is_cut_off) {
+            self.final_calls
+                .insert(index, judge_final_call(dataset, sample, &call.text));
+        }
+        self.replies.insert(index, reply);
+    }
+
+    pub fn final_call(&self, sample: usize) -> Option<&Verdict> {
+        self.final_calls.get(&sample)
+    }
+
+    /// What the model said first, or nothing.
+    pub fn text(&self, sample: usize) -> Cow<'_, str> {
+        self.replies
+            .get(&sample)
+            .map(Reply::text)
+            .unwrap_or_default()
+    }
+
+    pub fn replies(&self) -> &Replies {
+        &self.replies
+    }
+
+    /// The sum of what the server reported, and how many replies came with no count.
+    pub fn usage(&self) -> (Usage, usize) {
+        let usages = self
+            .replies
+            .values()
+            .flat_map(Reply::completions)
+            .map(|it| it.usage);
+        (
+            usages.clone().flatten().sum(),
+            usages.filter(Option::is_none).count(),
+        )
+    }
+
+    pub fn outcome(&self, sample: usize) -> &Outcome {
+        self.outcomes.get(sample).unwrap_or(&Outcome::NotRun)
+    }
+
+    /// The sheet as judged against this dataset's reference answers, where its edits are others.
+    pub fn scored_against(self: &Arc<Self>, dataset: &Dataset) -> Arc<Self> {
+        if self.edits == *dataset.edits() {
+            return Arc::clone(self);
+        }
+        let mut sheet = Self::clone(self);
+        sheet.edits = Arc::clone(dataset.edits());
+        for sample in self.edits.samples().union(&dataset.edits().samples()) {
+            if let Some(reply) = sheet.replies.remove(sample) {
+                sheet.record(dataset, *sample, reply);
+            }
+        }
+        Arc::new(sheet)
+    }
+}

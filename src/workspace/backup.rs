@@ -1,0 +1,213 @@
+//! Backing up and restoring everything but keys. A restore only adds: where the backup and the
+//! workspace disagree, both versions are kept.
+
+use std::sync::Arc;
+
+use super::{Restored, RunArrival, Workspace, WorkspaceError, settings};
+use crate::dataset::short_id;
+use crate::id::{DatasetId, ProjectId};
+use crate::job::Job;
+use crate::model::Clock;
+use crate::run::{RUN_KINDS, Run, RunJob, RunStore};
+use crate::store::{
+    Backup, Kind, MemoryStore, SettingStore, Store, StoreChange, StoreError, StoreResult,
+};
+use crate::synthesis::{PROJECT_KINDS, ProjectFile, ProjectStore};
+
+pub struct BackupFile {
+    pub text: String,
+    /// The keys of the records that cannot be read. The file keeps their text, for repair.
+    pub damaged: Vec<String>,
+}
+
+impl<S: Store, C: Clock> Workspace<S, C> {
+    /// Includes the work that is only in memory, among it the `open_projects`.
+    pub async fn back_up(
+        &self,
+        settings: &impl SettingStore,
+        open_projects: &[ProjectFile],
+    ) -> StoreResult<BackupFile> {
+        let records = MemoryStore::default();
+        records.apply(
+            self.store
+                .entries("")
+                .await?
+                .into_iter()
+                .map(|(key, text)| StoreChange::Put { key, text }),
+        );
+        for dataset in self
+            .datasets()
+            .iter()
+            .filter_map(|summary| self.opened(&summary.id))
+        {
+            records.apply(records.dataset_changes(&dataset).await?);
+        }
+        for session in self
+            .runs()
+            .iter()
+            .filter(|session| !session.job().run.is_built_in())
+        {
+            match RunJob::save_whole(session.cell(), &records).await {
+                // The stored copy is reported below.
+                Ok(()) | Err(StoreError::Damaged(_)) => self.clock.yield_if_due().await,
+                Err(error) => return Err(error),
+            }
+        }
+        for project in open_projects {
+            records.apply(project.changes()?);
+        }
+        let (text, damaged) =
+            Backup::write(&records.into_entries(), settings::to_back_up(settings))?;
+        Ok(BackupFile { text, damaged })
+    }
+
+    /// Fails, with nothing changed, if the store does not take what is new in the backup.
+    pub async fn restore(
+        &self,
+        backup: Backup,
+        settings: &impl SettingStore,
+    ) -> StoreResult<Restored> {
+        let mut restored = Restored {
+            damaged: backup.damaged,
+            ..Restored::default()
+        };
+        let records = &backup.records;
+        let mut changes = Vec::new();
+        let mut sort = async |kinds: &[Kind]| self.sort_out(records, kinds, &mut changes).await;
+        let (datasets, _) = sort(&[Kind::Summary, Kind::Dataset]).await?;
+        let (runs, differing_runs) = sort(&RUN_KINDS).await?;
+        let (projects, differing_projects) = sort(&PROJECT_KINDS).await?;
+        self.store.commit(&changes).await?;
+        (restored.datasets, restored.runs, restored.projects) = (datasets, runs, projects);
+
+        self.list_datasets().await;
+        for path in paths(records, Kind::ReferenceEdits) {
+            let outcome = self
+                .restore_edits(records, &path.as_str().into(), &mut restored)
+                .await;
+            restored.note_failure("Reference edits", outcome);
+        }
+        for path in differing_runs {
+            let outcome = self.restore_known_run(records, &path, &mut restored).await;
+            restored.note_failure("A run", outcome);
+        }
+        for path in differing_projects {
+            let outcome = self
+                .restore_known_project(records, &path.into(), &mut restored)
+                .await;
+            restored.note_failure("A project", outcome);
+        }
+        let open: Vec<_> = self.state.borrow().open.values().map(Arc::clone).collect();
+        for dataset in &open {
+            self.load_runs(dataset).await;
+        }
+        settings::restore(settings, &backup.settings, &mut restored);
+        Ok(restored)
+    }
+
+    /// Each thing in the backup has records of these kinds. Adds the things that the store lacks to
+    /// `changes`, and returns their number, and the paths of the things that the store has otherwise.
+    async fn sort_out(
+        &self,
+        backup: &MemoryStore,
+        kinds: &[Kind],
+        changes: &mut Vec<StoreChange>,
+    ) -> StoreResult<(usize, Vec<String>)> {
+        let mut new = 0;
+        let mut differing = Vec::new();
+        for path in paths(backup, kinds[0]) {
+            if !self.store.has(kinds[0], &path).await? {
+                new += usize::from(self.built_in(&path.as_str().into()).is_none());
+                changes.extend(backup.copy(kinds, &path).await?);
+            } else if kinds[0] != Kind::Summary
+                && self.store.copy(kinds, &path).await? != backup.copy(kinds, &path).await?
+            {
+                differing.push(path);
+            }
+        }
+        Ok((new, differing))
+    }
+
+    async fn restore_edits(
+        &self,
+        backup: &MemoryStore,
+        id: &DatasetId,
+        restored: &mut Restored,
+    ) -> Result<(), WorkspaceError> {
+        let merged = self
+            .merge_edits(id, &backup.reference_edits(id).await?)
+            .await?;
+        restored.edits.added += merged.added;
+        restored.edits.conflicts += merged.conflicts;
+        Ok(())
+    }
+
+    async fn restore_known_run(
+        &self,
+        backup: &MemoryStore,
+        path: &str,
+        restored: &mut Restored,
+    ) -> Result<(), WorkspaceError> {
+        let Some(mut run) = backup.read::<Run>(Kind::Run, path).await? else {
+            return Ok(());
+        };
+        let replies = backup.replies(&run).await?;
+        let dataset = self.open_dataset(&run.dataset_id).await?;
+        run.check(&dataset)?;
+        self.load_runs(&dataset).await;
+        // The stored run is damaged if it did not open. It is left as it is, for repair.
+        if self.find_run(&run.dataset_id, &run.id).is_none() {
+            run.set_apart(&replies);
+        }
+        match self.reconcile(&mut run, &replies).await {
+            RunArrival::FilledIn(samples) => restored.filled_samples += samples,
+            RunArrival::New | RunArrival::KeptApart => {
+                restored.runs_kept_apart += 1;
+                self.add_runs(&dataset, vec![(run, replies)]).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// A project that has only gone further replaces the stored one. Any other version becomes a copy.
+    async fn restore_known_project(
+        &self,
+        backup: &MemoryStore,
+        id: &ProjectId,
+        restored: &mut Restored,
+    ) -> Result<(), WorkspaceError> {
+        let Some(mut theirs) = backup.project_file(id).await? else {
+            return Ok(());
+        };
+        let lock = self.store.lock(id.as_str()).await;
+        match self.store.project_file(id).await.ok().flatten() {
+            Some(own) if own.continues(&theirs) => return Ok(()),
+            Some(own) if lock.is_some() && theirs.continues(&own) => {
+                self.store.save_project(&theirs).await?;
+                restored.updated_projects += 1;
+                return Ok(());
+            }
+            _ => {}
+        }
+        // The same backup gives the same id, so restoring it twice makes one copy.
+        let content = backup.scan(&Kind::Project.key(id.as_str())).await?.concat();
+        theirs.project.id = short_id(&format!("{content} {}", theirs.entries.len())).into();
+        theirs.project.name.push_str(" (from backup)");
+        if !self
+            .store
+            .has(Kind::Project, theirs.project.id.as_str())
+            .await?
+        {
+            self.store.save_project(&theirs).await?;
+            restored.copied_projects.push(theirs.project.name);
+        }
+        Ok(())
+    }
+}
+
+fn paths(records: &MemoryStore, kind: Kind) -> Vec<String> {
+    let paths = records.collect(&kind.key(""), |key, _| {
+        Kind::of_key(key).map(|(_, path)| path.to_owned())
+    });
+    paths.into_iter().flatten().collect()
+}

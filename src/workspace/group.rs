@@ -1,0 +1,66 @@
+//! Working through the runs of an ablation, or through repeats, one after another.
+
+use std::rc::Rc;
+
+use super::RunSession;
+use crate::job::Ending;
+use crate::run::Scope;
+
+/// Runs that share their samples and their model, in the order of their roles. It may be a single run.
+#[derive(Clone)]
+pub struct RunGroup(Vec<RunSession>);
+
+/// One run of a group, and which of its samples to ask for.
+pub type Step = (RunSession, Scope);
+
+impl RunGroup {
+    pub fn new(runs: impl IntoIterator<Item = RunSession>) -> Self {
+        let mut runs: Vec<RunSession> = runs.into_iter().collect();
+        runs.sort_by_key(|session| session.job().run.role());
+        Self(runs)
+    }
+
+    pub fn runs(&self) -> &[RunSession] {
+        &self.0
+    }
+
+    /// A step for each run that has something to ask in this scope.
+    pub fn steps(&self, scope: Scope) -> Vec<Step> {
+        let runs = self
+            .0
+            .iter()
+            .filter(|session| !session.job().pending(scope).is_empty());
+        runs.map(|session| (Rc::clone(session), scope)).collect()
+    }
+
+    /// This step, and then the samples that the other runs have not asked for yet.
+    pub fn steps_from(&self, first: Step) -> Vec<Step> {
+        let mut steps = self.steps(Scope::Remaining);
+        steps.retain(|(session, _)| !Rc::ptr_eq(session, &first.0));
+        steps.insert(0, first);
+        steps
+    }
+
+    /// Takes the steps in turn, until one is paused or does not finish. `work` gets the steps that are
+    /// left, and does the first of them.
+    pub async fn work_through(&self, steps: &[Step], mut work: impl AsyncFnMut(&[Step]) -> Ending) {
+        for (index, (session, _)) in steps.iter().enumerate() {
+            self.share_model_with(session);
+            if work(&steps[index..]).await != Ending::Finished || session.was_paused() {
+                return;
+            }
+        }
+    }
+
+    /// Once a model has answered one run, the others must ask the same model.
+    fn share_model_with(&self, session: &RunSession) {
+        let settled = self
+            .0
+            .iter()
+            .find(|other| !Rc::ptr_eq(other, session) && other.job().is_settled());
+        if let Some(settled) = settled {
+            // The settings are saved again when the run starts, which reports any failure.
+            _ = session.edit(|job| job.share_model_of(&settled.job().run));
+        }
+    }
+}

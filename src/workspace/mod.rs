@@ -1,0 +1,137 @@
+//! What the user has: datasets with their reference edits, and runs, over any store.
+//!
+//! The page and `ptool` import, merge, join, delete and restore through a [`Workspace`], and only
+//! show what it returns. Work that the store does not take stays in memory, with a [`Warning`].
+
+mod backup;
+mod datasets;
+mod deleting;
+mod group;
+mod importing;
+mod restored;
+mod runs;
+pub mod settings;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use backup::BackupFile;
+pub use deleting::Deleted;
+pub use group::{RunGroup, Step};
+pub use importing::{Imported, UnmatchedReplies};
+pub use restored::Restored;
+pub use runs::RunArrival;
+
+use crate::dataset::{Dataset, MergedEdits, Summary};
+use crate::id::DatasetId;
+use crate::import::ImportError;
+use crate::job::Session;
+use crate::language::pluralized;
+use crate::run::{JoinError, RunJob};
+use crate::store::StoreError;
+
+/// A run, with the means to start and pause it.
+pub type RunSession = Rc<Session<RunJob>>;
+
+/// No borrow of its state lasts across an await, so its methods may overlap.
+pub struct Workspace<S, C> {
+    store: S,
+    clock: C,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Datasets that come with the app. They are never listed, and stored only when a run needs them.
+    built_in: Vec<Arc<Dataset>>,
+    listed: Vec<Summary>,
+    /// With their reference edits. This is the only home of a dataset that the store did not take.
+    open: HashMap<DatasetId, Arc<Dataset>>,
+    runs: Vec<RunSession>,
+    warnings: Vec<Warning>,
+}
+
+/// Why something was not done.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum WorkspaceError {
+    #[error(
+        "This link is for a dataset that is not in this browser. Load the same files, or a run file exported with it, and the link will work."
+    )]
+    UnknownDataset,
+    #[error("This dataset cannot be opened: {0}.")]
+    UnreadableDataset(StoreError),
+    #[error("Another tab is working on that. Stop it there first.")]
+    InUse,
+    #[error(
+        "Another tab has just edited this reference answer, so your edit was not saved. Check the new answer, then make your edit again. It was: {0}"
+    )]
+    EditedElsewhere(String),
+    #[error(transparent)]
+    Join(#[from] JoinError),
+    #[error("Nothing was changed, because {0}.")]
+    Store(#[from] StoreError),
+}
+
+/// Something that the user must hear of, though the work went on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Warning {
+    #[error("{name} lasts only until the page closes, because {cause}.")]
+    NotSaved { name: String, cause: StoreError },
+    #[error("A dataset cannot be listed: {0}.")]
+    UnlistedDataset(StoreError),
+    #[error("The edits to this dataset’s reference answers cannot be opened: {0}.")]
+    UnreadableEdits(StoreError),
+    #[error("A run cannot be opened: {0}.")]
+    UnreadableRun(StoreError),
+    #[error("Skipped {}:{}", pluralized(.0.len(), "file"), listed(.0))]
+    SkippedFiles(Vec<ImportError>),
+    #[error("Replies need their dataset. Load it first.")]
+    NoDataset,
+    #[error("A run file was not imported: {0}.")]
+    RunNotImported(StoreError),
+    #[error("The file filled in {} of {run}.", pluralized(*samples, "sample"))]
+    FilledIn { run: String, samples: usize },
+    #[error("The file has other answers than the run {0} here, so both are kept.")]
+    KeptApart(String),
+    #[error("The run file came with edited reference answers.{}", restored::edits_sentences(*.0))]
+    EditsMerged(MergedEdits),
+    #[error("The run file’s edited reference answers were not imported. {0}")]
+    EditsNotMerged(WorkspaceError),
+}
+
+impl<S, C> Workspace<S, C> {
+    pub fn new(store: S, clock: C) -> Self {
+        Self {
+            store,
+            clock,
+            state: RefCell::default(),
+        }
+    }
+
+    pub fn store(&self) -> &S {
+        &self.store
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&self) -> Vec<Warning> {
+        std::mem::take(&mut self.state.borrow_mut().warnings)
+    }
+
+    fn warn(&self, warning: Warning) {
+        self.state.borrow_mut().warnings.push(warning);
+    }
+}
+
+/// The first few, and those that could not be read before those that are simply something else.
+fn listed(errors: &[ImportError]) -> String {
+    const MAX_LISTED: usize = 5;
+    let (damaged, others): (Vec<_>, Vec<_>) = errors.iter().partition(|error| error.is_damaged);
+    damaged
+        .into_iter()
+        .chain(others)
+        .take(MAX_LISTED)
+        .map(|error| format!("\n{error}."))
+        .collect()
+}

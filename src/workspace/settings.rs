@@ -1,0 +1,127 @@
+//! The settings that hold a user's work, and how a backup's are merged into them.
+
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::Restored;
+use crate::language::unique;
+use crate::model::Endpoint;
+use crate::playground::{own_person_name, profile_from_text};
+use crate::store::{Kind, SettingStore, StoreError, StoreResult, decode};
+
+/// The one setting that no backup holds.
+pub const REMEMBERED_KEYS: &str = "remembered-keys";
+/// The origins that were given a key, remembered or not.
+pub const KEYED_ORIGINS: &str = "keyed-origins";
+pub const SAVED_ENDPOINTS: &str = "saved-endpoints";
+pub const OWN_PEOPLE: &str = "own-people";
+/// Followed by a slash and a dataset's id.
+pub const PROFILE_EDITS: &str = "profile-edits";
+
+/// Profiles as text, by the person's key.
+type Profiles = IndexMap<String, String>;
+
+pub(super) fn to_back_up(settings: &impl SettingStore) -> BTreeMap<String, String> {
+    let mut texts = settings.texts();
+    texts.remove(REMEMBERED_KEYS);
+    texts
+}
+
+/// Lists gain what only the backup has. Any other setting, such as the chosen model, is taken only
+/// where there is none, and never mixed with the backup's.
+pub(super) fn restore(
+    settings: &impl SettingStore,
+    backed_up: &BTreeMap<String, String>,
+    restored: &mut Restored,
+) {
+    for (name, text) in backed_up
+        .iter()
+        .filter(|(name, _)| *name != REMEMBERED_KEYS)
+    {
+        if let Err(error) = restore_one(settings, name, text, restored) {
+            // The cause of damage could quote the setting.
+            let cause = match error {
+                StoreError::Damaged(_) => "it is damaged, here or in the backup".to_owned(),
+                other => other.to_string(),
+            };
+            restored.failures.push(format!(
+                "The setting “{name}” was not restored, because {cause}."
+            ));
+        }
+    }
+}
+
+fn restore_one(
+    settings: &impl SettingStore,
+    name: &str,
+    text: &str,
+    restored: &mut Restored,
+) -> StoreResult {
+    match name.split('/').next().unwrap_or_default() {
+        SAVED_ENDPOINTS => update(settings, name, text, |own: &mut Vec<Endpoint>, theirs| {
+            for endpoint in theirs {
+                if !own.iter().any(|known| known.is_same_model(&endpoint)) {
+                    own.push(endpoint);
+                    restored.endpoints += 1;
+                }
+            }
+        }),
+        KEYED_ORIGINS => update(
+            settings,
+            name,
+            text,
+            |own: &mut IndexSet<String>, theirs| own.extend(theirs),
+        ),
+        OWN_PEOPLE | PROFILE_EDITS => restore_profiles(settings, name, text, restored),
+        _ if settings.read::<IgnoredAny>(name)?.is_some() => Ok(()),
+        _ => decode::<IgnoredAny>(Kind::Setting, text)
+            .and_then(|_| settings.set_text(name, Some(text))),
+    }
+}
+
+/// A person who is here with another profile keeps it, and the backup's becomes one of the user's own people.
+fn restore_profiles(
+    settings: &impl SettingStore,
+    name: &str,
+    text: &str,
+    restored: &mut Restored,
+) -> StoreResult {
+    let mut differing = Vec::new();
+    update(settings, name, text, |own: &mut Profiles, theirs| {
+        for (key, profile) in theirs {
+            match own.get(&key) {
+                Some(known) if *known == profile => {}
+                Some(_) => differing.push((key, profile)),
+                None => {
+                    own.insert(key, profile);
+                    restored.people += 1;
+                }
+            }
+        }
+    })?;
+    let mut people: Profiles = settings.read(OWN_PEOPLE)?.unwrap_or_default();
+    differing.retain(|(_, profile)| !people.values().any(|known| known == profile));
+    for (key, text) in differing {
+        let profile = profile_from_text(&text).unwrap_or_default();
+        let name = format!("{} (from backup)", own_person_name(&key, &profile));
+        let name = unique(&name, |name| people.contains_key(name));
+        people.insert(name.clone(), text);
+        settings.write(OWN_PEOPLE, Some(&people))?;
+        restored.differing_people.push(name);
+    }
+    Ok(())
+}
+
+fn update<T: Default + Serialize + DeserializeOwned>(
+    settings: &impl SettingStore,
+    name: &str,
+    backed_up: &str,
+    merge: impl FnOnce(&mut T, T),
+) -> StoreResult {
+    let mut own = settings.read(name)?.unwrap_or_default();
+    merge(&mut own, decode(Kind::Setting, backed_up)?);
+    settings.write(name, Some(&own))
+}
