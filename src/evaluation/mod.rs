@@ -18,6 +18,7 @@ mod editing;
 mod figure;
 mod grid;
 mod outcome_filter;
+mod parsed_parts;
 mod probes;
 mod ranking;
 mod rate;

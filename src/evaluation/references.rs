@@ -1,16 +1,13 @@
 //! Faults of the reference answers themselves, which limit what any model can score.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use super::parsed_parts::ParsedParts;
 use super::{Caveat, Evaluation};
-use crate::dataset::{Dataset, PartId, Sample, Tool};
+use crate::dataset::{Dataset, Sample, Tool};
 use crate::language::{percentage, pluralized};
 use crate::model::Clock;
 use crate::score::{Metric, Ratio, Scorer};
-
-/// Records that each have their own tools would otherwise fill the memory.
-const MAX_TOOL_LISTS_KEPT: usize = 64;
 
 /// What has been found so far about each sample of one dataset.
 pub struct References(Vec<Findings>);
@@ -23,18 +20,14 @@ struct Findings {
     is_mistyped: OnceLock<bool>,
 }
 
-/// Saves parsing the same tools again for each sample.
-#[derive(Default)]
-pub struct ToolLists(HashMap<PartId, Vec<Tool>>);
-
 impl Evaluation {
     /// Checks the references a few at a time, so that a page can paint. Figures are then quick to make.
     pub async fn check_references(&self, clock: &impl Clock) {
-        let mut tools = ToolLists::default();
+        let mut parts = ParsedParts::default();
         for sample in 0..self.dataset.samples.len() {
             clock.yield_if_due().await;
             self.references
-                .check(&self.dataset, self.scoring.scorer, sample, &mut tools);
+                .check(&self.dataset, self.scoring.scorer, sample, &mut parts);
         }
     }
 }
@@ -51,12 +44,12 @@ impl References {
     }
 
     pub fn caveats(&self, dataset: &Dataset, scorer: Scorer, samples: &[usize]) -> Vec<Caveat> {
-        let mut tools = ToolLists::default();
+        let mut parts = ParsedParts::default();
         let mut best = Ratio::default();
         let mut failed = Vec::new();
         let mut mistyped = Vec::new();
         for &sample in samples {
-            let (score, is_mistyped) = self.check(dataset, scorer, sample, &mut tools);
+            let (score, is_mistyped) = self.check(dataset, scorer, sample, &mut parts);
             best += score;
             failed.extend((score.hits < score.total).then_some(sample));
             mistyped.extend(is_mistyped.then_some(sample));
@@ -92,7 +85,7 @@ impl References {
         dataset: &Dataset,
         scorer: Scorer,
         index: usize,
-        tools: &mut ToolLists,
+        parts: &mut ParsedParts,
     ) -> (Ratio, bool) {
         let sample = &dataset.samples[index];
         let findings = &self.0[index];
@@ -102,19 +95,8 @@ impl References {
             *score,
             *findings
                 .is_mistyped
-                .get_or_init(|| is_mistyped(sample, tools.of(dataset, sample))),
+                .get_or_init(|| is_mistyped(sample, parts.tools(dataset, sample))),
         )
-    }
-}
-
-impl ToolLists {
-    pub fn of(&mut self, dataset: &Dataset, sample: &Sample) -> &[Tool] {
-        if self.0.len() > MAX_TOOL_LISTS_KEPT {
-            self.0.clear();
-        }
-        self.0
-            .entry(sample.tools)
-            .or_insert_with(|| dataset.tools(sample).unwrap_or_default())
     }
 }
 

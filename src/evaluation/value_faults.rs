@@ -1,13 +1,12 @@
 //! Why values were wrong, by the corrected scorer.
 
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use super::Evaluation;
-use super::references::ToolLists;
+use super::parsed_parts::ParsedParts;
 use crate::baseline::rules::{ValueSource, trace};
 use crate::call::{Call, Invocation, Value};
 use crate::dataset::{Dataset, Profile};
@@ -53,7 +52,7 @@ impl Evaluation {
     pub fn value_faults(&self, run: usize) -> ValueFaults {
         let sheet = self.sheet(run);
         let mut faults = ValueFaults::default();
-        let mut tool_lists = ToolLists::default();
+        let mut parts = ParsedParts::default();
         let has_fault = |sample: &&usize| {
             let verdict = sheet
                 .outcome(**sample)
@@ -66,7 +65,7 @@ impl Evaluation {
             })
         };
         for &index in self.samples_of(run).iter().filter(has_fault) {
-            faults.add(&self.dataset, index, &sheet.text(index), &mut tool_lists);
+            faults.add(&self.dataset, index, &sheet.text(index), &mut parts);
         }
         faults
             .wrong_fields
@@ -76,75 +75,82 @@ impl Evaluation {
 }
 
 impl ValueFaults {
-    fn add(&mut self, dataset: &Dataset, index: usize, reply: &str, tool_lists: &mut ToolLists) {
+    fn add(&mut self, dataset: &Dataset, index: usize, reply: &str, parts: &mut ParsedParts) {
         let sample = &dataset.samples[index];
-        let profile = LazyCell::new(|| {
-            dataset
-                .profile(sample)
-                .unwrap_or_default()
-                .with_one_section()
-        });
         let note = |samples: &mut Vec<usize>| {
             samples.extend((samples.last() != Some(&index)).then_some(index))
         };
         let calls = compare(dataset, sample, reply)
-            .map(|it| it.calls)
+            .map(|comparison| comparison.calls)
             .unwrap_or_default();
-        for call in calls.iter().filter(|it| it.difference.is_none()) {
-            for argument in call
-                .arguments
-                .iter()
-                .filter(|it| it.difference.is_some_and(|it| it != Difference::Extra))
-            {
-                let (name, accepted) = (
-                    &argument.name,
-                    argument.accepted.as_deref().unwrap_or_default(),
-                );
-                let source = |value: &Value| source_of(name, value, &sample.query, &profile);
-                let mut is_listed = |value: &Value| {
-                    let tools = tool_lists
-                        .of(dataset, sample)
-                        .iter()
-                        .filter(|tool| tool.name == call.function);
-                    tools.flat_map(|tool| &tool.parameters).any(|parameter| {
-                        parameter.name == *name && parameter.choices.contains(value)
-                    })
-                };
-                let fault = match &argument.actual {
-                    None => ValueFault::LeftOut,
-                    Some(value) => match (source(value), accepted.iter().find_map(source)) {
-                        (Some(ValueSource::Feature(taken)), wanted)
-                            if is_other_field(&profile, &taken, wanted.as_ref(), argument) =>
-                        {
-                            let wanted = match wanted {
-                                Some(ValueSource::Feature(path)) => feature_name(&profile, &path),
-                                Some(ValueSource::Query(_)) => format!("the query’s {name}"),
-                                _ => name.clone(),
-                            };
-                            note(
-                                self.wrong_fields
-                                    .entry(format!(
-                                        "{} for {wanted}",
-                                        feature_name(&profile, &taken)
-                                    ))
-                                    .or_default(),
-                            );
-                            ValueFault::WrongField
-                        }
-                        _ if accepted.iter().any(|it| is_other_form(it, value)) => {
-                            ValueFault::OtherForm
-                        }
-                        _ if matches!(value, Value::Bool(_)) || is_listed(value) => {
-                            ValueFault::OtherChoice
-                        }
-                        (Some(_), _) => ValueFault::Elsewhere,
-                        (None, _) => ValueFault::Invented,
-                    },
-                };
+        let profile = parts.profile(dataset, sample);
+        for call in calls.iter().filter(|call| call.difference.is_none()) {
+            let is_wrong = |argument: &&ArgumentComparison| {
+                argument
+                    .difference
+                    .is_some_and(|difference| difference != Difference::Extra)
+            };
+            for argument in call.arguments.iter().filter(is_wrong) {
+                let tools = parts
+                    .tools(dataset, sample)
+                    .iter()
+                    .filter(|tool| tool.name == call.function);
+                let parameters = tools
+                    .flat_map(|tool| &tool.parameters)
+                    .filter(|parameter| parameter.name == argument.name);
+                let choices = parameters.flat_map(|parameter| &parameter.choices);
+                let (fault, fields) = cause(argument, &sample.query, &profile, choices);
                 note(self.kinds.entry(fault).or_default());
+                if let Some(fields) = fields {
+                    note(self.wrong_fields.entry(fields).or_default());
+                }
             }
         }
     }
+}
+
+/// Why an argument is wrong and, for the wrong profile field, which field was taken for which.
+fn cause<'a>(
+    argument: &ArgumentComparison,
+    query: &str,
+    profile: &Profile,
+    mut choices: impl Iterator<Item = &'a Value>,
+) -> (ValueFault, Option<String>) {
+    let Some(value) = &argument.actual else {
+        return (ValueFault::LeftOut, None);
+    };
+    let name = &argument.name;
+    let accepted = argument.accepted.as_deref().unwrap_or_default();
+    let source = source_of(name, value, query, profile);
+    if let Some(ValueSource::Feature(taken)) = &source {
+        let wanted = accepted
+            .iter()
+            .find_map(|value| source_of(name, value, query, profile));
+        if is_other_field(profile, taken, wanted.as_ref(), argument) {
+            let wanted = match wanted {
+                Some(ValueSource::Feature(path)) => feature_name(profile, &path),
+                Some(ValueSource::Query(_)) => format!("the query’s {name}"),
+                _ => name.clone(),
+            };
+            return (
+                ValueFault::WrongField,
+                Some(format!("{} for {wanted}", feature_name(profile, taken))),
+            );
+        }
+    }
+    let fault = if accepted
+        .iter()
+        .any(|accepted| is_other_form(accepted, value))
+    {
+        ValueFault::OtherForm
+    } else if matches!(value, Value::Bool(_)) || choices.any(|choice| choice == value) {
+        ValueFault::OtherChoice
+    } else if source.is_some() {
+        ValueFault::Elsewhere
+    } else {
+        ValueFault::Invented
+    };
+    (fault, None)
 }
 
 /// A part of the right field, such as the town of an address, may well be a field too.

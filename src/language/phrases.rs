@@ -53,7 +53,16 @@ pub fn find_phrases<'a>(
             .to_owned()
     };
     let wanted = Vec::from_iter(word_spans(phrase).iter().map(|it| folded(phrase, it)));
-    let spans = word_spans(text);
+    // Most texts lack one of the words, and looking for it is far quicker than splitting them.
+    let lacks_a_word = text.is_ascii() && {
+        let lower = text.to_ascii_lowercase();
+        wanted.iter().any(|word| !lower.contains(word.as_str()))
+    };
+    let spans = if lacks_a_word {
+        Vec::new()
+    } else {
+        word_spans(text)
+    };
     (0..spans.len()).filter_map(move |start| {
         let found = spans.get(start..start + wanted.len())?;
         let is_same = found

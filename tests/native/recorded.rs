@@ -21,7 +21,7 @@ fn each_reply_answers_todays_prompt_and_is_credited() {
         RecordedRuns::CONDITIONS
     );
     for (run, replies) in runs {
-        let renew = "renew the recording, as docs/research.md describes";
+        let renew = "renew the recording, as docs/development.md describes";
         assert_eq!(
             recorded.conditions[&run.condition()].prompts,
             run.prompts_digest(&demo),
@@ -45,7 +45,7 @@ fn they_belong_to_no_other_dataset() {
 fn the_probes_answer_todays_prompts() {
     let (demo, recorded) = (demo(), recorded());
     let (probes, run, replies) = recorded.probe_run(&demo).unwrap();
-    let renew = "renew the recording, as docs/research.md describes";
+    let renew = "renew the recording, as docs/development.md describes";
     assert_eq!(
         recorded.probes.prompts,
         run.prompts_digest(&probes),

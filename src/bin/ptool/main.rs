@@ -22,6 +22,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use ptool_studio::render::printable;
 
+/// Parsing and scoring make many small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Check, run, score and synthesize personalized tool invocation benchmarks in PTBench's layout.
 #[derive(Parser)]
 #[command(name = "ptool", version)]

@@ -12,6 +12,7 @@ use ptool_studio::export::run_file_name;
 use ptool_studio::import::{Import, MatchedReplies, Wanted, match_replies};
 use ptool_studio::run::{Replies, Run, Scoresheet};
 use ptool_studio::store::Journal;
+use rayon::prelude::*;
 
 use crate::terminal::warn;
 use crate::{files, run_folder};
@@ -128,7 +129,7 @@ impl<'a> Predictions<'a> {
             .iter()
             .for_each(|refusal| warn(format!("skipped {refusal}")));
         Ok(imported
-            .into_iter()
+            .into_par_iter()
             .map(|(run, replies)| self.scored(run, replies))
             .collect())
     }

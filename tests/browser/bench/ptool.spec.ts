@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
+import { record } from "../support/data";
 import { generate, generateUnshared, scaled } from "../support/generate";
 import { startLlm, stream } from "../support/llm";
 import { median, timePtool, watchStolenTime } from "../support/measure";
@@ -42,6 +43,65 @@ test("ptool score on unshared records, and on five times as many", async () => {
     console.log({ records, megabytes: data.length / 1e6, cpuMs: median(times) });
   }
   console.log({ cpuRatio: (cpuMs[1] / cpuMs[0]).toFixed(1) });
+});
+
+for (const [shape, members] of Object.entries({
+  "many users ask the same few queries": (index: number) => ({
+    user_profile: { basic_features: { name: `Person ${index}` } },
+    query: `Where does line ${index % 5} stop?`,
+    answer: ["Tram", [{ find_stop: { line: [index % 5] } }]],
+  }),
+  "every ten records have their own split": (index: number) => ({
+    split: `split${Math.floor(index / 10)}`,
+  }),
+})) {
+  test(`ptool score where ${shape}, and on five times as many records`, async () => {
+    const cpuMs: number[] = [];
+    for (const count of [scaled(10_830), 5 * scaled(10_830)]) {
+      const data = Array.from({ length: count }, (_, index) => record(index, members(index)));
+      const replies = data.map(({ query, answer }) =>
+        JSON.stringify({ query, label: answer, predict: "Tram:[find_stop(line=1)]" }),
+      );
+      const files = [
+        save("data.json", JSON.stringify(data)),
+        save("generation.jsonl", replies.join("\n")),
+      ];
+      const times: number[] = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        const scored = await timePtool("score", ...files);
+        expect(scored.status, scored.stderr).toBe(0);
+        times.push(scored.cpuMs);
+      }
+      cpuMs.push(median(times));
+    }
+    console.log({ cpuMs, cpuRatio: (cpuMs[1] / cpuMs[0]).toFixed(1) });
+  });
+}
+
+test("twenty repeats: the memory to run, resume and report them, and the HTML report", async () => {
+  const { data, replyTo } = generate(scaled(10_830));
+  const [path, out] = [save("data.json", data), test.info().outputPath("repeats")];
+  const llm = await startLlm();
+  llm.script = ({ query, number }, response) => {
+    // Keeping every request would fill this process's memory.
+    llm.asked[number] = llm.asked[0];
+    return stream(response, number % 7 ? replyTo(query) : "Platform00:[]", { atOnce: true });
+  };
+  const run = ["run", path, "--base-url", llm.baseUrl, "--model", "scripted", "--out", out];
+  try {
+    for (const [name, parameters] of Object.entries({
+      run: [...run, "--repeats", "20", "--concurrency", "8"],
+      resume: run,
+      report: ["report", path, out],
+      htmlReport: ["report", path, out, "--format", "html"],
+    })) {
+      const { status, stderr, wallMs, peakMegabytes } = await timePtool(...parameters);
+      expect(status, stderr.slice(-1000)).toBe(0);
+      console.log(name, { wallMs, peakMegabytes });
+    }
+  } finally {
+    llm.close();
+  }
 });
 
 test("ptool run against an instant server", async () => {

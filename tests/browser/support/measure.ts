@@ -10,9 +10,21 @@ export async function residentMegabytes(browser: Browser): Promise<number> {
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
   const ids = processInfo.filter((it) => it.type === "renderer").map((it) => it.id);
-  const peak = (id: number) =>
-    readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
-  return Math.round(Math.max(...ids.map(peak).map(Number)) / 1024);
+  return Math.max(...ids.map(peakOf));
+}
+
+function peakOf(id: number | string): number {
+  const kilobytes = readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1];
+  return Math.round(Number(kilobytes ?? 0) / 1024);
+}
+
+/** It is 0 before the child has started, and after it has ended. */
+function peakOfChild(parent?: number): number {
+  try {
+    return peakOf(readFileSync(`/proc/${parent}/task/${parent}/children`, "utf8").trim() || "none");
+  } catch {
+    return 0;
+  }
 }
 
 /** Returns a reader of the processor time that the page's main thread has used from now on. */
@@ -77,6 +89,8 @@ export interface Timed {
   /** User and system time, over all threads. */
   cpuMs: number;
   wallMs: number;
+  /** The peak resident memory, as last read while the process ran. Linux only. */
+  peakMegabytes: number;
 }
 
 /** Runs `ptool` without blocking, so that a server in this process can answer it. */
@@ -88,6 +102,10 @@ export async function timePtool(...parameters: string[]): Promise<Timed> {
     // No proxy, no API key and no decimal comma.
     env: { PATH: process.env.PATH },
   });
+  let peakMegabytes = 0;
+  const watcher = setInterval(() => {
+    peakMegabytes = Math.max(peakMegabytes, peakOfChild(child.pid));
+  }, 10);
   const read = (pipe: number) => text(child.stdio[pipe] as NodeJS.ReadableStream);
   const [stdout, stderr, times] = await Promise.all([
     read(1),
@@ -95,6 +113,7 @@ export async function timePtool(...parameters: string[]): Promise<Timed> {
     read(3),
     once(child, "close"),
   ]);
+  clearInterval(watcher);
   const [wallMs, user, system] = times.split(" ").map((it) => Math.round(1000 * Number(it)));
-  return { status: child.exitCode, stdout, stderr, cpuMs: user + system, wallMs };
+  return { status: child.exitCode, stdout, stderr, cpuMs: user + system, wallMs, peakMegabytes };
 }
