@@ -1,7 +1,7 @@
 //! An ablation's conditions against the full profile.
 
 use super::caption::few_users_caveat;
-use super::{Cell, Comparison, Evaluation, Figure, Plot, Table};
+use super::{Cell, Comparison, Estimate, Evaluation, Figure, Plot, Table};
 use crate::language::with_commas;
 use crate::run::Condition;
 use crate::score::Metric;
@@ -38,22 +38,30 @@ impl Evaluation {
             .map(String::from)
             .into_iter()
             .chain(columns.into_iter().flatten());
-        let rows = ablation.0.iter().map(|(condition, comparison)| {
-            let effects = ABLATION_METRICS.map(|metric| comparison.effect(metric));
-            let cells = effects.map(|effect| {
+        let rows = ablation
+            .0
+            .iter()
+            .enumerate()
+            .map(|(place, (condition, comparison))| {
+                let effects = ABLATION_METRICS.map(|metric| comparison.effect(metric));
+                let cells = effects.map(|effect| {
+                    [
+                        Cell::percent(effect.ratios[1].fraction()),
+                        Cell::Estimate(if place == 0 {
+                            Estimate::default()
+                        } else {
+                            effect.estimate()
+                        }),
+                    ]
+                });
                 [
-                    Cell::percent(effect.ratios[1].fraction()),
-                    Cell::Estimate(effect.estimate()),
+                    Cell::text(condition.label()),
+                    Cell::count(comparison.shifts.len()),
                 ]
+                .into_iter()
+                .chain(cells.into_iter().flatten())
+                .collect()
             });
-            [
-                Cell::text(condition.label()),
-                Cell::count(comparison.shifts.len()),
-            ]
-            .into_iter()
-            .chain(cells.into_iter().flatten())
-            .collect()
-        });
 
         let paired = self.paired();
         let full = ablation.0.first().map(|(_, comparison)| comparison);
@@ -63,9 +71,7 @@ impl Evaluation {
         );
         let n = with_commas(full.map_or(0, |comparison| comparison.shifts.len()));
         let mut figure = paired.figure("Ablation", Table::new(header, rows), &lead, &n);
-        figure
-            .caveats
-            .extend(paired.left_out_caveat(&paired.started_runs()));
+        figure.caveats.extend(paired.group_caveats());
         let effects = ablation
             .0
             .iter()

@@ -159,6 +159,31 @@ impl Evaluation {
         )
     }
 
+    /// For a paired result of all runs: the runs that it leaves out because they have only errors, and
+    /// the samples that it leaves out of the others.
+    pub(super) fn group_caveats(&self) -> Vec<Caveat> {
+        let started = self.started_runs();
+        let failed = self
+            .run_indices()
+            .filter(|run| !started.contains(run))
+            .filter_map(|run| {
+                let errors = self
+                    .summary(run)
+                    .report
+                    .overall
+                    .count(OutcomeKind::EndpointError);
+                (errors > 0).then(|| {
+                    format!(
+                        "Left out: {}, which has {} and no answer.",
+                        self.name(run),
+                        pluralized(errors, "endpoint error")
+                    )
+                    .into()
+                })
+            });
+        failed.chain(self.left_out_caveat(&started)).collect()
+    }
+
     /// The official scorer's faults, where they show in these totals.
     pub(super) fn scorer_caveats<'a>(
         &self,

@@ -170,7 +170,7 @@ fn rules(dataset: &Dataset) -> CardSection {
         String::new()
     };
     CardSection {
-        title: "The rules",
+        title: "Rule-based baseline",
         note: format!(
             "The rule-based resolver, which has no model, by the corrected scorer{draw}."
         ),

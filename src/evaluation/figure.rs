@@ -102,10 +102,7 @@ impl Table {
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {
-        !matches!(
-            self.first_in(column),
-            None | Some(Cell::Text(_) | Cell::Noted { .. })
-        )
+        self.first_in(column).is_some_and(|cell| !cell.is_text())
     }
 
     pub fn first_in(&self, column: usize) -> Option<&Cell> {
@@ -124,6 +121,10 @@ impl Cell {
 
     pub fn percent(fraction: Option<f64>) -> Self {
         Self::Number(fraction.map(|fraction| fraction * 100.0), 2)
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Noted { .. })
     }
 
     pub fn is_best(&self) -> bool {

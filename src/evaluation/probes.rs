@@ -69,7 +69,7 @@ impl Evaluation {
         let mut pairs = BTreeMap::new();
         let mut left_out = IndexMap::new();
         for sample in probes
-            .covered(run)
+            .samples_of(run)
             .into_iter()
             .filter(|sample| probes.dataset.samples[*sample].probe.is_some())
         {

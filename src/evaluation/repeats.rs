@@ -90,9 +90,7 @@ impl Evaluation {
             &lead,
             &n,
         );
-        figure
-            .caveats
-            .extend(paired.left_out_caveat(&paired.started_runs()));
+        figure.caveats.extend(paired.group_caveats());
         figure
             .caveats
             .extend(paired.paired_scorer_caveats(std::iter::empty()));

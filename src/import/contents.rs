@@ -110,7 +110,11 @@ pub fn read(
     };
     if !file.has_good_record {
         let error = file.first_fault.or(outcome.err());
-        let error = error.unwrap_or_else(|| ImportError::new(path, "the list of records is empty"));
+        let error = error.unwrap_or_else(|| ImportError {
+            // A model's output was cut off before its first line.
+            is_damaged: path.ends_with(".jsonl"),
+            ..ImportError::new(path, "the list of records is empty")
+        });
         return Ok(Contents::Unusable(ImportError {
             is_damaged: error.is_damaged && !file.has_valid_json,
             ..error

@@ -135,6 +135,10 @@ impl<'a> Importer<'a> {
         picked: Picked,
     ) -> Result<(), ImportError> {
         if picked == Picked::WithOthers && !naming::may_be_wanted(path) {
+            if path.ends_with(".zip") {
+                let cause = "a zip inside a folder is not opened, so pick or name it by itself";
+                self.found.skipped.push(ImportError::new(path, cause));
+            }
             return Ok(());
         }
         let unreadable = |error| ImportError::new(path, error);

@@ -101,21 +101,12 @@ pub fn markdown_text(text: &str) -> String {
     escaped
 }
 
-/// Text made safe for SVG content and for attributes in double quotes.
-pub fn xml_text(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            // XML cannot hold these even as references.
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => safe.push(' '),
-            other => safe.push(other),
-        }
-    }
-    safe
+/// XML cannot hold control characters, even as references.
+pub fn xml_safe(text: &str) -> String {
+    text.replace(
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }
 
 #[cfg(test)]

@@ -9,10 +9,39 @@ use crate::language::words;
 /// Longer text takes several lines, so that the table fits a page.
 const HEADING_CHARACTERS: usize = 12;
 const TEXT_CHARACTERS: usize = 22;
-/// More columns get smaller type.
-const ROOMY_COLUMNS: usize = 6;
-/// In points: the narrowest column among the common two-column styles.
+/// In points: the narrowest column, and the narrowest page, among the common two-column styles.
 const COLUMN_WIDTH: f64 = 215.0;
+const PAGE_WIDTH: f64 = 450.0;
+
+/// How a table is set. Widths are in points.
+struct Setting {
+    environment: &'static str,
+    size: &'static str,
+    character_width: f64,
+    padding: f64,
+    room: f64,
+}
+
+const ONE_COLUMN: Setting = Setting {
+    environment: "table",
+    size: "footnotesize",
+    character_width: 4.5,
+    padding: 3.0,
+    room: COLUMN_WIDTH,
+};
+/// It spans both columns of a two-column paper. In a one-column paper the star does nothing.
+const FULL_WIDTH: Setting = Setting {
+    environment: "table*",
+    padding: 5.0,
+    room: PAGE_WIDTH,
+    ..ONE_COLUMN
+};
+const CROWDED: Setting = Setting {
+    size: "scriptsize",
+    character_width: 4.2,
+    padding: 3.0,
+    ..FULL_WIDTH
+};
 
 pub fn latex(figure: &Figure) -> String {
     let table = &figure.table;
@@ -25,23 +54,27 @@ pub fn latex(figure: &Figure) -> String {
     let rows = table.rows.iter().enumerate().map(|(index, row)| {
         let rule = if table.sections.contains(&index) {
             "\\midrule\n"
+        } else if index > 0
+            && row
+                .iter()
+                .any(|cell| cell.is_text() && lines(cell).len() > 1)
+        {
+            "\\addlinespace\n"
         } else {
             ""
         };
         format!("{rule}{} \\\\\n", row.iter().map(cell).join(" & "))
     });
     let rows: String = rows.collect();
-    let (size, character_width) = if table.header.len() > ROOMY_COLUMNS {
-        ("scriptsize", 4.2)
-    } else {
-        ("footnotesize", 4.5)
-    };
-    // A wide table spans both columns of a two-column paper. In a one-column paper the star does nothing.
-    let environment = if width(table, character_width) > COLUMN_WIDTH {
-        "table*"
-    } else {
-        "table"
-    };
+    let fitting = [ONE_COLUMN, FULL_WIDTH]
+        .into_iter()
+        .find(|setting| width(table, setting) <= setting.room);
+    let Setting {
+        environment,
+        size,
+        padding,
+        ..
+    } = fitting.unwrap_or(CROWDED);
     let caption = latex_text(&figure.full_caption());
     let label = words(&figure.title)
         .iter()
@@ -50,7 +83,7 @@ pub fn latex(figure: &Figure) -> String {
     format!(
         r"% In the preamble: \usepackage{{booktabs}}
 \begin{{{environment}}}
-\centering\{size}\setlength{{\tabcolsep}}{{3pt}}\renewcommand{{\arraystretch}}{{1.25}}
+\centering\{size}\setlength{{\tabcolsep}}{{{padding}pt}}\renewcommand{{\arraystretch}}{{1.25}}
 \caption{{{caption}}}
 \label{{tab:{label}}}
 \smallskip
@@ -66,7 +99,7 @@ pub fn latex(figure: &Figure) -> String {
 }
 
 /// A generous estimate, in points.
-fn width(table: &Table, character_width: f64) -> f64 {
+fn width(table: &Table, setting: &Setting) -> f64 {
     let longest = |lines: Vec<String>| {
         lines
             .iter()
@@ -88,7 +121,7 @@ fn width(table: &Table, character_width: f64) -> f64 {
             .chain([longest(wrapped(name, HEADING_CHARACTERS))])
             .max()
             .unwrap_or(0);
-        widest as f64 * character_width + 6.0
+        widest as f64 * setting.character_width + 2.0 * setting.padding
     };
     table.header.iter().enumerate().map(column).sum()
 }

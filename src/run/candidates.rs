@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{ReplyFile, ReplyLine};
 use crate::call::{Invocation, Value};
-use crate::dataset::Dataset;
+use crate::dataset::{Answer, Dataset};
 
 /// More samples than this are not told apart by the profile in a prompt, which is slow to check.
 const MAX_PROFILES_COMPARED: usize = 100;
@@ -37,14 +37,13 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
-        let samples = dataset.samples.iter();
-        let platforms: BTreeSet<&str> = samples
-            .clone()
-            .map(|sample| sample.answer.platform.as_str())
+        let queries = dataset.samples.iter().map(|sample| sample.query.trim());
+        let platforms: BTreeSet<&str> = answers(dataset)
+            .map(|(_, answer)| answer.platform.as_str())
             .collect();
         Self {
             dataset,
-            by_query: lists_by(samples.map(|sample| sample.query.trim())),
+            by_query: lists_by(queries.enumerate()),
             // Only a name of several words must be known in order to be read.
             platforms: platforms
                 .into_iter()
@@ -132,11 +131,7 @@ impl<'a> Candidates<'a> {
 
     fn functions(&self) -> Option<&AhoCorasick> {
         let build = || {
-            let calls = self
-                .dataset
-                .samples
-                .iter()
-                .flat_map(|sample| &sample.answer.calls);
+            let calls = answers(self.dataset).flat_map(|(_, answer)| &answer.calls);
             AhoCorasick::new(calls.map(|call| &call.function).collect::<HashSet<_>>()).ok()
         };
         self.functions.get_or_init(build).as_ref()
@@ -157,11 +152,9 @@ impl<'a> Candidates<'a> {
     }
 
     fn by_label(&self) -> &IndexMap<String, SampleList> {
-        let labels = self
-            .dataset
-            .samples
-            .iter()
-            .map(|sample| label_key(sample.answer.invocation()));
+        let labels = answers(self.dataset)
+            .map(|(index, answer)| (index, label_key(answer.invocation())))
+            .dedup();
         self.by_label.get_or_init(|| lists_by(labels))
     }
 
@@ -205,10 +198,31 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// From each sample's key to the samples that have it.
-fn lists_by<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = K>) -> IndexMap<K, SampleList> {
+/// Each sample's index with its answer, and again with its original answer if that has been edited,
+/// since a file's labels may date from before the edit.
+fn answers(dataset: &Dataset) -> impl Iterator<Item = (usize, &Answer)> {
+    let edited = dataset.edits().samples();
+    dataset
+        .samples
+        .iter()
+        .enumerate()
+        .flat_map(move |(index, sample)| {
+            let original = edited
+                .contains(&index)
+                .then(|| &dataset.original().samples[index].answer);
+            original
+                .into_iter()
+                .chain([&sample.answer])
+                .map(move |answer| (index, answer))
+        })
+}
+
+/// From each key to the samples that have it.
+fn lists_by<K: Eq + std::hash::Hash>(
+    keys: impl Iterator<Item = (usize, K)>,
+) -> IndexMap<K, SampleList> {
     let mut lists: IndexMap<K, Vec<usize>> = IndexMap::new();
-    for (index, key) in keys.enumerate() {
+    for (index, key) in keys {
         lists.entry(key).or_default().push(index);
     }
     lists

@@ -266,7 +266,7 @@ impl Job for RunJob {
     }
 
     fn can_change_model(&self) -> bool {
-        !self.is_bound && !self.is_settled()
+        !self.is_bound && !self.run.keeps_model && !self.is_settled()
     }
 
     fn were_answered(&self) -> impl Iterator<Item = bool> {

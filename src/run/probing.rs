@@ -35,6 +35,7 @@ impl Run {
         }
         Self {
             accepts: self.accepts,
+            keeps_model: true,
             ..Self::new(id, probes, self.name.clone(), created, source)
         }
     }

@@ -46,6 +46,9 @@ pub struct Run {
     /// Whether it keeps the PTBench paper's settings, whatever its endpoint is set to.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub follows_paper: bool,
+    /// Whether its model and settings are fixed from the start, as those of a run of probes are.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub keeps_model: bool,
     /// What the user calls it, in place of `name`, which follows its model.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub given_name: String,
@@ -95,6 +98,7 @@ impl Run {
             refused_temperature: None,
             follows_up: false,
             follows_paper: false,
+            keeps_model: false,
             given_name: String::new(),
             note: String::new(),
         }

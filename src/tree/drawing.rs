@@ -1,9 +1,11 @@
 //! A tree laid out with its notes, ready to be shown or exported.
 
+use maud::{Markup, html};
+
 use super::label::{self, FONT_SIZE};
 use super::markup::{self, INK, MUTED, Writer};
 use super::{Camera, Emphasis, ExpandedNodes, Layout, Overlay, Rectangle, Tree};
-use crate::language::xml_text;
+use crate::language::xml_safe;
 
 const EXPORT_MARGIN: f64 = 32.0;
 const EXPORT_HEADING: f64 = 56.0;
@@ -86,7 +88,7 @@ impl Drawing {
 
     /// The content of an `svg` element. With `earlier`, each part also says where it comes from,
     /// for the style sheet to animate.
-    pub fn markup(&self, tree: &Tree, extent: Extent, earlier: Option<&Self>) -> String {
+    pub fn markup(&self, tree: &Tree, extent: Extent, earlier: Option<&Self>) -> Markup {
         Writer {
             tree,
             drawing: self,
@@ -153,12 +155,22 @@ impl Drawing {
         (width, height): (f64, f64),
         camera: Camera,
     ) -> String {
-        let [title, caption] = heading.map(xml_text);
+        let [title, caption] = heading.map(xml_safe);
         let (x, y, scale) = (camera.x, camera.y + EXPORT_HEADING, camera.scale);
-        let body = self.markup(tree, Extent::Whole, None);
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT}"><rect width="{width}" height="{height}" fill="#ffffff"/><g transform="translate({EXPORT_MARGIN} {EXPORT_MARGIN})"><text y="12" font-size="18" font-weight="600" fill="{INK}">{title}</text><text y="33" font-size="{FONT_SIZE}" fill="{MUTED}">{caption}</text><g transform="translate({x} {y}) scale({scale})">{body}</g></g></svg>"##
-        )
+        let page = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+                viewBox={ "0 0 " (width) " " (height) } font-family=(FONT) {
+                rect width=(width) height=(height) fill="#ffffff" {}
+                g transform={ "translate(" (EXPORT_MARGIN) " " (EXPORT_MARGIN) ")" } {
+                    text y="12" font-size="18" font-weight="600" fill=(INK) { (title) }
+                    text y="33" font-size=(FONT_SIZE) fill=(MUTED) { (caption) }
+                    g transform={ "translate(" (x) " " (y) ") scale(" (scale) ")" } {
+                        (self.markup(tree, Extent::Whole, None))
+                    }
+                }
+            }
+        };
+        page.into_string()
     }
 
     /// The edges from the root to a node, as path data.

@@ -1,14 +1,14 @@
 //! A drawing as SVG text, the same for the page and for exports.
 //!
 //! Colours are attributes, so that an export needs no style sheet; the page's overrides them by
-//! class. All text from outside passes through `xml_text`.
+//! class.
 
-use std::fmt::{self, Write};
+use maud::{Markup, html};
 
 use super::label::{self, FONT_SIZE, fitted};
 use super::layout::NODE_HEIGHT;
 use super::{Drawing, Emphasis, Extent, Rectangle, Tree};
-use crate::language::xml_text;
+use crate::language::xml_safe;
 
 const PADDING: f64 = 10.0;
 const KNOB_RADIUS: f64 = 7.0;
@@ -48,153 +48,146 @@ pub fn node_width(label: &str, note: &str) -> f64 {
 }
 
 impl Writer<'_> {
-    pub fn markup(&self, extent: Extent) -> String {
-        let mut svg = String::new();
-        // Writing to a string cannot fail.
-        _ = self.write(&mut svg, extent);
-        svg
-    }
-
-    fn write(&self, svg: &mut String, extent: Extent) -> fmt::Result {
+    pub fn markup(&self, extent: Extent) -> Markup {
         let (top, bottom) = match extent {
             Extent::Whole => (f64::MIN, f64::MAX),
             Extent::Window(top, bottom) => (top, bottom),
-            Extent::Silhouette => return self.write_silhouette(svg),
+            Extent::Silhouette => return self.silhouette(),
         };
         let is_in_view = |area: Rectangle| area.y < bottom && area.bottom() > top;
-        // A new node grows out of its nearest drawn ancestor, or else out of its first child.
-        let origin = |node: usize| {
-            let first_child = self.tree.nodes[node].children.first().copied();
-            let mut relatives = self.tree.lineage(node).chain(first_child);
-            relatives.find_map(|it| self.earlier?.place(it))
-        };
-        *svg += r#"<g aria-hidden="true" fill="none" stroke-width="1.25" stroke-opacity="0.55">"#;
-        for (node, place) in self.drawing.shown() {
-            let parent = self.tree.nodes[node].parent;
-            let from = parent.and_then(|it| self.drawing.place(it));
-            let Some(from) = from.filter(|it| is_in_view(it.union(place))) else {
-                continue;
-            };
-            let hue = self.tree.nodes[node].subject.hue();
-            let ((stroke, _), d) = (colours(hue), edge(from, place));
-            write!(svg, r#"<path class="edge {hue}" stroke="{stroke}" d="{d}""#)?;
-            if let Some((from, to)) = parent.and_then(origin).zip(origin(node)) {
-                write!(svg, r#" style="--from:path('{}')""#, edge(from, to))?;
+        html! {
+            g aria-hidden="true" fill="none" stroke-width="1.25" stroke-opacity="0.55" {
+                @for (node, place) in self.drawing.shown() {
+                    @let from = self.tree.nodes[node].parent.and_then(|parent| self.drawing.place(parent));
+                    @if let Some(from) = from.filter(|from| is_in_view(from.union(place))) {
+                        (self.edge_to(node, from, place))
+                    }
+                }
             }
-            svg.push_str("/>");
-        }
-        write!(svg, r#"</g><g font-size="{FONT_SIZE}">"#)?;
-        for (node, place) in self.drawing.shown().filter(|(_, place)| is_in_view(*place)) {
-            self.write_item(svg, node, place)?;
-            if let Some(from) = origin(node).filter(|it| (it.x, it.y) != (place.x, place.y)) {
-                let opacity = u8::from(self.earlier.is_some_and(|it| it.place(node).is_some()));
-                write!(
-                    svg,
-                    r#" style="--from:translate({}px,{}px);--opacity:{opacity}""#,
-                    from.x, from.y
-                )?;
+            g font-size=(FONT_SIZE) {
+                @for (node, place) in self.drawing.shown().filter(|(_, place)| is_in_view(*place)) {
+                    (self.item(node, place))
+                }
             }
-            svg.push('>');
-            self.write_node(svg, node, place.width)?;
-            svg.push_str("</g>");
         }
-        svg.write_str("</g>")
+    }
+
+    /// Where a node's animation starts. A new node grows out of its nearest drawn ancestor, or else
+    /// out of its first child.
+    fn origin(&self, node: usize) -> Option<Rectangle> {
+        let first_child = self.tree.nodes[node].children.first().copied();
+        let mut relatives = self.tree.lineage(node).chain(first_child);
+        relatives.find_map(|relative| self.earlier?.place(relative))
+    }
+
+    fn edge_to(&self, index: usize, from: Rectangle, to: Rectangle) -> Markup {
+        let node = &self.tree.nodes[index];
+        let hue = node.subject.hue();
+        let origins = node
+            .parent
+            .and_then(|parent| self.origin(parent))
+            .zip(self.origin(index));
+        let animation = origins.map(|(from, to)| format!("--from:path('{}')", edge(from, to)));
+        html! { path class={ "edge " (hue) } stroke=(colours(hue).0) d=(edge(from, to)) style=[animation] {} }
     }
 
     /// Each open node's children as one block, with a wedge that leads to it.
-    fn write_silhouette(&self, svg: &mut String) -> fmt::Result {
-        svg.push_str(r#"<path class="silhouette" aria-hidden="true" d=""#);
+    fn silhouette(&self) -> Markup {
         let Self { tree, drawing, .. } = self;
-        for (node, place) in drawing.shown().filter(|it| drawing.expanded.is_open(it.0)) {
-            let children = drawing.layout.around(&tree.nodes[node].children);
-            let children = children.unwrap_or(place);
+        let open = drawing
+            .shown()
+            .filter(|(node, _)| drawing.expanded.is_open(*node));
+        let shapes = open.map(|(node, place)| {
+            let children = drawing
+                .layout
+                .around(&tree.nodes[node].children)
+                .unwrap_or(place);
             let (x, top, bottom) = (children.x, children.y, children.bottom());
             let (start, middle, right) = (place.right(), place.middle(), children.right());
-            write!(svg, "M{start} {middle}L{x} {top}H{right}V{bottom}H{x}Z")?;
-        }
-        svg.write_str(r#""/>"#)
+            format!("M{start} {middle}L{x} {top}H{right}V{bottom}H{x}Z")
+        });
+        html! { path.silhouette aria-hidden="true" d=(shapes.collect::<String>()) {} }
     }
 
-    /// A node's start tag, left open. Its label names it, and its note describes it.
-    fn write_item(&self, svg: &mut String, index: usize, place: Rectangle) -> fmt::Result {
-        let (node, note) = (&self.tree.nodes[index], self.drawing.overlay.note(index));
+    /// A node as a tree item. Its label names it, and its note describes it.
+    fn item(&self, index: usize, place: Rectangle) -> Markup {
+        let node = &self.tree.nodes[index];
+        let note = self.drawing.overlay.note(index);
         let siblings = node
             .parent
-            .map_or(&[0][..], |it| &self.tree.nodes[it].children);
-        write!(
-            svg,
-            r#"<g id="node-{index}" class="node {}" role="treeitem" aria-level="{}" aria-posinset="{}" aria-setsize="{}" aria-selected="false" transform="translate({} {})""#,
-            node.subject.hue(),
-            node.depth + 1,
-            siblings.partition_point(|it| *it <= index),
-            siblings.len(),
-            place.x,
-            place.y,
-        )?;
-        if !node.children.is_empty() {
-            let is_open = self.drawing.expanded.is_open(index);
-            write!(svg, r#" aria-expanded="{is_open}""#)?;
-        }
-        if !note.text.is_empty() {
-            write!(svg, r#" aria-description="{}""#, xml_text(&note.text))?;
-        }
-        match note.emphasis {
-            Emphasis::Faint => svg.write_str(r#" fill-opacity="0.45" stroke-opacity="0.3""#),
-            Emphasis::Strong => svg.write_str(r#" stroke-width="2.25""#),
-            _ => Ok(()),
+            .map_or(&[0][..], |parent| &self.tree.nodes[parent].children);
+        let is_open = (!node.children.is_empty()).then(|| self.drawing.expanded.is_open(index));
+        let is_faint = matches!(note.emphasis, Emphasis::Faint);
+        let moved_from = self
+            .origin(index)
+            .filter(|from| (from.x, from.y) != (place.x, place.y));
+        let animation = moved_from.map(|Rectangle { x, y, .. }| {
+            let was_shown = self
+                .earlier
+                .is_some_and(|earlier| earlier.place(index).is_some());
+            format!(
+                "--from:translate({x}px,{y}px);--opacity:{}",
+                u8::from(was_shown)
+            )
+        });
+        html! {
+            g id={ "node-" (index) } class={ "node " (node.subject.hue()) } role="treeitem"
+                aria-level=(node.depth + 1)
+                aria-posinset=(siblings.partition_point(|sibling| *sibling <= index))
+                aria-setsize=(siblings.len())
+                aria-selected="false"
+                aria-expanded=[is_open]
+                aria-description=[(!note.text.is_empty()).then(|| xml_safe(&note.text))]
+                transform={ "translate(" (place.x) " " (place.y) ")" }
+                fill-opacity=[is_faint.then_some("0.45")]
+                stroke-opacity=[is_faint.then_some("0.3")]
+                stroke-width=[matches!(note.emphasis, Emphasis::Strong).then_some("2.25")]
+                style=[animation] {
+                (self.node(index, place.width))
+                @if let Some(is_open) = is_open { (knob(colours(node.subject.hue()).0, place.width, is_open)) }
+            }
         }
     }
 
-    fn write_node(&self, svg: &mut String, index: usize, width: f64) -> fmt::Result {
-        let (node, note) = (&self.tree.nodes[index], self.drawing.overlay.note(index));
+    fn node(&self, index: usize, width: f64) -> Markup {
+        let node = &self.tree.nodes[index];
+        let note = self.drawing.overlay.note(index);
         let (stroke, fill) = colours(node.subject.hue());
-        write!(
-            svg,
-            r#"<rect class="box" width="{width}" height="{NODE_HEIGHT}" rx="6" fill="{fill}" stroke="{stroke}"/>"#
-        )?;
-        if note.share > 0.0 {
-            let (length, y) = ((width - 12.0) * note.share.min(1.0), NODE_HEIGHT - 4.0);
-            write!(
-                svg,
-                r#"<rect class="share" x="6" y="{y}" width="{length:.1}" height="2.5" rx="1" fill="{stroke}"/>"#
-            )?;
-        }
         let end = width - PADDING - KNOB_RADIUS / 2.0;
         let label = fitted(&node.label, end - PADDING - note_width(&note.text));
-        if label != node.label {
-            write!(svg, "<title>{}</title>", xml_text(&node.label))?;
-        }
+        let texts = html! {
+            text x=(PADDING) y="17" fill=(INK) { (xml_safe(&label)) }
+            @if !note.text.is_empty() {
+                text.note aria-hidden="true" x=(end) y="17" text-anchor="end" fill=(MUTED) {
+                    (xml_safe(&fitted(&note.text, MAX_NOTE_WIDTH)))
+                }
+            }
+        };
         // The widths of unusual scripts are guesses, so an inner `svg` clips whatever overflows.
-        let mut characters = label.chars().chain(note.text.chars());
-        let needs_clip = characters.any(|it| it > '\u{52f}' && it != '…');
-        if needs_clip {
-            write!(svg, r#"<svg width="{width}" height="{NODE_HEIGHT}">"#)?;
+        let needs_clip = label
+            .chars()
+            .chain(note.text.chars())
+            .any(|character| character > '\u{52f}' && character != '…');
+        html! {
+            rect class="box" width=(width) height=(NODE_HEIGHT) rx="6" fill=(fill) stroke=(stroke) {}
+            @if note.share > 0.0 {
+                @let length = format!("{:.1}", (width - 12.0) * note.share.min(1.0));
+                rect.share x="6" y=(NODE_HEIGHT - 4.0) width=(length) height="2.5" rx="1" fill=(stroke) {}
+            }
+            @if label != node.label { title { (xml_safe(&node.label)) } }
+            @if needs_clip { svg width=(width) height=(NODE_HEIGHT) { (texts) } } @else { (texts) }
         }
-        let label = xml_text(&label);
-        write!(
-            svg,
-            r#"<text x="{PADDING}" y="17" fill="{INK}">{label}</text>"#
-        )?;
-        if !note.text.is_empty() {
-            let text = xml_text(&fitted(&note.text, MAX_NOTE_WIDTH));
-            write!(
-                svg,
-                r#"<text class="note" aria-hidden="true" x="{end}" y="17" text-anchor="end" fill="{MUTED}">{text}</text>"#
-            )?;
+    }
+}
+
+/// The circle with a plus or a minus, at the right end of a node.
+fn knob(stroke: &str, x: f64, is_open: bool) -> Markup {
+    let y = NODE_HEIGHT / 2.0;
+    html! {
+        g.knob stroke=(stroke) stroke-width="1.25" {
+            circle cx=(x) cy=(y) r=(KNOB_RADIUS) fill="#ffffff" {}
+            path d={ "M" (x - 3.0) " " (y) "h6" @if !is_open { "m-3-3v6" } } {}
         }
-        if needs_clip {
-            svg.push_str("</svg>");
-        }
-        if !node.children.is_empty() {
-            let (y, is_open) = (NODE_HEIGHT / 2.0, self.drawing.expanded.is_open(index));
-            let upright = if is_open { "" } else { "m-3-3v6" };
-            write!(
-                svg,
-                r##"<g class="knob" stroke="{stroke}" stroke-width="1.25"><circle cx="{width}" cy="{y}" r="{KNOB_RADIUS}" fill="#ffffff"/><path d="M{} {y}h6{upright}"/></g>"##,
-                width - 3.0
-            )?;
-        }
-        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{Restored, RunArrival, Workspace, WorkspaceError, settings};
-use crate::dataset::short_id;
+use crate::dataset::{Summary, short_id};
 use crate::id::{DatasetId, ProjectId};
 use crate::job::Job;
 use crate::model::Clock;
@@ -47,6 +47,8 @@ impl<S: Store, C: Clock> Workspace<S, C> {
             .iter()
             .filter(|session| !session.job().run.is_built_in())
         {
+            // Another tab may have changed the run.
+            session.refresh(&self.store).await;
             match RunJob::save_whole(session.cell(), &records).await {
                 // The stored copy is reported below.
                 Ok(()) | Err(StoreError::Damaged(_)) => self.clock.yield_if_due().await,
@@ -74,13 +76,19 @@ impl<S: Store, C: Clock> Workspace<S, C> {
         let records = &backup.records;
         let mut changes = Vec::new();
         let mut sort = async |kinds: &[Kind]| self.sort_out(records, kinds, &mut changes).await;
-        let (datasets, _) = sort(&[Kind::Summary, Kind::Dataset]).await?;
+        let (datasets, known_datasets) = sort(&[Kind::Summary, Kind::Dataset]).await?;
         let (runs, differing_runs) = sort(&RUN_KINDS).await?;
         let (projects, differing_projects) = sort(&PROJECT_KINDS).await?;
         self.store.commit(&changes).await?;
         (restored.datasets, restored.runs, restored.projects) = (datasets, runs, projects);
 
         self.list_datasets().await;
+        for path in known_datasets {
+            let outcome = self
+                .restore_known_dataset(records, &path.into(), &mut restored)
+                .await;
+            restored.note_failure("A dataset", outcome);
+        }
         for path in paths(records, Kind::ReferenceEdits) {
             let outcome = self
                 .restore_edits(records, &path.as_str().into(), &mut restored)
@@ -119,13 +127,46 @@ impl<S: Store, C: Clock> Workspace<S, C> {
             if !self.store.has(kinds[0], &path).await? {
                 new += usize::from(self.built_in(&path.as_str().into()).is_none());
                 changes.extend(backup.copy(kinds, &path).await?);
-            } else if kinds[0] != Kind::Summary
-                && self.store.copy(kinds, &path).await? != backup.copy(kinds, &path).await?
-            {
+            } else if self.store.copy(kinds, &path).await? != backup.copy(kinds, &path).await? {
                 differing.push(path);
             }
         }
         Ok((new, differing))
+    }
+
+    /// Replaces a damaged dataset, and otherwise takes only a note that is missing here.
+    async fn restore_known_dataset(
+        &self,
+        backup: &MemoryStore,
+        id: &DatasetId,
+        restored: &mut Restored,
+    ) -> Result<(), WorkspaceError> {
+        let own = match self.open_dataset(id).await {
+            Err(WorkspaceError::UnreadableDataset(StoreError::Damaged(_)))
+                if backup.dataset(id).await?.is_some() =>
+            {
+                self.store
+                    .commit(
+                        &backup
+                            .copy(&[Kind::Summary, Kind::Dataset], id.as_str())
+                            .await?,
+                    )
+                    .await?;
+                restored.datasets += 1;
+                return Ok(());
+            }
+            own => own?.summary.clone(),
+        };
+        let Some(theirs) = backup.read::<Summary>(Kind::Summary, id.as_str()).await? else {
+            return Ok(());
+        };
+        if own.note.is_empty() && !theirs.note.is_empty() {
+            self.rename_dataset(id, own.name.clone(), theirs.note.clone())
+                .await?;
+        }
+        restored.note_other_text(&own.name, [&own.name, &theirs.name]);
+        restored.note_other_text(&own.name, [&own.note, &theirs.note]);
+        Ok(())
     }
 
     async fn restore_edits(
@@ -160,7 +201,14 @@ impl<S: Store, C: Clock> Workspace<S, C> {
             run.set_apart(&replies);
         }
         match self.reconcile(&mut run, &replies).await {
-            RunArrival::FilledIn(samples) => restored.filled_samples += samples,
+            RunArrival::FilledIn(samples) => {
+                restored.filled_samples += samples;
+                if let Some(known) = self.find_run(&run.dataset_id, &run.id) {
+                    let own = &known.job().run;
+                    restored.note_other_text(&own.title(), [&own.given_name, &run.given_name]);
+                    restored.note_other_text(&own.title(), [&own.note, &run.note]);
+                }
+            }
             RunArrival::New | RunArrival::KeptApart => {
                 restored.runs_kept_apart += 1;
                 self.add_runs(&dataset, vec![(run, replies)]).await;

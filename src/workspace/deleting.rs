@@ -8,7 +8,7 @@ use crate::dataset::{Dataset, Summary};
 use crate::id::{DatasetId, ProjectId};
 use crate::language::pluralized;
 use crate::run::{DATASET_KINDS, RUN_KINDS, RunStore};
-use crate::store::{Kind, Lock, Store, StoreChange};
+use crate::store::{Kind, Lock, MemoryStore, Store};
 use crate::synthesis::PROJECT_KINDS;
 
 /// All that a deletion removed. The deletion can be undone for as long as this is kept.
@@ -16,10 +16,18 @@ use crate::synthesis::PROJECT_KINDS;
 pub struct Deleted {
     /// Such as "“Ace” and its 3 runs".
     pub description: String,
-    records: Vec<StoreChange>,
+    records: Removed,
     summary: Option<Summary>,
     dataset: Option<Arc<Dataset>>,
     runs: Vec<RunSession>,
+}
+
+/// The records of these kinds that were under a path.
+#[derive(Default)]
+struct Removed {
+    kinds: Vec<Kind>,
+    path: String,
+    store: MemoryStore,
 }
 
 impl<S: Store, C> Workspace<S, C> {
@@ -93,6 +101,7 @@ impl<S: Store, C> Workspace<S, C> {
         })
     }
 
+    /// Whatever has been stored in its place since then stays.
     pub async fn undo_delete(&self, deleted: &Deleted) -> Result<(), WorkspaceError> {
         let mut changes = Vec::new();
         // The run's dataset may have been deleted after the run.
@@ -103,9 +112,14 @@ impl<S: Store, C> Workspace<S, C> {
         if let Some(dataset) = dataset.as_ref().filter(|_| deleted.summary.is_none()) {
             changes = self.store.dataset_changes(dataset).await?;
         }
-        self.store
-            .commit(&[&changes[..], &deleted.records].concat())
-            .await?;
+        let Removed {
+            kinds,
+            path,
+            store: removed,
+        } = &deleted.records;
+        changes.extend(removed.copy(kinds, path).await?);
+        changes.extend(self.store.copy(kinds, path).await?);
+        self.store.commit(&changes).await?;
 
         if let Some(dataset) = deleted.dataset.as_ref().or(dataset.as_ref()) {
             let current = self
@@ -122,6 +136,10 @@ impl<S: Store, C> Workspace<S, C> {
             self.refresh_edits(&current.summary.id).await;
         }
         self.list_datasets().await;
+        if let Some(Summary { id, .. }) = &deleted.summary {
+            self.merge_edits(id, &removed.reference_edits(id).await.unwrap_or_default())
+                .await?;
+        }
         Ok(())
     }
 
@@ -129,10 +147,14 @@ impl<S: Store, C> Workspace<S, C> {
         self.store.lock(name).await.ok_or(WorkspaceError::InUse)
     }
 
-    /// Returns the changes that put the records back.
-    async fn remove(&self, kinds: &[Kind], path: &str) -> Result<Vec<StoreChange>, WorkspaceError> {
-        let records = self.store.copy(kinds, path).await?;
+    async fn remove(&self, kinds: &[Kind], path: &str) -> Result<Removed, WorkspaceError> {
+        let store = MemoryStore::default();
+        store.apply(self.store.copy(kinds, path).await?);
         self.store.delete(kinds, path).await?;
-        Ok(records)
+        Ok(Removed {
+            kinds: kinds.to_vec(),
+            path: path.to_owned(),
+            store,
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! What a restore did, and that in words.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
@@ -23,6 +24,10 @@ pub struct Restored {
     pub edits: MergedEdits,
     /// The people whom the backup and this browser have edited differently.
     pub differing_people: Vec<String>,
+    /// The datasets and runs that have another name or note in the backup.
+    pub named_otherwise: BTreeSet<String>,
+    /// Whether the backup has another edited prompt than the one here.
+    pub has_other_prompt: bool,
     /// The keys of the records that were damaged when the backup was made.
     pub damaged: Vec<String>,
     /// A sentence for each part that could not be restored.
@@ -30,6 +35,13 @@ pub struct Restored {
 }
 
 impl Restored {
+    /// `owner` has this name or note here, and that one in the backup.
+    pub(super) fn note_other_text(&mut self, owner: &str, [own, theirs]: [&String; 2]) {
+        if own != theirs && !own.is_empty() && !theirs.is_empty() {
+            self.named_otherwise.insert(owner.to_owned());
+        }
+    }
+
     pub(super) fn note_failure(&mut self, what: &str, outcome: Result<(), impl Display>) {
         self.failures.extend(
             outcome
@@ -78,6 +90,11 @@ impl Display for Restored {
                     "The backup’s version of these people was added to your own people: {people}."
                 )
             }),
+            names(&self.named_otherwise.iter().cloned().collect_vec()).map(|names| {
+                format!("These keep their names and notes, which differ in the backup: {names}.")
+            }),
+            self.has_other_prompt
+                .then(|| "Your edited prompt was kept. The backup has a different one.".to_owned()),
             names(&self.damaged).map(|keys| {
                 format!(
                     "Left out: {} ({keys}).",

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value as Json;
 
 use super::Restored;
 use crate::language::unique;
@@ -18,6 +19,7 @@ pub const REMEMBERED_KEYS: &str = "remembered-keys";
 pub const KEYED_ORIGINS: &str = "keyed-origins";
 pub const SAVED_ENDPOINTS: &str = "saved-endpoints";
 pub const OWN_PEOPLE: &str = "own-people";
+pub const EDITED_PROMPT: &str = "edited-prompt";
 /// Followed by a slash and a dataset's id.
 pub const PROFILE_EDITS: &str = "profile-edits";
 
@@ -76,7 +78,11 @@ fn restore_one(
             |own: &mut IndexSet<String>, theirs| own.extend(theirs),
         ),
         OWN_PEOPLE | PROFILE_EDITS => restore_profiles(settings, name, text, restored),
-        _ if settings.read::<IgnoredAny>(name)?.is_some() => Ok(()),
+        _ if let Some(own) = settings.read::<Json>(name)? => {
+            restored.has_other_prompt |=
+                name == EDITED_PROMPT && own != decode::<Json>(Kind::Setting, text)?;
+            Ok(())
+        }
         _ => decode::<IgnoredAny>(Kind::Setting, text)
             .and_then(|_| settings.set_text(name, Some(text))),
     }

@@ -313,3 +313,21 @@ fn a_figure_tells_long_names_apart_and_a_table_can_be_cited() {
     assert_contains(render::latex(&figure), r"\label{tab:runs}");
     assert!(!figure.full_caption().contains("nrecognised"));
 }
+
+#[test]
+fn a_repeat_with_nothing_but_errors_is_named() {
+    let data = two_splits();
+    let evaluation = evaluation_of_runs(
+        &data,
+        [
+            live(&data, "a", "++"),
+            live(&data, "b", "+-"),
+            live(&data, "c", "!!"),
+        ],
+    );
+    let figure = evaluation.repeats_figure(&evaluation.repeats().unwrap());
+    assert_contains(
+        figure.full_caption(),
+        "Left out: c, which has 2 endpoint errors and no answer.",
+    );
+}

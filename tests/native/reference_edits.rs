@@ -19,7 +19,7 @@ use crate::probes::order;
 use crate::support::*;
 use crate::workspace::{Shared, tab, workspace};
 
-fn edits(data: &Dataset, references: &[(usize, &str)]) -> ReferenceEdits {
+pub fn edits(data: &Dataset, references: &[(usize, &str)]) -> ReferenceEdits {
     let mut edits = ReferenceEdits::default();
     for (sample, text) in references {
         let change = typed_reference(data, *sample, text).unwrap();
@@ -198,4 +198,44 @@ fn open_runs_follow_an_edit_and_its_undoing() {
             .unwrap();
         assert!(run.job().sheet.right_calls().is_empty());
     });
+}
+
+#[test]
+fn replies_with_the_labels_from_before_an_edit_keep_their_samples() {
+    let original = Arc::new(dataset([record(0), record(0)]));
+    let edited = original.with_edits(edits(&original, &[(0, "P:[f(a=7)]")]));
+    let line = |predict| serde_json::json!({ "query": "query 0", "label": record(0)["answer"], "predict": predict });
+    let pairing = paired(
+        &edited,
+        &[("generation.jsonl", lines(["a", "b"].map(line)))],
+    );
+    assert_eq!(
+        Vec::from_iter(pairing.replies.values().map(|it| it.text())),
+        ["a", "b"]
+    );
+    assert!(pairing.warnings.is_empty());
+}
+
+#[test]
+fn undoing_a_deletion_keeps_the_edits_from_before_and_after_it() {
+    let workspace = workspace();
+    let add_and_edit = |sample| {
+        block_on(async {
+            let data = workspace
+                .add_dataset(Arc::new(dataset([record(0), record(1)])))
+                .await;
+            let change = typed_reference(&data, sample, "P:[f(a=7)]").unwrap();
+            workspace
+                .edit_reference(&data, sample, &change)
+                .await
+                .unwrap();
+            data.summary.id.clone()
+        })
+    };
+    let id = add_and_edit(0);
+    let deleted = block_on(workspace.delete_dataset(&id)).unwrap();
+    add_and_edit(1);
+    block_on(workspace.undo_delete(&deleted)).unwrap();
+    let stored = block_on(tab(workspace.store()).open_dataset(&id)).unwrap();
+    assert_eq!(stored.edits().samples(), [0, 1].into());
 }

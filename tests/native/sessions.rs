@@ -255,3 +255,31 @@ fn a_run_of_the_rules_is_stored_and_the_baseline_is_not() {
         assert_eq!(block_on(bench.store.scan("reply/")).unwrap().len(), records);
     }
 }
+
+#[test]
+fn probes_keep_the_settings_of_the_run_that_they_probe() {
+    let (mut bench, server) = (
+        Bench::with(
+            Endpoint {
+                seed: Some(7),
+                ..endpoint("small")
+            },
+            Template::default(),
+            [record(0)],
+        ),
+        healthy(),
+    );
+    let dataset = bench.session.job().dataset.clone();
+    let probing = bench
+        .session
+        .job()
+        .run
+        .on_probes("probes".into(), &dataset, 0);
+    bench.session = ptool_studio::job::Session::new(RunJob::new(dataset, probing), None);
+    bench.execute_watching(
+        &server.access_with(endpoint("small")),
+        Scope::Remaining,
+        |_| {},
+    );
+    assert_eq!(body(&server.requests.borrow()[0])["seed"], 7);
+}

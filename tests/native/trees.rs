@@ -293,7 +293,9 @@ fn a_large_tree_is_drawn_only_where_it_can_be_seen() {
     let tree = Tree::new(Branch::new("", Subject::Root, tips.collect()), false);
     let drawing = Drawing::new(&tree, ExpandedNodes::all(&tree), Overlay::default());
     let camera = Camera::default().showing(drawing.layout.boxes[3_000].unwrap(), (800.0, 600.0));
-    let markup = drawing.markup(&tree, drawing.extent(camera, 600.0), None);
+    let markup = drawing
+        .markup(&tree, drawing.extent(camera, 600.0), None)
+        .into_string();
     assert_contains(&markup, "tip 2999.");
     assert!(markup.matches("treeitem").count() < 100);
     assert_eq!(

@@ -67,7 +67,7 @@ pub fn BackupControls() -> impl IntoView {
         <h3>"Backup"</h3>
         <div class="spread">
             <p class="muted">
-                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds what is missing, and keeps both versions of anything that differs."
+                "Datasets, runs, projects, people and endpoints, without keys. Restoring adds what is missing, and never replaces your work."
             </p>
             <div class="actions">
                 <button on:click=back_up>"Back up"</button>

@@ -94,15 +94,20 @@ impl OpenRun {
         let studio = self.job.studio;
         let group = self.group();
         let work = async move |left: &[Step]| {
+            let (session, scope) = &left[0];
+            let Some(open) = studio.runs.of_session(session) else {
+                // It was deleted while it waited, which stops the group.
+                let id = session.job().run.id.clone();
+                UNFINISHED_RUNS.update(studio.notices, |notes| {
+                    notes.retain(|note| note.run_id != id)
+                });
+                return Ending::Cancelled;
+            };
             let notes: Vec<_> = left.iter().filter_map(UnfinishedRun::of).collect();
             if !notes.is_empty() {
                 UNFINISHED_RUNS.update(studio.notices, |all| all.extend(notes));
             }
-            let (session, scope) = &left[0];
-            match studio.runs.of_session(session) {
-                Some(open) => open.job.run(*scope).await,
-                None => Ending::Cancelled,
-            }
+            open.job.run(*scope).await
         };
         spawn_local(async move { group.work_through(&steps, work).await });
     }
@@ -116,9 +121,15 @@ impl OpenRun {
     }
 
     pub fn export_file(self) {
-        let file = self
-            .job
-            .peek(|job| RunFile::write(&job.dataset, &job.run, job.sheet.replies()));
+        let shows_original = self.job.studio.navigation.current().shows_original;
+        let file = self.job.peek(|job| {
+            let dataset = if shows_original {
+                job.dataset.original()
+            } else {
+                &job.dataset
+            };
+            RunFile::write(dataset, &job.run, job.sheet.replies())
+        });
         self.job
             .studio
             .notices

@@ -14,6 +14,7 @@ use ptool_studio::synthesis::{Pipeline, Split};
 
 use crate::files;
 use crate::run_folder::refusal;
+use crate::terminal::warn;
 
 const NAMES: [&str; 6] = [
     "dataset.json",
@@ -31,25 +32,58 @@ pub struct Outputs(BTreeMap<String, BTreeSet<String>>);
 
 impl Outputs {
     /// Fails if a file that would be overwritten has content that `ptool` did not write.
-    pub async fn check(folder: &Path, store: &FolderStore) -> Result<Self> {
+    pub async fn check(
+        folder: &Path,
+        store: &FolderStore,
+        pipeline: &mut Pipeline,
+    ) -> Result<Self> {
         let recorded = store.read(Kind::Outputs, RECORD).await?;
-        // A project whose journal has no such record wrote its files before hashes were kept.
-        let are_trusted = recorded.is_none() && store.has(Kind::Project, "").await?;
-        let mut outputs = Self(recorded.unwrap_or_default());
+        if recorded.is_none() && store.has(Kind::Project, "").await? {
+            return Self::adopt(folder, pipeline);
+        }
+        let outputs = Self(recorded.unwrap_or_default());
         for name in NAMES {
-            if let Ok(content) = fs::read(folder.join(name)) {
-                let is_new = outputs
+            let is_known = |content: &[u8]| {
+                outputs
                     .0
-                    .entry(name.to_owned())
-                    .or_default()
-                    .insert(blob_id(&content));
-                if is_new && !are_trusted {
-                    return Err(refusal(
-                        folder,
-                        &format!("a {name} that ptool did not write, or that was edited since"),
-                    ));
-                }
+                    .get(name)
+                    .is_some_and(|hashes| hashes.contains(&blob_id(content)))
+            };
+            if fs::read(folder.join(name)).is_ok_and(|content| !is_known(&content)) {
+                return Err(refusal(
+                    folder,
+                    &format!("a {name} that ptool did not write, or that was edited since"),
+                ));
             }
+        }
+        Ok(outputs)
+    }
+
+    /// For a project whose journal has no hashes. A file that is not what the project gives may have
+    /// been edited, so it is copied aside.
+    fn adopt(folder: &Path, pipeline: &mut Pipeline) -> Result<Self> {
+        pipeline.refresh();
+        let expected = output_files(pipeline)?;
+        let mut outputs = Self::default();
+        for name in NAMES {
+            let path = folder.join(name);
+            let Ok(content) = fs::read(&path) else {
+                continue;
+            };
+            if !expected
+                .iter()
+                .any(|(other, text)| other == name && text.as_bytes() == content)
+            {
+                let copy = files::free_path(&folder.join(format!("{name}.old")), ".old");
+                fs::copy(&path, &copy)?;
+                warn(format!(
+                    "{name} may have been edited, so a copy is kept as {}",
+                    copy.display()
+                ));
+            }
+            outputs
+                .0
+                .insert(name.to_owned(), [blob_id(&content)].into());
         }
         Ok(outputs)
     }

@@ -1,5 +1,6 @@
 //! `ptool probe`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -7,7 +8,6 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use ptool_studio::evaluation::probe_yield_figure;
 use ptool_studio::export::dataset_json;
-use ptool_studio::import::Wanted;
 use ptool_studio::language::pluralized;
 use ptool_studio::probe::{ProbeSet, drawn};
 use ptool_studio::render::terminal;
@@ -41,7 +41,6 @@ pub fn probe(flags: &ProbeFlags) -> Result<ExitCode> {
             "it holds probes already; name the dataset that they came from",
         ));
     }
-    check_destination(&flags.out)?;
     let samples = drawn(
         &dataset.all_samples(),
         flags.sample.map_or(usize::MAX, Into::into),
@@ -60,6 +59,7 @@ pub fn probe(flags: &ProbeFlags) -> Result<ExitCode> {
     ))?;
     let text = dataset_json(&probes, None)
         .map_err(|cause| anyhow!("{cause}. Probe fewer samples with --sample"))?;
+    check_destination(&flags.out, &text)?;
     files::write_file(&flags.out, &text)?;
     eprintln!(
         "Saved {} of {} in {}",
@@ -70,18 +70,16 @@ pub fn probe(flags: &ProbeFlags) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Only an earlier file of probes may be overwritten.
-fn check_destination(out: &Path) -> Result<()> {
-    let holds_probes = || {
-        let import = files::read(out, Wanted::Anything, None);
-        import.is_ok_and(|import| import.dataset.is_some_and(|dataset| dataset.has_probes()))
-    };
+/// Even a file of probes may have been edited, so nothing is overwritten.
+fn check_destination(out: &Path, text: &str) -> Result<()> {
+    let is_taken = out.is_file()
+        && fs::read(out).is_ok_and(|content| !content.is_empty() && content != text.as_bytes());
     if out.is_dir() {
         bail!(files::error(out, "it is a folder; name a file with --out"));
-    } else if out.metadata().is_ok_and(|file| file.len() > 0) && !holds_probes() {
+    } else if is_taken {
         bail!(files::error(
             out,
-            "it exists and holds no probes, so it is left untouched; name another file with --out"
+            "it exists with other content, so it is left untouched; delete it, or name another file with --out"
         ));
     }
     Ok(())

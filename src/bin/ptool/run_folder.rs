@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow, bail};
 use itertools::Itertools;
-use ptool_studio::dataset::Dataset;
+use ptool_studio::dataset::{Dataset, ReferenceEdits};
 use ptool_studio::export::run_file_name;
 use ptool_studio::host::native::FolderStore;
 use ptool_studio::id::RunId;
@@ -71,14 +71,16 @@ impl<'a> RunFolder<'a> {
             return Err(refusal(path, "several runs that were not started together"));
         }
 
+        let mut edits = ReferenceEdits::default();
+        for file in &found.runs {
+            edits.merge(&file.reference_edits);
+        }
         let mut jobs: Vec<RunJob> = Vec::new();
         for (own, file) in found.into_runs() {
             // The runs of a group share one copy of the dataset.
             let own = match jobs.first() {
                 Some(first) if first.run.dataset_id == own.summary.id => Arc::clone(&first.dataset),
-                _ if own.has_same_samples(dataset.original()) => {
-                    own.with_edits(file.reference_edits)
-                }
+                _ if own.has_same_samples(dataset.original()) => own.with_edits(edits.clone()),
                 _ => {
                     return Err(refusal(
                         path,

@@ -149,7 +149,7 @@ pub async fn synth(flags: &SynthFlags) -> Result<ExitCode> {
     let (mut access, results) = (flags.endpoint.access()?, flags.batch.results()?);
     let store = FolderStore::open(&flags.out)?;
     let (mut pipeline, file_name) = flags.open(&store, access.host.now()).await?;
-    let mut outputs = Outputs::check(&flags.out, &store).await?;
+    let mut outputs = Outputs::check(&flags.out, &store, &mut pipeline).await?;
     flags.adjust(&mut pipeline, &access)?;
     if pipeline.project().is_replay {
         let recording = match pipeline.project().method {

@@ -6,6 +6,7 @@ mod slide;
 use maud::{Markup, html};
 
 use crate::evaluation::{Figure, Grid, Plot};
+use crate::language::xml_safe;
 
 const FONTS: &str = "Helvetica, Arial, sans-serif";
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
@@ -55,14 +56,6 @@ fn caption(lines: &[String], [x, y]: [f64; 2], line_height: f64) -> Markup {
             (line(content, [x, y + line_height * index as f64], "start")) "\n"
         }
     }
-}
-
-/// XML cannot hold control characters, even as references.
-fn xml_safe(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
 }
 
 fn number(value: f64) -> String {

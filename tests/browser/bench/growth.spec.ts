@@ -53,7 +53,7 @@ test("unshared records: loading, both trees and the table of runs", async ({
     ["loading", "#/open?data=data.json", "[role=option]", "order 000000"],
     ["apiTree", "#/api-tree", "[role=treeitem]", "APIs"],
     ["featureTree", "#/feature-tree", "[role=treeitem]", "Basic"],
-    ["runs", "#/runs", "tbody th", `${count} of ${count}`],
+    ["runs", "#/runs", "tbody th", `${count.toLocaleString("en")} of`],
   ]) {
     const figures = await measure(page, visit(page, hash), selector, text);
     // One page does all four, so each peak includes the steps before it.

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use ptool_studio::run::RunFile;
 use serde_json::json;
 
 use super::{contents, rightly, run, workplace};
@@ -124,4 +125,39 @@ fn a_folder_of_47f400d_resumes_and_asks_only_for_what_it_lacks() {
     let resumed = ptool(folder.path(), "run|data.json|--out|out");
     assert_eq!((resumed.code, server.count()), (0, 6), "{}", resumed.errors);
     assert_contains(resumed.out, "12 of 12 answered");
+}
+
+#[test]
+fn an_empty_file_of_replies_and_a_zip_in_a_folder_are_named() {
+    let reply = lines([json!({ "predict": "P:[]" })]);
+    let folder = folder_with(&[
+        ("data.json", array([record(0)])),
+        ("runs/a/generation.jsonl", reply),
+        ("runs/b/generation.jsonl", String::new()),
+        ("runs/c.zip", String::new()),
+    ]);
+    let report = ptool(folder.path(), "report|data.json|runs");
+    assert_eq!(report.code, 1);
+    assert!(
+        report.errors.contains("b/generation.jsonl") && report.errors.contains("c.zip"),
+        "{}",
+        report.errors
+    );
+}
+
+#[test]
+fn the_reference_edits_of_any_repeats_file_survive_a_resume() {
+    let (folder, server) = (workplace(), rightly());
+    ptool(folder.path(), &(run(&server) + "|--repeats|2"));
+    let path = folder.path().join("out/small___repeat_2.ptool-run.json");
+    let (data, file) = read_run_file(&fs::read_to_string(&path).unwrap()).unwrap();
+    let edited = data.with_edits(crate::reference_edits::edits(&data, &[(0, "P:[f(a=7)]")]));
+    fs::write(
+        &path,
+        RunFile::write(&edited, &file.run, &file.replies).unwrap(),
+    )
+    .unwrap();
+    ptool(folder.path(), &run(&server));
+    let (_, after) = read_run_file(&fs::read_to_string(&path).unwrap()).unwrap();
+    assert_eq!(after.reference_edits, **edited.edits());
 }

@@ -3,12 +3,12 @@
 use futures::executor::block_on;
 use ptool_studio::evaluation::typed_reference;
 use ptool_studio::model::Endpoint;
-use ptool_studio::store::{Backup, SettingStore};
+use ptool_studio::store::{Backup, Kind, SettingStore, StoreChange};
 use ptool_studio::synthesis::{ProjectFile, ProjectStore};
 use ptool_studio::workspace::settings::{REMEMBERED_KEYS, SAVED_ENDPOINTS};
 use ptool_studio::workspace::{Restored, Warning};
 
-use super::{Tab, add_run, assert_stored, four_samples, reloaded, with_run, workspace};
+use super::{Tab, add_run, assert_stored, four_samples, reloaded, tab, with_run, workspace};
 use crate::scripted::{KEY, endpoint};
 use crate::storage::Settings;
 use crate::support::*;
@@ -150,4 +150,27 @@ fn a_browsers_own_model_stays_as_it_is_and_no_endpoint_is_doubled() {
         here.read(SAVED_ENDPOINTS),
         Ok(Some(vec![own, tuned("other")]))
     );
+}
+
+#[test]
+fn a_damaged_dataset_is_repaired_and_another_name_is_told() {
+    let (here, there, id) = (
+        with_run("ab"),
+        with_run("ab"),
+        four_samples().summary.id.clone(),
+    );
+    block_on(there.rename_dataset(&id, "Theirs".to_owned(), "A note".to_owned())).unwrap();
+    assert_contains(
+        restore(&there, &here).to_string(),
+        "which differ in the backup: data.",
+    );
+    assert_eq!(reloaded(&here).datasets()[0].note, "A note");
+
+    let key = Kind::Dataset.key(id.as_str());
+    here.store().records.apply([StoreChange::Put {
+        key,
+        text: "{".to_owned(),
+    }]);
+    assert_eq!(restore(&there, &tab(here.store())).datasets, 1);
+    assert_stored(&here, &["ab"]);
 }

@@ -41,7 +41,7 @@ pub fn Canvas(state: TreeState, name: &'static str) -> impl IntoView {
                 .or_else(|| state.before.get_value())
                 .filter(|it| is_small(it) && is_small(&drawn.0));
             let tree = state.tree.read_value();
-            content.set_inner_html(&drawn.0.markup(&tree, drawn.1, from.as_ref()));
+            content.set_inner_html(&drawn.0.markup(&tree, drawn.1, from.as_ref()).into_string());
         }
         mark_selected(&content, state.selected.get());
         Some(drawn)

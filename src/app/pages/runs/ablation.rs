@@ -110,10 +110,12 @@ fn Row(full: OpenRun, open: OpenRun, place: usize, ablation: Memo<Ablation>) -> 
         let ablation = ablation.read();
         let (_, paired) = &ablation.0[place];
         let effect = paired.effect(metric);
-        let absent = if paired.shifts.is_empty() {
+        let absent = if !paired.shifts.is_empty() {
+            "not applicable"
+        } else if open.sheet.read().replies().is_empty() {
             "not run"
         } else {
-            "not applicable"
+            "no answers"
         };
         let change = effect.difference().map(|difference| {
             let reading = match (effect.is_clear(), difference < 0.0) {

@@ -4,11 +4,12 @@ use leptos::prelude::*;
 use ptool_studio::import::Wanted;
 use ptool_studio::language::pluralized;
 use ptool_studio::run::{Template, TemplateOrigin};
+use ptool_studio::workspace::settings;
 
 use crate::components::{FilePicker, LoadStatus, Radio, action, checkbox, warning};
 use crate::state::{Data, Load, Setting, studio};
 
-const EDITED_PROMPT: Setting<Template> = Setting::lasting("edited-prompt");
+const EDITED_PROMPT: Setting<Template> = Setting::lasting(settings::EDITED_PROMPT);
 
 /// Keeps `template` equal to the choice: `None` while the official prompt is not loaded.
 #[component]

@@ -1,5 +1,6 @@
 //! The table of runs, ranked, each accuracy with its interval.
 
+use itertools::Itertools;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use ptool_studio::evaluation::{Evaluation, Interval, OFFICIAL_OVERALL, RunSummary};
@@ -167,11 +168,12 @@ fn Row(
             .on_answered(summary.scorer)
             .fraction()
             .filter(|_| totals.is_partial() && !answered_only.get());
-        let remark = on_answered.map(|fraction| match open.job.is_busy() {
-            true => format!(", {} right so far", percentage(fraction)),
-            false => format!(", {} of those right", percentage(fraction)),
-        });
-        Some(totals.coverage() + &remark.unwrap_or_default())
+        let remark = if open.job.is_busy() {
+            open.job.read(|job| job.accuracy_so_far(summary.scorer))
+        } else {
+            on_answered.map(|fraction| format!("{} of those right", percentage(fraction)))
+        };
+        Some([totals.coverage()].into_iter().chain(remark).join(", "))
     });
     view! {
         <tr>
