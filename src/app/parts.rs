@@ -42,11 +42,12 @@ pub enum AppPart {
     EditsBar,
 }
 
-/// Whatever only `$code` reaches goes into a file of its own.
+/// Whatever only `$code` reaches goes into `$file`. Code that several files share goes into one more
+/// download for each combination of them, so keep the files few.
 macro_rules! part {
-    ($name:ident, $kind:ty, $code:expr) => {
+    ($file:ident: $name:ident, $kind:ty, $code:expr) => {
         #[cfg(split)]
-        #[wasm_split_helpers::wasm_split($name, fallible)]
+        #[wasm_split_helpers::wasm_split($file, fallible)]
         pub fn $name() -> Result<$kind, SplitLoaderError> {
             Ok($code)
         }
@@ -58,35 +59,35 @@ macro_rules! part {
     };
 }
 
-part!(benchmarking, Show, pages::benchmarking);
-part!(trees, Show, pages::trees);
-part!(synthesis, Show, pages::synthesis);
-part!(dialog_contents, Show, dialogs::contents);
-part!(lesson_panel, Show, lesson::panel);
-part!(your_turn, Show, playground::your_turn);
-part!(everyone, Show, playground::everyone);
-part!(recorded, Show, playground::recorded);
-part!(json_editor, Show, playground::json_editor);
-part!(audit, Show, pages::audit);
-part!(new_probes, Show, pages::new_probes);
-part!(probe_choice, Show, playground::probe_choice);
-part!(probed, Show, pages::probed);
-part!(live_model, StreamReply, STREAM_REPLY);
-part!(model_replies, ReadReply, ModelReply::read);
-part!(reader, BuildReader, |file, demo| {
+part!(runs: benchmarking, Show, pages::benchmarking);
+part!(checks: audit, Show, pages::audit);
+part!(checks: new_probes, Show, pages::new_probes);
+part!(checks: probe_choice, Show, playground::probe_choice);
+part!(checks: probed, Show, pages::probed);
+part!(trees: trees, Show, pages::trees);
+part!(synthesis: synthesis, Show, pages::synthesis);
+part!(reader: reader, BuildReader, |file, demo| {
     let (weights, tools) = (Weights::read(file).ok()?, tools_by_scenario(demo).concat());
     Some(Arc::new(Reader { weights, tools }))
 });
-part!(edits_bar, Show, pages::edits_bar);
+part!(extras: dialog_contents, Show, dialogs::contents);
+part!(extras: lesson_panel, Show, lesson::panel);
+part!(extras: your_turn, Show, playground::your_turn);
+part!(extras: everyone, Show, playground::everyone);
+part!(extras: recorded, Show, playground::recorded);
+part!(extras: json_editor, Show, playground::json_editor);
+part!(extras: live_model, StreamReply, STREAM_REPLY);
+part!(extras: model_replies, ReadReply, ModelReply::read);
+part!(extras: edits_bar, Show, pages::edits_bar);
 
 /// The same for work that the first screen starts only now and then.
 macro_rules! task {
-    ($name:ident($($argument:ident: $kind:ty),*) -> $output:ty $body:block) => {
+    ($file:ident: $name:ident($($argument:ident: $kind:ty),*) -> $output:ty $body:block) => {
         mod $name {
             use super::*;
 
             // A split function cannot be `async` itself.
-            #[cfg_attr(split, wasm_split_helpers::wasm_split($name, fallible))]
+            #[cfg_attr(split, wasm_split_helpers::wasm_split($file, fallible))]
             pub fn $name($($argument: $kind),*) -> Result<LocalBoxFuture<'static, $output>, SplitLoaderError> {
                 Ok(Box::pin(async move $body))
             }
@@ -101,17 +102,17 @@ macro_rules! task {
 };
 }
 
-task!(add_dataset(studio: Studio, dataset: Dataset) -> Arc<Dataset> { studio.add_dataset(dataset).await });
-task!(load_runs(studio: Studio, dataset: Arc<Dataset>) -> () { studio.workspace().load_runs(&dataset).await });
-task!(resume_runs(studio: Studio) -> () { studio.resume_runs().await });
-task!(resume_projects(studio: Studio) -> () { studio.resume_projects().await });
-task!(start_project(studio: Studio, project: Project, stage: Stage) -> () {
+task!(extras: add_dataset(studio: Studio, dataset: Dataset) -> Arc<Dataset> { studio.add_dataset(dataset).await });
+task!(runs: load_runs(studio: Studio, dataset: Arc<Dataset>) -> () { studio.workspace().load_runs(&dataset).await });
+task!(runs: resume_runs(studio: Studio) -> () { studio.resume_runs().await });
+task!(synthesis: resume_projects(studio: Studio) -> () { studio.resume_projects().await });
+task!(synthesis: start_project(studio: Studio, project: Project, stage: Stage) -> () {
     studio.start_project(project, Some(stage), Some(Goal::Through(stage))).await
 });
-task!(recorded_probes(recorded: Arc<RecordedRuns>, demo: Arc<Dataset>) -> Option<(Dataset, Run, Replies)> {
+task!(checks: recorded_probes(recorded: Arc<RecordedRuns>, demo: Arc<Dataset>) -> Option<(Dataset, Run, Replies)> {
     recorded.probe_run(&demo)
 });
-task!(file_text(file: PickedFile, max_megabytes: u32) -> Result<String, ImportError> { file.text(max_megabytes).await });
+task!(extras: file_text(file: PickedFile, max_megabytes: u32) -> Result<String, ImportError> { file.text(max_megabytes).await });
 
 impl AppPart {
     async fn load(self) -> Result<Show, SplitLoaderError> {

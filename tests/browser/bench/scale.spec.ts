@@ -76,8 +76,8 @@ for (const [records, rounds] of [
       const page = await browser.newPage({ serviceWorkers: "block" });
       const studio = new Studio(page, site);
       await stopWatchingRequests(page);
-      await studio.open();
-      await expect(studio.rows.first()).toBeVisible();
+      await studio.open("");
+      await expect(studio.region("Tool call")).toBeVisible();
       await page.waitForTimeout(1000);
       const longestTask = await watchLongTasks(page);
       note("linkToReportMs", await timeUntil(page, LINK, ".accuracy"));
