@@ -12,6 +12,7 @@ use ptool_studio::import::ImportError;
 use ptool_studio::playground::{ModelReply, tools_by_scenario};
 use ptool_studio::run::{RecordedRuns, Replies, Run};
 use ptool_studio::synthesis::{Goal, Project, Stage};
+use ptool_studio::workspace::Changed;
 use wasm_split_helpers::SplitLoaderError;
 
 use crate::components::{EmptyState, Opening};
@@ -104,6 +105,10 @@ macro_rules! task {
 
 task!(extras: add_dataset(studio: Studio, dataset: Dataset) -> Arc<Dataset> { studio.add_dataset(dataset).await });
 task!(runs: load_runs(studio: Studio, dataset: Arc<Dataset>) -> () { studio.workspace().load_runs(&dataset).await });
+task!(runs: catch_up(studio: Studio, changed: Changed) -> () {
+    studio.workspace().catch_up(changed).await;
+    studio.mirror();
+});
 task!(runs: resume_runs(studio: Studio) -> () { studio.resume_runs().await });
 task!(synthesis: resume_projects(studio: Studio) -> () { studio.resume_projects().await });
 task!(synthesis: start_project(studio: Studio, project: Project, stage: Stage) -> () {

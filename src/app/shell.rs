@@ -48,7 +48,7 @@ pub fn Shell() -> impl IntoView {
         <Header />
         <main>
             {move || studio.notices.all().into_iter().map(notice).collect_view()}
-            <Show when=move || studio.dialog.get().is_none()><UndoOffers /></Show>
+            <Show when=move || studio.dialog.get().is_none()><div class="undo-offers"><UndoOffers /></div></Show>
             <Show when=move || has_edits.get()><OnDemand part=AppPart::EditsBar /></Show>
             <Show when=move || is_in_lesson.get()>
                 <OnDemand part=AppPart::Lesson />

@@ -66,7 +66,7 @@ impl Evaluation {
         let paired = self.paired();
         let full = ablation.0.first().map(|(_, comparison)| comparison);
         let lead = format!(
-            "{}. Accuracy in percent, and its change from the full profile with 95% intervals by user.",
+            "{}. Accuracy in percent, and its change from the full profile with 95% intervals clustered by user.",
             self.run(0).name
         );
         let n = with_commas(full.map_or(0, |comparison| comparison.shifts.len()));

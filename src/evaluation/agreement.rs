@@ -59,7 +59,10 @@ impl Evaluation {
         let count: usize = self.run_indices().map(lacking).sum();
         (count > 0).then(|| {
             let replies = pluralized(count, "missing reply");
-            format!("Left out: {replies}. An endpoint error or a sample that was not run agrees with nothing.").into()
+            format!(
+                "The search leaves out {replies} (endpoint errors, or samples that were not run)."
+            )
+            .into()
         })
     }
 

@@ -60,7 +60,7 @@ impl Evaluation {
         let table = comparison.table(runs.map(|run| self.name(run)));
         let [a, b] = runs.map(|run| self.run(run).label());
         let lead = format!(
-            "A: {a}. B: {b}. Accuracy in percent, and differences with 95% intervals by user."
+            "A: {a}. B: {b}. Accuracy in percent, and differences with 95% intervals clustered by user."
         );
         let mut figure = paired.figure(
             "Comparison",

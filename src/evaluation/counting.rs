@@ -89,13 +89,7 @@ impl Evaluation {
     /// changed, is not worked out again.
     pub fn with_runs(&self, runs: Vec<ScoredRun>) -> Self {
         let mut evaluation = self.of_runs([]);
-        for ScoredRun { run, sheet } in runs {
-            let is_rule_based = run.source.spec().is_some_and(|spec| !spec.reads_text());
-            let title = if is_rule_based {
-                run.label()
-            } else {
-                run.title()
-            };
+        for (name, ScoredRun { run, sheet }) in distinct_names(&runs).into_iter().zip(runs) {
             let sheet = sheet.scored_against(&self.dataset);
             let known = self
                 .run_indices()
@@ -106,9 +100,7 @@ impl Evaluation {
                     .unwrap_or_default(),
             );
             let participant = Participant {
-                name: unique(&title, |name| {
-                    evaluation.runs.iter().any(|other| other.name == name)
-                }),
+                name,
                 is_covered: run.coverage(&self.dataset, sheet.replies()),
                 scored: ScoredRun { run, sheet },
             };
@@ -326,4 +318,20 @@ impl Evaluation {
         samples.retain(|sample| runs.iter().all(|run| self.verdict(*run, *sample).is_some()));
         samples
     }
+}
+
+/// Of two runs with one title, the later one gets a number, in whatever order they are listed.
+fn distinct_names(runs: &[ScoredRun]) -> Vec<String> {
+    let mut names = vec![String::new(); runs.len()];
+    for index in (0..runs.len()).sorted_by_key(|index| runs[*index].run.created) {
+        let run = &runs[index].run;
+        let is_rule_based = run.source.spec().is_some_and(|spec| !spec.reads_text());
+        let title = if is_rule_based {
+            run.label()
+        } else {
+            run.title()
+        };
+        names[index] = unique(&title, |name| names.iter().any(|other| other == name));
+    }
+    names
 }

@@ -111,7 +111,7 @@ impl Evaluation {
     pub fn probes_figure(&self, run: usize, report: &ProbeReport) -> Figure {
         let paired = self.of_runs([run]).paired().with_scorer(Scorer::Corrected);
         let lead = format!(
-            "{}. Probes whose original was right, with 95% intervals by user.",
+            "{}. Probes whose original was right, with 95% intervals clustered by user.",
             self.run(run).label()
         );
         let counted: usize = report

@@ -163,7 +163,7 @@ impl Evaluation {
         let mut figure = in_order.figure(
             "Runs",
             table,
-            "Accuracy in percent, with 95% intervals by user.",
+            "Accuracy in percent, with 95% intervals clustered by user.",
             &n,
         );
         figure.caveats.extend(self.apart_caveat(&ranking));
@@ -190,7 +190,7 @@ impl Evaluation {
         let totals = &summary.report.overall;
         let notes = [
             totals.is_partial().then(|| totals.coverage()),
-            (!ranked.contains(&run)).then(|| "listed apart".to_owned()),
+            (!ranked.contains(&run)).then(|| "not ranked".to_owned()),
         ];
         let name = match notes.into_iter().flatten().join(", ") {
             note if note.is_empty() => Cell::text(self.name(run)),
@@ -219,8 +219,7 @@ impl Evaluation {
         let apart: usize = ranking.iter().skip(1).map(Vec::len).sum();
         (apart > 0).then(|| {
             format!(
-                "Listed apart, and not ranked with the others: {} on other samples.",
-                pluralized(apart, "run")
+                "The table ends with {} that covered other samples and cannot be ranked with the rest.", pluralized(apart, "run")
             )
             .into()
         })
@@ -232,7 +231,7 @@ impl Evaluation {
             few_users_caveat(fewest)?;
             Some(
                 format!(
-                    "A run covers only {}, too few for a reliable interval.",
+                    "The smallest run covers only {}, too few for a reliable interval.",
                     pluralized(fewest, "user")
                 )
                 .into(),

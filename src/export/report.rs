@@ -91,7 +91,7 @@ fn grid(evaluation: &Evaluation) -> Markup {
         }
         p {
             "From left to right are the " (pluralized(grid.rows.len(), "sample"))
-            ", the hardest first. Dark is wrong, light is right, and a gap is a sample that does not count."
+            ", the hardest first. Dark is wrong or unanswered, light is right, and a gap is a sample that does not count."
             @if !suspects.is_empty() {
                 " On " (pluralized(suspects.len(), "sample")) " most runs agree with each other against the reference."
                 @if let Some(caveat) = evaluation.suspects_caveat() { " " (caveat.text) }

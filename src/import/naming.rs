@@ -91,6 +91,10 @@ pub fn group_into_runs<'a>(
     files: impl IntoIterator<Item = &'a ReplyFile>,
     splits: &[String],
 ) -> IndexMap<String, Vec<&'a ReplyFile>> {
+    let only_split = splits
+        .first()
+        .map(String::as_str)
+        .filter(|_| splits.len() == 1);
     let mut splits = Vec::from_iter(
         splits
             .iter()
@@ -101,7 +105,12 @@ pub fn group_into_runs<'a>(
     splits.sort_by_key(|it| std::cmp::Reverse(it.len()));
     let mut runs: Vec<(Vec<&str>, Vec<&ReplyFile>)> = Vec::new();
     for file in files {
-        let own = parts(&file.path).map(|it| without_split(stem(it), &splits));
+        // In the official layout, the folder below `predict` is a split even where there is only one.
+        let parents = [""].into_iter().chain(parts(&file.path));
+        let own = parents
+            .zip(parts(&file.path))
+            .filter(|(parent, part)| *parent != "predict" || Some(*part) != only_split);
+        let own = own.map(|(_, part)| without_split(stem(part), &splits));
         let own = Vec::from_iter(
             own.filter(|it| !it.is_empty() && !GENERIC_STEMS.contains(it) && !is_commit(it)),
         );

@@ -155,6 +155,20 @@ impl<S: Store, C> Workspace<S, C> {
         self.change_edits(id, |edits| _ = edits.undo(edit)).await
     }
 
+    /// Puts back an edit that was undone.
+    pub async fn redo_reference_edit(
+        &self,
+        id: &DatasetId,
+        edit: &ReferenceEdit,
+    ) -> Result<(), WorkspaceError> {
+        let redo = |edits: &mut ReferenceEdits| {
+            if edits.latest(edit.sample) != Some(edit) {
+                edits.push(edit.clone());
+            }
+        };
+        self.change_edits(id, redo).await
+    }
+
     pub(super) async fn merge_edits(
         &self,
         id: &DatasetId,

@@ -4,6 +4,7 @@
 //! show what it returns. Work that the store does not take stays in memory, with a [`Warning`].
 
 mod backup;
+mod catching_up;
 mod datasets;
 mod deleting;
 mod group;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use backup::BackupFile;
+pub use catching_up::Changed;
 pub use deleting::Deleted;
 pub use group::{RunGroup, Step};
 pub use importing::{Imported, UnmatchedReplies};

@@ -114,7 +114,7 @@ impl Display for Restored {
 /// Each sentence has a space before it.
 pub(super) fn edits_sentences(edits: MergedEdits) -> String {
     let added = some(edits.added, "reference answer")
-        .map(|answers| format!(" Took in the edits to {answers}."));
+        .map(|answers| format!(" Added the edits to {answers}."));
     let conflicts = some(edits.conflicts, "reference answer").map(|answers| {
         format!(" Your own edits to {answers} stay in effect. The other edits are in the list of changes, and apply if you undo yours.")
     });

@@ -3,7 +3,7 @@ import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { realData, records, upload } from "./support/data";
 import { ptool } from "./support/ptool";
-import { expect, test } from "./support/studio";
+import { expect, Studio, test } from "./support/studio";
 
 test("four real models and a chat-style run give one table, by default", async ({
   studio,
@@ -79,4 +79,40 @@ test("an edited reference answer shows on every page, and in the zip", async ({ 
   await page.getByRole("link", { name: "Show the edited data" }).click();
   await page.getByRole("link", { name: "Open in the playground" }).click();
   await expect(studio.region("Comparison")).toContainText("Bus");
+});
+
+test("a second tab follows the first tab's runs and edits, and a double-click undoes one edit", async ({
+  studio,
+  page,
+  site,
+}) => {
+  await studio.load(records(2));
+  const other = new Studio(await page.context().newPage(), site);
+  await other.page.goto(page.url().replace("#/samples", "#/runs"));
+  await expect(other.region("All runs")).toBeVisible();
+  const overall = other.page.getByRole("row", { name: "model" }).getByRole("cell").first();
+
+  const replies = [1, 2].map((line) => `Bus:[find_stop(line=${line})]`);
+  await studio.importReplies(
+    upload("model.jsonl", replies.map((predict) => JSON.stringify({ predict })).join("\n")),
+  );
+  await expect(overall).toHaveText(/^0\.00%/);
+  for (const [index, reply] of replies.entries()) {
+    await studio.rows.nth(index).click();
+    await page.getByText("Is the reference wrong?").click();
+    await page.getByRole("textbox", { name: "Reference" }).fill(reply);
+    await studio.button("Edit the reference answer").click();
+    await expect(studio.main).toContainText(`Saved the edit of sample ${index + 1}`);
+  }
+  await expect(overall).toContainText("100.00%");
+
+  await studio.button("Review 2 changes").click();
+  await studio
+    .region("Edited references")
+    .getByRole("button", { name: "Undo" })
+    .first()
+    .dblclick({ delay: 100 });
+  await expect(overall).toContainText("50.00%");
+  await page.getByRole("status").getByRole("button", { name: "Undo" }).click();
+  await expect(overall).toContainText("100.00%");
 });

@@ -68,6 +68,26 @@ test("the official prompt is fetched or picked, and a stand-in is not called off
   await expect(studio.main).toContainText("a prompt from an unrecognised file");
 });
 
+test("one preset chooses the paper's prompt, settings and scorer", async ({
+  studio,
+  llm,
+  page,
+}) => {
+  const body = 'format = "F"\nprompt = """Theirs {profile}{platforms}{tools} {format}"""\n';
+  await page.route(/src\/predict_api\.py$/, (route) => route.fulfill({ body }));
+  await studio.load(records(1));
+  await studio.connect(llm.baseUrl, { Temperature: "0.9" });
+  await studio.newRun();
+  await page.getByLabel("Reproduce the PTBench paper").check();
+  await studio.button("Fetch from GitHub").click();
+  await studio.button("Start run").click();
+  await expect(studio.status).toContainText("Finished");
+  await expect(page).toHaveURL(/scorer=official/);
+  expect(llm.asked).toMatchObject([
+    { system: expect.stringMatching(/^Theirs/), body: { temperature: 0.1, max_tokens: 128 } },
+  ]);
+});
+
 test("progress is live; pausing keeps the reply under way, and resuming finishes", async ({
   studio,
   llm,

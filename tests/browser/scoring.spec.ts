@@ -65,6 +65,6 @@ test("an export imports again as the same report, and a run can be deleted", asy
 
   await studio.goTo("Runs");
   await studio.button("Delete again").click();
-  await page.getByRole("button", { name: "Delete its replies?" }).click();
+  await page.getByRole("button", { name: "Delete this run?" }).click();
   await expect(page.getByRole("rowheader")).toHaveText([/^\s*model/, /Baseline/]);
 });

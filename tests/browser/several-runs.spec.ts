@@ -105,7 +105,7 @@ test("an edited reference answer rescores, lasts, exports and can be undone", as
   await page.getByRole("textbox", { name: "Reference" }).fill("Bus:[find_stop(line=1)]");
   await studio.button("Edit the reference answer").click();
   await expect(studio.cells("Overall").first()).toContainText("50.00%");
-  await studio.button("2 changes").click();
+  await studio.button("Review 2 changes").click();
   const revised = JSON.parse((await studio.download("Export the edited dataset")).toString());
   expect([revised[0].answer[0], revised[5].answer[1][0].find_stop.line]).toEqual(["Bus", [6, 97]]);
   await studio.button("Undo").first().click();
@@ -238,6 +238,6 @@ test("a ceiling under 100% is shown, and follows the scorer", async ({ studio })
   );
   await link(studio, "Corrected").click();
   await expect(studio.main).not.toContainText("The best possible score");
-  await link(studio, "See them").click();
+  await link(studio, "Show the samples").click();
   await expect(studio.rows).toHaveCount(1);
 });

@@ -1,6 +1,6 @@
 //! Which samples count, how runs are ranked, and that every format says the same.
 
-use ptool_studio::dataset::Dataset;
+use ptool_studio::dataset::{Dataset, Origin};
 use ptool_studio::evaluation::{Evaluation, Scoring};
 use ptool_studio::export::{ReportOptions, html_report, per_sample_lines, run_zip};
 use ptool_studio::model::{Completion, ModelSpec};
@@ -162,7 +162,7 @@ fn runs_are_ranked_only_against_runs_on_the_same_samples() {
         "| whole | 12 | **66.67",
         "| partial (5 of 12 answered) | 12 | 41.67",
         "| crashed (2 of 12 answered) | 12 | 16.67",
-        "| first three (listed apart) | 3 | 100.00",
+        "| first three (not ranked) | 3 | 100.00",
     ] {
         assert_contains(&table, row);
     }
@@ -330,4 +330,17 @@ fn a_repeat_with_nothing_but_errors_is_named() {
         figure.full_caption(),
         "Left out: c, which has 2 endpoint errors and no answer.",
     );
+}
+
+#[test]
+fn only_the_official_files_show_the_official_figure_beside_ours() {
+    let mut data = dataset((0..2).map(record));
+    let table = |data: &Dataset| {
+        let evaluation = evaluation(data, &[&sheet_of(data, ["P:[f(a=0)]", "Sure! P:[f(a=1)]"])]);
+        render::markdown(&evaluation.ranking_figure(&[Metric::Overall], Metric::Overall))
+    };
+    assert_contains(table(&data), "| model | 2 | 100.00 |\n");
+    data.summary.origin = Origin::Official;
+    assert_contains(table(&data), "| Overall | Official scorer, overall |");
+    assert_contains(table(&data), "| model | 2 | 100.00 | 50.00 |\n");
 }

@@ -5,6 +5,7 @@ use std::io::{self, Cursor};
 
 use ptool_studio::dataset::Dataset;
 use ptool_studio::export::run_zip;
+use ptool_studio::import::{Wanted, match_replies};
 use ptool_studio::model::Completion;
 use ptool_studio::run::{Replies, Reply};
 use serde_json::json;
@@ -93,4 +94,14 @@ fn split_names_cannot_leave_or_overwrite_a_folder() {
             "predict/_.._x/generation.jsonl"
         ]
     );
+}
+
+#[test]
+fn a_zip_imports_under_its_own_name_and_not_its_splits() {
+    let dataset = dataset_from(&[("shop.json", array([record(0)]))]);
+    let zip = export(&dataset, [(0, Reply::from_text("P:[]"))].into());
+    let files = import_as(Wanted::Replies, &[("gpt-5.zip", zip)])
+        .unwrap()
+        .replies;
+    assert_eq!(match_replies(&dataset, files, 0).runs[0].0.name, "gpt-5");
 }

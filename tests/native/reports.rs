@@ -56,7 +56,7 @@ fn the_latex_table_names_its_rows_marks_the_best_and_states_its_basis() {
 #[test]
 fn the_filter_and_the_counting_change_the_figures_and_are_stated() {
     let table = report("--answered-only|--columns|overall|--name|A|--name|B");
-    assert_contains(&table, "| B (2 of 4 answered, listed apart) | 2 | 50.00");
+    assert_contains(&table, "| B (2 of 4 answered, not ranked) | 2 | 50.00");
     assert_contains(&table, "Unanswered samples are left out.");
     assert_eq!(
         report("--unanswered-wrong|--format|csv"),
@@ -111,4 +111,10 @@ fn the_figure_keeps_a_long_name_whole_on_two_lines() {
     let figure = report("--format|svg|--name|Qwen2.5 72B (ours) with no history|--name|B");
     assert_contains(&figure, ">Qwen2.5 72B (ours) with<");
     assert_contains(&figure, ">no history<");
+}
+
+#[test]
+fn a_dataset_beside_its_replies_gives_no_warning() {
+    let finished = ptool(two_models().path(), "report|.|.");
+    assert_eq!((finished.code, finished.errors.as_str()), (0, ""));
 }

@@ -19,7 +19,7 @@ pub fn Caveats(caveats: Memo<Vec<Caveat>>) -> impl IntoView {
         let link = (!samples.is_empty()).then(|| {
             let mut route = navigation.current().to_page(PageKind::Samples);
             route.keep_only("Doubtful references", &samples);
-            view! { " "<a href=route.to_hash()>"See them"</a> }
+            view! { " "<a href=route.to_hash()>"Show the samples"</a> }
         });
         view! { <p class="muted caution">{text}{link}</p> }
     };

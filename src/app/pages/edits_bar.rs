@@ -7,7 +7,7 @@ use ptool_studio::evaluation::edits_figure;
 use ptool_studio::export::{dataset_json, file_name};
 use ptool_studio::language::{pluralized, shortened};
 
-use crate::components::{ExportMenu, Fold, action, quiet_button};
+use crate::components::{ExportMenu, Fold, action};
 use crate::state::{Data, studio};
 
 const EDITS_AT_FIRST: usize = 50;
@@ -37,7 +37,7 @@ pub fn edits_bar() -> AnyView {
                             aria-expanded=move || shows_changes.get().to_string()
                             on:click=move |_| shows_changes.set(!shows_changes.get())
                         >
-                            {pluralized(edits.all().len(), "change")}
+                            "Review "{pluralized(edits.all().len(), "change")}
                         </button>
                         <a class="button quiet" href=move || studio.navigation.link(|route| route.shows_original = !route.shows_original)>
                             {switch}
@@ -65,13 +65,23 @@ fn Changes(data: Data) -> impl IntoView {
         );
         let is_latest = data.read_value().edits().latest(edit.sample) == Some(edit);
         let edit = edit.clone();
-        let undo = move || {
+        let undo = move |event: leptos::ev::MouseEvent| {
+            // The next row has moved under the second click of a double-click.
+            if event.detail() > 1 {
+                return;
+            }
             let (id, edit) = (data.read_value().summary.id.clone(), edit.clone());
             spawn_local(async move {
-                _ = studio.finish(studio.workspace().undo_reference_edit(&id, &edit).await)
+                if studio
+                    .finish(studio.workspace().undo_reference_edit(&id, &edit).await)
+                    .is_some()
+                {
+                    studio.offer_to_reverse(id, edit, false);
+                }
             });
         };
-        view! { <li class="spread"><p>{about}</p>{is_latest.then(|| quiet_button("Undo", undo))}</li> }
+        let undo = is_latest.then(|| view! { <button class="quiet" on:click=undo>"Undo"</button> });
+        view! { <li class="spread"><p>{about}</p>{undo}</li> }
     };
     let items = move || {
         let latest_first: Vec<_> = edits.all().iter().rev().collect();

@@ -13,7 +13,6 @@ mod trees;
 pub use edits_bar::edits_bar;
 use itertools::Itertools;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use ptool_studio::dataset::Origin;
 use ptool_studio::route::{LessonPosition, PageKind};
 
@@ -52,10 +51,6 @@ pub fn CurrentPage() -> impl IntoView {
 pub fn benchmarking() -> AnyView {
     studio().loader.get_ready();
     open_link::follow_own_links();
-    let studio = studio();
-    let on_focus =
-        window_event_listener(leptos::ev::focus, move |_| spawn_local(studio.catch_up()));
-    on_cleanup(move || on_focus.remove());
     by_page(|page| match page {
         PageKind::Samples => with_dataset(|data| view! { <samples::Samples data /> }.into_any()),
         PageKind::Runs => with_dataset(|data| view! { <runs::Runs data /> }.into_any()),

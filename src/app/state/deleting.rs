@@ -1,9 +1,10 @@
-//! Deleting, with an offer to undo it.
+//! Deleting and editing reference answers, with an offer to undo it.
 
 use std::rc::Rc;
 
 use futures::FutureExt;
 use leptos::prelude::*;
+use ptool_studio::dataset::ReferenceEdit;
 use ptool_studio::id::DatasetId;
 use ptool_studio::route::Route;
 use ptool_studio::workspace::{Deleted, WorkspaceError};
@@ -36,6 +37,32 @@ impl Studio {
         }
     }
 
+    /// After an edit has been made, or else after it has been removed.
+    pub fn offer_to_reverse(self, id: DatasetId, edit: ReferenceEdit, was_made: bool) {
+        let text = format!(
+            "{} the edit of sample {}’s reference answer.",
+            if was_made { "Saved" } else { "Removed" },
+            edit.sample + 1
+        );
+        let undo = move || {
+            let (id, edit) = (id.clone(), edit.clone());
+            let work = async move {
+                let outcome = if was_made {
+                    self.workspace().undo_reference_edit(&id, &edit).await
+                } else {
+                    self.workspace().redo_reference_edit(&id, &edit).await
+                };
+                self.finish(outcome).is_some()
+            };
+            work.boxed_local()
+        };
+        self.notices.offer_undo(UndoOffer {
+            text,
+            is_minor: true,
+            undo: Box::new(undo),
+        });
+    }
+
     /// `after_undo` puts back what the workspace does not hold.
     pub(super) fn offer_undo(
         self,
@@ -59,6 +86,7 @@ impl Studio {
         };
         self.notices.offer_undo(UndoOffer {
             text,
+            is_minor: false,
             undo: Box::new(undo),
         });
     }

@@ -162,12 +162,4 @@ impl Studio {
     pub async fn rename_dataset(self, id: DatasetId, name: String, note: String) {
         self.finish(self.workspace().rename_dataset(&id, name, note).await);
     }
-
-    /// Takes in the reference edits that another tab has made.
-    pub async fn catch_up(self) {
-        if let Some(dataset) = untrack(|| self.library.dataset()) {
-            self.workspace().refresh_edits(&dataset.summary.id).await;
-            self.mirror();
-        }
-    }
 }

@@ -13,6 +13,7 @@ mod navigation;
 mod notices;
 mod open_project;
 mod open_run;
+mod other_tabs;
 mod projects;
 mod redraw;
 mod runs;
@@ -107,6 +108,7 @@ impl Studio {
         }
         self.workspace
             .set_value(Rc::new(Workspace::new(store, Browser)));
+        self.in_root(|| self.follow_other_tabs());
         self.list_datasets().await;
         self.resume_after_reload().await;
         self.in_root(|| self.follow_dataset_in_route());

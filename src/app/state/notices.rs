@@ -17,9 +17,11 @@ pub struct Notices {
     pub undo_offers: RwSignal<Vec<Rc<UndoOffer>>, LocalStorage>,
 }
 
-/// What was deleted, and the way to bring it back. It lasts until it is dismissed or the page closes.
+/// What was done, and the way to undo it. It lasts until it is dismissed or the page closes.
 pub struct UndoOffer {
     pub text: String,
+    /// Whether the next offer takes its place.
+    pub is_minor: bool,
     /// Resolves to whether it succeeded.
     pub undo: Box<dyn Fn() -> LocalBoxFuture<'static, bool>>,
 }
@@ -82,7 +84,9 @@ impl Notices {
     }
 
     pub(super) fn offer_undo(self, offer: UndoOffer) {
-        self.undo_offers.write().push(Rc::new(offer));
+        let mut offers = self.undo_offers.write();
+        offers.retain(|earlier| !earlier.is_minor);
+        offers.push(Rc::new(offer));
     }
 
     pub fn withdraw(self, offer: &Rc<UndoOffer>) {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use ptool_studio::dataset::Dataset;
 use ptool_studio::evaluation::ScoredRun;
 use ptool_studio::export::run_file_name;
-use ptool_studio::import::{Import, MatchedReplies, Wanted, match_replies};
+use ptool_studio::import::{Import, ImportError, MatchedReplies, Wanted, match_replies};
 use ptool_studio::run::{Replies, Run, Scoresheet};
 use ptool_studio::store::Journal;
 use rayon::prelude::*;
@@ -62,11 +62,11 @@ impl<'a> Predictions<'a> {
     /// At least one run, scored.
     pub fn read_all(&mut self, path: &Path) -> Result<Vec<ScoredRun>> {
         let import = self.import(path)?;
-        for skipped in import
-            .skipped
-            .iter()
-            .filter(|skipped| !files::is_same(Path::new(&skipped.file), self.data_path))
-        {
+        let is_data = |skipped: &&ImportError| {
+            let mut places = Path::new(&skipped.file).ancestors();
+            !skipped.is_damaged && places.any(|place| files::is_same(place, self.data_path))
+        };
+        for skipped in import.skipped.iter().filter(|skipped| !is_data(skipped)) {
             self.has_unreadable_file |= skipped.is_damaged;
             warn(format!("skipped {skipped}"));
         }

@@ -36,11 +36,10 @@ impl BrowserStore {
 impl Store for BrowserStore {
     async fn commit(&self, changes: &[StoreChange]) -> StoreResult {
         match self {
-            Self::Lasting(connection) => {
-                connection
-                    .attempt(async |database| commit(database, changes).await)
-                    .await
-            }
+            Self::Lasting(connection) => connection
+                .attempt(async |database| commit(database, changes).await)
+                .await
+                .inspect(|()| super::other_tabs::announce(changes)),
             Self::Temporary(memory) => memory.commit(changes).await,
         }
     }

@@ -7,6 +7,7 @@ mod files;
 mod http;
 mod image;
 mod lock;
+mod other_tabs;
 mod page;
 mod settings;
 pub mod worker;
@@ -19,6 +20,7 @@ pub use files::{PickedFile, dropped_files, picked_files, save_file};
 pub use http::Browser;
 pub use image::png_of_svg;
 use js_sys::{Function, Promise, Reflect};
+pub use other_tabs::watch_other_tabs;
 pub use page::{
     copy_to_clipboard, let_page_paint, local_time, now, request_persistent_storage, unique_id,
 };

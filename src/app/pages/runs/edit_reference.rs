@@ -83,6 +83,14 @@ fn apply(studio: Studio, data: Data, index: usize, change: ReferenceChange) {
                 .edit_reference(&seen, index, &change)
                 .await,
         );
+        let id = &seen.summary.id;
+        let made = studio
+            .workspace()
+            .opened(id)
+            .and_then(|dataset| dataset.edits().latest(index).cloned());
+        if let Some(((), edit)) = saved.zip(made) {
+            studio.offer_to_reverse(id.clone(), edit, true);
+        }
         // A refusal is at the top of the page.
         let top = saved.map_or(0.0, |()| top);
         after_paint(move || after_paint(move || window().scroll_to_with_x_and_y(0.0, top)));

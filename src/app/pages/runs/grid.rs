@@ -11,6 +11,7 @@ use ptool_studio::evaluation::{Evaluation, Grid};
 use ptool_studio::host::browser::Browser;
 use ptool_studio::language::pluralized;
 use ptool_studio::model::Clock;
+use ptool_studio::run::OutcomeKind;
 
 use super::overview::Overview;
 use super::scores::{derived, scores};
@@ -156,7 +157,9 @@ impl Rows {
 fn cells(evaluation: &Evaluation, runs: &[usize], sample: usize) -> impl IntoView + use<> {
     let marks = runs.iter().map(|run| {
         let (word, is_right) = evaluation.mark(*run, sample);
+        let is_answered = evaluation.sheet(*run).outcome(sample).kind() == OutcomeKind::Answered;
         let (class, shape) = match is_right {
+            Some(false) if !is_answered => ("unanswered", "–"),
             Some(true) => ("right", "✓"),
             Some(false) => ("wrong", "✕"),
             None => ("unscored", "·"),

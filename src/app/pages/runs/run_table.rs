@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 use ptool_studio::evaluation::{Evaluation, Interval, OFFICIAL_OVERALL, RunSummary};
 use ptool_studio::host::browser::local_time;
 use ptool_studio::language::{percentage, pluralized, shortened};
+use ptool_studio::run::OutcomeKind;
 use ptool_studio::score::{Metric, Scorer};
 
 use super::scores::{open_run, scores};
@@ -173,7 +174,15 @@ fn Row(
         } else {
             on_answered.map(|fraction| format!("{} of those right", percentage(fraction)))
         };
-        Some([totals.coverage()].into_iter().chain(remark).join(", "))
+        let errors = totals.count(OutcomeKind::EndpointError);
+        let errors = (errors > 0).then(|| pluralized(errors, "endpoint error"));
+        Some(
+            [totals.coverage()]
+                .into_iter()
+                .chain(remark)
+                .chain(errors)
+                .join(", "),
+        )
     });
     view! {
         <tr>
@@ -206,9 +215,8 @@ fn RunName(
         untick();
         spawn_local(studio.delete_run(open));
     };
-    let delete = (!run.is_built_in()).then(
-        || view! { <DeleteButton name=run.title() question="Delete its replies?" on_delete /> },
-    );
+    let delete = (!run.is_built_in())
+        .then(|| view! { <DeleteButton name=run.title() question="Delete this run?" on_delete /> });
     let href = move || {
         studio
             .navigation
