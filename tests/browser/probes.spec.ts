@@ -88,7 +88,7 @@ test("probing a model shows the cost first, asks the originals again with the ne
   await page.reload();
   await studio.region("Actions").getByTitle("Ask → Ask").click();
   await expect(studio.region("Result")).toContainText(
-    /Not applicable.*It asks \(“Which phone\?”\), as it should.*phone: 555-0101/,
+    /It asks \(“Which phone\?”\), as it should.*Not applicable.*phone: 555-0101/,
   );
   expect(llm.asked).toHaveLength(17);
   await page.getByRole("link", { name: "Back to the original dataset" }).click();
