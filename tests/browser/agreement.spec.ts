@@ -90,6 +90,7 @@ test("a second tab follows the first tab's runs and edits, and a double-click un
   const other = new Studio(await page.context().newPage(), site);
   await other.page.goto(page.url().replace("#/samples", "#/runs"));
   await expect(other.region("All runs")).toBeVisible();
+  await page.bringToFront();
   const overall = other.page.getByRole("row", { name: "model" }).getByRole("cell").first();
 
   const replies = [1, 2].map((line) => `Bus:[find_stop(line=${line})]`);
