@@ -41,19 +41,23 @@ impl Changed {
 
 impl<S: Store, C: Clock> Workspace<S, C> {
     pub async fn catch_up(&self, changed: Changed) {
-        for id in &changed.datasets {
+        if !changed.datasets.is_empty() {
             self.list_datasets().await;
+        }
+        for id in &changed.datasets {
             self.refresh_edits(id).await;
         }
+        let mut with_new_runs = HashSet::new();
         for (dataset_id, id) in &changed.runs {
-            match (self.find_run(dataset_id, id), self.opened(dataset_id)) {
+            match self.find_run(dataset_id, id) {
+                Some(session) if session.is_busy() => {}
                 // A run that cannot be read stays as it is in memory.
-                (Some(session), _) if !session.is_busy() => {
-                    _ = RunJob::catch_up(session.cell(), &self.store).await
-                }
-                (None, Some(dataset)) => self.load_runs(&dataset).await,
-                _ => {}
+                Some(session) => _ = RunJob::catch_up(session.cell(), &self.store).await,
+                None => _ = with_new_runs.insert(dataset_id),
             }
+        }
+        for dataset in with_new_runs.into_iter().filter_map(|id| self.opened(id)) {
+            self.load_runs(&dataset).await;
         }
     }
 }
