@@ -61,7 +61,7 @@ test("a synthesis job goes on after a reload, once it has its key", async ({
   await expect.poll(() => llm.asked.length).toBe(7);
   await page.reload();
   await expect(status).toContainText("12 of 12 queries became samples");
-  await expect(status).toContainText(`${llm.asked.length} requests (2 broken off)`);
+  await expect(status).toContainText(`${llm.asked.length} requests (2 interrupted)`);
   expect(new Set(llm.asked.map((it) => `${it.model} ${it.authorization}`))).toEqual(
     new Set([`scripted Bearer ${KEY}`]),
   );

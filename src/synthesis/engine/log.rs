@@ -206,7 +206,7 @@ impl ExchangeLog {
         };
         let mut requests = pluralized(self.requests(), "request");
         if self.lost > 0 {
-            requests += &format!(" ({} broken off)", with_commas(self.lost));
+            requests += &format!(" ({} interrupted)", with_commas(self.lost));
         }
         format!("{requests}, {} tokens{cost}", with_commas(self.tokens()))
     }

@@ -15,7 +15,7 @@ use crate::synthesis::project::{Edits, Project};
 pub struct ProjectFile {
     pub project: Project,
     pub entries: Vec<Entry>,
-    /// Requests that were broken off, and so have no entry.
+    /// Requests that were interrupted, and so have no entry.
     #[serde(default)]
     pub lost: usize,
 }

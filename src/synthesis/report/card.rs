@@ -62,7 +62,7 @@ impl Pipeline {
             models.push((part, format!("{model}, {}", pluralized(count, "request"))));
         }
         if self.log().lost > 0 {
-            models.push(("Broken off", pluralized(self.log().lost, "request")));
+            models.push(("Interrupted", pluralized(self.log().lost, "request")));
         }
         models.push((
             "Tokens",

@@ -127,7 +127,7 @@ pub fn Overview(
                     {groups}
                 </div>
             </div>
-            <p class="muted">"Samples run from left to right, the hardest first. Dark is wrong or unanswered, light is right, and a gap is a sample that does not count. Click to open a sample, or drag to keep a region."</p>
+            <p class="muted">"Samples run from left to right, the hardest first. Solid bars mark wrong or unanswered samples, faint bars mark right ones, and gaps mark samples that do not count. Click to open a sample, or drag to keep a region."</p>
         </section>
     }
 }
